@@ -1,0 +1,39 @@
+// Package golangci registers toolvet as a module plugin of golangci-lint.
+//
+// Its settings are targets, a list of providers for the portability check, and
+// disable, a list of checks to switch off. Any other setting is an error.
+package golangci
+
+import (
+	"fmt"
+
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/suite"
+)
+
+func init() { register.Plugin("toolvet", newPlugin) }
+
+type settings struct {
+	Targets []string `json:"targets"`
+	Disable []string `json:"disable"`
+}
+
+type plugin struct{ checks []*analysis.Analyzer }
+
+func newPlugin(raw any) (register.LinterPlugin, error) {
+	s, err := register.DecodeSettings[settings](raw)
+	if err != nil {
+		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list", err)
+	}
+	checks, err := suite.Checks(s.Targets, s.Disable)
+	if err != nil {
+		return nil, fmt.Errorf("toolvet: %w", err)
+	}
+	return plugin{checks}, nil
+}
+
+func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) { return p.checks, nil }
+
+func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }

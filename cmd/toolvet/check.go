@@ -1,0 +1,130 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/atomicfile"
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/fix"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/load"
+	"github.com/toolvet/toolvet/internal/provider"
+	"github.com/toolvet/toolvet/internal/report"
+	"github.com/toolvet/toolvet/internal/suite"
+)
+
+// checkFlags defines -target and a flag for each check. As under go vet, naming
+// any check as true switches off those that are not named.
+func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
+	targets := flags.String("target", "", "comma-separated `providers` to check for: "+strings.Join(provider.TargetNames, ", "))
+	for _, name := range finding.Checks {
+		flags.Bool(name, true, "run the "+name+" check")
+	}
+	return func() ([]*analysis.Analyzer, error) {
+		var on, off []string
+		flags.Visit(func(f *flag.Flag) {
+			if f.Value.String() == "true" && slices.Contains(finding.Checks, f.Name) {
+				on = append(on, f.Name)
+			} else if slices.Contains(finding.Checks, f.Name) {
+				off = append(off, f.Name)
+			}
+		})
+		if on != nil {
+			off = slices.DeleteFunc(slices.Clone(finding.Checks), func(name string) bool { return slices.Contains(on, name) })
+		}
+		return suite.Checks(strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' }), off)
+	}
+}
+
+func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
+	c.loadFlags(flags)
+	chosen := checkFlags(flags)
+	apply := flags.Bool("fix", false, "apply the suggested fixes, and report what is left")
+	preview := flags.Bool("diff", false, "print the suggested fixes as a diff, and change nothing")
+	asJSON := flags.Bool("json", false, "write the findings as JSON")
+	asSARIF := flags.Bool("sarif", false, "write the findings as SARIF 2.1.0")
+	return func(ctx context.Context, patterns []string) error {
+		if *asJSON && *asSARIF || *preview && (*asJSON || *asSARIF) {
+			return errors.New("-diff, -json and -sarif all write to standard output; give one")
+		}
+		checks, err := chosen()
+		if err != nil {
+			return err
+		}
+		c.config.Tests = true
+		result, err := c.analyze(ctx, checks, patterns)
+		if err == nil && *apply && !*preview {
+			result, err = c.applyFixes(ctx, result, checks, patterns)
+		}
+		switch {
+		case err != nil:
+			return err
+		case *preview:
+			err = c.previewFixes(result.Findings)
+		case *asJSON:
+			err = report.JSON(c.stdout, result.Findings, c.config.Dir)
+		case *asSARIF:
+			err = report.SARIF(c.stdout, result.Findings, c.config.Dir, checks, buildVersion())
+		default:
+			err = report.Text(c.stdout, result.Findings, c.config.Dir)
+		}
+		if err == nil && len(result.Findings) > 0 {
+			return errFindings
+		}
+		if !slices.ContainsFunc(result.Fragments, func(f *fragment.Fragment) bool { return len(f.Records) > 0 }) {
+			c.note(nothingFound)
+		}
+		return err
+	}
+}
+
+// applyFixes fixes and analyses in turn, since a mended directive can bring more to light.
+func (c *cli) applyFixes(ctx context.Context, result *suite.Result, checks []*analysis.Analyzer, patterns []string) (*suite.Result, error) {
+	const maxRounds = 5
+	changed := make(map[string]bool)
+	for range maxRounds {
+		files, err := fix.Apply(result.Findings)
+		if err != nil {
+			return nil, err
+		}
+		if len(files) == 0 {
+			break
+		}
+		for _, file := range files {
+			if err := atomicfile.Write(file.Name, file.New); err != nil {
+				return nil, err
+			}
+			if !changed[file.Name] {
+				c.note("fixed %s", load.Relative(file.Name, c.config.Dir))
+			}
+			changed[file.Name] = true
+		}
+		if result, err = c.analyze(ctx, checks, patterns); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+// previewFixes writes the diff to standard output, and the findings that it does not mend to standard error.
+func (c *cli) previewFixes(findings []suite.Finding) error {
+	files, err := fix.Apply(findings)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		name := filepath.ToSlash(load.Relative(file.Name, c.config.Dir))
+		if _, err := c.stdout.Write(diff.Diff("a/"+name, file.Old, "b/"+name, file.New)); err != nil {
+			return err
+		}
+	}
+	return report.Text(c.stderr, slices.DeleteFunc(slices.Clone(findings), func(f suite.Finding) bool { return f.Fix != nil }), c.config.Dir)
+}

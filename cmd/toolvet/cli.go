@@ -1,0 +1,171 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/load"
+	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/suite"
+)
+
+const (
+	exitFindings    = 1 // findings, drift or a breaking change
+	exitUsage       = 2 // bad usage, or packages that do not load
+	exitInterrupted = 130
+)
+
+// errFindings ends a command that has already said what it found.
+var errFindings = errors.New("findings")
+
+type cli struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	config         load.Config
+}
+
+// A command defines its flags, and returns the function that runs it.
+type command struct {
+	name, usage, summary string
+	setup                func(*cli, *flag.FlagSet) func(ctx context.Context, args []string) error
+}
+
+func commands() []command {
+	return []command{
+		{"check", "[flags] [packages]", "report what is wrong (the default)", (*cli).check},
+		{"export", "[flags] [packages]", "write the document, or a provider's format", (*cli).export},
+		{"list", "[flags] [packages]", "list the agents, tools and graphs", (*cli).list},
+		{"show", "[flags] NAME [packages]", "print one entry as JSON", (*cli).show},
+		{"diff", "[flags] OLD NEW", "compare two documents, and fail on a breaking change", (*cli).diff},
+		{"gen", "[flags] [packages]", "write toolvet_gen.go, which makes marked functions callable", (*cli).gen},
+		{"help", "[COMMAND | CHECK]", "explain a command or a check", (*cli).help},
+		{"version", "", "print the version", (*cli).version},
+	}
+}
+
+func commandNames() []string {
+	var names []string
+	for _, cmd := range commands() {
+		names = append(names, cmd.name)
+	}
+	return names
+}
+
+func (c *cli) run(ctx context.Context, args []string) int {
+	switch err := c.dispatch(ctx, args); {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		c.note("interrupted")
+		return exitInterrupted
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		c.note("%v", err)
+		return exitUsage
+	}
+}
+
+// note writes a message for the user, in which nothing acts on the terminal.
+func (c *cli) note(format string, args ...any) {
+	lines := strings.Split(fmt.Sprintf(format, args...), "\n")
+	for i, line := range lines {
+		text := strings.TrimLeft(line, "\t")
+		lines[i] = line[:len(line)-len(text)] + finding.Printable(text)
+	}
+	fmt.Fprintln(c.stderr, "toolvet:", strings.Join(lines, "\n"))
+}
+
+func (c *cli) dispatch(ctx context.Context, args []string) error {
+	// As with the go command, -C may come before the command's name.
+	if len(args) > 2 && args[0] == "-C" && slices.Contains(commandNames(), args[2]) {
+		args = slices.Concat(args[2:3], args[:2], args[3:])
+	} else if len(args) > 1 && strings.HasPrefix(args[0], "-C=") && slices.Contains(commandNames(), args[1]) {
+		args = slices.Concat(args[1:2], args[:1], args[2:])
+	}
+	cmd := commands()[0]
+	if len(args) > 0 {
+		name := map[string]string{"-h": "help", "-help": "help", "--help": "help", "-version": "version", "--version": "version"}[args[0]]
+		if i := slices.Index(commandNames(), cmp.Or(name, args[0])); i >= 0 {
+			cmd, args = commands()[i], args[1:]
+		} else if !strings.ContainsAny(args[0], "./\\-") && spell.Nearest(args[0], commandNames()) != "" {
+			return fmt.Errorf("unknown command %q%s", args[0], spell.Hint(args[0], commandNames(), ""))
+		}
+	}
+	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	run := cmd.setup(c, flags)
+	var operands []string
+	for { // flags may follow operands
+		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			return c.helpOn(cmd.name)
+		} else if err != nil {
+			return fmt.Errorf("%w; see toolvet help %s", err, cmd.name)
+		}
+		if flags.NArg() == 0 {
+			return run(ctx, operands)
+		}
+		operands, args = append(operands, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+func (c *cli) dirFlag(flags *flag.FlagSet) {
+	flags.StringVar(&c.config.Dir, "C", "", "work in `dir`, as the go command does")
+}
+
+func (c *cli) loadFlags(flags *flag.FlagSet) {
+	c.dirFlag(flags)
+	flags.StringVar(&c.config.Tags, "tags", "", "comma-separated build `tags`")
+}
+
+// path returns the name of a file that the user named, under any -C.
+func (c *cli) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(c.config.Dir, name)
+}
+
+// analyze runs the suite. It returns at once on an interrupt, before anything is written.
+func (c *cli) analyze(ctx context.Context, checks []*analysis.Analyzer, patterns []string) (*suite.Result, error) {
+	meter := startMeter(c.stderr)
+	defer meter.stop()
+	cfg := c.config
+	cfg.Progress = meter.update
+	type outcome struct {
+		result *suite.Result
+		err    error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		result, err := suite.Run(ctx, cfg, checks, patterns)
+		done <- outcome{result, err}
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case o := <-done:
+		return o.result, o.err
+	}
+}
+
+const nothingFound = "found no agents, tools or graphs; mark a function with //toolvet:tool, or name the packages that register tools with a framework"
+
+// tuneCollector trades a little memory for time: nearly all that a run allocates lives to its end.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
+}

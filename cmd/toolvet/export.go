@@ -1,0 +1,141 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/atomicfile"
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/format"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/report"
+	"github.com/toolvet/toolvet/internal/suite"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error {
+	c.loadFlags(flags)
+	chosen := checkFlags(flags)
+	var opts format.Options
+	output := flags.String("o", "", "write to `file` instead of standard output")
+	verify := flags.Bool("check", false, "fail if the file named by -o is out of date, and write nothing")
+	fromVet := flags.Bool("from-vet", false, "read the output of go vet -json -export.emit, from standard input or the one file named")
+	flags.StringVar(&opts.Format, "format", "json", "the `format`: "+strings.Join(format.Names(), ", "))
+	flags.BoolVar(&opts.Strict, "strict", false, "write schemas for the provider's strict mode")
+	flags.IntVar(&opts.Indent, "indent", 2, "`spaces` a level, or 0 for one line")
+	flags.StringVar(&opts.Card.URL, "url", "", "for a2a: the agent's `URL`")
+	flags.StringVar(&opts.Card.Version, "version", "", "for a2a: the agent's `version`")
+	flags.StringVar(&opts.Card.Name, "card-name", "", "for a2a: the card's `name`, if not that of the one agent")
+	flags.StringVar(&opts.Card.Description, "card-description", "", "for a2a: the card's `text`, if not that of the one agent")
+	return func(ctx context.Context, args []string) error {
+		checks, err := chosen()
+		if err = errors.Join(err, opts.Check()); err != nil {
+			return err
+		}
+		if *verify && *output == "" {
+			return errors.New("-check compares with a file; name it with -o")
+		}
+		var result *suite.Result
+		if *fromVet {
+			result, err = c.readVet(args)
+		} else {
+			result, err = c.analyze(ctx, checks, args)
+		}
+		if err != nil {
+			return err
+		}
+		doc, err := c.merge(result)
+		if err != nil {
+			return err
+		}
+		out, err := format.Write(doc, opts)
+		if err != nil {
+			return err
+		}
+		for _, message := range slices.Concat(out.Warnings, out.Refusals) {
+			c.note("%s", message)
+		}
+		switch {
+		case out.Refusals != nil:
+			c.note("nothing was written")
+			return errFindings
+		case *verify:
+			return c.verify(*output, out.Data)
+		case *output != "" && *output != "-":
+			return atomicfile.Write(c.path(*output), out.Data)
+		}
+		_, err = c.stdout.Write(out.Data)
+		return err
+	}
+}
+
+func (c *cli) readVet(args []string) (*suite.Result, error) {
+	name, input := "standard input", c.stdin
+	if len(args) > 1 {
+		return nil, errors.New("-from-vet reads one file, or standard input; name the packages to go vet")
+	}
+	if len(args) == 1 && args[0] != "-" {
+		data, err := os.ReadFile(c.path(args[0]))
+		if err != nil {
+			return nil, fmt.Errorf("%w; -from-vet reads a file, or standard input", err)
+		}
+		name, input = args[0], bytes.NewReader(data)
+	}
+	fragments, err := fragment.ReadVet(input)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &suite.Result{Fragments: fragments}, nil
+}
+
+// merge prints a run's findings to standard error, and returns its document unless a marked entry would be wrong.
+func (c *cli) merge(result *suite.Result) (*manifest.Document, error) {
+	if err := report.Text(c.stderr, result.Findings, c.config.Dir); err != nil {
+		return nil, err
+	}
+	doc, _, err := fragment.Merge(result.Fragments)
+	if faults, ok := errors.AsType[fragment.Errors](err); ok {
+		c.printFaults(faults, result)
+		c.note("nothing was written, because a marked entry would be wrong")
+		return nil, errFindings
+	}
+	if err == nil && isEmpty(doc) {
+		c.note(nothingFound)
+	}
+	return doc, err
+}
+
+// printFaults prints those that were not among the findings: they are ignored, or in a package that was not named.
+func (c *cli) printFaults(faults fragment.Errors, result *suite.Result) {
+	for _, fault := range faults {
+		if !slices.ContainsFunc(result.Findings, func(f suite.Finding) bool { return f.Check == fault.Check && f.Position.Line == fault.Place.Line }) {
+			fmt.Fprintf(c.stderr, "%s: %s (%s)\n", c.position(fault.Place, result), finding.Printable(fault.Message), fault.Check)
+		}
+	}
+}
+
+func isEmpty(doc *manifest.Document) bool {
+	return len(doc.Agents)+len(doc.Tools)+len(doc.Graphs)+len(doc.Unresolved) == 0
+}
+
+func (c *cli) verify(name string, want []byte) error {
+	have, err := os.ReadFile(c.path(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		c.note("%s does not exist; run toolvet export without -check", name)
+	case err != nil:
+		return err
+	case bytes.Equal(bytes.ReplaceAll(bytes.TrimPrefix(have, []byte("\ufeff")), []byte("\r\n"), []byte("\n")), want):
+		return nil
+	default:
+		c.note("%s is out of date; run toolvet export without -check", name)
+	}
+	return errFindings
+}

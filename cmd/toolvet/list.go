@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/toolvet/toolvet/internal/doctext"
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/load"
+	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/suite"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// position spells a place as a path from the working directory, if its package was loaded.
+func (c *cli) position(place fragment.Place, result *suite.Result) string {
+	dir := result.Dirs[place.Package]
+	if dir == "" {
+		return finding.Printable(place.String())
+	}
+	return finding.Printable(fmt.Sprintf("%s:%d:%d", load.Relative(filepath.Join(dir, place.File), c.config.Dir), place.Line, place.Col))
+}
+
+func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
+	c.loadFlags(flags)
+	return func(ctx context.Context, patterns []string) error {
+		result, err := c.analyze(ctx, nil, patterns)
+		if err != nil {
+			return err
+		}
+		doc, places, err := fragment.Merge(result.Fragments)
+		faults, wrong := errors.AsType[fragment.Errors](err)
+		switch {
+		case err != nil && !wrong:
+			return err
+		case isEmpty(doc):
+			c.note(nothingFound)
+		default:
+			if err := c.printTable(doc, func(e *manifest.Entry) string { return c.position(places[e], result) }); err != nil {
+				return err
+			}
+		}
+		if c.printFaults(faults, result); wrong {
+			return errFindings
+		}
+		return nil
+	}
+}
+
+func (c *cli) printTable(doc *manifest.Document, position func(*manifest.Entry) string) error {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	row := func(cells ...string) {
+		for i, cell := range cells {
+			cells[i] = finding.Printable(cell)
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	row("KIND", "NAME", "POSITION", "DESCRIPTION", "UNRESOLVED")
+	resolved, unnamed := 0, 0
+	for i, entries := range [][]*manifest.Entry{doc.AllAgents(), doc.AllTools(), doc.AllGraphs()} {
+		kind := []string{"agent", "tool", "graph"}[i]
+		for _, first := range entries {
+			all := append([]*manifest.Entry{first}, first.Variants...)
+			for _, e := range all {
+				row(kind, e.Name, position(e), shorten(doctext.FirstSentence(e.Description)), strings.Join(e.Unresolved, ", "))
+			}
+			if kind == "tool" && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return e.Unresolved != nil }) {
+				resolved++
+			}
+		}
+	}
+	for _, u := range doc.Unresolved {
+		if row(u.Kind, "?", u.Source.File+" ("+u.Source.Function+")", "", u.Reason); u.Kind == "tool" {
+			unnamed++
+		}
+	}
+	_ = table.Flush() // a Builder takes all
+	for line := range strings.Lines(text.String()) {
+		fmt.Fprintln(c.stdout, strings.TrimRight(line, " \n"))
+	}
+	summary := fmt.Sprintf("\n%d of %d tools fully resolved", resolved, len(doc.Tools))
+	if unnamed > 0 {
+		summary += fmt.Sprintf("; registrations whose name is not known: %d", unnamed)
+	}
+	_, err := fmt.Fprintln(c.stdout, summary)
+	return err
+}
+
+func shorten(text string) string {
+	const width = 64
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:width-3]) + "..."
+	}
+	return text
+}
+
+func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
+	c.loadFlags(flags)
+	return func(ctx context.Context, args []string) error {
+		if len(args) == 0 {
+			return errors.New("show needs the name of an agent, tool or graph; toolvet list has them")
+		}
+		result, err := c.analyze(ctx, nil, args[1:])
+		if err != nil {
+			return err
+		}
+		doc, err := c.merge(result)
+		if err != nil {
+			return err
+		}
+		e, ok := doc.Lookup(args[0])
+		if !ok {
+			var names []string
+			for _, e := range slices.Concat(doc.AllTools(), doc.AllAgents(), doc.AllGraphs()) {
+				names = append(names, e.Name)
+			}
+			return fmt.Errorf("there is no agent, tool or graph named %q%s", args[0], spell.Hint(args[0], names, "; toolvet list has the names"))
+		}
+		return c.printJSON(e)
+	}
+}
+
+func (c *cli) printJSON(value any) error {
+	data, err := jsontree.Encode(value, 2)
+	if err == nil {
+		_, err = c.stdout.Write(data)
+	}
+	return err
+}

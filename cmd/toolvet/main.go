@@ -1,0 +1,27 @@
+// Command toolvet finds the agents, tools and graphs in Go source, reports what
+// is wrong with them, and exports their JSON Schemas. It is also a vet tool:
+//
+//	toolvet ./...
+//	toolvet export -o tools.json ./...
+//	go vet -vettool=$(which toolvet) ./...
+//
+// Run toolvet help for the rest.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+func main() {
+	if calledByVet(os.Args[1:]) {
+		runAsVetTool()
+	}
+	tuneCollector()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := (&cli{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).run(ctx, os.Args[1:])
+	stop()
+	os.Exit(status)
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// A meter shows the progress of a long run on a terminal, and nowhere else.
+type meter struct {
+	done, total atomic.Int64
+	stop        func()
+}
+
+func startMeter(w io.Writer) *meter {
+	m := &meter{stop: func() {}}
+	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return m
+	}
+	quit, gone := make(chan struct{}), make(chan struct{})
+	m.stop = func() { close(quit); <-gone }
+	go func() {
+		defer close(gone)
+		width := 0
+		for wait := time.Second; ; wait = 100 * time.Millisecond {
+			select {
+			case <-quit:
+				if width > 0 {
+					fmt.Fprintf(w, "\r%*s\r", width, "")
+				}
+				return
+			case <-time.After(wait):
+				line := "toolvet: " + m.String()
+				width = max(width, len(line))
+				fmt.Fprintf(w, "\r%-*s", width, line)
+			}
+		}
+	}()
+	return m
+}
+
+func (m *meter) update(done, total int) {
+	m.done.Store(int64(done))
+	m.total.Store(int64(total))
+}
+
+func (m *meter) String() string {
+	switch done, total := m.done.Load(), m.total.Load(); {
+	case total == 0:
+		return "listing packages"
+	case done < total:
+		return fmt.Sprintf("loading packages (%d of %d)", done, total)
+	}
+	return "analysing"
+}

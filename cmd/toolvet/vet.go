@@ -1,0 +1,35 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/toolvet/toolvet/analyzer"
+	"github.com/toolvet/toolvet/internal/load"
+)
+
+// calledByVet recognizes the go command's two questions about a tool, and its order to analyse one package.
+func calledByVet(args []string) bool {
+	return slices.Equal(args, []string{"-flags"}) || slices.Equal(args, []string{"-V=full"}) ||
+		len(args) > 0 && strings.HasSuffix(args[len(args)-1], "vet.cfg")
+}
+
+func runAsVetTool() {
+	// Failing at the first question makes one message, not hundreds of type errors.
+	if err := load.CheckToolchain(os.Getenv("GOVERSION")); err != nil {
+		fmt.Fprintln(os.Stderr, "toolvet:", err)
+		os.Exit(exitUsage)
+	}
+	analyzers := analyzer.Analyzers()
+	for _, a := range analyzers {
+		if target := a.Flags.Lookup("target"); target != nil {
+			flag.Var(target.Value, target.Name, target.Usage) // as the command itself spells it
+		}
+	}
+	unitchecker.Main(analyzers...)
+}

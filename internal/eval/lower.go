@@ -1,0 +1,429 @@
+package eval
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/toolvet/toolvet/internal/source"
+	"github.com/toolvet/toolvet/internal/typeref"
+)
+
+// A lowerer turns one declaration into a [Func].
+type lowerer struct {
+	*Program
+
+	slots   map[*types.Var]int
+	next    int // the first free slot
+	fn      *Func
+	sig     *types.Signature
+	label   string     // of the statement that comes next
+	failing *types.Var // the error that the enclosing if has found not to be nil
+}
+
+func (p *Program) lower(d *declaration) *Func {
+	if d.fn != nil {
+		return d.fn
+	}
+	d.fn = &Func{
+		ID: d.id, Package: p.pass.Pkg.Path(), Name: d.name, File: source.FileName(p.pass.Fset, d.object.Pos()),
+		Local: source.Local(p.pass), Relevant: p.relevant(d), Wrapper: d.wrapper, owner: p.pass.Pkg,
+	}
+	l := &lowerer{Program: p, slots: make(map[*types.Var]int), fn: d.fn}
+	switch {
+	case d.wrapper != nil:
+		d.fn.Body = node(opBlock)
+	case d.body != nil:
+		sig := d.object.(*types.Func).Signature()
+		for _, list := range []*types.TypeParamList{sig.RecvTypeParams(), sig.TypeParams()} {
+			for param := range list.TypeParams() {
+				d.fn.TypeParams = append(d.fn.TypeParams, param.Obj().Name())
+			}
+		}
+		l.function(sig, d.body)
+	default:
+		d.fn.Mutable = p.isWritten(d.id)
+		d.fn.Results = []int{l.newSlot()}
+		d.fn.Body = node(opBlock, assign([]*Node{local(0)}, l.initializer(d)))
+	}
+	l.place(d.fn.Body, d.object.Pos())
+	d.fn.Slots = l.next
+	return d.fn
+}
+
+func (l *lowerer) initializer(d *declaration) *Node {
+	if d.embedded != nil {
+		return l.marked(l.place(&Node{Op: opConst, Kind: KindString, Text: *d.embedded}, d.object.Pos()), d.object.Type())
+	}
+	value := l.expr(d.value)
+	if d.valueCount <= 1 {
+		return value
+	}
+	// var a, b = f()
+	block := node(opBlock)
+	var targets []*Node
+	for range d.valueCount {
+		slot := l.newSlot()
+		block.Args, targets = append(block.Args, declare(slot)), append(targets, local(slot))
+	}
+	literal := &Func{Relevant: l.fn.Relevant, Results: []int{l.newSlot()}, Body: block}
+	block.Args = append(block.Args, assign(targets, value), assign([]*Node{local(literal.Results[0])}, targets[d.valueIndex]))
+	return node(opCall, &Node{Op: opClosure, Func: literal})
+}
+
+// function fills in the parameters, results and body of l.fn.
+func (l *lowerer) function(sig *types.Signature, body *ast.BlockStmt) {
+	l.sig = sig
+	if sig.Recv() != nil {
+		l.fn.Params = append(l.fn.Params, l.slot(sig.Recv()))
+	}
+	for param := range sig.Params().Variables() {
+		l.fn.Params = append(l.fn.Params, l.slot(param))
+	}
+	block := node(opBlock)
+	for result := range sig.Results().Variables() {
+		l.fn.Results = append(l.fn.Results, l.slot(result))
+		if result.Name() != "" {
+			block.Args = append(block.Args, assign([]*Node{local(l.slot(result))}, l.newZero(result.Type(), result.Pos())))
+		}
+	}
+	block.Args = append(block.Args, l.block(body.List).Args...)
+	// A final return need not jump, which saves copying the state.
+	if last := len(block.Args) - 1; last >= 0 && block.Args[last].Op == opBlock {
+		if inner := block.Args[last].Args; len(inner) > 0 && inner[len(inner)-1].Op == opReturn {
+			block.Args[last].Args = inner[:len(inner)-1]
+		}
+	}
+	l.fn.Body = block
+}
+
+func (l *lowerer) newSlot() int {
+	l.next++
+	return l.next - 1
+}
+
+func (l *lowerer) slot(v *types.Var) int {
+	if _, ok := l.slots[v]; !ok {
+		l.slots[v] = l.newSlot()
+	}
+	return l.slots[v]
+}
+
+func (l *lowerer) place(n *Node, pos token.Pos) *Node {
+	position := l.pass.Fset.Position(pos)
+	n.pos, n.Line, n.Col = pos, position.Line, position.Column
+	return n
+}
+
+func local(slot int) *Node   { return &Node{Op: opLocal, Int: slot} }
+func declare(slot int) *Node { return &Node{Op: opDeclare, Int: slot} }
+
+func assign(targets []*Node, value *Node) *Node {
+	addresses := node(opTuple)
+	for _, target := range targets {
+		addresses.Args = append(addresses.Args, node(opAddr, target))
+	}
+	return node(opAssign, addresses, value)
+}
+
+func operator(t token.Token, args ...*Node) *Node {
+	return &Node{Op: opOperator, Int: int(t), Args: args}
+}
+
+func (l *lowerer) block(list []ast.Stmt) *Node {
+	block := node(opBlock)
+	for _, s := range list {
+		block.Args = append(block.Args, l.stmt(s))
+	}
+	return block
+}
+
+func (l *lowerer) stmt(s ast.Stmt) *Node {
+	label := l.label
+	l.label = ""
+	switch s := s.(type) {
+	case *ast.BlockStmt:
+		return l.block(s.List)
+	case *ast.ExprStmt:
+		if call, ok := s.X.(*ast.CallExpr); ok && l.neverReturns(call) {
+			return node(opFail)
+		}
+		return l.expr(s.X)
+	case *ast.DeclStmt:
+		return l.declaration(s.Decl.(*ast.GenDecl))
+	case *ast.AssignStmt:
+		if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
+			combine := operator(s.Tok-token.ADD_ASSIGN+token.ADD, l.expr(s.Lhs[0]), l.expr(s.Rhs[0]))
+			return assign([]*Node{l.expr(s.Lhs[0])}, l.place(combine, s.Pos()))
+		}
+		return l.assignment(s.Lhs, l.values(s.Rhs))
+	case *ast.IncDecStmt:
+		step := map[token.Token]token.Token{token.INC: token.ADD, token.DEC: token.SUB}[s.Tok]
+		return assign([]*Node{l.expr(s.X)}, operator(step, l.expr(s.X), &Node{Op: opConst, Kind: KindInt, Text: "1"}))
+	case *ast.ReturnStmt:
+		return l.returnStmt(s)
+	case *ast.IfStmt:
+		return l.ifStmt(s)
+	case *ast.ForStmt:
+		setup, cond := l.stmt(s.Init), &Node{Op: opConst, Kind: KindBool, Text: "true"}
+		if s.Cond != nil {
+			cond = l.expr(s.Cond)
+		}
+		return node(opBlock, setup, &Node{Op: opLoop, Text: label, Args: []*Node{cond, l.stmt(s.Body), l.stmt(s.Post)}})
+	case *ast.RangeStmt:
+		return l.rangeStmt(s, label)
+	case *ast.SwitchStmt:
+		return l.switchStmt(s, label)
+	case *ast.TypeSwitchStmt:
+		return l.typeSwitch(s, label)
+	case *ast.SelectStmt:
+		chain := node(opFail)
+		for _, clause := range s.Body.List {
+			clause := clause.(*ast.CommClause)
+			chain = node(opIf, node(opUnknown), node(opBlock, l.stmt(clause.Comm), l.block(clause.Body)), chain)
+		}
+		return &Node{Op: opSwitch, Text: label, Args: []*Node{chain}}
+	case *ast.BranchStmt:
+		return l.branch(s)
+	case *ast.LabeledStmt:
+		l.label = s.Label.Name
+		return l.stmt(s.Stmt)
+	case *ast.GoStmt:
+		return l.later(s.Call)
+	case *ast.DeferStmt:
+		return l.later(s.Call)
+	case *ast.SendStmt:
+		return node(opMethod, l.expr(s.Value))
+	}
+	return node(opBlock)
+}
+
+// later lowers a call that runs at some other time, so that its effects are uncertain from here on.
+func (l *lowerer) later(call *ast.CallExpr) *Node {
+	return node(opIf, node(opUnknown), l.expr(call), node(opBlock))
+}
+
+func (l *lowerer) values(list []ast.Expr) *Node {
+	if len(list) == 1 {
+		return l.expr(list[0])
+	}
+	return node(opTuple, l.exprs(list)...)
+}
+
+func (l *lowerer) declaration(decl *ast.GenDecl) *Node {
+	block := node(opBlock)
+	for _, spec := range decl.Specs {
+		spec, ok := spec.(*ast.ValueSpec)
+		if !ok || decl.Tok != token.VAR {
+			continue
+		}
+		var names []ast.Expr
+		for _, name := range spec.Names {
+			names = append(names, name)
+			if spec.Values == nil {
+				block.Args = append(block.Args, l.assignment([]ast.Expr{name}, l.newZero(l.info.TypeOf(spec.Type), name.Pos())))
+			}
+		}
+		if spec.Values != nil {
+			block.Args = append(block.Args, l.assignment(names, l.values(spec.Values)))
+		}
+	}
+	return block
+}
+
+// assignment declares the new variables among the targets, and assigns to all.
+func (l *lowerer) assignment(targets []ast.Expr, value *Node) *Node {
+	block := node(opBlock)
+	var lowered []*Node
+	for _, target := range targets {
+		id, _ := target.(*ast.Ident)
+		if target == nil || id != nil && id.Name == "_" {
+			lowered = append(lowered, &Node{Op: opZero, Kind: KindNil})
+			continue
+		}
+		if v, ok := l.info.Defs[id].(*types.Var); ok {
+			block.Args = append(block.Args, declare(l.slot(v)))
+		}
+		lowered = append(lowered, l.expr(target))
+	}
+	block.Args = append(block.Args, assign(lowered, value))
+	return block
+}
+
+func (l *lowerer) returnStmt(s *ast.ReturnStmt) *Node {
+	if len(s.Results) == 0 {
+		return node(opBlock, node(opReturn))
+	}
+	if l.isFailure(s.Results[len(s.Results)-1]) {
+		return node(opFail)
+	}
+	var results []*Node
+	for _, slot := range l.fn.Results {
+		results = append(results, local(slot))
+	}
+	return node(opBlock, assign(results, l.values(s.Results)), node(opReturn))
+}
+
+// isFailure reports whether a result is certainly an error. What is returned beside one is not used.
+func (l *lowerer) isFailure(result ast.Expr) bool {
+	if last := l.sig.Results().At(l.sig.Results().Len() - 1); !types.Identical(last.Type(), types.Universe.Lookup("error").Type()) {
+		return false
+	}
+	switch result := result.(type) {
+	case *ast.Ident:
+		return l.failing != nil && l.info.Uses[result] == l.failing
+	case *ast.CallExpr:
+		id := l.calleeID(result)
+		return id == "errors.New" || id == "fmt.Errorf"
+	}
+	return false
+}
+
+func (l *lowerer) ifStmt(s *ast.IfStmt) *Node {
+	setup, cond := l.stmt(s.Init), l.expr(s.Cond)
+	outer := l.failing
+	if test, ok := s.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && l.info.Types[test.Y].IsNil() {
+		if id, ok := test.X.(*ast.Ident); ok {
+			l.failing, _ = l.info.Uses[id].(*types.Var)
+		}
+	}
+	then := l.stmt(s.Body)
+	l.failing = outer
+	return node(opBlock, setup, node(opIf, cond, then, l.stmt(s.Else)))
+}
+
+func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) *Node {
+	over := l.expr(s.X)
+	switch kindOf(l.info.TypeOf(s.X)) {
+	case KindInt:
+		over = &Node{Op: opBuiltin, Text: "count", Args: []*Node{over}}
+	case KindList, KindMap:
+	default:
+		over = node(opUnknown, over)
+	}
+	pair := l.newSlot()
+	body := node(opBlock, l.assignment([]ast.Expr{s.Key, s.Value}, local(pair)), l.stmt(s.Body))
+	return l.place(&Node{Op: opRange, Int: pair, Text: label, Args: []*Node{over, body}}, s.Pos())
+}
+
+func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) *Node {
+	setup, tag := l.stmt(s.Init), l.newSlot()
+	value := &Node{Op: opConst, Kind: KindBool, Text: "true"}
+	if s.Tag != nil {
+		value = l.expr(s.Tag)
+	}
+	fallback := node(opBlock)
+	chain, next := fallback, node(opBlock)
+	for i := len(s.Body.List) - 1; i >= 0; i-- {
+		clause := s.Body.List[i].(*ast.CaseClause)
+		body := l.block(clause.Body)
+		if n := len(clause.Body); n > 0 {
+			if last, ok := clause.Body[n-1].(*ast.BranchStmt); ok && last.Tok == token.FALLTHROUGH {
+				body.Args[n-1] = next
+			}
+		}
+		if next = body; clause.List == nil {
+			fallback.Args = []*Node{body}
+			continue
+		}
+		cond := &Node{Op: opConst, Kind: KindBool, Text: "false"}
+		for _, e := range clause.List {
+			cond = operator(token.LOR, cond, operator(token.EQL, local(tag), l.expr(e)))
+		}
+		chain = node(opIf, cond, body, chain)
+	}
+	return node(opBlock, setup, declare(tag), assign([]*Node{local(tag)}, value), &Node{Op: opSwitch, Text: label, Args: []*Node{chain}})
+}
+
+// typeSwitch takes every clause, since values do not carry their dynamic types.
+func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt, label string) *Node {
+	setup, subject := l.stmt(s.Init), l.newSlot()
+	var value *Node
+	for n := range ast.Preorder(s.Assign) {
+		if assertion, ok := n.(*ast.TypeAssertExpr); ok && value == nil {
+			value = node(opUnknown, l.expr(assertion.X))
+		}
+	}
+	chain := node(opBlock)
+	for _, clause := range s.Body.List {
+		if v, ok := l.info.Implicits[clause].(*types.Var); ok {
+			l.slots[v] = subject
+		}
+		chain = node(opIf, node(opUnknown), l.block(clause.(*ast.CaseClause).Body), chain)
+	}
+	return node(opBlock, setup, declare(subject), assign([]*Node{local(subject)}, value), &Node{Op: opSwitch, Text: label, Args: []*Node{chain}})
+}
+
+func (l *lowerer) branch(s *ast.BranchStmt) *Node {
+	n := node(opBreak)
+	switch s.Tok {
+	case token.CONTINUE:
+		n.Op = opContinue
+	case token.GOTO: // not followed: it carries on, with no variable known
+		n.Op = opForget
+		for slot := range l.next {
+			n.Args = append(n.Args, node(opAddr, local(slot)))
+		}
+		return n
+	}
+	if s.Label != nil {
+		n.Text = s.Label.Name
+	}
+	return n
+}
+
+func (l *lowerer) neverReturns(call *ast.CallExpr) bool {
+	switch l.calleeID(call) {
+	case "panic", "os.Exit", "log.Fatal", "log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf":
+		return true
+	}
+	return false
+}
+
+func kindOf(t types.Type) Kind {
+	if _, generic := types.Unalias(t).(*types.TypeParam); generic || t == nil {
+		return KindOther
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		switch info := u.Info(); {
+		case info&types.IsString != 0:
+			return KindString
+		case info&types.IsBoolean != 0:
+			return KindBool
+		case info&types.IsInteger != 0:
+			return KindInt
+		case info&types.IsFloat != 0:
+			return KindFloat
+		}
+		return KindOther
+	case *types.Struct:
+		return KindStruct
+	case *types.Slice, *types.Array:
+		return KindList
+	case *types.Map:
+		return KindMap
+	}
+	return KindNil
+}
+
+func zero(t types.Type) *Node {
+	n := &Node{Op: opZero, Kind: kindOf(t)}
+	switch _, array := t.Underlying().(*types.Array); {
+	case array:
+		n.Kind = KindOther
+	case n.Kind == KindList, n.Kind == KindMap:
+		n.Kind = KindNil
+	case n.Kind == KindStruct:
+		n.Text = typeref.Name(t)
+	}
+	return n
+}
+
+// newZero is the value of a new variable, which may be a tool that is then filled in.
+func (l *lowerer) newZero(t types.Type, pos token.Pos) *Node {
+	if l.model.Tracked[typeref.Name(t)] != nil {
+		return l.place(&Node{Op: opStruct, Text: typeref.Name(t)}, pos)
+	}
+	return zero(t)
+}

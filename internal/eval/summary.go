@@ -1,0 +1,258 @@
+package eval
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/toolvet/toolvet/internal/typeref"
+)
+
+// This file decides, from a quick look, which code is worth evaluating.
+
+// maxHelperSize is the size in bytes of the largest function or initializer that counts as a mere helper.
+const maxHelperSize = 32 << 10
+
+// A summary says what a piece of code refers to.
+type summary struct {
+	mentionsModel bool
+	refs          []string     // the IDs of functions and package variables
+	calls         []string     // the IDs of the functions that it calls
+	impure        bool         // it calls through an interface, or uses concurrency
+	written       []*types.Var // what it assigns to, or through
+}
+
+func isGlobal(v *types.Var) bool { return v.Pkg() != nil && v.Parent() == v.Pkg().Scope() }
+
+func objectID(obj types.Object) string {
+	if fn, ok := obj.(*types.Func); ok {
+		return typeref.FuncID(fn.Origin())
+	}
+	if obj.Pkg() == nil {
+		return obj.Name()
+	}
+	return obj.Pkg().Path() + "." + obj.Name()
+}
+
+// calleeID returns the ID of a declared or built-in function that is called, or "".
+func (p *Program) calleeID(call *ast.CallExpr) string {
+	switch callee := typeutil.Callee(p.info, call).(type) {
+	case *types.Func, *types.Builtin:
+		return objectID(callee)
+	}
+	return ""
+}
+
+func (p *Program) summarize(code ast.Node) *summary {
+	s := new(summary)
+	ast.Inspect(code, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Ident:
+			switch obj := p.info.Uses[n].(type) {
+			case *types.Func:
+				s.refs = append(s.refs, p.id(obj))
+			case *types.Var:
+				if isGlobal(obj) {
+					s.refs = append(s.refs, p.id(obj))
+				}
+			}
+		case *ast.CompositeLit:
+			s.mentionsModel = s.mentionsModel || p.isPart(p.info.TypeOf(n))
+		case *ast.SelectorExpr:
+			if selection := p.info.Selections[n]; selection != nil && selection.Kind() == types.FieldVal {
+				s.mentionsModel = s.mentionsModel || p.isPart(selection.Recv())
+			}
+		case *ast.CallExpr:
+			if fn, ok := typeutil.Callee(p.info, n).(*types.Func); ok && !p.isTranslation(n, fn.Signature()) {
+				s.calls = append(s.calls, p.id(fn))
+			}
+		case *ast.GoStmt, *ast.SelectStmt, *ast.SendStmt:
+			s.impure = true
+		}
+		for _, target := range p.targets(n) {
+			if v := p.root(target); v != nil && !slices.Contains(s.written, v) {
+				s.written = append(s.written, v)
+			}
+		}
+		return true
+	})
+	return s
+}
+
+// id is [objectID], remembered.
+func (p *Program) id(obj types.Object) string {
+	if p.ids[obj] == "" {
+		p.ids[obj] = objectID(obj)
+	}
+	return p.ids[obj]
+}
+
+func (p *Program) isPart(t types.Type) bool {
+	if t == nil || len(p.model.Tracked) == 0 {
+		return false
+	}
+	named, ok := types.Unalias(typeref.Deref(t)).(*types.Named)
+	return ok && p.model.isPart(p.id(named.Obj()))
+}
+
+// targets returns what a node writes to: the left of an assignment, or the arguments of a function that changes them.
+func (p *Program) targets(n ast.Node) []ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		return n.Lhs
+	case *ast.IncDecStmt:
+		return []ast.Expr{n.X}
+	case *ast.RangeStmt:
+		return []ast.Expr{n.Key, n.Value}
+	case *ast.CallExpr:
+		switch callee := typeutil.Callee(p.info, n).(type) {
+		case *types.Builtin:
+			if name := callee.Name(); name == "delete" || name == "copy" || name == "clear" {
+				return n.Args[:1]
+			}
+		case *types.Func:
+			return p.changedArgs(n, callee)
+		}
+	}
+	return nil
+}
+
+// changedArgs returns the arguments that a call may write through.
+func (p *Program) changedArgs(call *ast.CallExpr, callee *types.Func) []ast.Expr {
+	id, args := p.id(callee), call.Args
+	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && callee.Signature().Recv() != nil {
+		args = append([]ast.Expr{selector.X}, args...)
+	}
+	if id == "maps.Copy" {
+		return args[:1]
+	}
+	d := p.declarations[id]
+	var changed []ast.Expr
+	for i, arg := range args {
+		address, _ := ast.Unparen(arg).(*ast.UnaryExpr)
+		switch kind := kindOf(p.info.TypeOf(arg)); {
+		case kind >= KindString && kind <= KindFloat, p.model.Builtins[id] != nil, p.model.readsOnly(id):
+		case d != nil && d.body != nil:
+			if p.writesParam(d, i) {
+				changed = append(changed, arg)
+			}
+		case address != nil && address.Op == token.AND && p.imported(id) == nil, writers.MatchString(id), id == "sort.Strings", id == "sort.Slice":
+			if !isBytes(p.info.TypeOf(arg)) {
+				changed = append(changed, arg)
+			}
+		}
+	}
+	return changed
+}
+
+// writesParam reports whether a function of this package may write through its i'th parameter, counting the receiver.
+func (p *Program) writesParam(d *declaration, i int) bool {
+	sig := d.object.(*types.Func).Signature()
+	params := slices.Collect(sig.Params().Variables())
+	if sig.Recv() != nil {
+		params = slices.Insert(params, 0, sig.Recv())
+	}
+	return len(params) > 0 && slices.Contains(p.summaryOf(d).written, params[min(i, len(params)-1)])
+}
+
+// root returns the variable that an expression is, or is a part of.
+func (p *Program) root(e ast.Expr) *types.Var {
+	for {
+		switch x := e.(type) {
+		case *ast.Ident:
+			v, _ := p.info.Uses[x].(*types.Var)
+			return v
+		case *ast.SelectorExpr:
+			if e = x.X; p.info.Selections[x] == nil {
+				e = x.Sel
+			}
+		case *ast.IndexExpr:
+			e = x.X
+		case *ast.SliceExpr:
+			e = x.X
+		case *ast.StarExpr:
+			e = x.X
+		case *ast.ParenExpr:
+			e = x.X
+		case *ast.UnaryExpr:
+			e = x.X
+		case *ast.TypeAssertExpr:
+			e = x.X
+		default:
+			return nil
+		}
+	}
+}
+
+func (p *Program) summaryOf(d *declaration) *summary {
+	if d.summary == nil {
+		d.summary = new(summary) // for a function that calls itself
+		if code := d.code(); code != nil {
+			d.summary = p.summarize(code)
+		}
+	}
+	return d.summary
+}
+
+// isWritten reports whether any code in this package writes to a package variable.
+func (p *Program) isWritten(id string) bool {
+	if p.written == nil {
+		p.written = make(map[string]bool)
+		for _, d := range p.order {
+			for _, v := range p.summaryOf(d).written {
+				if isGlobal(v) {
+					p.written[p.id(v)] = true
+				}
+			}
+		}
+	}
+	return p.written[id]
+}
+
+// touchesModel reports whether code builds, edits or registers tools, itself or through what it uses.
+func (p *Program) touchesModel(s *summary) bool {
+	touches := s.mentionsModel
+	for _, id := range s.refs {
+		// No early exit: this also evaluates callees before their callers.
+		if d := p.declarations[id]; d != nil {
+			touches = p.followed(d) && p.relevant(d) || touches
+		} else if fn := p.imported(id); fn != nil && fn.Relevant || p.model.Builtins[id] != nil {
+			touches = true
+		}
+	}
+	return touches
+}
+
+// isHelper reports whether code is small, and calls nothing that cannot be followed.
+func (p *Program) isHelper(s *summary, code ast.Node) bool {
+	return !s.impure && code.End()-code.Pos() <= maxHelperSize && !slices.ContainsFunc(s.calls, func(id string) bool {
+		if d := p.declarations[id]; d != nil {
+			return !p.followed(d)
+		}
+		return p.model.builtin(id) == nil && p.imported(id) == nil && id != "errors.New" && id != "fmt.Errorf"
+	})
+}
+
+// carriesModel reports whether a value of type t may hold a tool, or a part of one.
+func (p *Program) carriesModel(t types.Type, depth int) bool {
+	if p.isPart(t) {
+		return true
+	}
+	if depth == 0 || p.model.readsOnly(typeref.Name(t)) { // a server holds tools, but none that can be followed
+		return false
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Signature:
+		return p.carriesModel(u.Params(), depth-1) || p.carriesModel(u.Results(), depth-1)
+	case *types.Tuple:
+		return slices.ContainsFunc(slices.Collect(u.Variables()), func(v *types.Var) bool { return p.carriesModel(v.Type(), depth) })
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(v *types.Var) bool { return p.carriesModel(v.Type(), depth-1) })
+	case interface{ Elem() types.Type }:
+		return p.carriesModel(u.Elem(), depth-1)
+	}
+	return false
+}

@@ -1,0 +1,77 @@
+package framework
+
+import (
+	"go/types"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/typeref"
+)
+
+// The tool runner of Anthropic's SDK.
+const (
+	anthropicModule = "github.com/anthropics/anthropic-sdk-go"
+	anthropicRunner = anthropicModule + "/v2/toolrunner"
+	anthropicTool   = "anthropic tool"
+)
+
+var anthropic = framework{anthropicModule, []string{anthropicRunner}, installAnthropic}
+
+func installAnthropic(env *Env) {
+	env.readers[anthropicTool] = readPlain(entry.Tool, "anthropic")
+	register := func(c *eval.Call, input eval.Value) eval.Value {
+		c.Register(anthropicTool, plain(anthropicTool, c.Arg(0), c.Arg(1), input, nil), nil, c.Arg(len(c.Args)-1))
+		return c.Unknown()
+	}
+	env.define(anthropicRunner, map[string]eval.Builtin{
+		"NewBetaToolFromJSONSchema": func(c *eval.Call) eval.Value {
+			return withoutError(register(c, c.Derive(0, anthropicTool, env.anthropicSchema)))
+		},
+		"NewBetaToolFromBytes": func(c *eval.Call) eval.Value {
+			raw := asRaw(c.Arg(2))
+			if tree := Encode(raw); tree.Is(jsontree.KindObject) && tree.Get("type") == nil {
+				raw = &eval.Const{Kind: eval.KindString, Form: eval.RawJSON, Text: tree.SetText("type", "object").String()}
+			}
+			return withoutError(register(c, raw))
+		},
+		"NewBetaTool": func(c *eval.Call) eval.Value {
+			param := c.Freeze(c.Arg(2))
+			input := eval.Map().With("type", eval.String("object")).
+				With("properties", eval.Field(param, "Properties")).With("required", eval.Field(param, "Required"))
+			switch extra := eval.Field(param, "ExtraFields").(type) {
+			case *eval.Unknown:
+				return register(c, extra)
+			case *eval.Compound:
+				for i, key := range extra.Keys {
+					input = input.With(key, extra.Elems[i])
+				}
+			}
+			return register(c, input)
+		},
+	})
+}
+
+func (env *Env) anthropicSchema(t types.Type) *eval.Schema {
+	s := env.infer(t, schema.Invopop{Library: "the tool runner", V014: true, RequiredByTag: true}.Dialect(), schema.Input)
+	if s.Tree == nil {
+		return s
+	}
+	if s.Tree.Get("type").Str() != "object" {
+		return &eval.Schema{Unresolved: true}
+	}
+	s.Tree.SetText("$schema", jsonschema.Version)
+	// The reflector makes an ID of the package path, which at run time is "main" for a command.
+	if named, ok := types.Unalias(typeref.Deref(t)).(*types.Named); ok && named.Obj().Pkg().Name() != "main" {
+		if id := jsonschema.ID("https://" + named.Obj().Pkg().Path()); id.Validate() == nil {
+			if named.TypeArgs().Len() > 0 {
+				return &eval.Schema{Unresolved: true, Result: s.Result} // the ID would spell the arguments as reflect does
+			}
+			s.Tree.SetText("$id", id.Add(jsonschema.ToSnakeCase(named.Obj().Name())).String())
+		}
+	}
+	return s
+}

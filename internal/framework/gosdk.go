@@ -1,0 +1,119 @@
+package framework
+
+import (
+	"fmt"
+	"go/types"
+
+	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/typeref"
+)
+
+// The official MCP Go SDK.
+const (
+	goSDKModule  = "github.com/modelcontextprotocol/go-sdk"
+	goSDKPackage = goSDKModule + "/mcp"
+	goSDKTool    = goSDKPackage + ".Tool"
+)
+
+var goSDK = framework{goSDKModule, []string{goSDKPackage}, installGoSDK}
+
+// inferredOutputs is raised by a typed registration of a tool that is not known.
+// It may be any of the tools that were only seen in a table.
+const inferredOutputs = "go-sdk infers outputs"
+
+func installGoSDK(env *Env) {
+	google := env.google("go-sdk", "panics at start-up")
+	google.Validates = true
+	dialect := google.Dialect()
+	derive := func(c *eval.Call, direction schema.Direction, ifAny *eval.Schema) *eval.Schema {
+		return c.Derive(int(direction), "go-sdk "+direction.String(), func(t types.Type) *eval.Schema {
+			if isAny(t) {
+				return ifAny
+			}
+			return env.infer(typeref.Deref(t), dialect, direction)
+		})
+	}
+
+	env.Model.Tracked[goSDKTool] = []string{"Name", "Title", "Description", "InputSchema", "OutputSchema", "Annotations"}
+	env.Model.Parts = append(env.Model.Parts, goSDKPackage+".ToolAnnotations")
+	env.readers[goSDKTool] = env.readGoSDK
+	env.define(goSDKPackage, map[string]eval.Builtin{
+		"Server.AddTool": func(c *eval.Call) eval.Value {
+			c.Register(goSDKTool, c.Arg(1), c.Arg(0), c.Arg(2))
+			return nil
+		},
+		"AddTool": func(c *eval.Call) eval.Value {
+			input, output := derive(c, schema.Input, fixed(`{"type":"object"}`)), derive(c, schema.Output, new(eval.Schema))
+			tool, ok := c.Load(c.Arg(1)).(*eval.Compound)
+			if !ok {
+				tool = eval.Struct(goSDKTool)
+				for _, field := range env.Model.Tracked[goSDKTool] {
+					tool = tool.With(field, c.Unknown(c.Arg(1)))
+				}
+			}
+			if eval.Field(tool, "InputSchema") == nil {
+				tool = tool.With("InputSchema", input)
+			}
+			if eval.Field(tool, "OutputSchema") == nil {
+				tool = tool.With("OutputSchema", output)
+			}
+			tool = tool.With("typed", eval.Bool(true)).With("infersOutput", eval.Bool(output.Tree != nil || output.Unresolved))
+			c.Register(goSDKTool, tool, c.Arg(0), c.Arg(2))
+			return nil
+		},
+	})
+}
+
+func (env *Env) readGoSDK(r *reader, v eval.Value) {
+	r.start(entry.Tool, "go-sdk", v)
+	r.MCP = true
+	r.Title = r.text("title", eval.Field(v, "Title"))
+	r.Description = r.text("description", eval.Field(v, "Description"))
+	r.input(eval.Field(v, "InputSchema"))
+	r.output(eval.Field(v, "OutputSchema"))
+
+	if env.atLeast(goSDKModule, "v1.7.0") {
+		r.annotations(eval.Field(v, "Annotations"), "ReadOnlyHint", "IdempotentHint")
+	} else if r.annotations(eval.Field(v, "Annotations")); r.Annotations != nil {
+		for _, hint := range []**bool{&r.Annotations.ReadOnlyHint, &r.Annotations.IdempotentHint} {
+			if *hint != nil && !**hint {
+				*hint = nil
+			}
+		}
+	}
+
+	if infers, _ := eval.Field(v, "infersOutput").(*eval.Const); r.Reason != "" && infers != nil && infers.Text == "true" {
+		r.Raises = inferredOutputs
+	}
+	switch missing := eval.Field(v, "InputSchema") == nil; {
+	case r.event.Registered && missing:
+		r.Faults = append(r.Faults, "has no input schema, so Server.AddTool panics at start-up; set one, or use the generic mcp.AddTool")
+	case missing: // the registration, which was not seen, will derive them
+		r.unresolved("input_schema")
+		if eval.Field(v, "OutputSchema") == nil {
+			r.unresolved("output_schema")
+		}
+	case !r.event.Registered && eval.Field(v, "OutputSchema") == nil:
+		r.Doubts = []entry.Doubt{{If: inferredOutputs, Key: "output_schema"}}
+	}
+	env.checkGoSDK(r, schema.Input, jsontree.FromRaw(r.InputSchema), eval.Field(v, "typed") != nil && r.Handwritten)
+	env.checkGoSDK(r, schema.Output, jsontree.FromRaw(r.OutputSchema), eval.Field(v, "typed") != nil && r.Output == nil)
+}
+
+// checkGoSDK finds the schemas that AddTool panics on.
+func (env *Env) checkGoSDK(r *reader, direction schema.Direction, s *jsontree.Value, compiled bool) {
+	if s == nil {
+		return
+	}
+	if s.Get("type").Str() != "object" && (direction == schema.Input || !env.atLeast(goSDKModule, "v1.7.0")) {
+		r.Faults = append(r.Faults, fmt.Sprintf(`has an %s schema whose type is not "object", so go-sdk panics at start-up; wrap the value in a struct or an object`, direction))
+	}
+	if compiled {
+		if err := schema.Compile(s); err != nil {
+			r.Faults = append(r.Faults, fmt.Sprintf("has an %s schema that does not compile (%v), so go-sdk panics at start-up; correct the schema", direction, err))
+		}
+	}
+}

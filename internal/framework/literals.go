@@ -1,0 +1,134 @@
+package framework
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/jsontree"
+)
+
+// An encoder gives the JSON that a frozen value marshals as.
+type encoder struct {
+	unknown   bool
+	defaulted bool
+	invalid   error // a fault in raw JSON
+}
+
+// Encode returns the JSON of a frozen value, or nil if any of it is unknown.
+func Encode(v eval.Value) *jsontree.Value {
+	var e encoder
+	if tree := e.encode(v); !e.unknown {
+		return tree
+	}
+	return nil
+}
+
+func (e *encoder) encode(v eval.Value) *jsontree.Value {
+	switch v := v.(type) {
+	case nil, eval.Nil:
+		return jsontree.Null()
+	case *eval.Schema:
+		if !v.Unresolved && v.Tree != nil {
+			return v.Tree.Clone()
+		}
+	case *eval.Const:
+		if tree := e.constant(v); tree != nil {
+			return tree
+		}
+	case *eval.Compound:
+		if tree := e.compound(v); tree != nil {
+			return tree
+		}
+	}
+	e.unknown = true
+	return jsontree.Null()
+}
+
+func (e *encoder) constant(c *eval.Const) *jsontree.Value {
+	e.defaulted = e.defaulted || c.Defaulted
+	switch {
+	case c.Form == eval.RawJSON:
+		tree, err := jsontree.Parse([]byte(c.Text))
+		if err != nil {
+			e.invalid = err
+		}
+		return tree
+	case c.Form != eval.Plain:
+		return nil
+	case c.Kind == eval.KindString:
+		return jsontree.String(c.Text)
+	}
+	return jsontree.FromRaw([]byte(c.Text))
+}
+
+func (e *encoder) compound(c *eval.Compound) *jsontree.Value {
+	switch {
+	case c.Kind == eval.KindList && !c.Shuffled:
+		array := jsontree.Array()
+		for _, elem := range c.Elems {
+			array.Items = append(array.Items, e.encode(elem))
+		}
+		return array
+	case c.Kind == eval.KindMap:
+		object := jsontree.Object()
+		for i, key := range c.Keys {
+			object.Members = append(object.Members, jsontree.Member{Key: key, Value: e.encode(c.Elems[i])})
+		}
+		return object
+	case c.Type == googleSchema, c.Type == invopopModule+".Schema", c.Type == einoForkModule+".Schema":
+		return e.schemaStruct(c)
+	}
+	return nil
+}
+
+// renamed gives the keywords that are not just a field's name with a small first letter.
+var renamed = map[string]string{
+	"ID": "$id", "Schema": "$schema", "Version": "$schema", "Ref": "$ref", "Comment": "$comment", "Comments": "$comment",
+	"Defs": "$defs", "Anchor": "$anchor", "DynamicAnchor": "$dynamicAnchor", "DynamicRef": "$dynamicRef", "Vocabulary": "$vocabulary",
+	"Types": "type", "TypeEnhanced": "type", "ItemsArray": "items",
+	"DependencySchemas": "dependencies", "DependencyStrings": "dependencies",
+}
+
+// schemaStruct encodes the Schema type of either library, as its MarshalJSON does.
+func (e *encoder) schemaStruct(c *eval.Compound) *jsontree.Value {
+	object := jsontree.Object()
+	for i, field := range c.Keys {
+		key := renamed[field]
+		switch {
+		case field == "Definitions" && c.Type != googleSchema:
+			key = "$defs"
+		case key == "":
+			key = strings.ToLower(field[:1]) + field[1:]
+		}
+		switch value := e.encode(c.Elems[i]); {
+		case field == "Extra" || field == "Extras":
+			object.Members = append(object.Members, value.Members...)
+		case field == "PropertyOrder", eval.Field(c, field) == nil:
+		case !isEmpty(value) || slices.Contains([]string{"Default", "Const", "Properties"}, field) || holdsSchema(c.Elems[i]):
+			object.Set(key, value)
+		}
+	}
+	switch {
+	case len(object.Members) == 0:
+		return jsontree.Bool(true)
+	case len(object.Members) == 1 && object.Get("not").IsTrue() && c.Type == googleSchema:
+		return jsontree.Bool(false)
+	}
+	return object
+}
+
+// isEmpty reports whether omitempty would leave a field out. Numbers are behind pointers, and so stay.
+func isEmpty(v *jsontree.Value) bool {
+	return v.IsFalse() || v.Text == "" && len(v.Items)+len(v.Members) == 0
+}
+
+func holdsSchema(v eval.Value) bool {
+	switch v := v.(type) {
+	case *eval.Schema:
+		return true
+	case *eval.Compound:
+		return v.Kind == eval.KindStruct
+	}
+	return false
+}

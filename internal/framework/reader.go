@@ -1,0 +1,155 @@
+package framework
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// A reader fills in an entry from a frozen value.
+type reader struct {
+	*entry.Entry
+
+	event *eval.Event
+}
+
+// Read returns the entry that an event stands for, or nil if it stands for none.
+func (env *Env) Read(event *eval.Event) *entry.Entry {
+	fn := event.Site.Func
+	r := &reader{Entry: &entry.Entry{Pos: event.Pos, Key: event.Key, Replaces: event.Replaces, Handler: event.Handler}, event: event}
+	r.Source = manifest.Source{Package: fn.Package, Function: fn.Name, File: fn.File}
+	r.Line, r.Col = event.Site.LineCol()
+	r.Foreign = !event.Site.Pos(env.options.Package).IsValid()
+	if event.Exhausted {
+		r.Kind, r.Reason = entry.Tool, "the function takes too many steps to follow to its end"
+		return r.Entry
+	}
+	env.readers[event.Type](r, event.Value)
+	switch {
+	case r.Kind == "":
+	case r.Name == "" && r.Reason == "" && !event.Registered:
+		return nil // a zero value, as returned beside an error
+	case r.Foreign && r.Reason == "" && !fn.Local:
+		return nil // another module's tool counts only if its package is named
+	}
+	slices.Sort(r.Unresolved)
+	slices.Sort(r.Defaulted)
+	return r.Entry
+}
+
+// start reads the name.
+func (r *reader) start(kind entry.Kind, library string, v eval.Value) {
+	r.Kind, r.Source.Framework = kind, library
+	name := eval.Field(v, "Name")
+	if _, known := eval.Text(name); known {
+		r.Name = r.text("name", name)
+		return
+	}
+	r.Reason = "the name is computed at run time"
+	if u, ok := name.(*eval.Unknown); ok && u.Param {
+		r.Reason = "the name comes from a caller that cannot be followed"
+	}
+}
+
+func (r *reader) unresolved(key string) {
+	if !slices.Contains(r.Unresolved, key) {
+		r.Unresolved = append(r.Unresolved, key)
+	}
+}
+
+func (r *reader) defaulted(key string) {
+	if !slices.Contains(r.Defaulted, key) {
+		r.Defaulted = append(r.Defaulted, key)
+	}
+}
+
+func (r *reader) text(key string, v eval.Value) string {
+	text, known := eval.Text(v)
+	if !known {
+		r.unresolved(key)
+	} else if c, ok := v.(*eval.Const); ok && c.Defaulted {
+		r.defaulted(key)
+	}
+	return text
+}
+
+// schema reads a schema that is derived, written as a literal, or given as raw JSON.
+func (r *reader) schema(key string, v eval.Value) (json.RawMessage, *schema.Result) {
+	if derived, ok := v.(*eval.Schema); ok {
+		if derived.Unresolved {
+			r.unresolved(key)
+		}
+		return derived.Tree.Raw(), derived.Result
+	}
+	if v == nil {
+		return nil, nil
+	}
+	var e encoder
+	tree := e.encode(v)
+	if e.invalid != nil {
+		r.Faults = append(r.Faults, fmt.Sprintf("has a raw %s that is not valid JSON (%v), so it cannot be served; correct the JSON",
+			strings.ReplaceAll(key, "_", " "), e.invalid))
+	}
+	if e.unknown {
+		r.unresolved(key)
+		return nil, nil
+	}
+	if e.defaulted {
+		r.defaulted(key)
+	}
+	return tree.Raw(), nil
+}
+
+func (r *reader) input(v eval.Value) {
+	r.InputSchema, r.Input = r.schema("input_schema", v)
+	_, derived := v.(*eval.Schema)
+	r.Handwritten = !derived
+}
+
+func (r *reader) output(v eval.Value) {
+	r.OutputSchema, r.Output = r.schema("output_schema", v)
+	if derived, ok := v.(*eval.Schema); ok && derived.AsOutput != nil {
+		r.Output = derived.AsOutput
+	}
+}
+
+// annotations reads a struct with MCP's hints. The hints named as always written are false when absent.
+func (r *reader) annotations(v eval.Value, alwaysWritten ...string) {
+	const key = "annotations"
+	if v == nil {
+		return
+	}
+	hint := func(field string) *bool {
+		switch c := eval.Field(v, field).(type) {
+		case *eval.Const:
+			return new(c.Text == "true")
+		case nil:
+			if slices.Contains(alwaysWritten, field) {
+				return new(false)
+			}
+		default:
+			r.unresolved(key)
+		}
+		return nil
+	}
+	a := manifest.Annotations{
+		Title: r.text(key, eval.Field(v, "Title")), ReadOnlyHint: hint("ReadOnlyHint"), DestructiveHint: hint("DestructiveHint"),
+		IdempotentHint: hint("IdempotentHint"), OpenWorldHint: hint("OpenWorldHint"),
+	}
+	if a != (manifest.Annotations{}) {
+		r.Annotations = &a
+	}
+}
+
+func isAny(t types.Type) bool { return types.Identical(t, types.NewInterfaceType(nil, nil)) }
+
+// fixed returns a schema that a library has ready.
+func fixed(text string) *eval.Schema { return &eval.Schema{Tree: jsontree.FromRaw([]byte(text))} }

@@ -1,0 +1,133 @@
+package jsontree
+
+import (
+	"iter"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// This file reads a tree as a JSON Schema.
+
+// Types returns the names in a schema's "type", which is a string or a list.
+func (v *Value) Types() []string {
+	if name := v.Get("type").Str(); name != "" {
+		return []string{name}
+	}
+	return v.Get("type").StringItems()
+}
+
+// HasType reports whether a schema's "type" names the type.
+func (v *Value) HasType(name string) bool { return slices.Contains(v.Types(), name) }
+
+// Requires reports whether an object schema requires the property.
+func (v *Value) Requires(property string) bool {
+	return v.Get("required").Contains(String(property))
+}
+
+// NonNull returns T for a schema of the form anyOf: [T, null], and v otherwise.
+func (v *Value) NonNull() *Value {
+	if branches := v.Get("anyOf").Elems(); len(branches) == 2 {
+		for i, branch := range branches {
+			if branch.Get("type").Str() == "null" {
+				return branches[1-i]
+			}
+		}
+	}
+	return v
+}
+
+// Resolve returns the part of the root schema v that a local reference points
+// to, or nil.
+func (v *Value) Resolve(ref string) *Value {
+	pointer, local := strings.CutPrefix(ref, "#")
+	pointer, err := url.PathUnescape(pointer)
+	if !local || err != nil || pointer != "" && pointer[0] != '/' {
+		return nil
+	}
+	for _, step := range strings.Split(pointer, "/")[1:] {
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Elems()) {
+			v = v.Items[i]
+		} else {
+			v = v.Get(strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
+		}
+	}
+	return v
+}
+
+// A Child is a schema directly inside another.
+type Child struct {
+	Keyword string // such as "properties"
+	Name    string // its key, if the keyword holds a map of schemas
+	Schema  *Value
+}
+
+// Children yields the schemas directly inside v.
+func (v *Value) Children() iter.Seq[Child] {
+	return func(yield func(Child) bool) {
+		for _, m := range v.Pairs() {
+			var children []Member
+			switch m.Key {
+			case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas":
+				children = m.Value.Members
+			case "items", "prefixItems", "allOf", "anyOf", "oneOf", "additionalProperties", "propertyNames", "contains",
+				"not", "if", "then", "else", "unevaluatedItems", "unevaluatedProperties", "contentSchema":
+				if m.Value.Kind != KindArray {
+					children = []Member{{Value: m.Value}}
+				}
+				for _, item := range m.Value.Items {
+					children = append(children, Member{Value: item})
+				}
+			}
+			for _, child := range children {
+				if !yield(Child{m.Key, child.Key, child.Value}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Path extends the path of a schema, such as "filter.tags[]", to its child.
+func (c Child) Path(parent string) string {
+	switch c.Keyword {
+	case "properties":
+		return JoinPath(parent, c.Name)
+	case "items", "prefixItems":
+		return parent + "[]"
+	case "additionalProperties", "patternProperties":
+		return JoinPath(parent, "*")
+	case "$defs", "definitions":
+		return c.Keyword + "." + c.Name
+	}
+	return parent
+}
+
+// JoinPath extends a path by the name of a property.
+func JoinPath(parent, name string) string {
+	if parent == "" {
+		return name
+	}
+	return parent + "." + name
+}
+
+// Walk calls visit for v and for every schema inside it, parents first. It does
+// not follow references.
+func (v *Value) Walk(visit func(path string, at Child)) {
+	var walk func(string, Child)
+	walk = func(path string, at Child) {
+		visit(path, at)
+		for child := range at.Schema.Children() {
+			walk(child.Path(path), child)
+		}
+	}
+	if v != nil {
+		walk("", Child{Schema: v})
+	}
+}
+
+// TypeName returns the name that JSON Schema has for the type of the value v. Any number is a "number".
+func (v *Value) TypeName() string {
+	return [...]string{"null", "boolean", "number", "string", "array", "object"}[v.Kind]
+}

@@ -1,0 +1,128 @@
+// Package load loads packages for analysis, and of their dependencies only what
+// the analysis can see.
+//
+// The go command supplies metadata alone; nothing is compiled. The user's own
+// packages, and dependencies that may declare or wrap a tool, are read whole.
+// Of any other package it keeps the declarations that its importers name, and
+// what those need in turn, with no function bodies. Most dependencies are then
+// never opened.
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/packages"
+)
+
+// Config says what to load, and how.
+type Config struct {
+	Dir  string
+	Env  []string // nil for that of the process
+	Tags string
+
+	// Tests adds the test files of each package that has a directive in one.
+	Tests bool
+	// Stale names generated files that are about to be replaced. They are not
+	// read, and a type error is forgiven if Forgive, which must be set too, says so.
+	Stale   string
+	Forgive func(types.Error) bool
+	// Progress, if not nil, is called from several goroutines as packages are done.
+	Progress func(done, total int)
+}
+
+const metadata = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule | packages.NeedForTest
+
+// errNeedsCgo asks for a second try, with cgo's output in place of the files that use it.
+var errNeedsCgo = errors.New("needs cgo")
+
+// Packages returns the packages that match the patterns, with syntax and types.
+func Packages(ctx context.Context, cfg Config, patterns ...string) ([]*packages.Package, error) {
+	if len(patterns) == 0 {
+		patterns = []string{"./..."}
+	}
+	list := &packages.Config{Context: ctx, Mode: metadata, Dir: cfg.Dir, Env: cfg.Env}
+	if cfg.Tags != "" {
+		list.BuildFlags = []string{"-tags=" + cfg.Tags}
+	}
+	var roots []*packages.Package
+	var listErr error
+	var listing errgroup.Group
+	listing.Go(func() error {
+		roots, listErr = listRoots(list, cfg, patterns)
+		return nil
+	})
+	env, err := readEnv(ctx, cfg)
+	_ = listing.Wait() // its error is second to the environment's, which may be its cause
+	if err = cmp.Or(err, listErr); err != nil {
+		return nil, err
+	}
+
+	sizes := types.SizesFor("gc", env.GOARCH)
+	err = newLoader(ctx, cfg, sizes, roots).run()
+	if errors.Is(err, errNeedsCgo) {
+		list.Mode |= packages.NeedCompiledGoFiles
+		if roots, err = listRoots(list, cfg, patterns); err == nil {
+			err = newLoader(ctx, cfg, sizes, roots).run()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return roots, nil
+}
+
+func listRoots(list *packages.Config, cfg Config, patterns []string) ([]*packages.Package, error) {
+	roots, err := packages.Load(list, patterns...)
+	if err != nil {
+		return nil, goCommandError(err)
+	}
+	if cfg.Tests && !list.Tests && slices.ContainsFunc(roots, hasMarkedTests) {
+		list.Tests = true
+		return listRoots(list, cfg, patterns)
+	}
+	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool {
+		return strings.HasSuffix(p.ID, ".test") || p.ForTest != "" && !hasMarkedTests(p)
+	})
+	if len(roots) == 0 {
+		return nil, fmt.Errorf("no packages match %s; check the pattern, and any -tags", strings.Join(patterns, " "))
+	}
+	return roots, listErrors(roots, cfg)
+}
+
+func hasMarkedTests(p *packages.Package) bool {
+	entries, _ := os.ReadDir(p.Dir) // a directory that cannot be read has been reported by the go command
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		if !strings.HasSuffix(entry.Name(), "_test.go") {
+			return false
+		}
+		data, _ := os.ReadFile(filepath.Join(p.Dir, entry.Name()))
+		return directiveLine.Match(data)
+	})
+}
+
+// Position returns the position of pos, with the name of its file relative to dir.
+func Position(fset *token.FileSet, pos token.Pos, dir string) token.Position {
+	position := fset.Position(pos)
+	position.Filename = Relative(position.Filename, dir)
+	return position
+}
+
+// Relative returns a file's name relative to dir, or as it is if that cannot be done.
+func Relative(name, dir string) string {
+	if dir, err := filepath.Abs(dir); err == nil && filepath.IsAbs(name) {
+		if relative, err := filepath.Rel(dir, name); err == nil {
+			return relative
+		}
+	}
+	return name
+}

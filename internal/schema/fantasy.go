@@ -1,0 +1,68 @@
+package schema
+
+import (
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolvet/toolvet/internal/typeref"
+)
+
+// Fantasy is the dialect of charm.land/fantasy, which calls whatever it does not know an object.
+var Fantasy = &Dialect{
+	Library: "fantasy",
+	Tags:    FantasyTags,
+	special: func(_ *walker, t types.Type, _ place) *jsonschema.Schema {
+		if isPointer(t) && isPointer(typeref.Deref(t)) || types.IsInterface(t) || basicKind(t) == types.Uintptr {
+			return someObject(nil, t, place{})
+		}
+		return nil
+	},
+	scalar: func(w *walker, t types.Type, _ *jsonschema.Schema, at place) { w.checkDuration(t, at) },
+	mapping: func(w *walker, t *types.Map, at place) *jsonschema.Schema {
+		s := someObject(w, t, at)
+		if basicInfo(t.Key())&types.IsString != 0 {
+			s.Properties = jsonschema.NewProperties()
+			s.Properties.Set("*", w.walk(t.Elem(), at))
+		}
+		return s
+	},
+	fields:      fantasyFields,
+	property:    fantasyProperty,
+	cycle:       someObject,
+	unsupported: someObject,
+
+	open: true, looseArrays: true, unnamedCycles: true,
+}
+
+func someObject(*walker, types.Type, place) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "object"}
+}
+
+var capital = regexp.MustCompile(`[A-Z]`)
+
+func fantasyFields(w *walker, t types.Type, at place) []*Field {
+	fields := slices.DeleteFunc(w.structFields(t, nil, at), func(f *Field) bool { return !f.Var.Exported() || f.skipped() })
+	for _, f := range fields {
+		if f.Tag.Get("json") == "" {
+			f.Name = strings.ToLower(strings.TrimPrefix(capital.ReplaceAllString(f.Name, "_$0"), "_"))
+		}
+	}
+	return fields
+}
+
+func fantasyProperty(w *walker, f *Field, _ *jsonschema.Schema, at place) *jsonschema.Schema {
+	s := w.walk(f.Var.Type(), at)
+	s.Description = f.Tag.Get("description")
+	if values := f.Tag.Get("enum"); values != "" {
+		for value := range strings.SplitSeq(values, ",") {
+			s.Enum = append(s.Enum, strings.TrimSpace(value))
+		}
+	}
+	f.Required, f.Description = !f.omitEmpty, s.Description
+	w.compareProperty(f, s, at)
+	return s
+}

@@ -1,0 +1,220 @@
+package schema
+
+import (
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/tags"
+	"github.com/toolvet/toolvet/internal/typeref"
+)
+
+// Google describes a use of google/jsonschema-go.
+type Google struct {
+	Library, Failure string
+	Validates        bool
+
+	Bounds      bool // v0.4.0: sized integers have bounds, and slices allow null
+	TextKeys    bool // v0.4.3: a map key may be a text marshaler
+	SkipInvalid bool // a field of a type that it does not support is left out
+
+	// What mcp-go adds.
+	EnumTags   bool // v0.57.0: enum= and jsonschema_description
+	JSONFields bool // v1.6.0: encoding/json's choice of fields, and ,string
+}
+
+// KeywordTag matches the jsonschema tags that google/jsonschema-go refuses.
+var KeywordTag = regexp.MustCompile(`^[^ \t\n]*=`)
+
+// googleStrings lists the types that it takes for strings.
+var googleStrings = []string{"time.Time", "log/slog.Level", "math/big.Int", "math/big.Rat", "math/big.Float"}
+
+// Dialect returns the dialect.
+func (g Google) Dialect() *Dialect {
+	d := &Dialect{
+		Library: g.Library, Failure: g.Failure, Tags: GoogleTags, Validates: [2]bool{g.Validates, g.Validates},
+		special: g.special, scalar: g.scalar, null: g.null, mapping: g.mapping, fields: g.fields, property: g.property,
+		cycle: rejectCycle, unsupported: g.unsupported, done: g.done, emptyIsTrue: true,
+	}
+	if g.EnumTags {
+		d.Tags = MCPGoTags
+	}
+	return d
+}
+
+func rejectCycle(w *walker, t types.Type, at place) *jsonschema.Schema {
+	return w.reject(at, "break the cycle, or write the schema by hand", "makes type %s recursive", typeref.String(t))
+}
+
+func (g Google) special(_ *walker, t types.Type, _ place) *jsonschema.Schema {
+	name := typeref.Name(t)
+	if !slices.Contains(googleStrings, name) {
+		return nil
+	}
+	s := &jsonschema.Schema{Type: "string"}
+	if !g.Bounds && name == "math/big.Int" {
+		addNullType(s)
+	}
+	return s
+}
+
+func (g Google) scalar(w *walker, t types.Type, s *jsonschema.Schema, at place) {
+	w.checkDuration(t, at)
+	if kind := basicKind(t); kind == types.Uint64 && g.Bounds {
+		s.Minimum = "0"
+	} else if kind != types.Int64 && kind != types.Float32 && g.Bounds {
+		s.Minimum, s.Maximum = bounds(kind)
+	}
+}
+
+func (g Google) null(_ *walker, t types.Type, s *jsonschema.Schema, _ place) *jsonschema.Schema {
+	switch u := t.Underlying().(type) {
+	case *types.Slice:
+		if g.Bounds {
+			addNullType(s)
+		}
+	case *types.Pointer:
+		if g.Bounds || !slices.Contains(googleStrings, typeref.Name(u.Elem())) {
+			addNullType(s)
+		}
+	}
+	return s
+}
+
+func addNullType(s *jsonschema.Schema) {
+	if s.Type != "" {
+		setExtra(s, "type", jsontree.Strings("null", s.Type))
+		s.Type = ""
+	}
+}
+
+func (g Google) mapping(w *walker, t *types.Map, at place) *jsonschema.Schema {
+	if basicInfo(t.Key())&types.IsString == 0 && (!g.TextKeys || findMethod(t.Key(), "MarshalText") == nil) {
+		if g.SkipInvalid {
+			return nil
+		}
+		return w.reject(at, "use string keys", "is a map with keys of type %s", typeref.String(t.Key()))
+	}
+	before := w.enumTags
+	values := w.walk(t.Elem(), at)
+	if values == nil {
+		return nil
+	}
+	s := &jsonschema.Schema{Type: "object", AdditionalProperties: values}
+	if w.enumTags > before {
+		addNullType(s)
+	}
+	return s
+}
+
+func (g Google) unsupported(w *walker, t types.Type, at place) *jsonschema.Schema {
+	if g.SkipInvalid {
+		return nil
+	}
+	return rejectType(w, t, at)
+}
+
+func rejectType(w *walker, t types.Type, at place) *jsonschema.Schema {
+	return w.reject(at, skipRemedy, "has type %s", typeref.String(t))
+}
+
+func (g Google) fields(w *walker, t types.Type, at place) []*Field {
+	fields := slices.DeleteFunc(visibleFields(w, t, at), func(f *Field) bool {
+		if f.Var.Embedded() && slices.Contains(googleStrings, typeref.Name(f.Var.Type())) {
+			w.reject(place{field: f}, "give the field a name", "embeds %s", typeref.String(f.Var.Type()))
+		}
+		return f.Var.Embedded() || !f.Var.Exported() || f.skipped()
+	})
+	if g.JSONFields && !hasMarshaler(t, at) {
+		return jsonFields(w, t, at)
+	}
+	return fields
+}
+
+func hasMarshaler(t types.Type, at place) bool {
+	if at.addressable {
+		t = types.NewPointer(t)
+	}
+	return findMethod(t, "MarshalJSON") != nil || findMethod(t, "MarshalText") != nil
+}
+
+func (g Google) property(w *walker, f *Field, _ *jsonschema.Schema, at place) *jsonschema.Schema {
+	s := w.walk(f.Var.Type(), at)
+	if s == nil {
+		return nil
+	}
+	tag, tagged := f.Tag.Lookup("jsonschema")
+	switch {
+	case tagged && tag == "":
+		w.reject(at.tag(), "describe the field there, or remove the tag", "has an empty jsonschema tag")
+	case !KeywordTag.MatchString(tag):
+		s.Description = tag
+	case g.EnumTags && onlyEnums(tag):
+		w.enumTags++
+	default:
+		s.Description = tags.Parse(tag).Description() // it is not missing, only misplaced
+		w.reject(at.tag(), "make the whole tag the description", "has a jsonschema tag that starts with %q", KeywordTag.FindString(strings.SplitAfter(tag, "=")[0]))
+	}
+	if t, ok := quotedType(f); ok && g.JSONFields && !hasMarshaler(t, at) {
+		if s = (&jsonschema.Schema{Type: "string"}); isPointer(f.Var.Type()) {
+			addNullType(s)
+		}
+	}
+	if g.EnumTags {
+		g.applyEnumTags(f, s)
+	}
+	f.Required, f.Description = !f.omitEmpty && !f.omitZero, s.Description
+	w.compareProperty(f, s, at)
+	return s
+}
+
+// onlyEnums reports whether each piece of a tag that has an = starts with enum=.
+func onlyEnums(tag string) bool {
+	return !slices.ContainsFunc(strings.Split(tag, ","), func(piece string) bool {
+		return strings.Contains(piece, "=") && !strings.HasPrefix(strings.TrimSpace(piece), "enum=")
+	})
+}
+
+func (g Google) applyEnumTags(f *Field, s *jsonschema.Schema) {
+	t, quoted := quotedType(f)
+	quoted = quoted && g.JSONFields
+	var text []string
+	for piece := range strings.SplitSeq(f.Tag.Get("jsonschema"), ",") {
+		piece = strings.TrimSpace(piece)
+		value, isEnum := strings.CutPrefix(piece, "enum=")
+		switch {
+		case isEnum && quoted && basicInfo(t)&types.IsString != 0:
+			s.Enum = append(s.Enum, jsontree.String(value).String())
+		case isEnum:
+			s.Enum = append(s.Enum, value)
+		case piece != "":
+			text = append(text, piece)
+		}
+	}
+	if quoted && s.Enum != nil && isPointer(f.Var.Type()) {
+		s.Enum = append(s.Enum, jsontree.Null())
+	}
+	if own := strings.TrimSpace(f.Tag.Get("jsonschema_description")); own != "" {
+		s.Description = own
+	} else if text != nil {
+		s.Description = strings.Join(text, ", ")
+	}
+}
+
+// done handles mcp-go's fallback, the reflector of its own that it turns to when
+// a tag starts with enum=. That one has further rules for the whole type.
+func (g Google) done(w *walker, _ *jsonschema.Schema) {
+	for _, f := range w.Fields {
+		switch {
+		case w.enumTags == 0:
+		case !onlyEnums(f.Tag.Get("jsonschema")) && !KeywordTag.MatchString(f.Tag.Get("jsonschema")):
+			w.reject(place{field: f}, "move the text to a jsonschema_description tag", "has an = in its description while another tag starts with enum=")
+		case f.embed != nil && !g.JSONFields && (f.embed.tagged || f.embed.skipped() || !f.embed.Var.Exported()):
+			w.giveUp()
+		}
+	}
+}

@@ -1,0 +1,292 @@
+package schema
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/tags"
+)
+
+var (
+	jsonTypes = []string{"string", "integer", "number", "boolean", "array", "object", "null"}
+	anchor    = regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9._]*$`)
+
+	// appliesTo gives the JSON type that a keyword constrains.
+	appliesTo = map[string]string{
+		"format": "string", "pattern": "string", "minLength": "string", "maxLength": "string",
+		"minimum": "number", "maximum": "number", "exclusiveMinimum": "number", "exclusiveMaximum": "number", "multipleOf": "number",
+		"minItems": "array", "maxItems": "array", "uniqueItems": "array",
+		"minProperties": "object", "maxProperties": "object",
+	}
+)
+
+// A target is a property's schema while keywords are applied to it.
+type target struct {
+	*walker
+
+	outer  *jsonschema.Schema // takes annotations
+	inner  *jsonschema.Schema // takes constraints: outer, less null
+	parent *jsonschema.Schema
+	enum   []any // replaces what the type gave
+	at     place
+}
+
+// applyKeywords applies the keywords of a tag or param directive to the schema
+// of a property. One that does not fit is reported and left out.
+func (w *walker) applyKeywords(keywords []tags.Keyword, s, parent *jsonschema.Schema, at place) *jsonschema.Schema {
+	if len(keywords) == 0 {
+		return s
+	}
+	t := &target{walker: w, outer: s, inner: nonNull(s), parent: parent, at: at}
+	// The type comes first, since other keywords are read by it.
+	for _, first := range []bool{true, false} {
+		for _, k := range keywords {
+			if strings.HasSuffix(k.Key, "type") != first {
+				continue
+			}
+			if err := t.apply(k); err != nil {
+				at.inTag = !slices.Contains(tags.Keywords, k.Key)
+				w.report(BadKeyword, at, "", "has %s, %v", strconv.Quote(k.String()), err)
+			}
+		}
+	}
+	t.checkBounds(t.inner)
+	t.checkBounds(t.element())
+	if t.enum != nil || t.outer.Default != nil || t.outer.Examples != nil {
+		w.values = append(w.values, pendingValue{t})
+	}
+	return t.outer
+}
+
+// element returns the schema of the innermost items, or of the property itself if it is no array.
+func (t *target) element() *jsonschema.Schema {
+	s := t.inner
+	for s.Items != nil {
+		s = nonNull(s.Items)
+	}
+	return s
+}
+
+// typeOf returns the JSON type of s, or "" if it has no single one.
+func (w *walker) typeOf(s *jsonschema.Schema) string {
+	if d := w.defs.byRef[s.Ref]; d != nil {
+		return JSONType(d.typ)
+	}
+	return s.Type
+}
+
+func (t *target) apply(k tags.Keyword) error {
+	if !slices.Contains(tags.Keywords, k.Key) && k.Key != "-" {
+		otherwise := "; remove it"
+		if k.Flag && t.enum != nil {
+			otherwise = "; write enum= before each value"
+		}
+		return errors.New("which is not a keyword" + spell.Hint(k.Key, tags.Keywords, otherwise))
+	}
+	if want, ok := appliesTo[k.Key]; ok {
+		s := t.element()
+		if want == "array" || want == "object" && t.typeOf(t.inner) == want {
+			s = t.inner
+		}
+		if have := t.typeOf(s); have != "" && have != want && (have != "integer" || want != "number") && k.Key != "format" {
+			return fmt.Errorf("which applies to %ss, not to its JSON type, %s; remove it", want, have)
+		}
+		return t.constrain(s, k)
+	}
+	switch k.Key {
+	case "title":
+		t.outer.Title = k.Value
+	case "default", "example", "enum", "const":
+		return t.addValue(k)
+	case "readOnly":
+		return parseFlag(k, &t.outer.ReadOnly)
+	case "writeOnly":
+		return parseFlag(k, &t.outer.WriteOnly)
+	case "deprecated":
+		return parseFlag(k, &t.outer.Deprecated)
+	case "required":
+		return parseFlag(k, new(bool))
+	case "nullable":
+		var nullable bool
+		err := parseFlag(k, &nullable)
+		if nullable {
+			t.outer = orNull(t.outer)
+		}
+		return err
+	case "anchor":
+		if !anchor.MatchString(k.Value) {
+			return errors.New("which is not a valid anchor; start with a letter, and use letters, digits, -, _ and .")
+		}
+		t.outer.Anchor = k.Value
+	case "type", "oneof_type", "anyof_type":
+		return t.retype(k)
+	case "oneof_required":
+		t.parent.OneOf = addToGroup(t.parent.OneOf, k.Value, t.at.field.Name)
+	case "anyof_required":
+		t.parent.AnyOf = addToGroup(t.parent.AnyOf, k.Value, t.at.field.Name)
+	case "oneof_ref", "anyof_ref":
+		return t.refer(k)
+	}
+	return nil
+}
+
+func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {
+	counts := map[string]**uint64{
+		"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems,
+		"minProperties": &s.MinProperties, "maxProperties": &s.MaxProperties,
+	}
+	numbers := map[string]*json.Number{
+		"minimum": &s.Minimum, "maximum": &s.Maximum, "multipleOf": &s.MultipleOf,
+		"exclusiveMinimum": &s.ExclusiveMinimum, "exclusiveMaximum": &s.ExclusiveMaximum,
+	}
+	switch {
+	case counts[k.Key] != nil:
+		n, err := strconv.ParseUint(k.Value, 10, 64)
+		if err != nil {
+			return errors.New("whose value is not a count; write a whole number, 0 or more")
+		}
+		*counts[k.Key] = &n
+	case numbers[k.Key] != nil:
+		return setNumber(numbers[k.Key], k)
+	case k.Key == "uniqueItems":
+		return parseFlag(k, &s.UniqueItems)
+	case k.Key == "format":
+		s.Format = k.Value
+	case k.Key == "pattern":
+		if err := t.checkPattern(k.Value); err != nil {
+			return err
+		}
+		s.Pattern = k.Value
+	}
+	return nil
+}
+
+func (w *walker) checkPattern(pattern string) error {
+	_, err := syntax.Parse(pattern, syntax.Perl)
+	cause, ok := errors.AsType[*syntax.Error](err)
+	if !ok {
+		return nil
+	}
+	// Look-around and back-references are valid JSON Schema; only a validator written in Go refuses them.
+	ecma := []syntax.ErrorCode{syntax.ErrInvalidPerlOp, syntax.ErrInvalidEscape, syntax.ErrInvalidNamedCapture, syntax.ErrInvalidRepeatSize}
+	if w.Dialect != Native && slices.Contains(ecma, cause.Code) {
+		return nil
+	}
+	return fmt.Errorf("which does not compile (%s: %s); correct the pattern", cause.Code, strconv.Quote(cause.Expr))
+}
+
+// setNumber sets a bound, unless the one that the Go type gave is tighter.
+func setNumber(bound *json.Number, k tags.Keyword) error {
+	value := jsontree.FromRaw([]byte(k.Value))
+	n, old := value.Rat(), jsontree.Number(string(*bound)).Rat()
+	switch {
+	case n == nil:
+		return errors.New("whose value is not a number; correct it")
+	case k.Key == "multipleOf" && n.Sign() <= 0:
+		return errors.New("whose value is not above 0; correct it")
+	case old != nil && (k.Key == "minimum" && n.Cmp(old) < 0 || k.Key == "maximum" && n.Cmp(old) > 0):
+		return nil
+	}
+	*bound = json.Number(value.Text)
+	return nil
+}
+
+func parseFlag(k tags.Keyword, flag *bool) error {
+	set, err := strconv.ParseBool(k.Value)
+	if err != nil && !k.Flag {
+		return errors.New("whose value is neither true nor false; correct it")
+	}
+	*flag = set || k.Flag
+	return nil
+}
+
+// retype replaces the derived type with the one, or those, that the author states.
+func (t *target) retype(k tags.Keyword) error {
+	var branches []*jsonschema.Schema
+	for name := range strings.SplitSeq(k.Value, ";") {
+		if !slices.Contains(jsonTypes, name) || k.Key == "type" && branches != nil {
+			return errors.New("which is not a JSON type" + spell.Hint(name, jsonTypes, "; use one of "+strings.Join(jsonTypes, ", ")))
+		}
+		branch := &jsonschema.Schema{Type: name}
+		if name == "array" {
+			branch.Items = anything()
+		}
+		branches = append(branches, branch)
+	}
+	description := t.inner.Description
+	switch {
+	case k.Key == "oneof_type":
+		*t.inner = jsonschema.Schema{OneOf: branches}
+	case k.Key == "anyof_type":
+		*t.inner = jsonschema.Schema{AnyOf: branches}
+	case t.typeOf(t.inner) != k.Value:
+		*t.inner = *branches[0]
+	}
+	t.inner.Description = description
+	return nil
+}
+
+func (t *target) refer(k tags.Keyword) error {
+	var branches []*jsonschema.Schema
+	for ref := range strings.SplitSeq(k.Value, ";") {
+		if t.Dialect == Native && (ref == "" || ref[0] == '#') {
+			return errors.New("which refers to a definition that the schema does not have; state the union with //toolvet:schema")
+		}
+		branches = append(branches, &jsonschema.Schema{Ref: ref})
+	}
+	s := t.element()
+	if *s = (jsonschema.Schema{Description: s.Description, OneOf: branches}); k.Key == "anyof_ref" {
+		s.AnyOf, s.OneOf = branches, nil
+	}
+	return nil
+}
+
+// addToGroup adds a property to the branch with the given title.
+func addToGroup(groups []*jsonschema.Schema, title, property string) []*jsonschema.Schema {
+	for _, group := range groups {
+		if group.Title == title {
+			group.Required = append(group.Required, property)
+			return groups
+		}
+	}
+	return append(groups, &jsonschema.Schema{Title: title, Required: []string{property}})
+}
+
+// applyExtras applies a jsonschema_extras tag. A key that JSON Schema defines
+// gets its proper type; a repeated one becomes a list.
+func (w *walker) applyExtras(extras []tags.Keyword, s *jsonschema.Schema, at place) {
+	for _, k := range extras {
+		value := jsontree.String(k.Value)
+		if k.Value == "true" || k.Value == "false" {
+			value = jsontree.Bool(k.Value == "true")
+		}
+		old, _ := s.Extras[k.Key].(*jsontree.Value)
+		switch {
+		case slices.Contains(tags.Constraints, k.Key):
+			w.applyKeywords([]tags.Keyword{k}, s, nil, at)
+			continue
+		case k.Flag:
+			w.report(BadKeyword, at, "write key=value", "has %q in its jsonschema_extras tag, with no value", k.Key)
+			continue
+		case old.Is(jsontree.KindArray):
+			value = jsontree.Array(append(old.Items, value)...)
+		case old != nil || k.Key == "examples":
+			value = jsontree.Array(slices.DeleteFunc([]*jsontree.Value{old, value}, func(v *jsontree.Value) bool { return v == nil })...)
+		}
+		if err := Check(jsontree.Object().Set(k.Key, value)); err != nil {
+			w.report(BadKeyword, at, "use //toolvet:schema", "has %q in its jsonschema_extras tag, which makes the schema invalid", k.String())
+			continue
+		}
+		setExtra(s, k.Key, value)
+	}
+}

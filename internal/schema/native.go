@@ -1,0 +1,270 @@
+package schema
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolvet/toolvet/internal/doctext"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/tags"
+	"github.com/toolvet/toolvet/internal/typeref"
+)
+
+// Native is the dialect of marked functions, which follows encoding/json.
+var Native = &Dialect{Library: "toolvet", Tags: AnyTags}
+
+func init() {
+	// Set here, since these functions refer to Native.
+	Native.special = nativeSpecial
+	Native.scalar = nativeScalar
+	Native.null = nativeNull
+	Native.mapping = nativeMap
+	Native.fields = nativeFields
+	Native.property = nativeProperty
+	Native.unsupported = refuse
+}
+
+const skipRemedy = "tag it `json:\"-\"`"
+
+func refuse(w *walker, t types.Type, at place) *jsonschema.Schema {
+	w.refuse(at, "has type %s, which JSON cannot carry", typeref.String(t))
+	return anything()
+}
+
+func (w *walker) refuse(at place, format string, args ...any) {
+	remedy := skipRemedy
+	if at.field == nil || at.field.IsParam() {
+		remedy = "use another type"
+	}
+	w.report(Unserializable, at, remedy, format, args...)
+}
+
+func nativeSpecial(w *walker, t types.Type, at place) *jsonschema.Schema {
+	if s := w.ownForm(t, at); s != nil {
+		return s
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Interface:
+		if w.Direction == Input && !u.Empty() {
+			w.refuse(at, "has type %s, an interface with methods, which JSON cannot be read into", typeref.String(t))
+		}
+		return anything()
+	case *types.Slice:
+		if w.isBytes(t) {
+			s := &jsonschema.Schema{Type: "string", ContentEncoding: "base64"}
+			if w.Direction == Input {
+				s.Pattern = base64Pattern
+			}
+			return nativeNull(w, u, s, at)
+		}
+	}
+	return nil
+}
+
+// isBytes reports whether encoding/json treats t as a base64 string.
+func (w *walker) isBytes(t types.Type) bool {
+	slice, ok := t.Underlying().(*types.Slice)
+	return ok && basicKind(slice.Elem()) == types.Uint8 && w.method(slice.Elem(), place{addressable: true}) == nil
+}
+
+func nativeScalar(w *walker, t types.Type, s *jsonschema.Schema, at place) {
+	switch {
+	case typeref.Name(t) == "encoding/json.Number":
+		s.Type = "number"
+	case typeref.Name(t) == "time.Duration":
+		s.Description = "A duration in nanoseconds."
+	case w.enum(t, s):
+	case w.Direction == Input:
+		s.Minimum, s.Maximum = bounds(basicKind(t))
+	}
+	w.checkDuration(t, at)
+}
+
+func (w *walker) checkDuration(t types.Type, at place) {
+	if w.Direction != Input || typeref.Name(t) != "time.Duration" {
+		return
+	}
+	if f := at.field; f != nil && strings.Contains(strings.ToLower(f.Doc+string(f.Tag)), "nanosecond") {
+		return // its author knows
+	}
+	w.report(Doubtful, at, "take a number of seconds, or a string",
+		"is a time.Duration, which JSON counts in nanoseconds, so that 7200 is read as 7.2µs")
+}
+
+func nativeNull(w *walker, t types.Type, s *jsonschema.Schema, at place) *jsonschema.Schema {
+	if at.omitsNil || w.Direction == Input && !isPointer(t) {
+		return s
+	}
+	return orNull(s)
+}
+
+// orNull returns a schema that also allows null.
+func orNull(s *jsonschema.Schema) *jsonschema.Schema {
+	if nonNull(s) != s || allowsAnything(s) {
+		return s
+	}
+	outer := &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s, {Type: "null"}}, Description: s.Description}
+	s.Description = ""
+	return outer
+}
+
+// nonNull undoes [orNull].
+func nonNull(s *jsonschema.Schema) *jsonschema.Schema {
+	if len(s.AnyOf) == 2 && s.AnyOf[1].Type == "null" {
+		return s.AnyOf[0]
+	}
+	return s
+}
+
+func allowsAnything(s *jsonschema.Schema) bool {
+	return s.Type == "" && s.Ref == "" && s.AnyOf == nil && s.OneOf == nil && s.Enum == nil && len(s.Extras) == 0
+}
+
+func nativeMap(w *walker, t *types.Map, at place) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "object", AdditionalProperties: w.walk(t.Elem(), at)}
+	key := t.Key()
+	switch info := basicInfo(key); {
+	case w.Direction == Input && !isPointer(key) && findMethod(types.NewPointer(key), "UnmarshalText") != nil:
+	case w.Direction == Output && findMethod(key, "MarshalText") != nil:
+	case info&types.IsString != 0:
+		if names := anything(); w.enum(key, names) {
+			s.PropertyNames = names
+		}
+	case info&types.IsInteger != 0:
+		s.PropertyNames = &jsonschema.Schema{Pattern: integerPattern(basicKind(key), w.Direction)}
+	default:
+		w.report(Unserializable, at, "use string or integer keys",
+			"is a map with keys of type %s, which not every Go release can put in JSON", typeref.String(key))
+	}
+	return s
+}
+
+func nativeFields(w *walker, t types.Type, at place) []*Field {
+	return slices.DeleteFunc(jsonFields(w, t, at), func(f *Field) bool {
+		here := place{field: f}
+		if f.tagged && !portableName(f.Name) {
+			w.report(Unserializable, here, "use letters, digits and plain punctuation",
+				"has the JSON name %q, which Go releases read differently", f.Name)
+		}
+		if w.Direction == Output {
+			return false
+		}
+		for e := f; e != nil; e = e.embed {
+			if e.Var.Embedded() && !e.Var.Exported() && isPointer(e.Var.Type()) {
+				w.report(Doubtful, place{field: e}, "embed it by value, or export its type",
+					"is an embedded pointer to an unexported struct, which encoding/json cannot fill, so it is left out of the input")
+				return true
+			}
+		}
+		return tags.Parse(f.Tag.Get("jsonschema")).Has("-")
+	})
+}
+
+func nativeProperty(w *walker, f *Field, parent *jsonschema.Schema, at place) *jsonschema.Schema {
+	tag := tags.Parse(f.Tag.Get("jsonschema"))
+	t := f.Var.Type()
+	if tag.Has("-") {
+		// Hidden from the model, but encoding/json still writes it.
+		parent.AdditionalProperties = nil
+		return nil
+	}
+	at.omitsNil = w.Direction == Output && (f.omitEmpty || f.omitZero && (isPointer(t) || findMethod(types.NewPointer(t), "IsZero") == nil))
+
+	var s *jsonschema.Schema
+	if f.Schema != "" {
+		s = fromJSON(f.Schema)
+	} else if s = w.quotedForm(f, at); s == nil {
+		s = w.walk(w.propertyType(f, at), at)
+	}
+
+	own := cmp.Or(f.Description, tag.Description(), f.Tag.Get("jsonschema_description"), f.Tag.Get("description"))
+	if documented, ok := w.fieldDoc(f, at); ok {
+		own = cmp.Or(own, documented)
+	}
+	if f.Schema == "" || s.Description == "" {
+		own = cmp.Or(own, doctext.Description(f.Doc))
+	}
+	s.Description = w.describe(own, t, s)
+	f.Description = s.Description
+
+	s = w.applyKeywords(slices.Concat(tag.Keywords, f.Keywords), s, parent, at)
+	w.applyExtras(tags.Extras(f.Tag.Get("jsonschema_extras")), s, at)
+
+	if w.Direction == Input {
+		f.Required = !f.omitEmpty && !f.omitZero && !f.Optional && s.Default == nil
+	} else {
+		f.Required = !f.omitZero && f.viaPointer() == nil && (!f.omitEmpty || neverEmpty(t))
+	}
+	for _, k := range tag.Keywords {
+		switch k.Key {
+		case "required":
+			f.Required = tag.Has("required")
+		case "oneof_required", "anyof_required":
+			f.Required = false // the group decides
+		}
+	}
+	return s
+}
+
+// describe joins a field's own text with what its type has to say.
+func (w *walker) describe(own string, t types.Type, s *jsonschema.Schema) string {
+	t = typeref.Deref(t)
+	info := w.Index.Of(t)
+	if info.Schema != "" || info.Methods != nil && info.Methods.Schema != "" {
+		return cmp.Or(own, s.Description, doctext.Description(info.Doc))
+	}
+	if _, known := lookupKnown(t); own == "" && !known && typeref.Name(t) != "time.Duration" {
+		own = doctext.Description(info.Doc)
+	}
+	// What the walker put there, such as a unit or the meanings of an enum's values, always stays.
+	return strings.TrimSpace(own + "\n\n" + s.Description)
+}
+
+func neverEmpty(t types.Type) bool {
+	array, ok := t.Underlying().(*types.Array)
+	return isStruct(t) || ok && array.Len() > 0
+}
+
+// quotedForm returns the schema of a field to which the ,string option applies, or nil.
+func (w *walker) quotedForm(f *Field, at place) *jsonschema.Schema {
+	t, ok := quotedType(f)
+	if !ok {
+		return nil
+	}
+	content := at
+	content.addressable = at.addressable || isPointer(f.Var.Type())
+	s := &jsonschema.Schema{Type: "string"}
+	switch m := w.method(t, content); {
+	case m != nil && w.Direction == Output:
+		return nil // the option is ignored
+	case m != nil && m.Name() == "UnmarshalJSON":
+		w.unknownForm(t, m, at)
+	case m != nil:
+		s.Pattern = quotedStringPattern
+	default:
+		s.Pattern = quotedPattern(t, w.Direction)
+		if values := anything(); w.enum(t, values) {
+			s.Pattern = ""
+			for _, value := range values.Enum {
+				s.Enum = append(s.Enum, jsontree.String(value.(*jsontree.Value).String()))
+			}
+		}
+	}
+	if isPointer(f.Var.Type()) {
+		return nativeNull(w, f.Var.Type(), s, at)
+	}
+	return s
+}
+
+// quotedType returns the scalar type that a field's ,string option applies to.
+func quotedType(f *Field) (types.Type, bool) {
+	t := f.Var.Type()
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return t, f.quoted && basicInfo(t)&(types.IsBoolean|types.IsInteger|types.IsFloat|types.IsString) != 0
+}

@@ -1,0 +1,253 @@
+package schema
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/invopop/jsonschema"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/typeref"
+)
+
+// A place is where a type stands within the root type.
+type place struct {
+	field       *Field     // the nearest property; nil at the root
+	owner       types.Type // the struct that field belongs to
+	path        string
+	depth       int
+	addressable bool // encoding/json can call pointer methods here
+	omitsNil    bool // nil is left out here, not written as null
+	inTag       bool // it is the field's tag, and not its type, that is being read
+	muted       bool // an enclosing type has its own JSON form, so this one is never encoded
+}
+
+// tag returns the place of the field's tag.
+func (p place) tag() place {
+	p.inTag = true
+	return p
+}
+
+// inside returns the place of an element or field of the type at p.
+func (p place) inside(addressable bool) place {
+	p.depth++
+	p.addressable, p.omitsNil = addressable, false
+	return p
+}
+
+type walker struct {
+	*Result
+
+	nodes    int
+	failed   bool         // there will be no schema
+	active   typeutil.Map // the types being walked
+	seen     typeutil.Map // for dialects that remember every type
+	listed   map[*types.Var]bool
+	defs     definitions
+	values   []pendingValue
+	enumTags int // tags so far that only mcp-go's fallback can read
+}
+
+func newWalker(opts Options) *walker {
+	return &walker{Result: &Result{Options: opts}, listed: make(map[*types.Var]bool)}
+}
+
+func (w *walker) finish(s *jsonschema.Schema) *Result {
+	if s != nil && w.Dialect.done != nil {
+		w.Dialect.done(w, s)
+	}
+	if s != nil && !w.failed {
+		w.checkValues()
+		w.Schema = w.encodeRoot(s)
+	}
+	return w.Result
+}
+
+// report records a problem, once.
+func (w *walker) report(cause Cause, at place, remedy, format string, args ...any) {
+	p := Problem{Cause: cause, Field: at.field, Text: fmt.Sprintf(format, args...), Remedy: remedy, InTag: at.inTag}
+	same := func(q Problem) bool {
+		return q.Text == p.Text && (q.Field == p.Field || q.Field != nil && p.Field != nil && q.Field.Var == p.Field.Var)
+	}
+	if !slices.ContainsFunc(w.Problems, same) {
+		w.Problems = append(w.Problems, p)
+	}
+}
+
+// reject records that the framework cannot derive a schema.
+func (w *walker) reject(at place, remedy, format string, args ...any) *jsonschema.Schema {
+	w.failed = true
+	w.report(Rejected, at, remedy, "%s, so %s %s", fmt.Sprintf(format, args...), w.Dialect.Library, w.Dialect.Failure)
+	return anything()
+}
+
+// giveUp records that the schema is not known from source.
+func (w *walker) giveUp() *jsonschema.Schema {
+	w.failed, w.Unresolved = true, true
+	return anything()
+}
+
+// exhausted counts one step, and reports whether a limit has been passed.
+func (w *walker) exhausted(at place) bool {
+	if w.nodes++; w.nodes <= MaxNodes && at.depth <= MaxDepth {
+		return false
+	}
+	w.giveUp()
+	switch {
+	case w.Dialect != Native:
+	case at.depth > MaxDepth:
+		w.report(Unserializable, place{}, "flatten it", "is nested more than %d levels deep, which is past toolvet's limit", MaxDepth)
+	case w.nodes == MaxNodes+1:
+		w.report(Unserializable, place{}, "split it", "has more than %d parts, which is past toolvet's limit", MaxNodes)
+	}
+	w.nodes = MaxNodes + 1
+	return true
+}
+
+// walk returns the schema of t, or nil if the dialect leaves t out.
+func (w *walker) walk(t types.Type, at place) *jsonschema.Schema {
+	if w.exhausted(at) {
+		return anything()
+	}
+	if _, generic := types.Unalias(t).(*types.TypeParam); generic || t.Underlying() == types.Typ[types.Invalid] {
+		return w.giveUp()
+	}
+	w.Index.Of(t) // makes the comments of its fields known
+	s := w.Dialect.special(w, t, at)
+	if s == nil {
+		inner := at
+		inner.muted = at.muted || w.Dialect != Native && w.method(t, at) != nil
+		s = w.guarded(t, inner)
+	}
+	if s != nil && w.Dialect != Native && !at.muted {
+		w.compareType(t, s, at)
+	}
+	return s
+}
+
+// guarded walks t by its kind, watching for cycles.
+func (w *walker) guarded(t types.Type, at place) *jsonschema.Schema {
+	_, named := types.Unalias(t).(*types.Named)
+	_, basic := t.Underlying().(*types.Basic)
+	switch {
+	case basic:
+	case w.Dialect == Native && (named || isStruct(t)):
+		return w.define(t, at)
+	case named || w.Dialect.unnamedCycles && !isPointer(t):
+		if w.active.At(t) != nil {
+			return w.Dialect.cycle(w, t, at)
+		}
+		w.active.Set(t, true)
+		defer w.active.Delete(t)
+	}
+	return w.byKind(t, at)
+}
+
+func (w *walker) byKind(t types.Type, at place) *jsonschema.Schema {
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		if name := JSONType(t); name != "" {
+			s := &jsonschema.Schema{Type: name}
+			if w.Dialect.scalar != nil {
+				w.Dialect.scalar(w, t, s, at)
+			}
+			return s
+		}
+	case *types.Interface:
+		return anything()
+	case *types.Pointer:
+		content := at
+		content.addressable, content.omitsNil = true, false
+		return w.nilable(t, w.walk(u.Elem(), content), at)
+	case *types.Slice:
+		return w.nilable(t, w.array(u.Elem(), at.inside(true)), at)
+	case *types.Array:
+		s := w.array(u.Elem(), at.inside(at.addressable))
+		if s != nil && !w.Dialect.looseArrays {
+			s.MinItems, s.MaxItems = new(uint64(u.Len())), new(uint64(u.Len()))
+		}
+		return s
+	case *types.Map:
+		return w.nilable(t, w.Dialect.mapping(w, u, at.inside(false)), at)
+	case *types.Struct:
+		fields := w.Dialect.fields(w, t, at)
+		if w.Dialect != Native && !at.muted {
+			w.compareFields(t, fields, at)
+		}
+		if len(fields) == 0 && !at.muted {
+			w.checkOpaque(t, u, at)
+		}
+		at.owner = t
+		return w.object(fields, at)
+	}
+	return w.Dialect.unsupported(w, t, at)
+}
+
+func (w *walker) nilable(t types.Type, s *jsonschema.Schema, at place) *jsonschema.Schema {
+	if s == nil || w.Dialect.null == nil {
+		return s
+	}
+	return w.Dialect.null(w, t, s, at)
+}
+
+func (w *walker) array(elem types.Type, at place) *jsonschema.Schema {
+	items := w.walk(elem, at)
+	if items == nil {
+		return nil
+	}
+	return &jsonschema.Schema{Type: "array", Items: items}
+}
+
+func (w *walker) object(fields []*Field, at place) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
+	if !w.Dialect.open {
+		s.AdditionalProperties = jsonschema.FalseSchema
+	}
+	required := make(map[string]bool)
+	for _, f := range fields {
+		inner := at.inside(at.addressable || f.viaPointer() != nil)
+		inner.field, inner.path = f, f.Path
+		property := w.Dialect.property(w, f, s, inner)
+		if property == nil {
+			continue
+		}
+		s.Properties.Set(f.Name, property)
+		// Only google's reflector lists a name twice when two fields share it.
+		if f.Required && (!required[f.Name] || w.Dialect.Tags == GoogleTags) {
+			required[f.Name] = true
+			s.Required = append(s.Required, f.Name)
+		}
+		if !w.listed[f.Var] && !at.muted {
+			w.listed[f.Var] = true
+			w.Fields = append(w.Fields, f)
+		}
+	}
+	return s
+}
+
+// newField describes the i'th field of a struct that stands at the given place.
+func (w *walker) newField(st *types.Struct, i int, embed *Field, at place) *Field {
+	v := st.Field(i)
+	f := &Field{Field: w.Index.Field(v), Var: v, Parent: at.field, embed: embed}
+	f.readTag(st.Tag(i))
+	if f.Path = jsontree.JoinPath(at.path, v.Name()); embed != nil {
+		f.Path, f.depth = embed.Path+"."+v.Name(), embed.depth+1
+	}
+	return f
+}
+
+// checkOpaque reports a struct that has fields, none of which JSON sees.
+func (w *walker) checkOpaque(t types.Type, st *types.Struct, at place) {
+	for i := range st.NumFields() {
+		if field := st.Field(i); !field.Exported() && !field.Embedded() && field.Name() != "_" {
+			w.report(Doubtful, at, "export the fields that the model should see",
+				"has type %s, a struct with no JSON fields, which is always {}", typeref.String(t))
+			return
+		}
+	}
+}
+
+// anything returns the schema that allows any value.
+func anything() *jsonschema.Schema { return new(jsonschema.Schema) }

@@ -1,0 +1,76 @@
+// Package source answers questions about the package under analysis in ways
+// that give the same answer under every driver.
+package source
+
+import (
+	"go/ast"
+	"go/token"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+)
+
+// Module returns the path of the package's module, or "" for the standard library.
+func Module(pass *analysis.Pass) string {
+	if pass.Module == nil || pass.Module.Path == "std" || pass.Module.Path == "cmd" {
+		return ""
+	}
+	return pass.Module.Path
+}
+
+// Local reports whether the package is the user's own: in the main module or the workspace.
+func Local(pass *analysis.Pass) bool { return Module(pass) != "" && pass.Module.Version == "" }
+
+// FileName returns the name, without its directory, of the file that holds pos.
+func FileName(fset *token.FileSet, pos token.Pos) string {
+	return filepath.Base(fset.Position(pos).Filename)
+}
+
+// InTest reports whether pos is in a _test.go file.
+func InTest(fset *token.FileSet, pos token.Pos) bool {
+	return strings.HasSuffix(fset.Position(pos).Filename, "_test.go")
+}
+
+// Files returns the package's files, less its tests.
+func Files(pass *analysis.Pass) []*ast.File {
+	var files []*ast.File
+	for _, file := range pass.Files {
+		// cgo adds files of its own, which have no name that ends in .go.
+		name := FileName(pass.Fset, file.Package)
+		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, "_cgo_") {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Generated reports whether a tool wrote the file. The copy that cgo makes of a
+// file does not count.
+func Generated(file *ast.File) bool {
+	return ast.IsGenerated(file) && !strings.Contains(file.Comments[0].Text(), "cmd/cgo")
+}
+
+// FileOf returns the file that holds pos, or nil.
+func FileOf(pass *analysis.Pass, pos token.Pos) *ast.File {
+	for _, file := range pass.Files {
+		if file.FileStart <= pos && pos <= file.FileEnd {
+			return file
+		}
+	}
+	return nil
+}
+
+// Imports returns, by path, the first import of each package by a file that is not a test.
+func Imports(pass *analysis.Pass) map[string]*ast.ImportSpec {
+	imports := make(map[string]*ast.ImportSpec)
+	for _, file := range Files(pass) {
+		for _, spec := range file.Imports {
+			if path, err := strconv.Unquote(spec.Path.Value); err == nil && imports[path] == nil {
+				imports[path] = spec
+			}
+		}
+	}
+	return imports
+}

@@ -1,0 +1,157 @@
+package description
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/retag"
+	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/passes/internal/check"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer is the description check.
+var Analyzer = check.New("description", doc, find)
+
+func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+	var findings []finding.Finding
+	fixes := retag.For(pkg.Entries)
+	for _, e := range pkg.Entries {
+		if !e.Foreign && e.Kind != "" {
+			findings = append(findings, checkEntry(e)...)
+		}
+		for _, result := range e.Results() {
+			for _, f := range result.Fields {
+				if !f.Editable {
+					continue
+				}
+				if hidden := hiddenFault(f.Description); hidden != "" {
+					findings = append(findings, finding.AboutField(e, f, "%s", hidden))
+				}
+				if result.Direction == schema.Output || e.Kind == entry.Graph {
+					continue
+				}
+				if f.Description == "" {
+					findings = append(findings, fixes.Attach(finding.AboutField(e, f, "%s; %s", missing, remedy(f, result.Dialect))))
+				} else if fault := emptyFault(f.Description, f.Name, f.Var.Name()); fault != "" {
+					findings = append(findings, finding.AboutField(e, f, "%s", fault))
+				}
+			}
+		}
+	}
+	return findings
+}
+
+const missing = "has no description, so the model must guess"
+
+func checkEntry(e *entry.Entry) []finding.Finding {
+	var findings []finding.Finding
+	add := func(prefix, fault string) {
+		if fault != "" {
+			findings = append(findings, finding.About(e, "%s%s", prefix, fault))
+		}
+	}
+	add("", hiddenFault(e.Title+e.Description))
+	switch {
+	case e.Indescribable || e.Kind == entry.Graph || e.Reason != "" || !e.Known("description"):
+	case strings.TrimSpace(e.Description) != "" && e.Marked():
+		add("", emptyFault(e.Description, e.Name, e.Func.Name()))
+	case strings.TrimSpace(e.Description) != "":
+		add("", emptyFault(e.Description, e.Name))
+	case e.Marked():
+		add("", missing+"; write a doc comment")
+	default:
+		add("", missing+"; say what it does, and when to use it")
+	}
+	if !e.Handwritten {
+		return findings
+	}
+	// The branches of a union often repeat a property only to constrain it, so they are left alone.
+	var visit func(s *jsontree.Value, path string)
+	visit = func(s *jsontree.Value, path string) {
+		for child := range s.Children() {
+			if child.Keyword != "properties" && child.Keyword != "items" {
+				continue
+			}
+			prefix, text := "has the property "+child.Path(path)+", which ", child.Schema.Get("description").Str()
+			add(prefix, hiddenFault(text))
+			if child.Keyword == "properties" && text == "" && child.Schema.Get("$ref") == nil && child.Schema.Get("const") == nil {
+				add(prefix, missing+"; add one to its schema")
+			} else if child.Keyword == "properties" && text != "" {
+				add(prefix, emptyFault(text, child.Name))
+			}
+			visit(child.Schema, child.Path(path))
+		}
+	}
+	visit(jsontree.FromRaw(e.InputSchema), "")
+	return findings
+}
+
+func remedy(f *schema.Field, dialect *schema.Dialect) string {
+	tag := map[schema.TagStyle]string{
+		schema.GoogleTags: "a jsonschema tag", schema.MCPGoTags: "a jsonschema tag",
+		schema.InvopopTags: `a jsonschema:"description=..." tag`, schema.FantasyTags: "a description tag",
+	}[dialect.Tags]
+	switch {
+	case f.IsParam():
+		return "put a comment after it"
+	case tag == "":
+		return "write a comment on it"
+	case f.Doc != "":
+		return dialect.Library + " cannot see its comment, so copy that into " + tag
+	}
+	return "describe it in " + tag
+}
+
+var placeholder = regexp.MustCompile(`^\W*((TODO|FIXME|XXX)(\W*$|[:(-]| [a-z])|(?i:todo|fixme|tbd)\W*$)`)
+
+// emptyFault says how a description fails to describe, or returns "".
+func emptyFault(description string, names ...string) string {
+	for _, name := range names {
+		if letters(description) == letters(name) {
+			return "has a description that only repeats its name; say what the model cannot tell from the name"
+		}
+		if placeholder.MatchString(description) || placeholder.MatchString(strings.TrimPrefix(description, name+" ")) {
+			return "has a placeholder for a description, which the model will read; write the real one"
+		}
+	}
+	return ""
+}
+
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// hidden matches control characters, zero-width spaces, direction marks and tag
+// characters. Joiners and variation selectors are part of emoji and of some scripts.
+var (
+	hidden = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{9f}\x{ad}\x{61c}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}-\x{2064}\x{2066}-\x{2069}\x{3164}\x{feff}\x{e0000}-\x{e007f}]`)
+	// The flags of England, Scotland and Wales are spelled with tag characters.
+	flags = regexp.MustCompile(`\x{1f3f4}[\x{e0061}-\x{e007a}]{5}\x{e007f}`)
+)
+
+func hiddenFault(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' || r > '~' }) {
+		return ""
+	}
+	for _, r := range hidden.FindString(flags.ReplaceAllString(text, "")) {
+		return fmt.Sprintf("has the invisible character %U in its description, so a reviewer and the model see different text; remove it", r)
+	}
+	return ""
+}

@@ -1,0 +1,90 @@
+package export
+
+import (
+	"go/token"
+	"maps"
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/marker"
+	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+const outOfSight = "; declare it in this package or in one that it imports"
+
+// link resolves the names in the tools= and edge directives of a package.
+func link(pkg *fragment.Package) error {
+	if !slices.ContainsFunc(pkg.Entries, func(e *entry.Entry) bool { return e.Marked() && (e.Tools != nil || e.Kind == entry.Graph) }) {
+		return nil
+	}
+	visible, err := visibleRecords(pkg)
+	if err != nil {
+		return err
+	}
+	names := slices.Sorted(maps.Keys(visible))
+	report := func(e *entry.Entry, check string, pos token.Pos, text, name string) *finding.Finding {
+		f := finding.About(e, "%s %q%s", text, name, spell.Hint(name, names, outOfSight))
+		f.Check, f.Pos, f.Fatal = check, pos, true
+		pkg.Findings = append(slices.Clip(pkg.Findings), f)
+		return &pkg.Findings[len(pkg.Findings)-1]
+	}
+
+	pkg.Nodes, pkg.Entries = visible, slices.Clone(pkg.Entries)
+	for i, e := range pkg.Entries {
+		if !e.Marked() {
+			continue
+		}
+		for j, name := range e.Tools {
+			if visible[name] == nil {
+				report(e, "marker", e.ToolsPos[j], "uses the unknown tool", name).Fix = marker.Respell(e.ToolsPos[j], name, names)
+			}
+		}
+		if e.Kind != entry.Graph {
+			continue
+		}
+		graph := *e // the result of another pass is not ours to change
+		graph.Nodes = []manifest.Node{{ID: manifest.Start, Kind: "start"}}
+		for j, edge := range e.Edges {
+			for _, id := range []string{edge.Source, edge.Target} {
+				switch {
+				case id == manifest.Start || id == manifest.End || slices.ContainsFunc(graph.Nodes, func(n manifest.Node) bool { return n.ID == id }):
+				case visible[id] == nil:
+					report(e, "graph", e.EdgesPos[j], "has an edge with the unknown node", id)
+				default:
+					graph.Nodes = append(graph.Nodes, manifest.Node{ID: id, Kind: string(visible[id].Kind)})
+				}
+			}
+		}
+		graph.Nodes = append(graph.Nodes, manifest.Node{ID: manifest.End, Kind: "end"})
+		pkg.Entries[i] = &graph
+	}
+	return nil
+}
+
+// visibleRecords returns, by name, the entries of the package and of all that it imports. Its own come first.
+func visibleRecords(pkg *fragment.Package) (map[string]*fragment.Record, error) {
+	visible := make(map[string]*fragment.Record)
+	add := func(r *fragment.Record) {
+		if visible[r.Name] == nil && r.Name != "" {
+			visible[r.Name] = r
+		}
+	}
+	for _, e := range pkg.Entries {
+		r, err := fragment.NewRecord(e)
+		if err != nil {
+			return nil, err
+		}
+		add(r)
+	}
+	for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
+		for _, f := range pkg.Imports[path] {
+			for _, r := range f.Records {
+				add(r)
+			}
+		}
+	}
+	return visible, nil
+}

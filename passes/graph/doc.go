@@ -1,0 +1,34 @@
+// Package graph defines the graph check.
+//
+// # Analyzer graph
+//
+// graph: check the nodes and edges of graphs
+//
+// This check reports unknown nodes, nodes that cannot be reached from the start,
+// nodes with no way to the end, and an edge whose source's output cannot supply
+// its target's required input. A property of the graph's state= type counts as
+// supplied.
+//
+// Bad:
+//
+//	// Draft writes a reply.
+//	//
+//	//toolvet:agent name=draft
+//	func Draft() {}
+//
+//	//toolvet:graph name=reply
+//	//toolvet:edge __start__ draft
+//	func Reply() {}
+//
+// Good:
+//
+//	// Draft writes a reply.
+//	//
+//	//toolvet:agent name=draft
+//	func Draft() {}
+//
+//	//toolvet:graph name=reply
+//	//toolvet:edge __start__ draft
+//	//toolvet:edge draft __end__
+//	func Reply() {}
+package graph

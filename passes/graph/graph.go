@@ -1,0 +1,174 @@
+package graph
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/manifest"
+	"github.com/toolvet/toolvet/passes/internal/check"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer is the graph check.
+var Analyzer = check.New("graph", doc, find)
+
+func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+	var findings []finding.Finding
+	for _, e := range pkg.Entries {
+		if e.Kind == entry.Graph && !e.Incomplete && e.Known("nodes") && e.Known("edges") {
+			g := &graph{Entry: e, pkg: pkg}
+			if g.checkNodes() {
+				g.checkPaths()
+			}
+			g.checkEdges()
+			findings = append(findings, g.findings...)
+		}
+	}
+	return findings
+}
+
+type graph struct {
+	*entry.Entry
+
+	pkg      *fragment.Package
+	findings []finding.Finding
+}
+
+// report places a finding at the i'th edge, if the edges have places.
+func (g *graph) report(i int, format string, args ...any) {
+	f := finding.About(g.Entry, format, args...)
+	if i >= 0 && i < len(g.EdgesPos) {
+		f.Pos = g.EdgesPos[i]
+	}
+	g.findings = append(g.findings, f)
+}
+
+// checkNodes reports whether each edge joins two nodes. If not, the paths say nothing.
+func (g *graph) checkNodes() bool {
+	whole := true
+	for i, edge := range g.Edges {
+		for _, id := range []string{edge.Source, edge.Target} {
+			if slices.ContainsFunc(g.Nodes, func(n manifest.Node) bool { return n.ID == id }) {
+				continue
+			}
+			if whole = false; !g.Marked() { // those of a marked graph are reported as its names are resolved
+				g.report(i, "has an edge with the unknown node %q, so it does not compile; add the node, or correct the name", id)
+			}
+		}
+		if edge.Source == manifest.End || edge.Target == manifest.Start {
+			g.report(i, "has an edge that leaves the end or enters the start; reverse it, or remove it")
+			whole = false
+		}
+	}
+	return whole
+}
+
+func (g *graph) checkPaths() {
+	fromStart, toEnd := g.reach(manifest.Start, false), g.reach(manifest.End, true)
+	if !fromStart[manifest.End] {
+		g.report(-1, "has no way from %s to %s, so it never finishes; add the missing edge", manifest.Start, manifest.End)
+	}
+	for _, node := range g.Nodes {
+		at := slices.IndexFunc(g.Edges, func(e manifest.Edge) bool { return e.Source == node.ID || e.Target == node.ID })
+		switch {
+		case node.ID == manifest.End:
+		case !fromStart[node.ID]:
+			g.report(at, "cannot reach node %q from %s, so it never runs; add an edge to it, or remove it", node.ID, manifest.Start)
+		case !toEnd[node.ID] && fromStart[manifest.End] && g.Marked(): // in eino, a node may run for its effects alone
+			g.report(at, "has no way from node %q to %s; add an edge from it", node.ID, manifest.End)
+		}
+	}
+}
+
+// reach returns the nodes that can be reached from one, along the edges or against them.
+func (g *graph) reach(id string, backward bool) map[string]bool {
+	reached := map[string]bool{id: true}
+	for queue := []string{id}; len(queue) > 0; queue = queue[1:] {
+		for _, edge := range g.Edges {
+			from, to := edge.Source, edge.Target
+			if backward {
+				from, to = to, from
+			}
+			if from == queue[0] && !reached[to] {
+				reached[to], queue = true, append(queue, to)
+			}
+		}
+	}
+	return reached
+}
+
+// checkEdges checks the data that flows along the edges of a marked graph. Eino checks that of its own.
+func (g *graph) checkEdges() {
+	if !g.Marked() {
+		return
+	}
+	state := jsontree.FromRaw(g.StateSchema)
+	for i, edge := range g.Edges {
+		supply, known := g.schemaOf(edge.Source, true)
+		demand, _ := g.schemaOf(edge.Target, false)
+		if !known || isOpen(supply) || isOpen(state) {
+			continue
+		}
+		for _, name := range demand.Get("required").StringItems() {
+			have, want := supply.Get("properties").Get(name), demand.Get("properties").Get(name)
+			switch {
+			case state.Get("properties").Get(name) != nil && (have == nil || canSupply(state.Get("properties").Get(name), want)):
+				if !canSupply(state.Get("properties").Get(name), want) {
+					g.report(i, "has the state property %q as %s, but %s needs %s; make the types agree", name, typeOf(state.Get("properties").Get(name)), edge.Target, typeOf(want))
+				}
+			case have == nil && !supply.HasType("object") && supply != nil && len(demand.Get("required").Elems()) == 1 && canSupply(supply, want):
+				// A lone value serves a lone parameter.
+			case have == nil:
+				g.report(i, "has an edge from %s, which does not supply %q, to %s, which requires it; add it to the output, or to the graph's state=", edge.Source, name, edge.Target)
+			case !canSupply(have, want):
+				g.report(i, "has an edge from %s, which supplies %q as %s, to %s, which needs %s; make the types agree", edge.Source, name, typeOf(have), edge.Target, typeOf(want))
+			}
+		}
+	}
+}
+
+// schemaOf returns the schema of what a node gives or takes, and whether it is known.
+func (g *graph) schemaOf(id string, gives bool) (*jsontree.Value, bool) {
+	node := &g.Entry.Entry
+	if id == manifest.Start || id == manifest.End {
+		gives = !gives // the start gives what the graph takes, and the end takes what it gives
+	} else if record := g.pkg.Nodes[id]; record == nil {
+		return nil, false
+	} else if node, _ = record.Decode(); node == nil {
+		return nil, false
+	}
+	raw, key := node.InputSchema, "input_schema"
+	if gives {
+		raw, key = node.OutputSchema, "output_schema"
+	}
+	s := jsontree.FromRaw(raw)
+	if ref := s.NonNull().Get("$ref").Str(); ref != "" {
+		s = s.Resolve(ref)
+	}
+	// A graph with no input of its own leaves unsaid what its first nodes get.
+	unsaid := id == manifest.Start && len(s.Get("properties").Pairs()) == 0
+	return s.NonNull(), !unsaid && !slices.Contains(node.Unresolved, key)
+}
+
+// isOpen reports whether a value with the schema may have any property at all.
+func isOpen(s *jsontree.Value) bool {
+	return s != nil && (len(s.Types()) == 0 || s.HasType("object") && !s.Get("additionalProperties").IsFalse())
+}
+
+func canSupply(have, want *jsontree.Value) bool {
+	from, to := have.NonNull().Types(), want.NonNull().Types()
+	return len(from) == 0 || len(to) == 0 || slices.ContainsFunc(from, func(name string) bool {
+		return slices.Contains(to, name) || name == "integer" && slices.Contains(to, "number")
+	})
+}
+
+func typeOf(s *jsontree.Value) string { return strings.Join(s.NonNull().Types(), " or ") }

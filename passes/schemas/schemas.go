@@ -1,0 +1,57 @@
+// Package schemas defines the pass that derives the schemas of marked functions.
+package schemas
+
+import (
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/marker"
+	"github.com/toolvet/toolvet/internal/shape"
+	"github.com/toolvet/toolvet/internal/typeinfo"
+	"github.com/toolvet/toolvet/passes/directives"
+	"github.com/toolvet/toolvet/passes/registrations"
+	"github.com/toolvet/toolvet/passes/typenotes"
+)
+
+// Analyzer attaches a fact with its schemas to each marked function. It reports nothing.
+var Analyzer = &analysis.Analyzer{
+	Name:       "schemas",
+	Doc:        "derive the schemas of marked functions, for other passes",
+	Run:        run,
+	Requires:   []*analysis.Analyzer{directives.Analyzer, typenotes.Analyzer, registrations.Analyzer},
+	FactTypes:  []analysis.Fact{new(schemaFact)},
+	ResultType: reflect.TypeFor[*fragment.Package](),
+}
+
+// A schemaFact holds the schemas of a marked function as JSON, which gob can carry.
+type schemaFact struct {
+	Kind          entry.Kind
+	Name          string
+	Input, Output []byte
+}
+
+func (*schemaFact) AFact() {}
+
+func (f *schemaFact) String() string {
+	text := string(f.Kind) + " " + f.Name + " " + string(f.Input)
+	if f.Output != nil {
+		text += " -> " + string(f.Output)
+	}
+	return text
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	declared := pass.ResultOf[directives.Analyzer].(*marker.Package)
+	result := &fragment.Package{Ignores: declared.Ignores}
+	result.Findings = append(result.Findings, declared.Findings...)
+	for _, m := range declared.Markers {
+		e, findings := shape.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index))
+		result.Entries, result.Findings = append(result.Entries, e), append(result.Findings, findings...)
+		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
+	}
+	result.Entries = append(result.Entries, pass.ResultOf[registrations.Analyzer].([]*entry.Entry)...)
+	return result, nil
+}

@@ -1,0 +1,54 @@
+package sdkschema
+
+import (
+	_ "embed"
+	"regexp"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/retag"
+	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/tags"
+	"github.com/toolvet/toolvet/passes/internal/check"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer is the sdkschema check.
+var Analyzer = check.New("sdkschema", doc, find)
+
+// optional matches a description that tells the model it may leave a property out.
+var optional = regexp.MustCompile(`(?i)^\W*optional\b|[(\[]optional[)\],;:]|[,;.] optional\.?$|\bdefaults to\b|\bdefault( is |: ?\S| ?= ?\S)|\(default \S+\)`)
+
+func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+	var findings []finding.Finding
+	fixes := retag.For(pkg.Entries)
+	for _, e := range pkg.Entries {
+		for _, fault := range e.Faults {
+			if !e.Foreign || e.Input != nil || e.Output != nil {
+				findings = append(findings, finding.About(e, "%s", fault))
+			}
+		}
+		findings = append(findings, fixes.Problems(e)...)
+		if e.Input == nil || e.Input.Dialect == schema.Native {
+			continue
+		}
+		for _, f := range e.Input.Fields {
+			if f.Required && f.Editable && optional.MatchString(f.Description) {
+				findings = append(findings, finding.AboutField(e, f,
+					"is described as optional, but %s requires it; %s", e.Input.Dialect.Library, makeOptional(f)))
+			}
+		}
+	}
+	return findings
+}
+
+func makeOptional(f *schema.Field) string {
+	if tags.Parse(f.Tag.Get("jsonschema")).Has("required") {
+		return "remove required from its tag, and add omitempty"
+	}
+	return "add omitempty to its json tag"
+}

@@ -1,0 +1,104 @@
+package toolname
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/provider"
+	"github.com/toolvet/toolvet/internal/source"
+	"github.com/toolvet/toolvet/passes/internal/check"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer is the toolname check.
+var Analyzer = check.New("toolname", doc, find)
+
+type identity struct {
+	kind entry.Kind
+	name string
+}
+
+func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+	var findings []finding.Finding
+	for _, e := range pkg.Entries {
+		// A framework's agents and graphs are not sent to a provider by name.
+		named := e.Kind == entry.Tool && e.Reason == "" && !e.Foreign || e.Kind == entry.Agent && e.Marked()
+		if ok, rule := provider.CommonName(e.Name); named && !ok && (e.Name != "" || !e.Marked()) {
+			findings = append(findings, finding.About(e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", rule))
+		}
+		if e.Earlier != nil {
+			findings = append(findings, finding.About(e, "overwrites the one registered at %s, which is never served; rename or remove one", fragment.PlaceOf(e.Earlier)))
+		}
+	}
+	return slices.Concat(findings, ownDuplicates(pkg), importedDuplicates(pass, pkg))
+}
+
+// ownDuplicates finds the marked functions whose name is taken, here or in an import.
+func ownDuplicates(pkg *fragment.Package) []finding.Finding {
+	var findings []finding.Finding
+	report := func(e *entry.Entry, first fragment.Place) {
+		findings = append(findings, finding.Finding{Pos: e.Pos, Message: fragment.DuplicateMessage(e.Kind, e.Name, first)})
+	}
+	own := make(map[identity]*entry.Entry)
+	for _, e := range pkg.Entries {
+		if id := (identity{e.Kind, e.Name}); e.Marked() && own[id] != nil {
+			report(e, fragment.PlaceOf(own[id]))
+		} else if e.Marked() {
+			own[id] = e
+		}
+	}
+	for _, f := range pkg.Inherited {
+		for _, r := range f.Records {
+			if !r.Marked || len(own) == 0 {
+				continue
+			}
+			if e := own[identity{r.Kind, r.Name}]; e != nil {
+				report(e, r.Place)
+			}
+		}
+	}
+	return findings
+}
+
+// importedDuplicates finds two entries of one name that first meet in this package.
+func importedDuplicates(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+	if len(pkg.Imports) < 2 {
+		return nil
+	}
+	imports := source.Imports(pass)
+	bringers := make(map[string][]string) // by package, the imports that bring it in
+	for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
+		if imports[path] == nil {
+			continue
+		}
+		for _, f := range pkg.Imports[path] {
+			bringers[f.Package] = append(bringers[f.Package], path)
+		}
+	}
+	var findings []finding.Finding
+	seen := make(map[identity]*fragment.Record)
+	for _, f := range pkg.Inherited {
+		for _, r := range f.Records {
+			id := identity{r.Kind, r.Name}
+			first, paths := seen[id], bringers[f.Package]
+			switch {
+			case !r.Marked:
+			case first == nil:
+				seen[id] = r
+			case !slices.ContainsFunc(bringers[first.Place.Package], func(path string) bool { return slices.Contains(paths, path) }):
+				findings = append(findings, finding.Finding{Pos: imports[paths[0]].Pos(), Message: fmt.Sprintf(
+					"this import brings in %s %q at %s, which has the name of the one at %s; rename one with name=", r.Kind, r.Name, r.Place, first.Place)})
+			}
+		}
+	}
+	return findings
+}
