@@ -55,6 +55,8 @@ type Entry struct {
 	Incomplete    bool     // a graph that may yet be added to
 	Raises        string   // a condition that holds for the whole program
 	Doubts        []Doubt
+	// PropertyPos has, by path, where the properties of a handwritten input are written, if in this package.
+	PropertyPos map[string]token.Pos
 }
 
 // A Doubt says that a key of an entry is unresolved if any entry of the program raises a condition.

@@ -70,7 +70,7 @@ func (m *machine) emit(v Value, why occasion) {
 			e.Site = v.Site
 		}
 	case *Unknown:
-		if !v.Param && v.Site.Func.Local {
+		if !v.Param && e.birth != nil && v.Site.Func.Local {
 			e.Site = v.Site
 		}
 	}
@@ -134,6 +134,12 @@ func (m *machine) finish() []*Event {
 		if latest, ok := b.latest.value.(*Compound); ok && !accounted[b] {
 			m.emit(latest, occasion{})
 		}
+	}
+	if m.cut {
+		// A tool that was only passed on may have come out worse than where it was written.
+		m.events = slices.DeleteFunc(m.events, func(e *Event) bool {
+			return !e.Registered && e.Site.Func != m.entry && e.birth.name != "" && e.Site.Func == e.birth.site.Func
+		})
 	}
 	if m.spent() {
 		site := Site{Func: m.entry, node: m.entry.Body}

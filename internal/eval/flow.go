@@ -82,6 +82,9 @@ func (m *machine) join(a, b Value, paths []path) Value {
 	}
 	u := m.unknown(a, b)
 	u.Param = u.Param || m.paramForks > 0
+	if either := slices.Concat(alternatives(a), alternatives(b)); len(either) <= maxTable && !slices.ContainsFunc(either, isUnknown) {
+		u.either = either
+	}
 	if x, y := candidates(a, paths), candidates(b, paths); x != nil && y != nil {
 		u.elems = slices.Clip(x)
 		for _, elem := range y {
@@ -104,6 +107,17 @@ func (m *machine) joinStructs(a, b *Compound, paths []path) Value {
 		}
 	}
 	return joined
+}
+
+// alternatives returns all that a tool, or a pointer to one, may be.
+func alternatives(v Value) []Value {
+	if u, ok := v.(*Unknown); ok && u.either != nil {
+		return u.either
+	}
+	if v == (Nil{}) {
+		return nil
+	}
+	return []Value{v}
 }
 
 // candidates returns all that a slice may hold, or nil if v is no slice or that is not known.
@@ -284,6 +298,11 @@ func (m *machine) repeat(cond Value, body func() bool) {
 		if round == maxRounds || m.spent() {
 			m.forgetFrame()
 			return
+		}
+		for _, e := range m.events[events:] {
+			if e.handedOff {
+				e.birth.handedOff = false
+			}
 		}
 		m.events, m.births, m.closures = m.events[:events], m.births[:births], m.closures[:closures]
 	}

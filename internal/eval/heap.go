@@ -19,6 +19,8 @@ type birth struct {
 	frame  *frame
 	name   string // at first
 	latest *cell
+
+	handedOff bool
 }
 
 func (m *machine) alloc(v Value) *pointer {
@@ -131,77 +133,72 @@ func (m *machine) content(v Value, kind Kind) Value {
 
 // patch forgets all that the values refer to, since code that is not followed may change it.
 func (m *machine) patch(values ...Value) {
-	seen := make(map[Value]bool)
+	f := forgetter{machine: m, seen: make(map[Value]bool)}
 	for _, v := range values {
-		m.forget(v, false, seen)
+		f.forget(v, false)
 	}
 }
 
 // handOff is like patch, but takes each tool to be complete as it stands: it is
 // being put in a table or a registry, not edited.
 func (m *machine) handOff(values ...Value) {
-	seen := make(map[Value]bool)
-	var visit func(Value)
-	visit = func(v Value) {
-		if m.steps++; v == nil || seen[v] {
-			return
-		}
-		seen[v] = true
-		switch v := v.(type) {
-		case *pointer:
-			visit(m.load(v))
-		case *Unknown:
-			for _, inner := range v.reach {
-				visit(inner)
-			}
-		case *Compound:
-			if v.birth != nil {
-				m.emit(v, occasion{handedOff: true})
-				return
-			}
-			for _, inner := range v.Elems {
-				visit(inner)
-			}
-		}
-	}
+	f := forgetter{machine: m, seen: make(map[Value]bool), handsOff: true}
 	for _, v := range values {
-		visit(v)
+		f.forget(v, false)
 	}
-	m.patch(values...)
+}
+
+type forgetter struct {
+	*machine
+
+	seen     map[Value]bool
+	handsOff bool
 }
 
 // forget returns what is still known of v once unseen code has had it. Only a
 // value that is shared, being behind a pointer, can itself change.
-func (m *machine) forget(v Value, shared bool, seen map[Value]bool) Value {
-	m.steps++
-	if _, compound := v.(*Compound); seen[v] && (!shared || !compound) {
-		return v
-	}
-	seen[v] = true
+func (f forgetter) forget(v Value, shared bool) Value {
+	f.steps++
 	switch v := v.(type) {
 	case *pointer:
-		if v.cell.value != nil && !isUnknown(v.cell.value) || len(v.path) > 0 {
-			old := m.load(v)
-			m.set(v.cell, m.update(v.cell.value, v.path, m.unknown())) // ends any cycle
-			m.set(v.cell, m.update(v.cell.value, v.path, m.forget(old, true, seen)))
-		} else if u, ok := v.cell.value.(*Unknown); ok {
-			m.forget(u, false, seen)
+		if f.seen[v] || f.handsOff && v.cell.global != "" { // writes to a package's variables are found apart
+			break
+		}
+		f.seen[v] = true
+		if u, ok := v.cell.value.(*Unknown); ok {
+			f.forget(u, false)
+		} else if old := f.load(v); old != nil && v.cell.value != nil {
+			lost := f.forget(old, true)
+			f.set(v.cell, f.update(v.cell.value, v.path, lost))
 		}
 	case *Unknown:
-		delete(m.served, v) // a server may lose tools
-		for _, inner := range v.reach {
-			m.forget(inner, false, seen)
+		delete(f.served, v) // a server may lose tools
+		if v.reach != nil && !f.seen[v] {
+			f.seen[v] = true
+			for _, inner := range v.reach {
+				f.forget(inner, false)
+			}
 		}
 		return v
 	case *Compound:
-		for _, inner := range v.Elems {
-			m.forget(inner, shared, seen)
+		if !f.seen[v] {
+			f.seen[v] = true
+			if v.birth != nil && f.handsOff && !v.birth.handedOff {
+				v.birth.handedOff = true
+				f.emit(v, occasion{handedOff: true})
+			}
+			for _, inner := range v.Elems {
+				f.forget(inner, shared)
+			}
 		}
 		if v.birth != nil && shared {
-			return m.forgetTool(v)
+			return f.forgetTool(v)
 		}
 	}
-	return m.unknown()
+	if !shared {
+		return v
+	}
+	return f.unknown()
 }
 
 // forgetTool keeps only the name, under which the rest can be listed as unresolved.

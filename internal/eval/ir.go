@@ -14,6 +14,7 @@ type Func struct {
 	File          string
 	Local         bool // in the user's own module
 	Relevant      bool // it touches the model, and is not merely a helper
+	Defines       bool // it builds or registers a tool
 	Mutable       bool // a variable that something writes to
 
 	TypeParams []string

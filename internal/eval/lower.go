@@ -27,7 +27,7 @@ func (p *Program) lower(d *declaration) *Func {
 	}
 	d.fn = &Func{
 		ID: d.id, Package: p.pass.Pkg.Path(), Name: d.name, File: source.FileName(p.pass.Fset, d.object.Pos()),
-		Local: source.Local(p.pass), Relevant: p.relevant(d), Wrapper: d.wrapper, owner: p.pass.Pkg,
+		Local: source.Local(p.pass), Relevant: p.relevant(d), Defines: d.defines || d.relevant && d.body == nil, Wrapper: d.wrapper, owner: p.pass.Pkg,
 	}
 	l := &lowerer{Program: p, slots: make(map[*types.Var]int), fn: d.fn}
 	switch {

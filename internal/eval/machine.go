@@ -2,6 +2,7 @@ package eval
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 )
 
@@ -50,6 +51,7 @@ type machine struct {
 	site    Site
 
 	steps, limit int
+	cut          bool // some call was past a bound
 	journal      []write
 	globals      map[string]global
 	initializing string // the ID of the variable whose initializer is running
@@ -74,8 +76,9 @@ func (p *Program) newMachine(fn *Func) *machine {
 	}
 }
 
-// run evaluates fn with unknown arguments and returns its events.
-func (p *Program) run(fn *Func) []*Event {
+// run evaluates a declaration with unknown arguments, and records its events.
+func (p *Program) run(d *declaration) {
+	fn := p.lower(d)
 	m := p.newMachine(fn)
 	typeArgs := slices.Repeat([]typeValue{{param: true}}, len(fn.TypeParams))
 	m.enter(fn, m.newFrame(fn, typeArgs), m.params(fn))
@@ -87,7 +90,7 @@ func (p *Program) run(fn *Func) []*Event {
 			m.maybe(Nil{}, func() bool { m.apply(c, m.params(c.literal)); return true })
 		}
 	}
-	return m.finish()
+	d.events, d.globals = m.finish(), slices.Collect(maps.Keys(m.globals))
 }
 
 func (m *machine) params(fn *Func) []Value {
@@ -140,9 +143,11 @@ func (m *machine) enter(fn *Func, f *frame, args []Value) Value {
 	return &Tuple{results}
 }
 
-// canEnter reports whether one more call, of a function that is not yet running, is within bounds.
+// canEnter reports whether one more call is within bounds.
 func (m *machine) canEnter(fn *Func, args []Value) bool {
-	return !m.spent() && m.frame.depth < maxDepth && len(args) == len(fn.Params)
+	within := !m.spent() && m.frame.depth < maxDepth
+	m.cut = m.cut || !within
+	return within && len(args) == len(fn.Params)
 }
 
 func (m *machine) running(id string) bool {

@@ -40,13 +40,9 @@ func (model *Model) builtin(id string) Builtin {
 	return standard[id]
 }
 
-func (model *Model) isPart(typeName string) bool {
-	return model.Tracked[typeName] != nil || slices.Contains(model.Parts, typeName)
-}
-
 var (
 	readers = regexp.MustCompile(`^(fmt|log|log/slog|errors|strings|strconv|reflect|encoding/json|slices|maps|github.com/sirupsen/logrus|go.uber.org/zap)\.`)
-	writers = regexp.MustCompile(`\.(\w*[sS]can\w*|Unmarshal\w*|Decode|As|Sort\w*|Reverse|Delete\w*|Insert|Replace|Compact\w*|Copy|Set|Store|ValueOf)$`)
+	writers = regexp.MustCompile(`\.(\w*[sS]can\w*|Unmarshal\w*|Decode|As|Sort\w*|Reverse|Delete\w*|Insert|Replace|Compact\w*|Copy|Set|Store|ValueOf|Write\w*|Fprint\w*|Reset|NewEncoder)$`)
 )
 
 // readsOnly reports whether a function that is not followed is known to leave its arguments alone.
@@ -144,7 +140,21 @@ func (c *Call) Track(s *Compound) *Compound { return c.m.track(s) }
 
 // Register records that a value of a tracked type is served. The server and the handler may be nil.
 func (c *Call) Register(typeName string, v, server, handler Value) {
-	c.m.emit(v, occasion{registered: true, typeName: typeName, server: server, handler: handler})
+	c.Either(v, func(v Value) {
+		c.m.emit(v, occasion{registered: true, typeName: typeName, server: server, handler: handler})
+	})
+}
+
+// Either calls f with v, or with each of the values that v is known to be one of.
+func (c *Call) Either(v Value, f func(Value)) {
+	u, ok := v.(*Unknown)
+	if !ok || u.either == nil {
+		f(v)
+		return
+	}
+	for _, alternative := range u.either {
+		c.m.maybe(Nil{}, func() bool { f(alternative); return true })
+	}
 }
 
 // Derive returns the schema that derive makes of the i'th type argument. The key tells it from other schemas of that type.

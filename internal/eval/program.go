@@ -56,6 +56,8 @@ type declaration struct {
 	summary            *summary
 	state              state
 	relevant, followed bool
+	defines            bool     // it builds or registers a tool, itself or through what it uses
+	globals            []string // those that its evaluation read
 	fn                 *Func
 	events             []*Event
 }
@@ -196,7 +198,7 @@ func (p *Program) visit(d *declaration) {
 	d.state = visiting
 	defer func() { d.state = visited }()
 	if d.wrapper != nil || d.embedded != nil {
-		d.relevant, d.followed = d.wrapper != nil, true
+		d.relevant, d.defines, d.followed = d.wrapper != nil, d.wrapper != nil, true
 		return
 	}
 	uses := p.summaryOf(d)
@@ -204,14 +206,43 @@ func (p *Program) visit(d *declaration) {
 		d.followed = d.value != nil && d.code().End()-d.code().Pos() <= maxHelperSize || p.isHelper(uses, d.code())
 		return
 	}
-	d.events = p.run(p.lower(d))
+	// Code that only reads or edits the tools that it is given has no events of its own.
+	if d.defines = uses.defines || slices.ContainsFunc(uses.refs, p.leadsToDefinition); d.defines {
+		p.run(d)
+	}
 
-	// A function that registers fixed tools and returns none has nothing more to tell.
-	sig, isFunc := d.object.Type().(*types.Signature)
-	d.followed = !isFunc || d.body == nil ||
-		slices.ContainsFunc(d.events, func(e *Event) bool { return e.open }) ||
-		p.carriesModel(sig, 6) || sig.Recv() != nil && p.carriesModel(sig.Recv().Type(), 5) ||
-		len(d.events) == 0 && sig.Results().Len() > 0 && p.isData(sig.Results().At(0).Type())
+	d.followed = d.body == nil || p.worthFollowing(d.object.Type().(*types.Signature), d.events)
+}
+
+func (p *Program) leadsToDefinition(id string) bool {
+	if d := p.declarations[id]; d != nil {
+		return d.followed && (d.defines || d.relevant && d.body == nil)
+	}
+	fn := p.imported(id)
+	return fn != nil && fn.Defines || p.model.Builtins[id] != nil
+}
+
+// maxTable is the number of fixed tools above which a function is followed only if it returns them in a plain list or map.
+const maxTable = 16
+
+// worthFollowing reports whether a caller can learn more from a function than the function's own events tell.
+func (p *Program) worthFollowing(sig *types.Signature, events []*Event) bool {
+	var first types.Type = sig.Results()
+	if sig.Results().Len() > 0 {
+		first = sig.Results().At(0).Type()
+	}
+	open := 0
+	for _, e := range events {
+		if e.open {
+			open++
+		}
+	}
+	if len(events)-open > maxTable {
+		// A large registry goes through filters and builders, which would cost much and lose its tools.
+		return (kindOf(first) == KindList || kindOf(first) == KindMap) && p.carriesModel(first, 5) || open > maxTable
+	}
+	return open > 0 || len(events) == 0 && p.isData(first) ||
+		p.carriesModel(sig, 6) || sig.Recv() != nil && p.carriesModel(sig.Recv().Type(), 5)
 }
 
 // isData reports whether a result of type t may be a description or a schema.
@@ -245,10 +276,9 @@ func (p *Program) Events() []*Event {
 	}
 	var events []*Event
 	// A write through a variable that only evaluation revealed may spoil what was read from it before.
-	again := len(p.writers) > 0
 	for _, d := range p.order {
-		if again && d.events != nil {
-			d.events = p.run(d.fn)
+		if slices.ContainsFunc(d.globals, func(id string) bool { return p.writers[id] != nil }) {
+			p.run(d)
 		}
 		events = append(events, d.events...)
 	}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"fmt"
+	"go/token"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,25 +11,28 @@ import (
 
 // standard stands in for functions of the standard library.
 var standard = map[string]Builtin{
-	"fmt.Sprintf":        sprintf,
-	"strconv.Itoa":       func(c *Call) Value { return c.mapText(func(s ...string) string { return s[0] }) },
-	"strconv.Quote":      unary(strconv.Quote),
-	"strings.TrimSpace":  unary(strings.TrimSpace),
-	"strings.ToLower":    unary(strings.ToLower),
-	"strings.ToUpper":    unary(strings.ToUpper),
-	"strings.Trim":       binary(strings.Trim),
-	"strings.TrimLeft":   binary(strings.TrimLeft),
-	"strings.TrimRight":  binary(strings.TrimRight),
-	"strings.TrimPrefix": binary(strings.TrimPrefix),
-	"strings.TrimSuffix": binary(strings.TrimSuffix),
-	"strings.ReplaceAll": replaceAll,
-	"strings.Join":       join,
-	"slices.Clone":       clone,
-	"maps.Clone":         clone,
-	"slices.Concat":      concat,
-	"slices.Sort":        sortStrings,
-	"sort.Strings":       sortStrings,
-	"maps.Copy":          copyMap,
+	"fmt.Sprintf":                 sprintf,
+	"strconv.Itoa":                func(c *Call) Value { return c.mapText(func(s ...string) string { return s[0] }) },
+	"strconv.Quote":               unary(strconv.Quote),
+	"strings.TrimSpace":           unary(strings.TrimSpace),
+	"strings.ToLower":             unary(strings.ToLower),
+	"strings.ToUpper":             unary(strings.ToUpper),
+	"strings.Trim":                binary(strings.Trim),
+	"strings.TrimLeft":            binary(strings.TrimLeft),
+	"strings.TrimRight":           binary(strings.TrimRight),
+	"strings.TrimPrefix":          binary(strings.TrimPrefix),
+	"strings.TrimSuffix":          binary(strings.TrimSuffix),
+	"strings.ReplaceAll":          replaceAll,
+	"strings.Join":                join,
+	"fmt.Fprintf":                 func(c *Call) Value { return c.write(c.Arg(0), sprintf(&Call{m: c.m, Args: c.Args[1:]})) },
+	"strings.Builder.WriteString": func(c *Call) Value { return c.write(c.Arg(0), c.Arg(1)) },
+	"strings.Builder.String":      func(c *Call) Value { return c.built(c.Arg(0)) },
+	"slices.Clone":                clone,
+	"maps.Clone":                  clone,
+	"slices.Concat":               concat,
+	"slices.Sort":                 sortStrings,
+	"sort.Strings":                sortStrings,
+	"maps.Copy":                   copyMap,
 }
 
 // mapText applies f to the arguments, if all are constants.
@@ -120,6 +124,25 @@ func sprintf(c *Call) Value {
 		return unknown
 	}
 	return c.m.text(text, append(consts, format)...)
+}
+
+// built returns the text in a strings.Builder.
+func (c *Call) built(builder Value) Value {
+	if b, ok := c.Load(builder).(*Compound); !ok || b.Type != "strings.Builder" {
+		return c.Unknown()
+	} else if text := b.Get("text"); text != nil {
+		return text
+	}
+	return String("")
+}
+
+func (c *Call) write(builder, text Value) Value {
+	if b, ok := c.Load(builder).(*Compound); ok && b.Type == "strings.Builder" {
+		c.Store(c.Address(builder, "text"), c.m.binary(c.built(builder), token.ADD, text))
+	} else if _, ok := builder.(*pointer); ok || isUnknown(builder) {
+		c.m.patch(builder)
+	}
+	return c.Unknown()
 }
 
 func clone(c *Call) Value {

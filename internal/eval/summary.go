@@ -19,6 +19,7 @@ const maxHelperSize = 32 << 10
 // A summary says what a piece of code refers to.
 type summary struct {
 	mentionsModel bool
+	defines       bool         // it names a tracked type
 	refs          []string     // the IDs of functions and package variables
 	calls         []string     // the IDs of the functions that it calls
 	impure        bool         // it calls through an interface, or uses concurrency
@@ -54,13 +55,15 @@ func (p *Program) summarize(code ast.Node) *summary {
 			switch obj := p.info.Uses[n].(type) {
 			case *types.Func:
 				s.refs = append(s.refs, p.id(obj))
+			case *types.TypeName:
+				s.defines = s.defines || p.isTracked(obj.Type())
 			case *types.Var:
 				if isGlobal(obj) {
 					s.refs = append(s.refs, p.id(obj))
 				}
 			}
 		case *ast.CompositeLit:
-			s.mentionsModel = s.mentionsModel || p.isPart(p.info.TypeOf(n))
+			s.mentionsModel, s.defines = s.mentionsModel || p.isPart(p.info.TypeOf(n)), s.defines || p.isTracked(p.info.TypeOf(n))
 		case *ast.SelectorExpr:
 			if selection := p.info.Selections[n]; selection != nil && selection.Kind() == types.FieldVal {
 				s.mentionsModel = s.mentionsModel || p.isPart(selection.Recv())
@@ -90,12 +93,20 @@ func (p *Program) id(obj types.Object) string {
 	return p.ids[obj]
 }
 
-func (p *Program) isPart(t types.Type) bool {
-	if t == nil || len(p.model.Tracked) == 0 {
-		return false
+// typeID returns the ID of a named type, or of the one that t points to, or "".
+func (p *Program) typeID(t types.Type) string {
+	if t != nil {
+		if named, ok := types.Unalias(typeref.Deref(t)).(*types.Named); ok {
+			return p.id(named.Obj())
+		}
 	}
-	named, ok := types.Unalias(typeref.Deref(t)).(*types.Named)
-	return ok && p.model.isPart(p.id(named.Obj()))
+	return ""
+}
+
+func (p *Program) isTracked(t types.Type) bool { return p.model.Tracked[p.typeID(t)] != nil }
+
+func (p *Program) isPart(t types.Type) bool {
+	return p.isTracked(t) || slices.Contains(p.model.Parts, p.typeID(t))
 }
 
 // targets returns what a node writes to: the left of an assignment, or the arguments of a function that changes them.

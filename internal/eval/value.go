@@ -44,8 +44,9 @@ type Unknown struct {
 	Param bool
 	Site  Site
 
-	reach []Value // what it may be, or refer to
-	elems []Value // if it is a list of uncertain length, all that it may hold
+	reach  []Value // what it may be, or refer to
+	either []Value // if it is one of a few tools, those tools
+	elems  []Value // if it is a list of uncertain length, all that it may hold
 }
 
 // A Const is a string, a number or a boolean.

@@ -56,6 +56,15 @@ func AboutField(e *entry.Entry, f *schema.Field, format string, args ...any) Fin
 	return finding
 }
 
+// AboutProperty returns a finding on a property of an entry's handwritten input schema.
+func AboutProperty(e *entry.Entry, path, text string) Finding {
+	f := Finding{Pos: e.Pos, Message: e.Label() + ": property " + path + " " + text, entry: e}
+	if pos := e.PropertyPos[path]; pos.IsValid() {
+		f.Pos, f.same = pos, path+" "+text
+	}
+	return f
+}
+
 // checkOf gives the check that reports each cause of problem.
 var checkOf = map[schema.Cause]string{
 	schema.Unserializable: "jsontype", schema.Doubtful: "jsontype", schema.BadKeyword: "schematag",
@@ -130,7 +139,7 @@ func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) Used {
 		if f.Check != "" && f.Check != check || !f.Unsilenced && f.silenced(check, ignores, used) {
 			continue
 		}
-		id := identity{pos: f.Pos, text: f.Message}
+		id := identity{pos: f.Pos, text: cmp.Or(f.same, f.Message)}
 		if f.field != nil {
 			id = identity{field: f.field.Var.Origin(), text: f.same}
 		}

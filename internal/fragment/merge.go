@@ -43,7 +43,7 @@ func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place
 			Agents:  map[string]*manifest.Entry{}, Tools: map[string]*manifest.Entry{}, Graphs: map[string]*manifest.Entry{},
 		},
 		places: make(map[*manifest.Entry]Place), raised: make(map[string]bool),
-		marked: make(map[string]*Record), renamed: make(map[string]string),
+		marked: make(map[string]*Record), renamed: make(map[string]string), unnamed: make(map[Place]bool),
 	}
 	var records []*Record
 	for _, f := range Unique(fragments) {
@@ -65,6 +65,7 @@ type merger struct {
 	doc     *manifest.Document
 	places  map[*manifest.Entry]Place
 	errors  Errors
+	unnamed map[Place]bool
 	raised  map[string]bool
 	marked  map[string]*Record // by key
 	renamed map[string]string  // from the name of a marked function to the one that it is registered under
@@ -125,8 +126,9 @@ func (m *merger) add(r *Record) error {
 		return err
 	}
 	if r.Reason != "" {
-		if u := (manifest.Unresolved{Kind: string(r.Kind), Source: e.Source, Reason: r.Reason}); !slices.Contains(m.doc.Unresolved, u) {
-			m.doc.Unresolved = append(m.doc.Unresolved, u)
+		if !m.unnamed[r.Place] { // many callers may lead to one place
+			m.unnamed[r.Place] = true
+			m.doc.Unresolved = append(m.doc.Unresolved, manifest.Unresolved{Kind: string(r.Kind), Source: e.Source, Reason: r.Reason})
 		}
 		return nil
 	}

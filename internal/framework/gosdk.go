@@ -47,24 +47,30 @@ func installGoSDK(env *Env) {
 		},
 		"AddTool": func(c *eval.Call) eval.Value {
 			input, output := derive(c, schema.Input, fixed(`{"type":"object"}`)), derive(c, schema.Output, new(eval.Schema))
-			tool, ok := c.Load(c.Arg(1)).(*eval.Compound)
-			if !ok {
-				tool = eval.Struct(goSDKTool)
-				for _, field := range env.Model.Tracked[goSDKTool] {
-					tool = tool.With(field, c.Unknown(c.Arg(1)))
-				}
-			}
-			if eval.Field(tool, "InputSchema") == nil {
-				tool = tool.With("InputSchema", input)
-			}
-			if eval.Field(tool, "OutputSchema") == nil {
-				tool = tool.With("OutputSchema", output)
-			}
-			tool = tool.With("typed", eval.Bool(true)).With("infersOutput", eval.Bool(output.Tree != nil || output.Unresolved))
-			c.Register(goSDKTool, tool, c.Arg(0), c.Arg(2))
+			c.Either(c.Arg(1), func(pointer eval.Value) {
+				c.Register(goSDKTool, env.completeGoSDK(c, pointer, input, output), c.Arg(0), c.Arg(2))
+			})
 			return nil
 		},
 	})
+}
+
+// completeGoSDK returns a copy of a tool with the schemas that the generic AddTool gives it.
+func (env *Env) completeGoSDK(c *eval.Call, pointer eval.Value, input, output *eval.Schema) eval.Value {
+	tool, ok := c.Load(pointer).(*eval.Compound)
+	if !ok {
+		tool = eval.Struct(goSDKTool)
+		for _, field := range env.Model.Tracked[goSDKTool] {
+			tool = tool.With(field, c.Unknown(pointer))
+		}
+	}
+	if eval.Field(tool, "InputSchema") == nil {
+		tool = tool.With("InputSchema", input)
+	}
+	if eval.Field(tool, "OutputSchema") == nil {
+		tool = tool.With("OutputSchema", output)
+	}
+	return tool.With("typed", eval.Bool(true)).With("infersOutput", eval.Bool(output.Tree != nil || output.Unresolved))
 }
 
 func (env *Env) readGoSDK(r *reader, v eval.Value) {

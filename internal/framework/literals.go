@@ -13,6 +13,8 @@ type encoder struct {
 	unknown   bool
 	defaulted bool
 	invalid   error // a fault in raw JSON
+	// sites has, for each object, where the first constant in it is written.
+	sites map[*jsontree.Value]eval.Site
 }
 
 // Encode returns the JSON of a frozen value, or nil if any of it is unknown.
@@ -38,11 +40,21 @@ func (e *encoder) encode(v eval.Value) *jsontree.Value {
 		}
 	case *eval.Compound:
 		if tree := e.compound(v); tree != nil {
+			e.noteSite(tree, v)
 			return tree
 		}
 	}
 	e.unknown = true
 	return jsontree.Null()
+}
+
+func (e *encoder) noteSite(tree *jsontree.Value, c *eval.Compound) {
+	for _, elem := range slices.Concat([]eval.Value{c.Get("Description"), c.Get("description")}, c.Elems) {
+		if text, ok := elem.(*eval.Const); ok && text.Site.Func != nil && e.sites != nil {
+			e.sites[tree] = text.Site
+			return
+		}
+	}
 }
 
 func (e *encoder) constant(c *eval.Const) *jsontree.Value {

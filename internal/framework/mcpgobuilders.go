@@ -77,10 +77,10 @@ func installMCPGoBuilders(env *Env) {
 		"String": "string", "Number": "number", "Integer": "integer", "Boolean": "boolean", "Object": "object", "Array": "array", "Any": "",
 	} {
 		builders["With"+name] = option(func(c *eval.Call, args []eval.Value, tool eval.Value) {
-			env.addMCPGoProperty(c, tool, args[0], newMCPGoProperty(c, jsonType, args[1]))
+			env.addMCPGoProperty(c, tool, args[0], newMCPGoProperty(c, jsonType, args[0], args[1]))
 		})
 		builders["With"+name+"Items"] = option(func(c *eval.Call, args []eval.Value, property eval.Value) {
-			items := newMCPGoProperty(c, jsonType, args[0])
+			items := newMCPGoProperty(c, jsonType, nil, args[0])
 			if jsonType == "integer" || env.atLeast(mcpGoModule, "v1.6.0") {
 				takeRequired(c, items)
 			}
@@ -106,10 +106,14 @@ func newMCPGoTool(c *eval.Call) eval.Value {
 	return c.Load(tool)
 }
 
-func newMCPGoProperty(c *eval.Call, jsonType string, options eval.Value) eval.Value {
+func newMCPGoProperty(c *eval.Call, jsonType string, name, options eval.Value) eval.Value {
 	content := eval.Map()
 	if jsonType != "" {
-		content = content.With("type", eval.String(jsonType))
+		text := eval.String(jsonType)
+		if name, ok := name.(*eval.Const); ok {
+			text.Site = name.Site // so that a finding on the property has a place
+		}
+		content = content.With("type", text)
 	}
 	if jsonType == "object" {
 		content = content.With("properties", c.New(eval.Map()))

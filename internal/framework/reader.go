@@ -3,6 +3,7 @@ package framework
 import (
 	"encoding/json"
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -19,12 +20,13 @@ type reader struct {
 	*entry.Entry
 
 	event *eval.Event
+	pkg   *types.Package
 }
 
 // Read returns the entry that an event stands for, or nil if it stands for none.
 func (env *Env) Read(event *eval.Event) *entry.Entry {
 	fn := event.Site.Func
-	r := &reader{Entry: &entry.Entry{Pos: event.Pos, Key: event.Key, Replaces: event.Replaces, Handler: event.Handler}, event: event}
+	r := &reader{Entry: &entry.Entry{Pos: event.Pos, Key: event.Key, Replaces: event.Replaces, Handler: event.Handler}, event: event, pkg: env.options.Package}
 	r.Source = manifest.Source{Package: fn.Package, Function: fn.Name, File: fn.File}
 	r.Line, r.Col = event.Site.LineCol()
 	r.Foreign = !event.Site.Pos(env.options.Package).IsValid()
@@ -92,7 +94,7 @@ func (r *reader) schema(key string, v eval.Value) (json.RawMessage, *schema.Resu
 	if v == nil {
 		return nil, nil
 	}
-	var e encoder
+	e := encoder{sites: make(map[*jsontree.Value]eval.Site)}
 	tree := e.encode(v)
 	if e.invalid != nil {
 		r.Faults = append(r.Faults, fmt.Sprintf("has a raw %s that is not valid JSON (%v), so it cannot be served; correct the JSON",
@@ -104,6 +106,14 @@ func (r *reader) schema(key string, v eval.Value) (json.RawMessage, *schema.Resu
 	}
 	if e.defaulted {
 		r.defaulted(key)
+	}
+	if key == "input_schema" {
+		r.PropertyPos = make(map[string]token.Pos)
+		tree.Walk(func(path string, at jsontree.Child) {
+			if at.Keyword == "properties" {
+				r.PropertyPos[path] = e.sites[at.Schema].Pos(r.pkg)
+			}
+		})
 	}
 	return tree.Raw(), nil
 }

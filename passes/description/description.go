@@ -57,9 +57,11 @@ const missing = "has no description, so the model must guess"
 
 func checkEntry(e *entry.Entry) []finding.Finding {
 	var findings []finding.Finding
-	add := func(prefix, fault string) {
-		if fault != "" {
-			findings = append(findings, finding.About(e, "%s%s", prefix, fault))
+	add := func(path, fault string) {
+		if fault != "" && path == "" {
+			findings = append(findings, finding.About(e, "%s", fault))
+		} else if fault != "" {
+			findings = append(findings, finding.AboutProperty(e, path, fault))
 		}
 	}
 	add("", hiddenFault(e.Title+e.Description))
@@ -84,14 +86,14 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 			if child.Keyword != "properties" && child.Keyword != "items" {
 				continue
 			}
-			prefix, text := "has the property "+child.Path(path)+", which ", child.Schema.Get("description").Str()
-			add(prefix, hiddenFault(text))
+			at, text := child.Path(path), child.Schema.Get("description").Str()
+			add(at, hiddenFault(text))
 			if child.Keyword == "properties" && text == "" && child.Schema.Get("$ref") == nil && child.Schema.Get("const") == nil {
-				add(prefix, missing+"; add one to its schema")
+				add(at, missing+"; add one to its schema")
 			} else if child.Keyword == "properties" && text != "" {
-				add(prefix, emptyFault(text, child.Name))
+				add(at, emptyFault(text, child.Name))
 			}
-			visit(child.Schema, child.Path(path))
+			visit(child.Schema, at)
 		}
 	}
 	visit(jsontree.FromRaw(e.InputSchema), "")

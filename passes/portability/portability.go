@@ -55,6 +55,8 @@ func checkTool(e *entry.Entry, targets []*provider.Rules) []finding.Finding {
 			}
 			if f := fieldAt(e, v); f != nil {
 				findings = append(findings, finding.AboutField(e, f, "%s", v.Text))
+			} else if v.Path != "" && !v.Output {
+				findings = append(findings, finding.AboutProperty(e, v.Path, v.Text))
 			} else {
 				findings = append(findings, finding.About(e, "%s", v))
 			}

@@ -1,0 +1,122 @@
+//go:build unix
+
+// Command bench measures toolvet beside an analyzer that does nothing. Run it in toolvet's checkout:
+//
+//	go run ./internal/bench MODULE-DIR...        the command, on any modules
+//	go run ./internal/bench -vet MODULE-DIR...   a first run under go vet
+//	go run ./internal/bench -scale               1,000 and 10,000 generated tools
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+var (
+	runs  = flag.Int("runs", 5, "how often to run each command; the median counts")
+	vet   = flag.Bool("vet", false, "measure a first run under go vet")
+	scale = flag.Bool("scale", false, "measure growth on generated modules")
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	if err := run(); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func run() error {
+	if !*scale && flag.NArg() == 0 || *runs < 1 {
+		return errors.New("name the directory of a module, or give -scale")
+	}
+	temp, err := os.MkdirTemp("", "toolvet-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	if out, err := exec.Command("go", "build", "-o", temp, "./cmd/toolvet", "./internal/bench/idle").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, out)
+	}
+	toolvet, idle := filepath.Join(temp, "toolvet"), filepath.Join(temp, "idle")
+	if *scale {
+		return measureScale(temp, toolvet)
+	}
+	for _, dir := range flag.Args() {
+		contenders := []contender{
+			{"idle", dir, fixed(idle, "-test=false", "./...")},
+			{"toolvet export", dir, fixed(toolvet, "export", "./...")},
+			{"toolvet check", dir, fixed(toolvet, "check", "./...")},
+		}
+		if *vet {
+			contenders = []contender{{"go vet, idle", dir, uncached(idle)}, {"go vet, toolvet", dir, uncached(toolvet)}}
+		}
+		if err := compare(filepath.Base(dir), contenders); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type contender struct {
+	name, dir string
+	command   func() []string
+}
+
+func fixed(args ...string) func() []string { return func() []string { return args } }
+
+// uncached gives each run a flag value of its own, which is part of go vet's cache key. The build cache stays warm.
+func uncached(tool string) func() []string {
+	return func() []string {
+		return []string{"go", "vet", "-vettool=" + tool, "-c=" + strconv.FormatInt(-time.Now().UnixMilli(), 10), "./..."}
+	}
+}
+
+// compare runs the contenders in turn, so that all meet the same noise, and prints each against the first.
+func compare(title string, contenders []contender) error {
+	seconds, megabytes := make([][]float64, len(contenders)), make([][]float64, len(contenders))
+	for round := range *runs + 1 {
+		for i, c := range contenders {
+			s, mb, err := measure(c.dir, c.command())
+			if err != nil {
+				return err
+			}
+			if round > 0 { // the first warms the caches
+				seconds[i], megabytes[i] = append(seconds[i], s), append(megabytes[i], mb)
+			}
+		}
+	}
+	fmt.Println(title)
+	for i, c := range contenders {
+		s, mb := median(seconds[i]), median(megabytes[i])
+		fmt.Printf("  %-24s %6.2f s (%5.2fx)  %5.0f MB (%5.2fx)\n", c.name, s, s/median(seconds[0]), mb, mb/median(megabytes[0]))
+	}
+	return nil
+}
+
+func measure(dir string, args []string) (seconds, megabytes float64, err error) {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir = dir
+	start := time.Now()
+	out, err := cmd.CombinedOutput()
+	if err != nil && cmd.ProcessState.ExitCode() != 1 { // 1 is for findings
+		return 0, 0, fmt.Errorf("%v: %w\n%s", args, err, out)
+	}
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" {
+		peak /= 1024 // it counts bytes there
+	}
+	return time.Since(start).Seconds(), peak, nil
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
