@@ -11,8 +11,12 @@ import (
 // label quotes users' text for Mermaid, in which "#N;" stands for any character.
 func label(s string) string {
 	var b strings.Builder
-	for _, r := range strings.Join(strings.Fields(s), " ") {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == ' ' {
+	runes := []rune(strings.Join(strings.Fields(s), " "))
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	for i, r := range runes {
+		if inWord(i) || r == ' ' || (r == '_' || r == '-') && inWord(i-1) && inWord(i+1) {
 			b.WriteRune(r)
 		} else {
 			fmt.Fprintf(&b, "#%d;", r)

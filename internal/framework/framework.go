@@ -34,6 +34,10 @@ func IsAPI(path string) bool {
 	return slices.ContainsFunc(frameworks, func(f framework) bool { return slices.Contains(f.packages, path) })
 }
 
+// Described reports whether a package is known by its description here even when it is the user's own,
+// as it is in a checkout of the framework.
+func Described(path string) bool { return IsAPI(path) || Owner(path) == ownRegistry }
+
 // Owner returns the module of the framework that a package is part of, or "".
 // The code of such a package is known by its description here, and is not read.
 func Owner(path string) string {

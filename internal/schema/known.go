@@ -36,7 +36,7 @@ var known = map[string]forms{
 	"encoding/json/jsontext.Value":   both(anyValue),
 	"math/big.Int":                   both(`{"type":"integer"}`),
 	"math/big.Float":                 {decimalString, anyString},
-	"math/big.Rat":                   {`{"type":"string","pattern":"^-?[0-9]+(\\.[0-9]+|/[1-9][0-9]*)?$"}`, anyString},
+	"math/big.Rat":                   {`{"type":"string","pattern":"^-?(0|[1-9][0-9]*)(\\.[0-9]+|/[1-9][0-9]*)?$"}`, anyString},
 	"net.IP":                         {ipAddress, anyString},
 	"net/netip.Addr":                 {ipAddress, anyString},
 	"net/netip.AddrPort":             {`{"type":"string","examples":["192.0.2.1:80","[2001:db8::1]:80"],"pattern":"^((` + octet + `\\.){3}` + octet + `|\\[.*:.*\\]):[0-9]{1,5}$"}`, anyString},

@@ -194,10 +194,11 @@ func nativeProperty(w *walker, f *Field, parent *jsonschema.Schema, at place) *j
 	s = w.applyKeywords(slices.Concat(tag.Keywords, f.Keywords), s, parent, at)
 	w.applyExtras(tags.Extras(f.Tag.Get("jsonschema_extras")), s, at)
 
-	if w.Direction == Input {
-		f.Required = !f.omitEmpty && !f.omitZero && !f.Optional && s.Default == nil
+	// The fields of a nil embedded pointer are absent, in either direction.
+	if f.Required = !f.omitZero && f.viaPointer() == nil; w.Direction == Input {
+		f.Required = f.Required && !f.omitEmpty && !f.Optional && s.Default == nil
 	} else {
-		f.Required = !f.omitZero && f.viaPointer() == nil && (!f.omitEmpty || neverEmpty(t))
+		f.Required = f.Required && (!f.omitEmpty || neverEmpty(t))
 	}
 	for _, k := range tag.Keywords {
 		switch k.Key {
@@ -241,10 +242,15 @@ func (w *walker) quotedForm(f *Field, at place) *jsonschema.Schema {
 	switch m := w.method(t, content); {
 	case m != nil && w.Direction == Output:
 		return nil // the option is ignored
-	case m != nil && m.Name() == "UnmarshalJSON":
-		w.unknownForm(t, m, at)
-	case m != nil:
-		s.Pattern = quotedStringPattern
+	case m != nil: // the method gets what is inside the string, so its own string is quoted twice
+		form := w.methodForm(m)
+		if form == nil || form.Type != "string" {
+			w.unknownForm(t, m, at)
+		} else if inner := treeOf(form.Extras["pattern"]).Str(); strings.HasPrefix(inner, "^") && strings.HasSuffix(inner, "$") {
+			s.Pattern = `^"(` + inner[1:len(inner)-1] + `)"$`
+		} else {
+			s.Pattern = quotedStringPattern
+		}
 	default:
 		s.Pattern = quotedPattern(t, w.Direction)
 		if values := anything(); w.enum(t, values) {

@@ -43,7 +43,9 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 					continue
 				}
 				if f.Description == "" {
-					findings = append(findings, fixes.Attach(finding.AboutField(e, f, "%s; %s", missing, remedy(f, result.Dialect))))
+					undescribed := finding.AboutField(e, f, missing)
+					undescribed.Message += "; " + remedy(f, result.Dialect) // one finding a field, whichever library reads it
+					findings = append(findings, fixes.Attach(undescribed))
 				} else if fault := emptyFault(f.Description, f.Name, f.Var.Name()); fault != "" {
 					findings = append(findings, finding.AboutField(e, f, "%s", fault))
 				}
@@ -116,7 +118,7 @@ func remedy(f *schema.Field, dialect *schema.Dialect) string {
 	return "describe it in " + tag
 }
 
-var placeholder = regexp.MustCompile(`^\W*((TODO|FIXME|XXX)(\W*$|[:(-]| [a-z])|(?i:todo|fixme|tbd)\W*$)`)
+var placeholder = regexp.MustCompile(`^\W*((TODO|FIXME|XXX)(\W*$|[:(-]| (?i:add|write|describe|document|fill|fix|improve|update)\b)|(?i:todo|fixme|tbd)\W*$)`)
 
 // emptyFault says how a description fails to describe, or returns "".
 func emptyFault(description string, names ...string) string {

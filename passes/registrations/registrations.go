@@ -66,7 +66,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 
 	switch {
-	case source.Local(pass) && !framework.IsAPI(pass.Pkg.Path()) || owner == "" && own.Reaches || len(wrappers) > 0:
+	case source.Local(pass) && !framework.Described(pass.Pkg.Path()) || owner == "" && own.Reaches || len(wrappers) > 0:
 		index := pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index)
 		env := framework.NewEnv(pass.Pkg, source.Module(pass), index, versions)
 		program := eval.NewProgram(pass, &env.Model, imports, wrappers)

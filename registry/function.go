@@ -1,0 +1,203 @@
+package registry
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/toolvet/toolvet/internal/arguments"
+	"github.com/toolvet/toolvet/internal/jsontree"
+)
+
+// A function is a binding, made ready to call. It is called through reflection,
+// which keeps generated code to a table that names no parameter types.
+type function struct {
+	Binding
+
+	value  reflect.Value
+	fails  bool // its last result is an error
+	stream bool
+	schema func() (*arguments.Schema, error)
+}
+
+var (
+	contextType = reflect.TypeFor[context.Context]()
+	errorType   = reflect.TypeFor[error]()
+)
+
+func newFunction(b Binding) (*function, error) {
+	f := &function{Binding: b, value: reflect.ValueOf(b.Func)}
+	switch {
+	case b.Kind != kindAgent && b.Kind != kindTool && b.Kind != kindGraph:
+		return nil, errors.New("the kind is not agent, tool or graph")
+	case f.value.Kind() != reflect.Func || f.value.IsNil():
+		return nil, errors.New("there is no function")
+	case !json.Valid([]byte(b.Entry)):
+		return nil, errors.New("the entry is not JSON")
+	case b.Kind == kindGraph: // it is only described
+		return f, nil
+	}
+	t := f.value.Type()
+	params, results := 0, t.NumOut()
+	for param := range t.Ins() {
+		if param != contextType {
+			params++
+		}
+	}
+	if results > 0 {
+		last := t.Out(results - 1)
+		if f.fails = last.Implements(errorType) && (last.Kind() == reflect.Interface || last.Kind() == reflect.Pointer); f.fails {
+			results--
+		}
+	}
+	if b.Params == nil && params != 1 || b.Params != nil && params != len(b.Params) || results != len(b.Results) && (results > 1 || b.Results != nil) {
+		return nil, fmt.Errorf("the function's signature has changed to %s", t)
+	}
+	f.stream = results == 1 && t.Out(0).PkgPath() == "iter" && strings.HasPrefix(t.Out(0).Name(), "Seq")
+	f.schema = sync.OnceValues(func() (*arguments.Schema, error) { return arguments.Compile(f.definition().InputSchema) })
+	return f, nil
+}
+
+// decode turns valid arguments into the function's parameters.
+func (f *function) decode(ctx context.Context, object map[string]any) ([]reflect.Value, error) {
+	var in []reflect.Value
+	names := f.Params
+	for param := range f.value.Type().Ins() {
+		var value reflect.Value
+		var err error
+		switch {
+		case param == contextType:
+			value = reflect.ValueOf(ctx)
+		case f.Params == nil && f.Input != nil:
+			value, err = convert(object, f.Input)
+		case f.Params == nil:
+			value, err = convert(object, param)
+		default:
+			if value = reflect.Zero(param); object[names[0]] != nil {
+				if value, err = convert(object[names[0]], param); err != nil {
+					err = fmt.Errorf("%s: %w", names[0], err)
+				}
+			}
+			names = names[1:]
+		}
+		if err != nil {
+			return nil, err
+		}
+		in = append(in, value)
+	}
+	return in, nil
+}
+
+// convert decodes what was validated, not the caller's own text, in which a repeated key could hide a value.
+func convert(from any, to reflect.Type) (reflect.Value, error) {
+	data, err := jsontree.Encode(from, 0)
+	if err != nil {
+		return reflect.Value{}, err
+	}
+	dec, target := json.NewDecoder(bytes.NewReader(data)), reflect.New(to)
+	dec.UseNumber()
+	err = dec.Decode(target.Interface())
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s does not fit in %s", strings.TrimPrefix(mismatch.Field+": "+mismatch.Value, ": "), mismatch.Type)
+	}
+	return target.Elem(), err
+}
+
+// invoke calls the function, and emits its result or each item of it.
+func (f *function) invoke(ctx context.Context, in []reflect.Value, emit func(json.RawMessage) bool) error {
+	call := f.value.Call
+	if f.value.Type().IsVariadic() {
+		call = f.value.CallSlice
+	}
+	out := call(in)
+	if f.fails {
+		if last := out[len(out)-1]; !last.IsNil() {
+			return last.Interface().(error)
+		}
+		out = out[:len(out)-1]
+	}
+	var result any
+	switch {
+	case len(out) == 0:
+	case len(out) > 1:
+		return f.emitObject(out, emit)
+	case f.stream:
+		return f.iterate(ctx, out[0], emit)
+	case out[0].Kind() == reflect.Chan && out[0].Type().ChanDir() == reflect.RecvDir:
+		received, err := f.await(ctx, out[0])
+		if err != nil {
+			return err
+		}
+		result = received.Interface()
+	default:
+		result = out[0].Interface()
+	}
+	data, err := f.encode(result)
+	if err == nil {
+		emit(data)
+	}
+	return err
+}
+
+func (f *function) encode(result any) (json.RawMessage, error) {
+	data, err := jsontree.Encode(result, 0)
+	if err != nil {
+		return nil, fmt.Errorf("encoding the result of %s: %w", f.Name, err)
+	}
+	return bytes.TrimSuffix(data, []byte("\n")), nil
+}
+
+func (f *function) emitObject(out []reflect.Value, emit func(json.RawMessage) bool) error {
+	object := json.RawMessage("{")
+	for i, value := range out {
+		data, err := f.encode(value.Interface())
+		if err != nil {
+			return err
+		}
+		object = fmt.Appendf(object, "%s:%s,", jsontree.String(f.Results[i]), data)
+	}
+	object[len(object)-1] = '}'
+	emit(object)
+	return nil
+}
+
+func (f *function) await(ctx context.Context, channel reflect.Value) (reflect.Value, error) {
+	if channel.IsNil() {
+		return channel, fmt.Errorf("%s returned a nil channel", f.Name)
+	}
+	_, value, received := reflect.Select([]reflect.SelectCase{
+		{Dir: reflect.SelectRecv, Chan: channel},
+		{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(ctx.Done())},
+	})
+	if !received {
+		return value, cmp.Or(ctx.Err(), fmt.Errorf("%s closed its channel without a result", f.Name))
+	}
+	return value, nil
+}
+
+func (f *function) iterate(ctx context.Context, sequence reflect.Value, emit func(json.RawMessage) bool) (err error) {
+	if sequence.IsNil() {
+		return nil
+	}
+	stopped := false
+	yield := reflect.MakeFunc(sequence.Type().In(0), func(item []reflect.Value) []reflect.Value {
+		var data json.RawMessage
+		switch {
+		case stopped: // a faulty iterator goes on after it is told to stop
+		case len(item) == 2 && !item[1].IsNil():
+			err = item[1].Interface().(error)
+		default:
+			data, err = f.encode(item[0].Interface())
+		}
+		stopped = stopped || err != nil || ctx.Err() != nil || !emit(data)
+		return []reflect.Value{reflect.ValueOf(!stopped)}
+	})
+	sequence.Call([]reflect.Value{yield})
+	return cmp.Or(err, ctx.Err())
+}

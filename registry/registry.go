@@ -1,0 +1,192 @@
+// Package registry makes marked functions callable with JSON.
+//
+// toolvet gen writes a file that registers a package's marked functions in
+// [Default] when the package is imported. For each type with marked methods it
+// writes a function that binds them to a value, in any registry.
+package registry
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"sync"
+
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// A Binding ties an entry of the document to a function. It is for generated code to fill in.
+type Binding struct {
+	// Kind is agent, tool or graph.
+	Kind string
+	// Name is the entry's name.
+	Name string
+	// Func is the function, or a method value.
+	Func any
+	// Params names the property of each parameter but the context. If it is nil, the one parameter is the whole object.
+	Params []string
+	// Results names the property of each result but the error, if there are several.
+	Results []string
+	// Input is the type to decode into, if the parameter is an interface.
+	Input reflect.Type
+	// Entry is the JSON of a [manifest.Entry].
+	Entry string
+}
+
+const (
+	kindAgent = "agent"
+	kindTool  = "tool"
+	kindGraph = "graph"
+)
+
+type key struct{ kind, name string }
+
+// A Registry holds agents, tools and graphs by name. Its zero value is empty, and it is safe for concurrent use.
+type Registry struct {
+	mu        sync.RWMutex
+	functions map[key]*function
+}
+
+// Default holds the marked functions of every package that the program imports.
+var Default = New()
+
+// New returns an empty registry.
+func New() *Registry { return new(Registry) }
+
+// Register adds all of the bindings, or, if one is malformed or its name is taken, none.
+// Schemas are compiled on first use.
+func (r *Registry) Register(bindings ...Binding) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	added := make(map[key]*function, len(bindings))
+	for _, b := range bindings {
+		f, err := newFunction(b)
+		if err != nil {
+			return fmt.Errorf("registry: %s %q: %w; run toolvet gen again", b.Kind, b.Name, err)
+		}
+		k := key{b.Kind, b.Name}
+		for _, first := range []*function{r.functions[k], added[k]} {
+			if first != nil {
+				return fmt.Errorf("registry: %s %q of %s is already registered, by %s; rename one, or use a registry for each",
+					b.Kind, b.Name, f.origin(), first.origin())
+			}
+		}
+		added[k] = f
+	}
+	if r.functions == nil {
+		r.functions = make(map[key]*function)
+	}
+	maps.Copy(r.functions, added)
+	return nil
+}
+
+// A Definition is an agent or a tool that can be called. Changing one does not change the registry.
+type Definition struct {
+	manifest.Entry
+
+	// Func is the Go function.
+	Func any
+
+	function *function
+}
+
+func (f *function) definition() Definition {
+	d := Definition{Func: f.Func, function: f}
+	_ = json.Unmarshal([]byte(f.Entry), &d.Entry) // Register has checked its syntax, and a key of the wrong type is left empty
+	if string(d.OutputSchema) == "null" {
+		d.OutputSchema = nil
+	}
+	return d
+}
+
+func (f *function) origin() string {
+	source := f.definition().Source
+	return source.Package + "." + source.Function
+}
+
+// all returns the definitions of one kind, from one package or from all.
+func (r *Registry) all(kind string, pkgPath *string) map[string]Definition {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	definitions := make(map[string]Definition)
+	for k, f := range r.functions {
+		if k.kind != kind {
+			continue
+		}
+		if d := f.definition(); pkgPath == nil || d.Source.Package == *pkgPath {
+			definitions[k.name] = d
+		}
+	}
+	return definitions
+}
+
+func (r *Registry) one(kind, name string) (Definition, bool) {
+	r.mu.RLock()
+	f, ok := r.functions[key{kind, name}]
+	r.mu.RUnlock()
+	if !ok {
+		return Definition{}, false
+	}
+	return f.definition(), true
+}
+
+// Agents returns the agents, by name.
+func (r *Registry) Agents() map[string]Definition { return r.all(kindAgent, nil) }
+
+// Tools returns the tools, by name.
+func (r *Registry) Tools() map[string]Definition { return r.all(kindTool, nil) }
+
+// AgentSchema returns the agent of the given name, with its schemas, and whether there is one.
+func (r *Registry) AgentSchema(name string) (Definition, bool) { return r.one(kindAgent, name) }
+
+// ToolSchema returns the tool of the given name, with its schemas, and whether there is one.
+func (r *Registry) ToolSchema(name string) (Definition, bool) { return r.one(kindTool, name) }
+
+// DiscoverAgents returns the agents of the package with the given import path, by name.
+func (r *Registry) DiscoverAgents(pkgPath string) map[string]Definition {
+	return r.all(kindAgent, &pkgPath)
+}
+
+// DiscoverTools returns the tools of the package with the given import path, by name.
+func (r *Registry) DiscoverTools(pkgPath string) map[string]Definition {
+	return r.all(kindTool, &pkgPath)
+}
+
+// Export returns the document of all that is registered.
+func (r *Registry) Export() *manifest.Document {
+	entries := func(kind string) map[string]*manifest.Entry {
+		result := make(map[string]*manifest.Entry)
+		for name, d := range r.all(kind, nil) {
+			result[name] = &d.Entry
+		}
+		return result
+	}
+	return &manifest.Document{Version: manifest.Version, Agents: entries(kindAgent), Tools: entries(kindTool), Graphs: entries(kindGraph)}
+}
+
+// ExportJSON returns the bytes that toolvet export -indent writes for what is registered.
+func (r *Registry) ExportJSON(indent int) ([]byte, error) { return r.Export().Marshal(indent) }
+
+// Agents calls [Registry.Agents] on [Default].
+func Agents() map[string]Definition { return Default.Agents() }
+
+// Tools calls [Registry.Tools] on [Default].
+func Tools() map[string]Definition { return Default.Tools() }
+
+// AgentSchema calls [Registry.AgentSchema] on [Default].
+func AgentSchema(name string) (Definition, bool) { return Default.AgentSchema(name) }
+
+// ToolSchema calls [Registry.ToolSchema] on [Default].
+func ToolSchema(name string) (Definition, bool) { return Default.ToolSchema(name) }
+
+// DiscoverAgents calls [Registry.DiscoverAgents] on [Default].
+func DiscoverAgents(pkgPath string) map[string]Definition { return Default.DiscoverAgents(pkgPath) }
+
+// DiscoverTools calls [Registry.DiscoverTools] on [Default].
+func DiscoverTools(pkgPath string) map[string]Definition { return Default.DiscoverTools(pkgPath) }
+
+// Export calls [Registry.Export] on [Default].
+func Export() *manifest.Document { return Default.Export() }
+
+// ExportJSON calls [Registry.ExportJSON] on [Default].
+func ExportJSON(indent int) ([]byte, error) { return Default.ExportJSON(indent) }

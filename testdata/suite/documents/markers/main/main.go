@@ -1,0 +1,5 @@
+package main
+
+import _ "example.com/suite/documents/markers"
+
+func main() {}

@@ -1,0 +1,5 @@
+package other
+
+type Node struct {
+	Parent *Node `json:"parent"`
+}

@@ -1,0 +1,4 @@
+package left
+
+//toolvet:tool "Goes left." name=twin
+func Left() {}

@@ -1,0 +1,4 @@
+package right
+
+//toolvet:tool "Goes right." name=twin
+func Right() {}
