@@ -21,24 +21,28 @@ import (
 // A release is one of the modules in testdata/frameworks, with one version of its framework.
 type release struct {
 	module  string
-	modfile string // if it is not go.mod
+	version string // names the .mod and .sum files to use, if not go.mod and go.sum
 	tags    string
 }
 
 var releases = []release{
-	{module: "gosdk"}, {module: "gosdk", modfile: "v1.6.0.mod"}, {module: "gosdk", modfile: "v1.2.0.mod"},
-	{module: "mcpgo"}, {module: "mcpgo", modfile: "v0.58.0.mod"}, {module: "mcpgo", modfile: "v0.50.0.mod"},
-	{module: "mcpgo", modfile: "v0.45.0.mod", tags: "invopop"},
+	{module: "gosdk"}, {module: "gosdk", version: "v1.6.0"}, {module: "gosdk", version: "v1.2.0"},
+	{module: "mcpgo"}, {module: "mcpgo", version: "v0.58.0"}, {module: "mcpgo", version: "v0.50.0"},
+	{module: "mcpgo", version: "v0.45.0", tags: "invopop"},
 	{module: "genkit"}, {module: "eino"}, {module: "fantasy"}, {module: "anthropic"},
 }
 
-func (r release) String() string { return strings.TrimSuffix(r.module+" "+r.modfile, " ") }
+func (r release) String() string { return strings.TrimSuffix(r.module+" "+r.version, " ") }
 
 func (r release) process(t *testing.T) process {
 	t.Helper()
 	p := process{dir: abs(t, filepath.Join("testdata/frameworks", r.module))}
-	if r.modfile != "" {
-		p.env = []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " -modfile=" + r.modfile + " -tags=" + r.tags}
+	if r.version != "" {
+		p.dir = filepath.Join(copyDir(t, "testdata/frameworks"), r.module)
+		for _, ext := range []string{".mod", ".sum"} {
+			write(t, filepath.Join(p.dir, "go"+ext), read(t, filepath.Join(p.dir, r.version+ext)))
+		}
+		p.env = []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " -tags=" + r.tags}
 	}
 	return p
 }
@@ -64,7 +68,11 @@ func asServed(e *manifest.Entry) servedEntry {
 func TestFrameworks(t *testing.T) {
 	t.Parallel()
 	sameJSON := cmp.Transformer("JSON", func(raw json.RawMessage) (value any) {
-		_ = json.Unmarshal(jsontree.FromRaw(raw).Raw(), &value) // absent is null
+		schema := jsontree.FromRaw(raw)
+		schema.Walk(func(_ string, at jsontree.Child) { // the order of required means nothing
+			slices.SortFunc(at.Schema.Get("required").Elems(), func(a, b *jsontree.Value) int { return strings.Compare(a.Text, b.Text) })
+		})
+		_ = json.Unmarshal(schema.Raw(), &value) // absent is null
 		return value
 	})
 	for _, r := range releases {
@@ -106,7 +114,7 @@ func TestFaults(t *testing.T) {
 	t.Parallel()
 	subject := regexp.MustCompile(`(?m): (?:tool|agent|graph) "(\w+)"`)
 	for _, r := range releases {
-		if r.modfile != "" && r.modfile != "v1.6.0.mod" {
+		if r.version != "" && r.version != "v1.6.0" {
 			continue
 		}
 		t.Run(r.String(), func(t *testing.T) {

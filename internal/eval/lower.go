@@ -146,7 +146,7 @@ func (l *lowerer) stmt(s ast.Stmt) *Node {
 		return l.block(s.List)
 	case *ast.ExprStmt:
 		if call, ok := s.X.(*ast.CallExpr); ok && l.neverReturns(call) {
-			return node(opFail)
+			return node(opFail, l.exprs(call.Args)...)
 		}
 		return l.expr(s.X)
 	case *ast.DeclStmt:
@@ -255,7 +255,7 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) *Node {
 		return node(opBlock, node(opReturn))
 	}
 	if l.isFailure(s.Results[len(s.Results)-1]) {
-		return node(opFail)
+		return node(opFail, l.exprs(s.Results)...)
 	}
 	var results []*Node
 	for _, slot := range l.fn.Results {
@@ -370,14 +370,6 @@ func (l *lowerer) branch(s *ast.BranchStmt) *Node {
 		n.Text = s.Label.Name
 	}
 	return n
-}
-
-func (l *lowerer) neverReturns(call *ast.CallExpr) bool {
-	switch l.calleeID(call) {
-	case "panic", "os.Exit", "log.Fatal", "log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf":
-		return true
-	}
-	return false
 }
 
 func kindOf(t types.Type) Kind {

@@ -42,9 +42,17 @@ func objectID(obj types.Object) string {
 func (p *Program) calleeID(call *ast.CallExpr) string {
 	switch callee := typeutil.Callee(p.info, call).(type) {
 	case *types.Func, *types.Builtin:
-		return objectID(callee)
+		return p.id(callee)
 	}
 	return ""
+}
+
+func (p *Program) neverReturns(call *ast.CallExpr) bool {
+	switch p.calleeID(call) {
+	case "panic", "os.Exit", "log.Fatal", "log.Fatalf", "log.Fatalln", "log.Panic", "log.Panicf":
+		return true
+	}
+	return false
 }
 
 func (p *Program) summarize(code ast.Node) *summary {
@@ -69,7 +77,7 @@ func (p *Program) summarize(code ast.Node) *summary {
 				s.mentionsModel = s.mentionsModel || p.isPart(selection.Recv())
 			}
 		case *ast.CallExpr:
-			if fn, ok := typeutil.Callee(p.info, n).(*types.Func); ok && !p.isTranslation(n, fn.Signature()) {
+			if fn, ok := typeutil.Callee(p.info, n).(*types.Func); ok && !p.isTranslation(n, fn.Signature()) && !p.neverReturns(n) {
 				s.calls = append(s.calls, p.id(fn))
 			}
 		case *ast.GoStmt, *ast.SelectStmt, *ast.SendStmt:

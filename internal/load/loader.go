@@ -55,7 +55,7 @@ type sourceError struct {
 type loader struct {
 	Config
 
-	ctx     context.Context //nolint:containedctx // a loader lasts for one call
+	ctx     context.Context // a loader lasts for one call
 	fset    *token.FileSet
 	sizes   types.Sizes
 	nodes   []*node // imports first
@@ -257,6 +257,7 @@ func (l *loader) check(n *node) {
 		n.Types = types.Unsafe
 		return
 	}
+	var forgiven []token.Pos
 	config := types.Config{
 		Sizes: l.sizes, FakeImportC: n.CompiledGoFiles == nil,
 		Importer: importerFunc(func(path string) (*types.Package, error) {
@@ -273,7 +274,11 @@ func (l *loader) check(n *node) {
 		}),
 		Error: func(err error) {
 			// What is cut from a dependency leaves errors, such as unused imports, that mean nothing.
-			if e, ok := errors.AsType[types.Error](err); ok && n.strict && (l.Forgive == nil || !l.Forgive(e)) {
+			switch e, ok := errors.AsType[types.Error](err); {
+			case !ok || !n.strict:
+			case l.Forgive != nil && l.Forgive(e):
+				forgiven = append(forgiven, e.Pos)
+			default:
 				n.errors = append(n.errors, sourceError{l.fset.Position(e.Pos), strings.Join(strings.Fields(e.Msg), " ")})
 			}
 		},
@@ -284,6 +289,9 @@ func (l *loader) check(n *node) {
 	n.Types = types.NewPackage(n.PkgPath, n.Name)
 	if len(n.errors) == 0 { // after a syntax error, type errors only mislead
 		_ = types.NewChecker(&config, l.fset, n.Types, n.TypesInfo).Files(n.Syntax) // config.Error has seen each
+	}
+	for _, pos := range forgiven {
+		dropCodeAt(n.Syntax, pos) // analyzers count on complete types
 	}
 	n.Types.SetImports(imports)
 	n.Types.MarkComplete()

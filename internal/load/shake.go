@@ -138,6 +138,24 @@ func references(unit ast.Node, use func(name string)) {
 	ast.Inspect(unit, visit)
 }
 
+// dropCodeAt removes the function body or the initializer that holds pos.
+func dropCodeAt(files []*ast.File, pos token.Pos) {
+	for _, file := range files {
+		ast.Inspect(file, func(n ast.Node) bool {
+			if n == nil || pos < n.Pos() || n.End() < pos {
+				return false
+			}
+			switch n := n.(type) {
+			case *ast.FuncDecl:
+				n.Body = nil
+			case *ast.ValueSpec:
+				n.Values = nil
+			}
+			return true
+		})
+	}
+}
+
 func hasBodies(file *ast.File) bool {
 	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
 		fn, ok := decl.(*ast.FuncDecl)

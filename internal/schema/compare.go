@@ -65,7 +65,8 @@ func (w *walker) compareType(t types.Type, s *jsonschema.Schema, at place) {
 		}
 	case w.isBytes(t) && w.Direction == Output: // a list of numbers can be read, but is never written
 		actual = []string{"string"}
-	case typeref.Name(t) == "encoding/json.Number" && w.Direction == Output:
+	case typeref.Name(t) == "encoding/json.Number" && (w.Direction == Output || w.Dialect.Tags == GoogleTags && w.Dialect.Validates[Input]):
+		// encoding/json would also read it from a string, but go-sdk's decoder does not.
 		actual = []string{"number"}
 	case typeref.Name(t) == "net/url.URL":
 		actual = []string{"object"}

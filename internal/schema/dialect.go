@@ -50,6 +50,8 @@ type Dialect struct {
 	cycle func(w *walker, t types.Type, at place) *jsonschema.Schema
 	// unsupported gives the schema of a channel, a function and the like.
 	unsupported func(w *walker, t types.Type, at place) *jsonschema.Schema
+	// omitsProperties reports whether a struct's schema goes without the keyword, when it would be empty.
+	omitsProperties func(t *types.Struct, s *jsonschema.Schema) bool
 	// done has the last word on the schema of the root type.
 	done func(w *walker, s *jsonschema.Schema)
 

@@ -40,6 +40,9 @@ func (g Google) Dialect() *Dialect {
 		special: g.special, scalar: g.scalar, null: g.null, mapping: g.mapping, fields: g.fields, property: g.property,
 		cycle: rejectCycle, unsupported: g.unsupported, done: g.done, emptyIsTrue: true,
 	}
+	d.omitsProperties = func(t *types.Struct, s *jsonschema.Schema) bool {
+		return t.NumFields() == 0 || !g.Bounds && s.Properties.Len() == 0
+	}
 	if g.EnumTags {
 		d.Tags = MCPGoTags
 	}

@@ -180,7 +180,11 @@ func (w *walker) byKind(t types.Type, at place) *jsonschema.Schema {
 			w.checkOpaque(t, u, at)
 		}
 		at.owner = t
-		return w.object(fields, at)
+		s := w.object(fields, at)
+		if w.Dialect.omitsProperties != nil && w.Dialect.omitsProperties(u, s) {
+			s.Properties = nil
+		}
+		return s
 	}
 	return w.Dialect.unsupported(w, t, at)
 }

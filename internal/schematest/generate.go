@@ -118,7 +118,7 @@ func (g generator) text(s *jsontree.Value) string {
 
 func (g generator) match(re *syntax.Regexp, b *strings.Builder) {
 	times := 1
-	switch re.Op { //nolint:exhaustive // the others match nothing, or all of their parts
+	switch re.Op { // the others match nothing, or all of their parts
 	case syntax.OpLiteral:
 		b.WriteString(string(re.Rune))
 	case syntax.OpCharClass:

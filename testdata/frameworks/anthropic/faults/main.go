@@ -11,6 +11,10 @@ import (
 	"example.com/zoo/faults"
 )
 
+type SaysOptional struct {
+	V string `json:"v" jsonschema_description:"Optional note"`
+}
+
 func main() {
 	debug.SetMaxStack(1 << 20) // one case overflows it
 	cases := make(map[string]func() error)
@@ -18,7 +22,7 @@ func main() {
 	input[faults.Recursive](cases, "recursive", `{"v":[]}`)
 	input[faults.Addr](cases, "addr_in", `{"v":{}}`)
 	input[faults.Quoted](cases, "quoted_in", `{"v":"1"}`)
-	input[faults.SaysOptional](cases, "says_optional", `{}`)
+	input[SaysOptional](cases, "says_optional", `{}`)
 	faults.Main(cases)
 }
 

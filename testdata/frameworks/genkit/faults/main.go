@@ -11,6 +11,10 @@ import (
 	"example.com/zoo/faults"
 )
 
+type SaysOptional struct {
+	V string `json:"v" jsonschema_description:"Optional note"`
+}
+
 func main() {
 	cases := make(map[string]func() error)
 	input[faults.Fine](cases, "fine", `{"v":"a"}`)
@@ -19,7 +23,7 @@ func main() {
 	input[faults.Addr](cases, "addr_in", `{"v":{}}`)
 	input[faults.Link](cases, "link_in", `{"v":"https://example.com"}`)
 	input[faults.Quoted](cases, "quoted_in", `{"v":1}`)
-	input[faults.SaysOptional](cases, "says_optional", `{}`)
+	input[SaysOptional](cases, "says_optional", `{}`)
 	input[faults.Lenient](cases, "lenient", `{"v":"7"}`)
 	output(cases, "nil_slice", faults.Slice{})
 	output(cases, "omitted_map", faults.Omitted{})

@@ -13,6 +13,10 @@ import (
 	"example.com/zoo/faults"
 )
 
+type SaysOptional struct {
+	V string `json:"v" jsonschema:"Optional note"`
+}
+
 func main() {
 	cases := make(map[string]func() error)
 	// The arguments follow the schema that the SDK publishes, or else what the type or its description promises.
@@ -27,7 +31,7 @@ func main() {
 	input[faults.NamedEmbed](cases, "named_embed_in", `{"n":1}`)
 	input[faults.PlainEmbed](cases, "plain_embed_in", `{"n":1}`)
 	input[faults.Lenient](cases, "lenient", `{"v":"7"}`)
-	input[faults.SaysOptional](cases, "says_optional", `{}`)
+	input[SaysOptional](cases, "says_optional", `{}`)
 	input[faults.Quoted](cases, "quoted_in", `{"v":1}`)
 	input[faults.Addr](cases, "addr_in", `{"v":{}}`)
 	input[faults.Big](cases, "big_in", `{"v":"1"}`)

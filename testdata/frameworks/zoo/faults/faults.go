@@ -52,9 +52,6 @@ type (
 	Untagged struct {
 		UserID int
 	}
-	SaysOptional struct {
-		V string `json:"v" jsonschema:"Optional note" jsonschema_description:"Optional note" description:"Optional note"`
-	}
 	Quoted struct {
 		V int `json:"v,string"`
 	}

@@ -1,0 +1,106 @@
+// Package sample has marked functions for the registry's tests to call.
+package sample
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"runtime"
+	"time"
+)
+
+//go:generate go run github.com/toolvet/toolvet/cmd/toolvet gen .
+
+var errFailed = errors.New("it failed")
+
+// Paging has a default.
+type Paging struct {
+	Size int `json:"size" jsonschema:"default=20,minimum=1"` // items on a page
+}
+
+// Query has defaults at every depth.
+//
+//toolvet:ignore description no model reads it
+type Query struct {
+	Limit  int               `json:"limit" jsonschema:"default=10"`
+	Paging Paging            `json:"paging,omitzero"`
+	Pages  []Paging          `json:"pages,omitempty"`
+	ByName map[string]Paging `json:"by_name,omitempty"`
+	Next   *Query            `json:"next,omitempty"`
+	Note   *string           `json:"note,omitempty"`
+	ID     uint64            `json:"id,omitempty"`
+	Extra  any               `json:"extra,omitempty"`
+}
+
+// Echo returns its arguments.
+//
+//toolvet:tool name=echo
+func Echo(q *Query) Query { return *q }
+
+// Act ends in the way that it is told to.
+//
+//toolvet:tool name=act
+//toolvet:param how "the way to end" enum=return,fail,panic,exit,block,sleep
+func Act(ctx context.Context, how string) error {
+	switch how {
+	case "fail":
+		return errFailed
+	case "panic":
+		panic("on purpose")
+	case "exit":
+		runtime.Goexit()
+	case "block":
+		<-ctx.Done()
+		return ctx.Err()
+	case "sleep":
+		time.Sleep(time.Minute)
+	}
+	return nil
+}
+
+// Later answers on a channel, or fails to.
+//
+//toolvet:tool name=later
+//toolvet:param how "what to do with the channel" enum=send,close,nil,never
+func Later(how string) <-chan string {
+	answer := make(chan string, 1)
+	switch how {
+	case "send":
+		answer <- "sent"
+	case "close":
+		close(answer)
+	case "nil":
+		return nil
+	}
+	return answer
+}
+
+// Count yields the numbers from 1.
+//
+//toolvet:tool name=count
+//toolvet:param to "the last number"
+//toolvet:param failAt "the number to fail at" name=fail_at optional
+//toolvet:param pause "whether to wait a second before each" optional
+func Count(to, failAt int, pause bool) iter.Seq2[int, error] {
+	return func(yield func(int, error) bool) {
+		for n := 1; n <= to; n++ {
+			if pause {
+				time.Sleep(time.Second)
+			}
+			if n == failAt {
+				yield(0, errFailed)
+				return
+			}
+			if !yield(n, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Ratio may return what JSON has no number for.
+//
+//toolvet:tool name=ratio
+//toolvet:param a "the dividend"
+//toolvet:param b "the divisor"
+func Ratio(a, b float64) float64 { return a / b }
