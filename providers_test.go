@@ -33,7 +33,7 @@ func lost(sent, received *jsontree.Value, path string) string {
 }
 
 var exportedPackages = map[string][]string{
-	"examples":       {"./..."},
+	"examples":       {"./assistant"},
 	"testdata/suite": {"./documents/markers", "./documents/types"},
 }
 

@@ -23,9 +23,9 @@ func TestRealTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, comment := range []string{
-		"List of containers belonging to the pod.", // k8s.io/api
-		"Name must be unique within a namespace.",  // k8s.io/apimachinery, which it imports
-		"TeamID", // go-github
+		"List of containers belonging to the pod.",                      // k8s.io/api
+		"Name must be unique within a namespace.",                       // k8s.io/apimachinery, which it imports
+		"StateReason can be one of",                                     // go-github
 		"An opaque token representing the current pagination position.", // go-sdk
 	} {
 		if !strings.Contains(text, comment) {

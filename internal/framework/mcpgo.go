@@ -86,7 +86,7 @@ func (env *Env) mcpGoSchema(t types.Type, direction schema.Direction) *eval.Sche
 
 // mcpGoOutput returns what is left of a schema after a trip through ToolOutputSchema.
 func (env *Env) mcpGoOutput(s *jsontree.Value) *jsontree.Value {
-	keepsAll := env.atLeast(mcpGoModule, "v1.5.0")
+	keepsAll := env.atLeast(mcpGoModule, "v1.4.0")
 	if !s.Is(jsontree.KindObject) || s.Get("type").Is(jsontree.KindArray) && !keepsAll {
 		return nil
 	}

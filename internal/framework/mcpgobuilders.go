@@ -42,7 +42,7 @@ func installMCPGoBuilders(env *Env) {
 			c.Store(c.Address(tool, "Annotations"), eval.Struct(""))
 		}),
 		"WithRawInputSchema": option(func(c *eval.Call, args []eval.Value, tool eval.Value) {
-			if c.Store(c.Address(tool, "RawInputSchema"), asRaw(args[0])); env.atLeast(mcpGoModule, "v1.0.0") && args[0] != (eval.Nil{}) {
+			if c.Store(c.Address(tool, "RawInputSchema"), asRaw(args[0])); env.atLeast(mcpGoModule, "v1.4.0") && args[0] != (eval.Nil{}) {
 				c.Store(c.Address(tool, "InputSchema", "Type"), eval.String(""))
 			}
 		}),

@@ -108,7 +108,7 @@ func (g Google) mapping(w *walker, t *types.Map, at place) *jsonschema.Schema {
 		return nil
 	}
 	s := &jsonschema.Schema{Type: "object", AdditionalProperties: values}
-	if w.enumTags > before {
+	if w.enumTags > before && g.JSONFields {
 		addNullType(s)
 	}
 	return s
