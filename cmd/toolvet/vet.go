@@ -20,8 +20,8 @@ func calledByVet(args []string) bool {
 }
 
 func runAsVetTool() {
-	// Failing at the first question makes one message, not hundreds of type errors.
-	if err := load.CheckToolchain(os.Getenv("GOVERSION")); err != nil {
+	// Failing at -V=full makes one message, not hundreds of type errors. The go command would not show one at -flags.
+	if err := load.CheckToolchain(os.Getenv("GOVERSION")); err != nil && os.Args[1] != "-flags" {
 		fmt.Fprintln(os.Stderr, "toolvet:", err)
 		os.Exit(exitUsage)
 	}

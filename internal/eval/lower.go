@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/toolvet/toolvet/internal/source"
 	"github.com/toolvet/toolvet/internal/typeref"
@@ -314,8 +315,8 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) *Node {
 	}
 	fallback := node(opBlock)
 	chain, next := fallback, node(opBlock)
-	for i := len(s.Body.List) - 1; i >= 0; i-- {
-		clause := s.Body.List[i].(*ast.CaseClause)
+	for _, clause := range slices.Backward(s.Body.List) {
+		clause := clause.(*ast.CaseClause)
 		body := l.block(clause.Body)
 		if n := len(clause.Body); n > 0 {
 			if last, ok := clause.Body[n-1].(*ast.BranchStmt); ok && last.Tok == token.FALLTHROUGH {

@@ -120,9 +120,10 @@ func (out *Output) adapt(doc *manifest.Document, rules *provider.Rules) []*provi
 		t := rules.Adapt(e)
 		refusals := len(out.Refusals)
 		for _, v := range t.Violations {
-			if v.Severity == provider.Refused {
+			switch v.Severity {
+			case provider.Refused:
 				out.refuse("tool %q %s", e.Name, v)
-			} else if v.Severity == provider.Advisory {
+			case provider.Advisory:
 				out.warn("tool %q %s", e.Name, v)
 			}
 		}

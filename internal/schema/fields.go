@@ -30,6 +30,16 @@ func (f *Field) hasOption(option string) bool {
 	return slices.Contains(strings.Split(f.Tag.Get("json"), ",")[1:], option)
 }
 
+// newerOption returns an option of the json tag that only later Go releases act on, or "".
+func (f *Field) newerOption() string {
+	for _, option := range strings.Split(f.Tag.Get("json"), ",")[1:] {
+		if option == "embed" || strings.HasPrefix(option, "format:") {
+			return option
+		}
+	}
+	return ""
+}
+
 // embedsStruct reports whether the field is an embedded struct, or pointer to one.
 func (f *Field) embedsStruct() bool {
 	return f.Var.Embedded() && isStruct(typeref.Deref(f.Var.Type()))

@@ -125,7 +125,7 @@ func (t *target) apply(k tags.Keyword) error {
 		return err
 	case "anchor":
 		if !anchor.MatchString(k.Value) {
-			return errors.New("which is not a valid anchor; start with a letter, and use letters, digits, -, _ and .")
+			return errors.New("which is not a valid anchor; start with a letter, and use only letters, digits, dots, - and _")
 		}
 		t.outer.Anchor = k.Value
 	case "type", "oneof_type", "anyof_type":

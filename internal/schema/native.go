@@ -150,6 +150,9 @@ func nativeFields(w *walker, t types.Type, at place) []*Field {
 			w.report(Unserializable, here, "use letters, digits and plain punctuation",
 				"has the JSON name %q, which Go releases read differently", f.Name)
 		}
+		if option := f.newerOption(); option != "" {
+			w.report(Unserializable, here, "remove it", "has the json option %q, which Go 1.26 ignores and later releases do not", option)
+		}
 		if w.Direction == Output {
 			return false
 		}

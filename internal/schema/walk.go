@@ -244,8 +244,8 @@ func (w *walker) newField(st *types.Struct, i int, embed *Field, at place) *Fiel
 
 // checkOpaque reports a struct that has fields, none of which JSON sees.
 func (w *walker) checkOpaque(t types.Type, st *types.Struct, at place) {
-	for i := range st.NumFields() {
-		if field := st.Field(i); !field.Exported() && !field.Embedded() && field.Name() != "_" {
+	for field := range st.Fields() {
+		if !field.Exported() && !field.Embedded() && field.Name() != "_" {
 			w.report(Doubtful, at, "export the fields that the model should see",
 				"has type %s, a struct with no JSON fields, which is always {}", typeref.String(t))
 			return

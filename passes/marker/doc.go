@@ -15,7 +15,7 @@
 //
 //	// Search finds pages.
 //	//
-//	//toolvet:tool nmae=search
+//	//toolvet:tool names=search
 //	func Search() {}
 //
 // Good:

@@ -24,7 +24,8 @@ type Bad struct {
 	ByFloat map[float64]int // want `keys of type float64`
 	ByKey   map[Key]int     // want `keys of type jsontype.Key`
 	Printer fmt.Stringer    // want `an interface with methods`
-	Quote   int             `json:"it's"` // want `JSON name "it's", which Go releases read differently`
+	Quote   int             `json:"it's"`         // want `JSON name "it's", which Go releases read differently`
+	Stamp   time.Time       `json:",format:unix"` // want `option "format:unix", which Go 1.26 ignores`
 	Skipped chan int        `json:"-"`
 	private func()
 }
