@@ -134,7 +134,9 @@ func (f *function) invoke(ctx context.Context, in []reflect.Value, emit func(jso
 		if err != nil {
 			return err
 		}
-		result = received.Interface()
+		if result = received.Interface(); result != nil && received.Type() == errorType {
+			return result.(error)
+		}
 	default:
 		result = out[0].Interface()
 	}
@@ -171,11 +173,11 @@ func (f *function) await(ctx context.Context, channel reflect.Value) (reflect.Va
 	if channel.IsNil() {
 		return channel, fmt.Errorf("%s returned a nil channel", f.Name)
 	}
-	_, value, received := reflect.Select([]reflect.SelectCase{
+	chosen, value, received := reflect.Select([]reflect.SelectCase{
 		{Dir: reflect.SelectRecv, Chan: channel},
 		{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(ctx.Done())},
 	})
-	if !received {
+	if !received && (chosen == 1 || channel.Type().Elem() != errorType) { // to close a channel of errors is to succeed
 		return value, cmp.Or(ctx.Err(), fmt.Errorf("%s closed its channel without a result", f.Name))
 	}
 	return value, nil

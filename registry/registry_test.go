@@ -39,6 +39,7 @@ func TestCall(t *testing.T) {
 		{"echo", `{"note": "<é>"}`, `{` + defaults + `,"note":"<é>"}`},
 		{"act", `{"how": "return"}`, `null`},
 		{"later", `{"how": "send"}`, `"sent"`},
+		{"finish", `{"fail": false}`, `null`},
 		{"count", `{"to": 3}`, `[1,2,3]`},
 		{"count", `{"to": 0}`, `[]`},
 	} {
@@ -80,6 +81,7 @@ func TestFailures(t *testing.T) {
 		{"later", `{"how": "close"}`, `closed its channel without a result`},
 		{"later", `{"how": "nil"}`, `returned a nil channel`},
 		{"count", `{"to": 3, "fail_at": 2}`, `it failed`},
+		{"finish", `{"fail": true}`, `it failed`},
 		{"ratio", `{"a": 1, "b": 0}`, `encoding the result of ratio`},
 	} {
 		got, err := tool(t, c.tool).Call(t.Context(), []byte(c.args))
@@ -93,7 +95,7 @@ func TestFailures(t *testing.T) {
 }
 
 func TestLookUps(t *testing.T) {
-	if got := slices.Sorted(maps.Keys(registry.DiscoverTools(samplePath))); !slices.Equal(got, []string{"act", "count", "echo", "later", "ratio"}) {
+	if got := slices.Sorted(maps.Keys(registry.DiscoverTools(samplePath))); !slices.Equal(got, []string{"act", "count", "echo", "finish", "later", "ratio"}) {
 		t.Errorf("DiscoverTools = %v", got)
 	}
 	if got := registry.DiscoverAgents(samplePath); len(got) != 0 || len(registry.Agents()) != 2 {

@@ -106,7 +106,7 @@ func shorten(text string) string {
 func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.loadFlags(flags)
 	return func(ctx context.Context, args []string) error {
-		if len(args) == 0 {
+		if len(args) == 0 || strings.HasPrefix(args[0], "./") {
 			return errors.New("show needs the name of an agent, tool or graph; toolvet list has them")
 		}
 		result, err := c.analyze(ctx, nil, args[1:])

@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	listItem = regexp.MustCompile(`^([-*•]|[0-9]+[.)]) `)
+	listItem      = regexp.MustCompile(`^([-*•]|[0-9]+[.)]) `)
+	javadocMargin = regexp.MustCompile(`(?m)^[ \t]*\* ?`)
 	// Notes to other tools, such as Kubernetes' +optional, describe nothing.
 	toolNote = regexp.MustCompile(`^\s*(\+[a-z][\w:./-]*([=(].*)?|nolint\b.*|#nosec\b.*|toolvet:.*)$`)
 )
@@ -16,7 +17,9 @@ var (
 // Description returns comment text, as from [go/ast.CommentGroup.Text], with
 // wrapped lines joined, and with paragraphs, lists and code blocks kept.
 func Description(text string) string {
-	text = strings.TrimSpace(text)
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "*\n") {
+		text = strings.TrimSpace(javadocMargin.ReplaceAllString(text, ""))
+	}
 	if !strings.Contains(text, "\n") && !strings.ContainsAny(text, "`'[") && !toolNote.MatchString(text) {
 		return text
 	}

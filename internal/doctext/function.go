@@ -10,17 +10,39 @@ type Function struct {
 	Description string
 	Args        []Arg  // from the Args: section
 	Returns     string // from the Returns: section
+	Results     []Arg  // the same section, read as entries
 }
 
 // An Arg is one entry of an Args: section.
 type Arg struct {
 	Name, Description string
+
+	item string // the whole line, if it may be an item in the description of the entry before
 }
+
+// Entries returns the entries of the Args: section. The items of a list inside an
+// entry look like entries, the more so since gofmt flattens lists. One that is not
+// a known name goes back into the description that introduced it.
+func (fn Function) Entries(known func(name string) bool) []Arg {
+	var args []Arg
+	for _, arg := range fn.Args {
+		if arg.item != "" && !known(arg.Name) && args != nil {
+			args[len(args)-1].Description += " " + arg.item
+		} else {
+			args = append(args, arg)
+		}
+	}
+	return args
+}
+
+// A name may be dressed as in Python or Markdown.
+const argName = "[*`]*[\\pL_][\\pL\\pN_-]*[*`]*"
 
 var (
 	argsHeading    = regexp.MustCompile(`^(?:# )?(?:Args|Arguments):\s*$`)
+	startsSentence = regexp.MustCompile(`^\p{Lu}`)
 	returnsHeading = regexp.MustCompile(`^(?:# )?Returns:(?:\s+(.*))?$`)
-	argEntry       = regexp.MustCompile(`^(?:[-*•]\s+)?([\pL_][\pL\pN_-]*)(?:\s*\([^)]*\))?\s*(?::|\s[-–—])(?:\s+(.*))?$`)
+	argEntry       = regexp.MustCompile(`^(?:[-*•]\s+)?(` + argName + `(?:\s*,\s*` + argName + `)*)(?:\s*\(.*?\))?\s*(?::|\s[-–—])(?:\s+(.*))?$`)
 )
 
 // ParseFunction splits a function's doc comment. The result is the same before
@@ -35,12 +57,13 @@ func ParseFunction(text string) Function {
 		var body []string
 		if argsHeading.MatchString(line) {
 			body, lines = section(lines)
-			fn.Args = append(fn.Args, parseArgs(body)...)
-			line = ""
+			args, unread := parseArgs(body)
+			fn.Args, line = append(fn.Args, args...), "\n"+unread+"\n"
 		} else if match := returnsHeading.FindStringSubmatch(line); match != nil {
 			if match[1] == "" || len(lines) > 0 && (lines[0] != "" || len(lines) > 1 && indent(lines[1]) > 0) {
 				body, lines = section(lines)
 			}
+			fn.Results, _ = parseArgs(append([]string{match[1]}, body...))
 			fn.Returns = Description(unindent(match[1] + "\n" + strings.Join(body, "\n")))
 			line = ""
 		}
@@ -60,7 +83,7 @@ func section(lines []string) (body, rest []string) {
 	for i, line := range lines {
 		flush := line != "" && indent(line) == 0
 		// gofmt puts blank lines around the indented continuation of a flush entry.
-		continued := i+1 < len(lines) && (indent(lines[i+1]) > 0 || i > 0 && indent(lines[i-1]) > 0 && argEntry.MatchString(lines[i+1]))
+		continued := i+1 < len(lines) && (indent(lines[i+1]) > 0 || argEntry.MatchString(lines[i+1]) && !startsSentence.MatchString(lines[i+1]))
 		if argsHeading.MatchString(line) || returnsHeading.MatchString(line) || indented && flush || !indented && line == "" && !continued {
 			return lines[:i], lines[i:]
 		}
@@ -68,22 +91,39 @@ func section(lines []string) (body, rest []string) {
 	return lines, nil
 }
 
-func parseArgs(lines []string) []Arg {
-	var args []Arg
-	level := 0
+// parseArgs also returns any text that comes before the first entry.
+func parseArgs(lines []string) (args []Arg, unread string) {
+	level, group := 0, 0 // args[group:] share the last entry's text, as in "a, b: operands"
+	inList := false      // an entry has introduced a list of its own
 	for _, line := range lines {
 		text := strings.TrimSpace(line)
 		match := argEntry.FindStringSubmatch(text)
 		switch {
+		case text == "":
 		case match != nil && (args == nil || indent(line) <= level):
-			level = indent(line)
-			args = append(args, Arg{match[1], match[2]})
-		case args != nil && text != "":
-			last := &args[len(args)-1]
-			last.Description = strings.TrimSpace(last.Description + " " + text)
+			item := ""
+			if inList = listItem.MatchString(text) && args != nil && (inList || introducesList(args[group].Description)); inList {
+				item = text
+			}
+			level, group = indent(line), len(args)
+			for name := range strings.SplitSeq(match[1], ",") {
+				args = append(args, Arg{strings.Trim(name, " *`"), match[2], item})
+			}
+		case args == nil:
+			unread += text + "\n"
+		default:
+			for i := group; i < len(args); i++ {
+				if args[i].Description = strings.TrimSpace(args[i].Description + " " + text); args[i].item != "" {
+					args[i].item += " " + text
+				}
+			}
 		}
 	}
-	return args
+	return args, unread
+}
+
+func introducesList(description string) bool {
+	return description == "" || strings.HasSuffix(description, ":") || strings.HasSuffix(description, " of") || strings.HasSuffix(description, "either")
 }
 
 func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

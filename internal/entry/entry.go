@@ -73,7 +73,7 @@ type Binding struct {
 	Results []string
 	// Input is the type to decode into for a parameter of interface type.
 	Input types.Type
-	// Protocol says that the function takes or returns an MCP SDK's own types.
+	// Protocol says that the function takes or returns types that only a framework can supply.
 	Protocol bool
 }
 

@@ -64,7 +64,7 @@ func Plan(pkg suite.Package) (*File, error) {
 		switch {
 		case !e.Marked() || e.InTest:
 		case e.Binding.Protocol:
-			file.Skipped = append(file.Skipped, fmt.Sprintf("%s is left out: it takes or returns a framework's own types, so only that framework can call it", e.Label()))
+			file.Skipped = append(file.Skipped, fmt.Sprintf("%s is left out: it takes a context of its own kind, or an MCP SDK's request or result, which the registry cannot supply", e.Label()))
 		default:
 			entries = append(entries, e)
 		}

@@ -39,7 +39,9 @@ func Scan(pass *analysis.Pass) *Package {
 	for _, file := range pass.Files {
 		var groups []*ast.CommentGroup
 		for _, group := range file.Comments {
-			if slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.Contains(c.Text, "toolvet") }) {
+			if slices.ContainsFunc(group.List, func(c *ast.Comment) bool {
+				return strings.Contains(c.Text, "oolvet") || strings.Contains(c.Text, "TOOLVET")
+			}) {
 				groups = append(groups, group)
 			}
 		}
@@ -88,13 +90,13 @@ func (s *scanner) scanFile(file *ast.File, groups []*ast.CommentGroup) {
 			d, ok := directive.Parse(c)
 			switch {
 			case !ok:
-				s.checkNearMiss(c, owner)
+				s.checkNearMiss(c)
 			case d.Name == "ignore":
 				s.addIgnore(d, file, group)
 			case homes[d.Name] == "":
 				s.misspelled(d.NamePos(), d.Name, directive.Names, "unknown directive %q", d.Name)
 			case !belongs(d.Name, owner):
-				s.errorf(d.Pos, "%s%s is not attached to a %s, so it does nothing; put it in the comment of one, with no blank line between",
+				s.errorf(d.Pos, "%s%s is not attached to the declaration of a %s, so it does nothing; put it in the comment right above one",
 					directive.Prefix, d.Name, homes[d.Name])
 			case !done[owner]:
 				done[owner] = true
@@ -156,20 +158,40 @@ func Owners(file *ast.File) map[*ast.CommentGroup]ast.Node {
 // nearMiss matches a comment that starts as a directive would, but for spaces, capitals or the kind of comment.
 var nearMiss = regexp.MustCompile(`^(?://|/\*)[\pZ]?(?i:toolvet)\pZ*:\pZ*(\pL+)`)
 
-func (s *scanner) checkNearMiss(c *ast.Comment, owner ast.Node) {
+func (s *scanner) checkNearMiss(c *ast.Comment) {
 	match := nearMiss.FindStringSubmatch(c.Text)
 	if match == nil {
 		return
 	}
 	name := strings.ToLower(match[1])
-	// "toolvet: tool names must..." may be prose; with a space after the colon, only its place can tell.
-	if !slices.Contains(directive.Names, name) || !strings.HasSuffix(match[0], ":"+match[1]) && !belongs(name, owner) {
+	meant := &ast.Comment{Text: directive.Prefix + name + strings.TrimSuffix(c.Text[len(match[0]):], "*/")}
+	if d, ok := directive.Parse(meant); !ok || !looksMeant(d) {
 		return
 	}
 	f := s.errorf(c.Slash, "%q is a comment, not a directive, so it does nothing; write %s%s", match[0], directive.Prefix, name)
 	if f.Fatal = name != "ignore"; c.Text[1] == '/' {
 		f.Fix = finding.Replace("Make it a directive", c.Slash, c.Slash+token.Pos(len(match[0])), directive.Prefix+name)
 	}
+}
+
+// looksMeant tells a directive's arguments from prose that happens to be wrapped before the name of one.
+func looksMeant(d directive.Directive) bool {
+	words := strings.Fields(d.Text)
+	args, err := d.Args()
+	stray := len(slices.DeleteFunc(args, func(arg directive.Arg) bool {
+		return arg.Key != "" || arg.Quoted || slices.Contains(slices.Concat(toolFlags, registerKeys[:2], []string{"optional", "off"}), arg.Value)
+	}))
+	switch d.Name {
+	case "ignore":
+		return len(words) > 0 && slices.Contains(finding.Checks, words[0])
+	case "schema":
+		return strings.HasPrefix(d.Text, "{")
+	case "param":
+		return err == nil && stray == 1 && len(words) > 1
+	case "edge":
+		return err == nil && stray == 2 && !strings.HasSuffix(d.Text, ".")
+	}
+	return err == nil && stray == 0 && slices.Contains(directive.Names, d.Name)
 }
 
 func (s *scanner) addIgnore(d directive.Directive, file *ast.File, group *ast.CommentGroup) {

@@ -33,6 +33,11 @@ func Schema(list []directive.Directive) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	tree.Walk(func(_ string, at jsontree.Child) { // several clients refuse an array without items
+		if at.Schema.HasType("array") && at.Schema.Get("items") == nil {
+			at.Schema.Set("items", jsontree.Object())
+		}
+	})
 	return tree.String(), nil
 }
 

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -88,6 +89,9 @@ func (w *walker) typeOf(s *jsonschema.Schema) string {
 func (t *target) apply(k tags.Keyword) error {
 	if !slices.Contains(tags.Keywords, k.Key) && k.Key != "-" {
 		otherwise := "; remove it"
+		if meant := t.abbreviated(k.Key); meant != "" {
+			return fmt.Errorf("which is not a keyword; did you mean %q?", meant)
+		}
 		if k.Flag && t.enum != nil {
 			otherwise = "; write enum= before each value"
 		}
@@ -138,6 +142,14 @@ func (t *target) apply(k tags.Keyword) error {
 		return t.refer(k)
 	}
 	return nil
+}
+
+// abbreviated returns the keyword that validation libraries spell as key, or "".
+func (t *target) abbreviated(key string) string {
+	if key != "min" && key != "max" {
+		return ""
+	}
+	return key + cmp.Or(map[string]string{"string": "Length", "array": "Items"}[t.typeOf(t.inner)], "imum")
 }
 
 func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {

@@ -51,6 +51,8 @@ func nativeSpecial(w *walker, t types.Type, at place) *jsonschema.Schema {
 	case *types.Interface:
 		if w.Direction == Input && !u.Empty() {
 			w.refuse(at, "has type %s, an interface with methods, which JSON cannot be read into", typeref.String(t))
+		} else if types.Identical(t, types.Universe.Lookup("error").Type()) {
+			w.report(Doubtful, at, "use a string, with the error's message", "has type error, whose values are mostly written as {}")
 		}
 		return anything()
 	case *types.Slice:

@@ -246,7 +246,11 @@ func (w *walker) newField(st *types.Struct, i int, embed *Field, at place) *Fiel
 func (w *walker) checkOpaque(t types.Type, st *types.Struct, at place) {
 	for field := range st.Fields() {
 		if !field.Exported() && !field.Embedded() && field.Name() != "_" {
-			w.report(Doubtful, at, "export the fields that the model should see",
+			remedy := "export the fields that the model should see"
+			if w.method(t, place{addressable: true}) != nil {
+				remedy = "use a pointer, since its marshaler has a pointer receiver"
+			}
+			w.report(Doubtful, at, remedy,
 				"has type %s, a struct with no JSON fields, which is always {}", typeref.String(t))
 			return
 		}

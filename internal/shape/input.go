@@ -79,11 +79,11 @@ func (s *shaper) object(t types.Type, args []*types.Var) {
 	for _, m := range properties.Pairs() {
 		names = append(names, m.Key)
 	}
-	for _, arg := range s.marker.Doc.Args {
-		i := slices.IndexFunc(s.Input.Fields, func(f *schema.Field) bool {
-			return f.Parent == nil && (f.Name == arg.Name || f.Var.Name() == arg.Name)
-		})
-		switch {
+	find := func(name string) int {
+		return slices.IndexFunc(s.Input.Fields, func(f *schema.Field) bool { return f.Parent == nil && (f.Name == name || f.Var.Name() == name) })
+	}
+	for _, arg := range s.marker.Doc.Entries(func(name string) bool { return find(name) >= 0 }) {
+		switch i := find(arg.Name); {
 		case i >= 0 && s.Input.Fields[i].Description == "":
 			s.Input.Fields[i].Description = arg.Description
 			schema.Describe(properties.Get(s.Input.Fields[i].Name), arg.Description)
@@ -103,6 +103,10 @@ func (s *shaper) properties(args []*types.Var) []*schema.Field {
 	var fields []*schema.Field
 	var names []string
 	s.Binding.Params = []string{}
+	documented := s.marker.Doc.Entries(func(name string) bool {
+		return slices.ContainsFunc(args, func(v *types.Var) bool { return v.Name() == name }) ||
+			slices.ContainsFunc(s.marker.Params, func(p *marker.Param) bool { return p.JSONName == name })
+	})
 	for i, v := range args {
 		if v.Name() == "" || v.Name() == "_" {
 			s.errorf("has no name for its argument %d, of type %s, so no property can stand for it; name the parameter", i+1, typeref.String(v.Type())).Pos = v.Pos()
@@ -116,7 +120,7 @@ func (s *shaper) properties(args []*types.Var) []*schema.Field {
 				f.Name, f.Keywords, f.Optional, explicit = cmp.Or(p.JSONName, f.Name), p.Keywords, f.Optional || p.Optional, p.Description
 			}
 		}
-		for _, arg := range s.marker.Doc.Args {
+		for _, arg := range documented {
 			if arg.Name == v.Name() || arg.Name == f.Name {
 				explicit = cmp.Or(explicit, arg.Description)
 			}
@@ -133,7 +137,7 @@ func (s *shaper) properties(args []*types.Var) []*schema.Field {
 			f.Check, f.Pos, f.Fix = "marker", p.Pos, marker.Respell(p.Pos, p.Name, names)
 		}
 	}
-	for _, arg := range s.marker.Doc.Args {
+	for _, arg := range documented {
 		s.checkArg(arg, slices.Concat(names, s.Binding.Params))
 	}
 	return fields

@@ -3,6 +3,7 @@ package shape
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/toolvet/toolvet/internal/entry"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -30,6 +31,7 @@ func (s *shaper) output() {
 	if len(results) == 1 {
 		t = s.delivered(results[0].Type())
 	}
+	describedEach := false
 	switch declared := s.marker.OutputType; {
 	case declared != nil:
 		if s.Kind != entry.Graph && !s.Binding.Protocol && (t == nil || !holds(t, declared)) {
@@ -37,15 +39,20 @@ func (s *shaper) output() {
 		}
 		s.Output = schema.Of(declared, s.in(schema.Output))
 	case len(results) > 1:
-		s.Output = schema.OfParams(s.resultFields(results), s.in(schema.Output))
+		fields := s.resultFields(results)
+		describedEach = s.describeResults(fields)
+		s.Output = schema.OfParams(fields, s.in(schema.Output))
 	case t == nil, s.Binding.Protocol && types.IsInterface(t): // to an MCP SDK, any means no structured output
+		if s.marker.Doc.Returns != "" && s.Description == s.marker.Doc.Description { // there is no schema to hold it
+			s.Description = strings.TrimSpace(s.Description + "\n\nReturns: " + s.marker.Doc.Returns)
+		}
 		return
 	case !s.checkResult(t):
 		return
 	default:
 		s.Output = schema.Of(t, s.in(schema.Output))
 	}
-	if s.marker.Doc.Returns != "" && s.Output.Schema != nil {
+	if s.marker.Doc.Returns != "" && s.Output.Schema != nil && !describedEach {
 		schema.Describe(s.Output.Schema, s.marker.Doc.Returns)
 	}
 	s.OutputSchema = s.Output.Schema.Raw()
@@ -55,7 +62,9 @@ func (s *shaper) output() {
 // delivered returns the type of value that a result delivers, later or item by item.
 func (s *shaper) delivered(t types.Type) types.Type {
 	if ch, ok := t.Underlying().(*types.Chan); ok && ch.Dir() == types.RecvOnly {
-		s.Async = true
+		if s.Async = true; types.Identical(ch.Elem(), errorType) {
+			return nil // it delivers only whether the call failed
+		}
 		return ch.Elem()
 	}
 	name := typeref.Name(t)
@@ -98,4 +107,17 @@ func (s *shaper) resultFields(results []*types.Var) []*schema.Field {
 		}
 	}
 	return fields
+}
+
+// describeResults applies a Returns: section that has an entry for each result, and reports whether it has.
+func (s *shaper) describeResults(fields []*schema.Field) bool {
+	described := false
+	for _, f := range fields {
+		for _, arg := range s.marker.Doc.Results {
+			if arg.Name == f.Name {
+				f.Description, described = arg.Description, true
+			}
+		}
+	}
+	return described
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/toolvet/toolvet/internal/spell"
 )
 
 // A Keyword is one comma-separated piece of a jsonschema tag: key=value, or a bare flag.
@@ -64,7 +66,7 @@ func Parse(value string) Tag {
 		continues := !inText && last >= 0 && slices.Contains(prose, tag.Keywords[last].Key)
 		switch {
 		case trimmed == "":
-		case isKeyword(piece) || isAssignment(piece) || piece == "omitempty" || piece == "optional" || isKeyword(trimmed) && (isAssignment(trimmed) || !continues && !inText),
+		case isKeyword(piece) || isAssignment(piece) || isStrayFlag(piece) || isKeyword(trimmed) && (isAssignment(trimmed) || !continues && !inText),
 			word.MatchString(piece) && !continues && !inText && last >= 0 && tag.Keywords[last].Key != "required":
 			key, value, assigned := strings.Cut(trimmed, "=")
 			tag.Keywords = append(tag.Keywords, Keyword{key, value, !assigned})
@@ -96,6 +98,11 @@ func (t Tag) Description() string {
 // Has reports whether the tag sets the flag.
 func (t Tag) Has(flag string) bool {
 	return slices.ContainsFunc(t.Keywords, func(k Keyword) bool { return k.Key == flag && (k.Flag || k.Value == "true") })
+}
+
+// isStrayFlag recognizes a word that was meant as a flag, even after a description.
+func isStrayFlag(piece string) bool {
+	return piece == "omitempty" || piece == "optional" || word.MatchString(piece) && spell.Nearest(piece, []string{"required", "nullable"}) != ""
 }
 
 func isAssignment(piece string) bool {

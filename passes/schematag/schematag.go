@@ -3,6 +3,7 @@ package schematag
 import (
 	_ "embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/toolvet/toolvet/internal/fragment"
 	"github.com/toolvet/toolvet/internal/retag"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/internal/tags"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
@@ -32,7 +34,7 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 				if !f.Editable || f.Tag == "" {
 					continue
 				}
-				for _, fault := range checkTag(f, result) {
+				for _, fault := range slices.Concat(unreadTags(f, result), wrongDialect(f, result.Dialect)) {
 					findings = append(findings, fixes.Attach(finding.AboutField(e, f, "%s", fault)))
 				}
 			}
@@ -41,8 +43,8 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	return findings
 }
 
-// checkTag says what is lost from a field's tags. Whether a keyword fits its type is judged as the schema is derived.
-func checkTag(f *schema.Field, result *schema.Result) []string {
+// unreadTags says which of a field's tags the library never sees.
+func unreadTags(f *schema.Field, result *schema.Result) []string {
 	var faults []string
 	report := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
 	library, style := result.Dialect.Library, result.Dialect.Tags
@@ -50,6 +52,14 @@ func checkTag(f *schema.Field, result *schema.Result) []string {
 	for _, pair := range pairs {
 		if pair.Broken && (strings.HasPrefix(pair.Key, "jsonschema") || pair.Key == "description") {
 			report(`has a lone backslash in its %s tag, so the whole tag is lost; write \\ for each \`, pair.Key)
+		}
+		if !strings.HasPrefix(pair.Key, "jsonschema_") && pair.Key != "jsonschema" && spell.Nearest(pair.Key, []string{"jsonschema"}) != "" {
+			report("has the tag %s, which nothing reads; did you mean jsonschema?", pair.Key)
+		}
+		// Another library may well read a default, so it matters only if the model is made to give the value.
+		if result.Direction == schema.Input && (pair.Key == "default" && f.Required || slices.Contains(constraintKeys, pair.Key)) &&
+			!strings.Contains(f.Tag.Get("jsonschema")+f.Description, pair.Value) {
+			report("has a %s tag, which %s does not read; %s", pair.Key, library, stateIt(style, pair.Key))
 		}
 	}
 	for _, key := range retag.DescriptionKeys {
@@ -70,8 +80,30 @@ func checkTag(f *schema.Field, result *schema.Result) []string {
 		report("has a jsonschema_extras tag, which %s does not read; say it in the description", library)
 	}
 
+	return faults
+}
+
+var constraintKeys = []string{"minimum", "maximum", "minLength", "maxLength", "pattern", "minItems", "maxItems"}
+
+func stateIt(style schema.TagStyle, keyword string) string {
+	if style == schema.AnyTags || style == schema.InvopopTags {
+		return "write " + keyword + "= in the jsonschema tag"
+	}
+	return "say it in the description"
+}
+
+var semicolon = regexp.MustCompile(`;(` + strings.Join(tags.Constraints, "|") + `)=|;required\b`)
+
+// wrongDialect says what is lost from a jsonschema tag. Whether a keyword fits its type is judged as the schema is derived.
+func wrongDialect(f *schema.Field, dialect *schema.Dialect) []string {
+	var faults []string
+	report := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
+	library, style := dialect.Library, dialect.Tags
 	value := f.Tag.Get("jsonschema")
 	tag := tags.Parse(value)
+	if (style == schema.AnyTags || style == schema.InvopopTags) && len(tag.Keywords) > 0 && semicolon.MatchString(value) {
+		report("has a semicolon between keywords, which makes the second a part of the first; use a comma")
+	}
 	switch style {
 	case schema.GoogleTags, schema.MCPGoTags:
 		unread := slices.ContainsFunc(tag.Keywords, func(k tags.Keyword) bool {

@@ -75,6 +75,19 @@ func Later(how string) <-chan string {
 	return answer
 }
 
+// Finish says on a channel whether it failed.
+//
+//toolvet:tool name=finish
+//toolvet:param fail "whether to"
+func Finish(fail bool) <-chan error {
+	outcome := make(chan error, 1)
+	if fail {
+		outcome <- errFailed
+	}
+	close(outcome)
+	return outcome
+}
+
 // Count yields the numbers from 1.
 //
 //toolvet:tool name=count

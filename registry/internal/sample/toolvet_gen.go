@@ -420,6 +420,37 @@ func init() {
 		},
 		registry.Binding{
 			Kind:   "tool",
+			Name:   "finish",
+			Func:   Finish,
+			Params: []string{"fail"},
+			Entry: `{
+  "name": "finish",
+  "description": "Finish says on a channel whether it failed.",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "fail": {
+        "type": "boolean",
+        "description": "whether to"
+      }
+    },
+    "required": [
+      "fail"
+    ],
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "async": true,
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Finish",
+    "file": "sample.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "tool",
 			Name:   "later",
 			Func:   Later,
 			Params: []string{"how"},

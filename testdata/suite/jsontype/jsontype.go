@@ -3,6 +3,7 @@ package jsontype
 import (
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"net/url"
 	"time"
 	"unsafe"
@@ -53,7 +54,9 @@ type Opaque struct{ a, b int }
 type Result struct {
 	Price   Money // want `whose MarshalJSON method toolvet cannot read.*//toolvet:schema on the type or the field`
 	Cost    Stated
-	Opaque  Opaque // want `a struct with no JSON fields`
+	Opaque  Opaque  // want `a struct with no JSON fields`
+	Err     error   // want `mostly written as {}`
+	Big     big.Int // want `pointer receiver`
 	Nothing struct{}
 	Printer fmt.Stringer
 	Elapsed time.Duration

@@ -19,7 +19,8 @@ func Unknown() {}
 func Spaced() {}
 
 // Prose mentions toolvet:tool, and so does the next line.
-// toolvet: the name of the linter.
+// toolvet: the name of the linter. Unlike the others it carries no
+// toolvet:tool marker, as it is private.
 func Prose() {}
 
 // Malformed has a string that is not closed.
@@ -57,7 +58,7 @@ func Continued(n int) {}
 //toolvet:edge a b // want `not marked as a graph`
 func Values() {}
 
-//toolvet:tool // want `not attached to a function`
+//toolvet:tool // want `not attached to the declaration of a function`
 
 // Params describes parameters that it does not have.
 //
@@ -73,7 +74,7 @@ func Params(query string, limit int) {}
 type Request struct {
 	//toolvet:schema {"type": "strng"} // want `not a valid schema: "strng" is not a JSON type`
 	A string
-	//toolvet:enum // want `not attached to a type`
+	//toolvet:enum // want `not attached to the declaration of a type`
 	B string
 	//toolvet:schema {"type": // want `not a valid schema: unexpected end`
 	C string

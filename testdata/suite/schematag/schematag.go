@@ -16,20 +16,25 @@ const (
 )
 
 type Marked struct {
-	A string   `jsonschema:"maxlength=5"`                   // want `not a keyword; did you mean "maxLength"\?`
-	B int      `jsonschema:"maxLength=5"`                   // want `applies to strings, not to its JSON type, integer`
-	C int      `jsonschema:"default=many"`                  // want `does not have its JSON type, integer`
-	D int8     `jsonschema:"default=300"`                   // want `the default 300, which its own schema refuses`
-	E Unit     `jsonschema:"default=k"`                     // want `the default "k"`
-	F int      `jsonschema:"minimum=5,enum=1,enum=7"`       // want `the enum value 1,`
-	G int      `jsonschema:"minimum=5,maximum=1"`           // want `minimum 5 and maximum 1, which no value can meet`
-	H int      `jsonschema:"minimum=1.2,maximum=1.8"`       // want `no value can meet`
-	I string   `jsonschema:"pattern=[a-"`                   // want `does not compile`
-	J string   `jsonschema:"enum=a,b"`                      // want `write enum= before each value`
-	K string   `jsonschema:"description=Digits,pattern=\d"` // want `lone backslash`
-	L string   `mcp:"the lost one"`                         //no:doc // want `description in the tag mcp, which toolvet does not read`
-	M []string `jsonschema:"minItems=-1"`                   // want `not a count`
-	N string   `jsonschema:"type=text"`                     // want `not a JSON type`
+	A string   `jsonschema:"maxlength=5"`                    // want `not a keyword; did you mean "maxLength"\?`
+	B int      `jsonschema:"maxLength=5"`                    // want `applies to strings, not to its JSON type, integer`
+	C int      `jsonschema:"default=many"`                   // want `does not have its JSON type, integer`
+	D int8     `jsonschema:"default=300"`                    // want `the default 300, which its own schema refuses`
+	E Unit     `jsonschema:"default=k"`                      // want `the default "k"`
+	F int      `jsonschema:"minimum=5,enum=1,enum=7"`        // want `the enum value 1,`
+	G int      `jsonschema:"minimum=5,maximum=1"`            // want `minimum 5 and maximum 1, which no value can meet`
+	H int      `jsonschema:"minimum=1.2,maximum=1.8"`        // want `no value can meet`
+	I string   `jsonschema:"pattern=[a-"`                    // want `does not compile`
+	J string   `jsonschema:"enum=a,b"`                       // want `write enum= before each value`
+	K string   `jsonschema:"description=Digits,pattern=\d"`  // want `lone backslash`
+	L string   `mcp:"the lost one"`                          //no:doc // want `description in the tag mcp, which toolvet does not read`
+	M []string `jsonschema:"minItems=-1"`                    // want `not a count`
+	N string   `jsonschema:"type=text"`                      // want `not a JSON type`
+	T int      `default:"5" minimum:"1"`                     //no:doc // want `a default tag` `a minimum tag.*write minimum=`
+	U int      `jsonschema:"description=How many,requierd"`  // want `did you mean "required"\?`
+	V int      `jsonschema:"description=How many;minimum=1"` // want `a semicolon`
+	W int      `jsonshema:"min=1"`                           //no:doc // want `did you mean jsonschema\?`
+	X int      `jsonschema:"min=1"`                          //no:doc // want `did you mean "minimum"\?`
 
 	// The rest are fine.
 	O string   `jsonschema:"Free text, with a comma and a=b"`
