@@ -53,7 +53,7 @@ type Entry struct {
 	Handwritten   bool     // its input schema is not derived from a type
 	Indescribable bool     // the framework has no place for a description
 	Incomplete    bool     // a graph that may yet be added to
-	Raises        string   // a condition that holds for the whole program
+	Raises        []string // conditions that hold for the whole program
 	Doubts        []Doubt
 	// PropertyPos has, by path, where the properties of a handwritten input are written, if in this package.
 	PropertyPos map[string]token.Pos
@@ -63,6 +63,15 @@ type Entry struct {
 type Doubt struct {
 	If  string `json:"if"`
 	Key string `json:"key"`
+}
+
+// Settle lists as unresolved each key of an entry whose doubt has been raised.
+func Settle(e *manifest.Entry, doubts []Doubt, raised map[string]bool) {
+	for _, doubt := range doubts {
+		if raised[doubt.If] && !slices.Contains(e.Unresolved, doubt.Key) {
+			e.Unresolved = slices.Sorted(slices.Values(append(e.Unresolved, doubt.Key)))
+		}
+	}
 }
 
 // A Binding says how arguments reach a marked function, and results leave it.

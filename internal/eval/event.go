@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -22,6 +23,10 @@ type Event struct {
 	Handler string
 	// Earlier is a registration of the same name that this one certainly overwrites.
 	Earlier *Event
+	// Edited names the fields that were certainly written to, of a tool that is not known.
+	Edited []string
+	// Speculative says that it comes from a clause of a type switch, which may never run.
+	Speculative bool
 	// Exhausted says that evaluation stopped at a bound, and may have missed registrations.
 	Exhausted bool
 
@@ -31,6 +36,8 @@ type Event struct {
 	Replaces []string
 
 	birth     *birth
+	given     Value // before it was frozen
+	name      string
 	handedOff bool
 	open      bool // a caller may know more
 }
@@ -48,7 +55,7 @@ func (m *machine) track(c *Compound) *Compound {
 		return c
 	}
 	born := *c
-	born.birth = &birth{site: m.site, frame: m.frame}
+	born.birth = &birth{site: m.site, frame: m.frame, global: m.initializing}
 	born.birth.name, _ = Text(c.Get("Name"))
 	born.birth.latest = m.alloc(&born).cell
 	m.births = append(m.births, born.birth)
@@ -56,7 +63,8 @@ func (m *machine) track(c *Compound) *Compound {
 }
 
 func (m *machine) emit(v Value, why occasion) {
-	e := &Event{Value: m.freeze(v), Type: why.typeName, Registered: why.registered, handedOff: why.handedOff, Site: m.site}
+	e := &Event{Value: m.freeze(v), Type: why.typeName, Registered: why.registered, handedOff: why.handedOff, Site: m.site, given: v}
+	e.Speculative = m.typeSwitches > 0
 	anchor, stack := m.site, m.frame
 	if c, ok := e.Value.(*Compound); ok {
 		if e.Type, e.birth = c.Type, c.birth; !e.Registered {
@@ -72,13 +80,15 @@ func (m *machine) emit(v Value, why occasion) {
 	case *Unknown:
 		if !v.Param && e.birth != nil && v.Site.Func.Local {
 			e.Site = v.Site
+		} else if e.birth == nil {
+			e.Edited = m.editedFields(v)
 		}
 	}
 	if f, ok := why.handler.(*function); ok {
 		e.Handler = f.id
 	}
 	e.open = dependsOnParam(e.Value) || m.paramForks > 0 && hasUnknown(e.Value)
-	e.Key = key(m.entry, anchor, name)
+	e.name, e.Key = name, key(m.entry, anchor, name)
 	m.noteReplaced(e, stack, anchor, name)
 	if b := e.birth; b != nil {
 		m.noteReplaced(e, b.frame, b.site, name, b.name)
@@ -94,6 +104,42 @@ func (m *machine) emit(v Value, why occasion) {
 		e.Earlier, m.served[server][name] = m.served[server][name], e
 	}
 	m.events = append(m.events, e)
+}
+
+func (m *machine) editedFields(tool *Unknown) (fields []string) {
+	for _, edit := range m.edits {
+		if n := len(tool.path); edit.root == cmp.Or(tool.root, tool) && len(edit.path) > n && slices.Equal(edit.path[:n], tool.path) {
+			fields = append(fields, edit.path[n])
+		}
+	}
+	return fields
+}
+
+// sameFrozen reports whether two frozen values agree wherever both are known.
+func sameFrozen(a, b Value) bool {
+	switch a := a.(type) {
+	case *Const:
+		b, ok := b.(*Const)
+		return !ok || a.Text == b.Text
+	case *Compound:
+		b, ok := b.(*Compound)
+		return !ok || slices.Equal(a.Keys, b.Keys) && slices.EqualFunc(a.Elems, b.Elems, sameFrozen)
+	}
+	return true
+}
+
+// noteLaterEdits forgets what has changed in a tool since it was registered. Frameworks keep the pointers and maps that they are given.
+func (m *machine) noteLaterEdits(e *Event) {
+	tool, ok := e.Value.(*Compound)
+	now, still := m.freeze(e.given).(*Compound)
+	if !ok || !still {
+		return
+	}
+	for i, field := range tool.Keys {
+		if field != "Name" && !sameFrozen(tool.Elems[i], now.Get(field)) {
+			tool.Elems[i] = m.unknown()
+		}
+	}
 }
 
 func hasUnknown(v Value) bool {
@@ -121,29 +167,37 @@ func (m *machine) noteReplaced(e *Event, f *frame, anchor Site, names ...string)
 
 // finish adds the tools that were built and never registered, and keeps one account of each.
 func (m *machine) finish() []*Event {
-	accounted := make(map[*birth]bool)
+	registered := make(map[*birth]bool)
 	for _, e := range m.events {
-		accounted[e.birth] = accounted[e.birth] || e.Registered
+		if e.Registered {
+			registered[e.birth] = true
+			m.noteLaterEdits(e)
+		}
 	}
-	m.events = slices.DeleteFunc(m.events, func(e *Event) bool {
-		repeated := e.handedOff && accounted[e.birth]
-		accounted[e.birth] = true
-		return repeated
-	})
 	for _, b := range m.births {
-		if latest, ok := b.latest.value.(*Compound); ok && !accounted[b] {
+		latest, ok := b.latest.value.(*Compound)
+		if !ok || registered[b] {
+			continue
+		}
+		if name, known := Text(latest.Get("Name")); len(b.handedOff) == 0 || known && !slices.Contains(b.handedOff, name) {
 			m.emit(latest, occasion{})
 		}
 	}
-	if m.cut {
+	m.events = slices.DeleteFunc(m.events, func(e *Event) bool {
+		if e.Registered || e.Exhausted {
+			return false
+		}
 		// A tool that was only passed on may have come out worse than where it was written.
-		m.events = slices.DeleteFunc(m.events, func(e *Event) bool {
-			return !e.Registered && e.Site.Func != m.entry && e.birth.name != "" && e.Site.Func == e.birth.site.Func
-		})
-	}
+		passedOn := e.birth.site.Func != m.entry && e.name != "" && e.name == e.birth.name && e.Site.Func == e.birth.site.Func
+		return registered[e.birth] || passedOn && (m.cut || m.globals[e.birth.global].mutable)
+	})
 	if m.spent() {
-		site := Site{Func: m.entry, node: m.entry.Body}
-		m.events = append(m.events, &Event{Exhausted: true, Site: site, Pos: site.node.pos, Key: key(m.entry, site, "")})
+		m.giveUp(Site{Func: m.entry, node: m.entry.Body})
 	}
 	return m.events
+}
+
+// giveUp records that registrations may have been missed.
+func (m *machine) giveUp(site Site) {
+	m.events = append(m.events, &Event{Exhausted: true, Site: site, Pos: m.entry.Body.pos, Key: key(m.entry, site, "")})
 }

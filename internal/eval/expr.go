@@ -59,7 +59,7 @@ func (m *machine) eval(n *Node) Value {
 		}
 		return f
 	case opStruct:
-		return m.track(&Compound{Kind: KindStruct, Type: n.Text, Keys: n.Keys, Elems: args})
+		return m.track(&Compound{Kind: KindStruct, Type: n.Text, Keys: n.Keys, Elems: args, types: m.typeArgs(n.Types)})
 	case opList:
 		return m.alloc(List(args...))
 	case opMap:
@@ -77,8 +77,7 @@ func (m *machine) eval(n *Node) Value {
 	case opCall:
 		return m.apply(args[0], spread(args[1:]))
 	case opMethod:
-		m.handOff(args...)
-		return m.unknown()
+		return m.applyMethod(n.Text, args)
 	case opBuiltin:
 		return m.builtin(n.Text, args)
 	}
@@ -313,7 +312,7 @@ func (m *machine) appended(slice, more Value) Value {
 		if elems == nil {
 			elems = []Value{m.unknown(part)}
 		}
-		u.elems = append(u.elems, elems...)
+		u.elems, u.sure = append(u.elems, elems...), append(u.sure, certainties(part, elems)...)
 	}
 	if len(u.elems) > maxList {
 		u.elems = nil

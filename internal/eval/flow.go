@@ -86,7 +86,8 @@ func (m *machine) join(a, b Value, paths []path) Value {
 		u.either = either
 	}
 	if x, y := candidates(a, paths), candidates(b, paths); x != nil && y != nil {
-		u.elems = slices.Clip(x)
+		inB := certainties(b, y)
+		u.elems, u.sure = slices.Clip(x), slices.DeleteFunc(slices.Clone(certainties(a, x)), func(v Value) bool { return !slices.Contains(inB, v) })
 		for _, elem := range y {
 			if !slices.Contains(x, elem) {
 				u.elems = append(u.elems, elem)
@@ -144,6 +145,14 @@ func candidates(v Value, paths []path) []Value {
 	return nil
 }
 
+// certainties returns those of a slice's candidates that it certainly holds.
+func certainties(v Value, candidates []Value) []Value {
+	if u, ok := v.(*Unknown); ok {
+		return u.sure
+	}
+	return candidates
+}
+
 func sameKnowledge(a, b Value) bool {
 	x, ok := a.(*Compound)
 	y, ok2 := b.(*Compound)
@@ -161,13 +170,14 @@ func (m *machine) fork(cond Value, ways ...func() bool) (alive, lost bool) {
 	if dependsOnParam(cond) {
 		m.paramForks++ // for good: a way may end far from here
 	}
-	mark := len(m.journal)
+	mark, edits := len(m.journal), len(m.edits)
 	var paths []path
 	for _, way := range ways {
 		if way() {
 			paths = append(paths, m.changesSince(mark))
 		}
 		m.undoTo(mark)
+		m.edits = m.edits[:edits]
 	}
 	return len(paths) > 0, m.merge(paths)
 }
@@ -181,14 +191,16 @@ func (m *machine) maybe(cond Value, way func() bool) (lost bool) {
 // region runs code that may jump to its own end.
 func (m *machine) region(o op, label string, body func() bool) bool {
 	t := &target{op: o, label: label, mark: len(m.journal)}
-	f := m.frame
+	f, edits := m.frame, len(m.edits)
 	f.targets = append(f.targets, t)
 	alive := body()
 	f.targets = f.targets[:len(f.targets)-1]
 	if len(t.paths) == 0 {
 		return alive
 	}
-	m.jumps -= len(t.paths)
+	if m.jumps -= len(t.paths); alive || len(t.paths) > 1 {
+		m.edits = m.edits[:edits]
+	}
 	if alive {
 		t.paths = append(t.paths, m.changesSince(t.mark))
 	}
@@ -234,6 +246,8 @@ func (m *machine) exec(n *Node) bool {
 	case opBreak, opContinue, opReturn:
 		m.jump(n.Op, n.Text)
 		return false
+	case opDefer:
+		m.frame.deferred = append(m.frame.deferred, m.evalAll(n.Args))
 	case opFail:
 		m.evalAll(n.Args)
 		m.frame.failed = true
@@ -264,6 +278,8 @@ func (m *machine) execIf(n *Node) bool {
 	case known:
 		return m.exec(n.Args[2])
 	}
+	m.typeSwitches += n.Int
+	defer func() { m.typeSwitches -= n.Int }()
 	alive, _ := m.fork(cond, func() bool { return m.exec(n.Args[1]) }, func() bool { return m.exec(n.Args[2]) })
 	return alive
 }
@@ -301,7 +317,7 @@ func (m *machine) repeat(cond Value, body func() bool) {
 		}
 		for _, e := range m.events[events:] {
 			if e.handedOff {
-				e.birth.handedOff = false
+				e.birth.handedOff = slices.DeleteFunc(e.birth.handedOff, func(name string) bool { return name == e.name })
 			}
 		}
 		m.events, m.births, m.closures = m.events[:events], m.births[:births], m.closures[:closures]

@@ -1,6 +1,9 @@
 package eval
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A cell is a variable or an allocation.
 type cell struct {
@@ -19,8 +22,9 @@ type birth struct {
 	frame  *frame
 	name   string // at first
 	latest *cell
+	global string // the ID of the variable whose initializer made it
 
-	handedOff bool
+	handedOff []string // the names under which it has been
 }
 
 func (m *machine) alloc(v Value) *pointer {
@@ -41,7 +45,7 @@ func (m *machine) unknown(from ...Value) *Unknown {
 	for _, v := range from {
 		switch v := v.(type) {
 		case *Unknown:
-			u.Param, u.Site = u.Param || v.Param, v.Site
+			u.Param, u.Site, u.root, u.path = u.Param || v.Param, v.Site, cmp.Or(v.root, v), v.path
 			if v.reach != nil {
 				u.reach = append(u.reach, v)
 			}
@@ -54,6 +58,12 @@ func (m *machine) unknown(from ...Value) *Unknown {
 	return u
 }
 
+// part makes a new unknown value stand for a field or element of what it came of.
+func (u *Unknown) part(path ...string) *Unknown {
+	u.path = slices.Concat(u.path, path)
+	return u
+}
+
 // load returns what p refers to, or nil if that is a field or element that is absent.
 func (m *machine) load(p Value) Value {
 	ptr, ok := p.(*pointer)
@@ -61,13 +71,13 @@ func (m *machine) load(p Value) Value {
 		return m.unknown(p)
 	}
 	v := ptr.cell.value
-	for _, key := range ptr.path {
+	for i, key := range ptr.path {
 		c, ok := v.(*Compound)
 		switch {
 		case v == nil:
 			return nil
 		case !ok || key == anyKey || c.Shuffled:
-			return m.unknown(v, &pointer{cell: ptr.cell})
+			return m.unknown(v, &pointer{cell: ptr.cell}).part(ptr.path[i:]...)
 		}
 		v = c.Get(key)
 	}
@@ -77,6 +87,7 @@ func (m *machine) load(p Value) Value {
 func (m *machine) store(p, v Value) {
 	ptr, ok := p.(*pointer)
 	if !ok {
+		m.edits = append(m.edits, m.unknown(p))
 		m.patch(p)
 		return
 	}
@@ -98,7 +109,8 @@ func (m *machine) update(old Value, path []string, v Value) Value {
 		if len(path) > 1 {
 			m.patch(m.alloc(old)) // some element changes in place
 		}
-		return m.unknown(old, v)
+		m.edits = append(m.edits, m.unknown(old).part(path...))
+		return m.unknown(v, old)
 	}
 	c = c.With(path[0], m.update(c.Get(path[0]), path[1:], v))
 	if c.birth != nil {
@@ -109,13 +121,13 @@ func (m *machine) update(old Value, path []string, v Value) Value {
 
 // extend returns the address of a field or element of what base refers to.
 func (m *machine) extend(base, key Value) Value {
-	ptr, ok := base.(*pointer)
-	if !ok {
-		return m.unknown(base)
-	}
 	step := anyKey
 	if c, ok := key.(*Const); ok {
 		step = c.Text
+	}
+	ptr, ok := base.(*pointer)
+	if !ok {
+		return m.unknown(base).part(step)
 	}
 	return &pointer{ptr.cell, append(slices.Clip(ptr.path), step)}
 }
@@ -142,9 +154,24 @@ func (m *machine) patch(values ...Value) {
 // handOff is like patch, but takes each tool to be complete as it stands: it is
 // being put in a table or a registry, not edited.
 func (m *machine) handOff(values ...Value) {
+	m.runCallbacks(values)
 	f := forgetter{machine: m, seen: make(map[Value]bool), handsOff: true}
 	for _, v := range values {
 		f.forget(v, false)
+	}
+}
+
+// runCallbacks runs the function literals among the values, since code that is not followed may, any number of times.
+func (m *machine) runCallbacks(values []Value) {
+	for _, v := range values {
+		switch v := v.(type) {
+		case *closure:
+			if !v.called {
+				m.repeat(Nil{}, func() bool { m.apply(v, m.params(v.literal)); return true })
+			}
+		case *Compound:
+			m.runCallbacks(v.Elems)
+		}
 	}
 }
 
@@ -183,8 +210,8 @@ func (f forgetter) forget(v Value, shared bool) Value {
 	case *Compound:
 		if !f.seen[v] {
 			f.seen[v] = true
-			if v.birth != nil && f.handsOff && !v.birth.handedOff {
-				v.birth.handedOff = true
+			if name, _ := Text(v.Get("Name")); v.birth != nil && f.handsOff && !slices.Contains(v.birth.handedOff, name) {
+				v.birth.handedOff = append(v.birth.handedOff, name)
 				f.emit(v, occasion{handedOff: true})
 			}
 			for _, inner := range v.Elems {

@@ -20,6 +20,8 @@ type Func struct {
 	TypeParams []string
 	Params     []int // slots, with the receiver first
 	Results    []int // slots
+	Writes     []int // the indexes in Params of those that it may write through
+	ByPointer  bool  // its receiver is a pointer
 	Slots      int   // shared with the literals inside it
 	Body       *Node
 	Wrapper    *Wrapper // stands in for Body
@@ -46,7 +48,7 @@ const (
 	opGlobal             // Text (an ID)
 	opFunc               // Text (an ID), Types, Args (a receiver)
 	opClosure            // Func
-	opStruct             // Text (the type), Keys, Args
+	opStruct             // Text (the type), Types, Keys, Args
 	opList               // Args
 	opMap                // Args (keys and values in turn)
 	opSelect             // Args (a container, a key, the zero value); Int is 1 for "v, ok"
@@ -57,7 +59,7 @@ const (
 	opMark               // Int (a Form), Args
 	opTuple              // Args
 	opCall               // Args (a function and its arguments)
-	opMethod             // Args (a receiver and arguments) of an interface's method
+	opMethod             // Text (the name of an interface's method), Args (a receiver and arguments)
 	opBuiltin            // Text, Args
 	opDefault            // Args (a translation's default text)
 
@@ -65,12 +67,13 @@ const (
 	opDeclare  // Int (a slot)
 	opAssign   // Args (a tuple of addresses, and a value)
 	opForget   // Args (addresses)
-	opIf       // Args (a condition, two statements)
+	opIf       // Args (a condition, two statements); Int is 1 in a type switch
 	opLoop     // Args (a condition, a body, a post statement); Text (a label)
 	opRange    // Args (a container, a body); Int (the slot that holds the key and value); Text (a label)
 	opSwitch   // Args (a body); Text (a label)
 	opBreak    // Text (a label)
 	opContinue // Text (a label)
+	opDefer    // Args (a function and its arguments)
 	opReturn
 	opFail // the program, or the function, gives up
 )

@@ -41,6 +41,7 @@ func (p *Program) lower(d *declaration) *Func {
 				d.fn.TypeParams = append(d.fn.TypeParams, param.Obj().Name())
 			}
 		}
+		d.fn.Writes, d.fn.ByPointer = p.writtenParams(d), sig.Recv() != nil && isPointer(sig.Recv().Type())
 		l.function(sig, d.body)
 	default:
 		d.fn.Mutable = p.isWritten(d.id)
@@ -192,6 +193,9 @@ func (l *lowerer) stmt(s ast.Stmt) *Node {
 	case *ast.GoStmt:
 		return l.later(s.Call)
 	case *ast.DeferStmt:
+		if call := l.expr(s.Call); call.Op == opCall {
+			return node(opDefer, call.Args...)
+		}
 		return l.later(s.Call)
 	case *ast.SendStmt:
 		return node(opMethod, l.expr(s.Value))
@@ -350,7 +354,7 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt, label string) *Node {
 		if v, ok := l.info.Implicits[clause].(*types.Var); ok {
 			l.slots[v] = subject
 		}
-		chain = node(opIf, node(opUnknown), l.block(clause.(*ast.CaseClause).Body), chain)
+		chain = &Node{Op: opIf, Int: 1, Args: []*Node{node(opUnknown), l.block(clause.(*ast.CaseClause).Body), chain}}
 	}
 	return node(opBlock, setup, declare(subject), assign([]*Node{local(subject)}, value), &Node{Op: opSwitch, Text: label, Args: []*Node{chain}})
 }

@@ -219,6 +219,9 @@ func (l *lowerer) composite(e *ast.CompositeLit, t types.Type) *Node {
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		n.Op, n.Text = opStruct, typeref.Name(t)
+		if named, ok := types.Unalias(t).(*types.Named); ok {
+			n.Types = l.typeArgs(named.TypeArgs())
+		}
 	case *types.Map:
 		if kindOf(u.Key()) == KindString {
 			n.Op = opMap
@@ -284,11 +287,17 @@ func (l *lowerer) call(e *ast.CallExpr, t types.Type) *Node {
 	}
 	args := l.exprs(e.Args)
 	if fixed := sig.Params().Len() - 1; sig.Variadic() && !e.Ellipsis.IsValid() && len(args) >= fixed {
-		args = append(args[:fixed:fixed], node(opList, args[fixed:]...))
+		rest := node(opList, args[fixed:]...)
+		if len(args) == fixed {
+			rest = &Node{Op: opZero, Kind: KindNil}
+		}
+		args = append(args[:fixed:fixed], rest)
 	}
 	n := node(opCall, append([]*Node{l.expr(fun)}, args...)...)
-	if _, selected := fun.(*ast.SelectorExpr); selected && n.Args[0].Op == opUnknown {
-		n.Op = opMethod
+	if selector, ok := fun.(*ast.SelectorExpr); ok && n.Args[0].Op == opUnknown {
+		if n.Op = opMethod; len(n.Args[0].Args) == 1 {
+			n.Text, n.Args[0] = selector.Sel.Name, n.Args[0].Args[0]
+		}
 	}
 	return n
 }

@@ -19,15 +19,16 @@ const (
 
 // A frame is one call in progress.
 type frame struct {
-	fn      *Func // for a literal, the declaration that holds it
-	slots   []*pointer
-	types   map[string]typeValue
-	targets []*target
-	failed  bool // some path gave up with an error
-	depth   int
-	call    Site   // where the caller called it
-	caller  *frame // nil at the bottom
-	maker   *frame // for a literal, the frame that made it
+	fn       *Func // for a literal, the declaration that holds it
+	slots    []*pointer
+	types    map[string]typeValue
+	targets  []*target
+	deferred [][]Value // each a function and its arguments
+	failed   bool      // some path gave up with an error
+	depth    int
+	call     Site   // where the caller called it
+	caller   *frame // nil at the bottom
+	maker    *frame // for a literal, the frame that made it
 }
 
 // A typeValue is a type argument, with type parameters replaced.
@@ -40,6 +41,7 @@ type typeValue struct {
 type global struct {
 	address *pointer
 	loader  string // the ID of the function that first read it
+	mutable bool
 }
 
 // A machine evaluates one function.
@@ -56,11 +58,13 @@ type machine struct {
 	globals      map[string]global
 	initializing string // the ID of the variable whose initializer is running
 
-	forks      int // unknown conditions that are open
-	paramForks int // unknown conditions so far that a caller may know
-	jumps      int // paths that have left and not yet rejoined
-	shuffles   int // open loops whose order is random
+	forks        int // unknown conditions that are open
+	paramForks   int // unknown conditions so far that a caller may know
+	jumps        int // paths that have left and not yet rejoined
+	typeSwitches int // open clauses of type switches
+	shuffles     int // open loops whose order is random
 
+	edits    []*Unknown // the parts of unknown values that have certainly been written to
 	events   []*Event
 	births   []*birth
 	closures []*closure
@@ -81,8 +85,10 @@ func (p *Program) run(d *declaration) {
 	fn := p.lower(d)
 	m := p.newMachine(fn)
 	typeArgs := slices.Repeat([]typeValue{{param: true}}, len(fn.TypeParams))
-	m.enter(fn, m.newFrame(fn, typeArgs), m.params(fn))
-	m.frame = &frame{fn: fn}
+	result := m.enter(fn, m.newFrame(fn, typeArgs), m.params(fn))
+	if m.frame = (&frame{fn: fn}); fn.Mutable {
+		m.patch(m.alloc(result))
+	}
 
 	// A literal that nothing was seen to call may be called later, as a handler or a hook.
 	for i := 0; i < len(m.closures) && !m.spent(); i++ {
@@ -130,6 +136,10 @@ func (m *machine) enter(fn *Func, f *frame, args []Value) Value {
 	}
 	alive := m.region(opReturn, "", func() bool { return m.exec(fn.Body) })
 
+	for _, call := range slices.Backward(f.deferred) {
+		m.maybe(Nil{}, func() bool { m.apply(call[0], call[1:]); return true })
+	}
+
 	results := make([]Value, len(fn.Results))
 	for i, slot := range fn.Results {
 		results[i] = m.load(f.slots[slot])
@@ -170,11 +180,12 @@ func (m *machine) apply(callee Value, args []Value) Value {
 		if m.canEnter(callee.literal, args) {
 			callee.called = true
 			f := callee.frame
-			f.slots, f.targets, f.failed, f.maker = slices.Clone(f.slots), nil, false, &callee.frame
+			f.slots, f.targets, f.deferred, f.failed, f.maker = slices.Clone(f.slots), nil, nil, false, &callee.frame
 			return m.enter(callee.literal, &f, args)
 		}
 	}
 	// A function value that takes a tool is more likely to edit it than to keep it.
+	m.runCallbacks(args)
 	m.patch(args...)
 	if dependsOnParam(callee) {
 		m.paramForks++ // a caller may know what it does
@@ -194,7 +205,7 @@ func (m *machine) applyFunction(callee *function, args []Value) Value {
 	switch {
 	case fn != nil && fn.Wrapper != nil:
 		return m.model.Wrapped(call, fn.Wrapper)
-	case fn != nil && m.canEnter(fn, args) && !m.running(fn.ID):
+	case fn != nil && m.canEnter(fn, args) && (m.forks == 0 || !m.running(fn.ID)):
 		return m.enter(fn, m.newFrame(fn, callee.types), args)
 	case m.model.readsOnly(callee.id):
 		for _, arg := range args {
@@ -203,11 +214,35 @@ func (m *machine) applyFunction(callee *function, args []Value) Value {
 			}
 		}
 	case fn != nil:
-		m.patch(args...) // it could have been followed, but for a bound
+		if m.patch(args...); fn.Defines && !m.spent() && m.running(fn.ID) { // it could have been followed, but for a bound
+			m.giveUp(m.site)
+		}
 	default:
 		m.handOff(args...)
 	}
 	return m.unknown()
+}
+
+// applyMethod calls a method of an interface, and follows it if the interface is known to hold a struct.
+func (m *machine) applyMethod(name string, args []Value) Value {
+	if name != "" {
+		receiver := args[0]
+		if _, byPointer := receiver.(*pointer); byPointer {
+			receiver = m.load(receiver)
+		}
+		if s, ok := receiver.(*Compound); ok && s.Type != "" {
+			if fn := m.program.callee(s.Type + "." + name); fn != nil {
+				if fn.ByPointer {
+					receiver = args[0]
+				}
+				return m.applyFunction(&function{id: fn.ID, types: s.types, receiver: receiver}, args[1:])
+			}
+		}
+	}
+	m.handOff(args...)
+	u := m.unknown()
+	u.Param = len(args) > 0 && dependsOnParam(args[0]) // a caller may know which method it is
+	return u
 }
 
 // global returns the address of a package's variable, running its initializer on first use.
@@ -216,7 +251,8 @@ func (m *machine) global(id string) Value {
 		return g.address
 	}
 	address := &pointer{cell: &cell{value: m.unknown(), global: id}}
-	m.globals[id] = global{address, m.frame.fn.ID}
+	g := global{address: address, loader: m.frame.fn.ID}
+	m.globals[id] = g
 	fn := m.program.variable(id)
 	if fn == nil || !m.canEnter(fn, nil) {
 		return address
@@ -225,7 +261,11 @@ func (m *machine) global(id string) Value {
 	journal, initializing, forks, jumps, shuffles := m.journal, m.initializing, m.forks, m.jumps, m.shuffles
 	m.journal, m.initializing, m.forks, m.jumps, m.shuffles = nil, id, 0, 0, 0
 	address.cell.value = m.enter(fn, m.newFrame(fn, nil), nil)
-	if fn.Mutable || m.program.written[id] || slices.ContainsFunc(m.program.writers[id], func(writer string) bool { return !m.running(writer) }) {
+	// Another package's switch may be set by a third, and a tool must not go missing for it.
+	flag, _ := address.cell.value.(*Const)
+	g.mutable = fn.Mutable || m.program.written[id] || flag != nil && flag.Kind == KindBool && fn.owner != m.entry.owner ||
+		slices.ContainsFunc(m.program.writers[id], func(writer string) bool { return !m.running(writer) })
+	if m.globals[id] = g; g.mutable {
 		m.patch(address)
 	}
 	m.journal, m.initializing, m.forks, m.jumps, m.shuffles = journal, initializing, forks, jumps, shuffles

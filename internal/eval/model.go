@@ -121,12 +121,14 @@ func (c *Call) Freeze(v Value) Value { return c.m.freeze(v) }
 
 // ApplyAll calls each function in a slice of options on the target.
 func (c *Call) ApplyAll(options, target Value) {
-	elems, known := c.Elems(options)
-	if !known {
-		elems = []Value{c.m.unknown(options)}
-	}
+	elems := c.Possible(options)
 	for _, option := range elems {
-		c.m.apply(option, []Value{target})
+		apply := func() bool { c.m.apply(option, []Value{target}); return true }
+		if slices.Contains(certainties(options, elems), option) {
+			apply()
+		} else {
+			c.m.maybe(options, apply)
+		}
 	}
 }
 

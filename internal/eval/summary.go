@@ -2,7 +2,6 @@ package eval
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -72,6 +71,7 @@ func (p *Program) summarize(code ast.Node) *summary {
 			}
 		case *ast.CompositeLit:
 			s.mentionsModel, s.defines = s.mentionsModel || p.isPart(p.info.TypeOf(n)), s.defines || p.isTracked(p.info.TypeOf(n))
+			s.refs = append(s.refs, p.implementations(n)...)
 		case *ast.SelectorExpr:
 			if selection := p.info.Selections[n]; selection != nil && selection.Kind() == types.FieldVal {
 				s.mentionsModel = s.mentionsModel || p.isPart(selection.Recv())
@@ -91,6 +91,22 @@ func (p *Program) summarize(code ast.Node) *summary {
 		return true
 	})
 	return s
+}
+
+// implementations returns the IDs of the methods that a list of interface values brings into use.
+func (p *Program) implementations(list *ast.CompositeLit) (ids []string) {
+	container, ok := p.info.TypeOf(list).(interface{ Elem() types.Type })
+	if !ok {
+		return nil
+	}
+	if methods, ok := container.Elem().Underlying().(*types.Interface); ok {
+		for _, elt := range list.Elts {
+			for method := range methods.Methods() {
+				ids = append(ids, p.typeID(p.info.TypeOf(elt))+"."+method.Name())
+			}
+		}
+	}
+	return ids
 }
 
 // id is [objectID], remembered.
@@ -117,95 +133,6 @@ func (p *Program) isPart(t types.Type) bool {
 	return p.isTracked(t) || slices.Contains(p.model.Parts, p.typeID(t))
 }
 
-// targets returns what a node writes to: the left of an assignment, or the arguments of a function that changes them.
-func (p *Program) targets(n ast.Node) []ast.Expr {
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		return n.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{n.X}
-	case *ast.RangeStmt:
-		return []ast.Expr{n.Key, n.Value}
-	case *ast.CallExpr:
-		switch callee := typeutil.Callee(p.info, n).(type) {
-		case *types.Builtin:
-			if name := callee.Name(); name == "delete" || name == "copy" || name == "clear" {
-				return n.Args[:1]
-			}
-		case *types.Func:
-			return p.changedArgs(n, callee)
-		}
-	}
-	return nil
-}
-
-// changedArgs returns the arguments that a call may write through.
-func (p *Program) changedArgs(call *ast.CallExpr, callee *types.Func) []ast.Expr {
-	id, args := p.id(callee), call.Args
-	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && callee.Signature().Recv() != nil {
-		args = append([]ast.Expr{selector.X}, args...)
-	}
-	if id == "maps.Copy" {
-		return args[:1]
-	}
-	d := p.declarations[id]
-	var changed []ast.Expr
-	for i, arg := range args {
-		address, _ := ast.Unparen(arg).(*ast.UnaryExpr)
-		switch kind := kindOf(p.info.TypeOf(arg)); {
-		case kind >= KindString && kind <= KindFloat, p.model.Builtins[id] != nil, p.model.readsOnly(id):
-		case d != nil && d.body != nil:
-			if p.writesParam(d, i) {
-				changed = append(changed, arg)
-			}
-		case address != nil && address.Op == token.AND && p.imported(id) == nil, writers.MatchString(id), id == "sort.Strings", id == "sort.Slice":
-			if !isBytes(p.info.TypeOf(arg)) {
-				changed = append(changed, arg)
-			}
-		}
-	}
-	return changed
-}
-
-// writesParam reports whether a function of this package may write through its i'th parameter, counting the receiver.
-func (p *Program) writesParam(d *declaration, i int) bool {
-	sig := d.object.(*types.Func).Signature()
-	params := slices.Collect(sig.Params().Variables())
-	if sig.Recv() != nil {
-		params = slices.Insert(params, 0, sig.Recv())
-	}
-	return len(params) > 0 && slices.Contains(p.summaryOf(d).written, params[min(i, len(params)-1)])
-}
-
-// root returns the variable that an expression is, or is a part of.
-func (p *Program) root(e ast.Expr) *types.Var {
-	for {
-		switch x := e.(type) {
-		case *ast.Ident:
-			v, _ := p.info.Uses[x].(*types.Var)
-			return v
-		case *ast.SelectorExpr:
-			if e = x.X; p.info.Selections[x] == nil {
-				e = x.Sel
-			}
-		case *ast.IndexExpr:
-			e = x.X
-		case *ast.SliceExpr:
-			e = x.X
-		case *ast.StarExpr:
-			e = x.X
-		case *ast.ParenExpr:
-			e = x.X
-		case *ast.UnaryExpr:
-			e = x.X
-		case *ast.TypeAssertExpr:
-			e = x.X
-		default:
-			return nil
-		}
-	}
-}
-
 func (p *Program) summaryOf(d *declaration) *summary {
 	if d.summary == nil {
 		d.summary = new(summary) // for a function that calls itself
@@ -214,21 +141,6 @@ func (p *Program) summaryOf(d *declaration) *summary {
 		}
 	}
 	return d.summary
-}
-
-// isWritten reports whether any code in this package writes to a package variable.
-func (p *Program) isWritten(id string) bool {
-	if p.written == nil {
-		p.written = make(map[string]bool)
-		for _, d := range p.order {
-			for _, v := range p.summaryOf(d).written {
-				if isGlobal(v) {
-					p.written[p.id(v)] = true
-				}
-			}
-		}
-	}
-	return p.written[id]
 }
 
 // touchesModel reports whether code builds, edits or registers tools, itself or through what it uses.

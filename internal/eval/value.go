@@ -44,7 +44,11 @@ type Unknown struct {
 	Param bool
 	Site  Site
 
+	root *Unknown // if it is a part of another, that one
+	path []string // and the way to it from there
+
 	reach  []Value // what it may be, or refer to
+	sure   []Value // those of elems that it certainly holds
 	either []Value // if it is one of a few tools, those tools
 	elems  []Value // if it is a list of uncertain length, all that it may hold
 }
@@ -71,7 +75,8 @@ type Compound struct {
 	// Shuffled says that a list was built in the order of a map, which is random.
 	Shuffled bool
 
-	birth *birth // of a struct that the model tracks
+	types []typeValue // of a struct of a generic type
+	birth *birth      // of a struct that the model tracks
 }
 
 // A Schema is a JSON Schema that a library derives from a type. It has no parts that code could read.

@@ -53,7 +53,7 @@ type Record struct {
 	Replaces []string      `json:"replaces,omitempty"`
 	Reason   string        `json:"reason,omitempty"`
 	Handler  string        `json:"handler,omitempty"`
-	Raises   string        `json:"raises,omitempty"`
+	Raises   []string      `json:"raises,omitempty"`
 	Doubts   []entry.Doubt `json:"doubts,omitempty"`
 }
 

@@ -85,7 +85,9 @@ func (m *merger) choose(records []*Record) []*Record {
 	records = slices.DeleteFunc(records, func(r *Record) bool { return replaced[r.Key] })
 	served := make(map[*Record]bool)
 	for _, r := range records {
-		m.raised[r.Raises] = true
+		for _, condition := range r.Raises {
+			m.raised[condition] = true
+		}
 		if marked := m.markerOf(r); marked != nil {
 			served[marked] = true
 			m.renamed[marked.Name] = cmp.Or(m.renamed[marked.Name], r.Name)
@@ -132,11 +134,7 @@ func (m *merger) add(r *Record) error {
 		}
 		return nil
 	}
-	for _, doubt := range r.Doubts {
-		if m.raised[doubt.If] && !slices.Contains(e.Unresolved, doubt.Key) {
-			e.Unresolved = slices.Sorted(slices.Values(append(e.Unresolved, doubt.Key)))
-		}
-	}
+	entry.Settle(e, r.Doubts, m.raised)
 	// The framework decides what is served; the marker adds what it has no place for.
 	if marked := m.markerOf(r); marked != nil {
 		declared, err := marked.Decode()

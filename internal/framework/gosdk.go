@@ -92,10 +92,10 @@ func (env *Env) readGoSDK(r *reader, v eval.Value) {
 	}
 
 	if infers, _ := eval.Field(v, "infersOutput").(*eval.Const); r.Reason != "" && infers != nil && infers.Text == "true" {
-		r.Raises = inferredOutputs
+		r.Raises = append(r.Raises, inferredOutputs)
 	}
 	switch missing := eval.Field(v, "InputSchema") == nil; {
-	case r.event.Registered && missing:
+	case r.event.Registered && missing && !r.event.Speculative:
 		r.Faults = append(r.Faults, "has no input schema, so Server.AddTool panics at start-up; set one, or use the generic mcp.AddTool")
 	case missing: // the registration, which was not seen, will derive them
 		r.unresolved("input_schema")

@@ -29,7 +29,7 @@ func installMCPGo(env *Env) {
 	}
 	env.Model.Parts = append(env.Model.Parts, mcpGoServer+".ServerTool", mcpGoPackage+".ToolInputSchema", mcpGoPackage+".ToolOption", mcpGoPackage+".PropertyOption")
 	env.readers[mcpGoTool] = env.readMCPGo
-	env.readers[closedInputs] = func(r *reader, _ eval.Value) { r.Raises = closedInputs }
+	env.readers[closedInputs] = func(r *reader, _ eval.Value) { r.Raises = []string{closedInputs} }
 	installMCPGoBuilders(env)
 
 	addOne := func(c *eval.Call) eval.Value {

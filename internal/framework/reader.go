@@ -31,7 +31,7 @@ func (env *Env) Read(event *eval.Event) *entry.Entry {
 	r.Line, r.Col = event.Site.LineCol()
 	r.Foreign = !event.Site.Pos(env.options.Package).IsValid()
 	if event.Exhausted {
-		r.Kind, r.Reason = entry.Tool, "the function takes too many steps to follow to its end"
+		r.Kind, r.Reason = entry.Tool, "the function is recursive, or takes too many steps, and was not followed to its end"
 		return r.Entry
 	}
 	env.readers[event.Type](r, event.Value)
@@ -42,9 +42,29 @@ func (env *Env) Read(event *eval.Event) *entry.Entry {
 	case r.Foreign && r.Reason == "" && !fn.Local:
 		return nil // another module's tool counts only if its package is named
 	}
+	r.noteEdits()
 	slices.Sort(r.Unresolved)
 	slices.Sort(r.Defaulted)
 	return r.Entry
+}
+
+// keyOf gives the key of the document that each field of a framework's tool ends up in.
+var keyOf = [][2]string{
+	{"Name", "name"}, {"Title", "title"}, {"Description", "description"}, {"Annotations", "annotations"},
+	{"InputSchema", "input_schema"}, {"RawInputSchema", "input_schema"}, {"OutputSchema", "output_schema"}, {"RawOutputSchema", "output_schema"},
+}
+
+// noteEdits connects code that edits and registers tools that are not known with the tools that are known but not seen to be registered.
+func (r *reader) noteEdits() {
+	for _, pair := range keyOf {
+		condition := r.Source.Framework + " edits " + pair[0]
+		if slices.Contains(r.event.Edited, pair[0]) {
+			r.Raises = append(r.Raises, condition)
+		}
+		if !r.event.Registered && r.MCP {
+			r.Doubts = append(r.Doubts, entry.Doubt{If: condition, Key: pair[1]})
+		}
+	}
 }
 
 // start reads the name.

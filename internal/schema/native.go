@@ -247,15 +247,8 @@ func (w *walker) quotedForm(f *Field, at place) *jsonschema.Schema {
 	switch m := w.method(t, content); {
 	case m != nil && w.Direction == Output:
 		return nil // the option is ignored
-	case m != nil: // the method gets what is inside the string, so its own string is quoted twice
-		form := w.methodForm(m)
-		if form == nil || form.Type != "string" {
-			w.unknownForm(t, m, at)
-		} else if inner := treeOf(form.Extras["pattern"]).Str(); strings.HasPrefix(inner, "^") && strings.HasSuffix(inner, "$") {
-			s.Pattern = `^"(` + inner[1:len(inner)-1] + `)"$`
-		} else {
-			s.Pattern = quotedStringPattern
-		}
+	case m != nil:
+		w.report(Unserializable, at, "remove the option", "has the ,string option and an %s method, which Go releases combine differently", m.Name())
 	default:
 		s.Pattern = quotedPattern(t, w.Direction)
 		if values := anything(); w.enum(t, values) {

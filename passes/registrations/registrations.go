@@ -105,6 +105,7 @@ func read(env *framework.Env, events []*eval.Event) []*entry.Entry {
 		}
 	}
 	var entries []*entry.Entry
+	raised := make(map[string]bool)
 	byEvent := make(map[*eval.Event]*entry.Entry)
 	for _, event := range events {
 		if replaced[event.Key] {
@@ -113,7 +114,13 @@ func read(env *framework.Env, events []*eval.Event) []*entry.Entry {
 		if e := env.Read(event); e != nil {
 			e.Earlier, byEvent[event] = byEvent[event.Earlier], e
 			entries = append(entries, e)
+			for _, condition := range e.Raises {
+				raised[condition] = true
+			}
 		}
+	}
+	for _, e := range entries { // the merge does this for the whole program, but too late for the checks
+		entry.Settle(&e.Entry, e.Doubts, raised)
 	}
 	return entries
 }

@@ -3,6 +3,7 @@ package jsontype
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"math/big"
 	"net/url"
 	"time"
@@ -27,6 +28,7 @@ type Bad struct {
 	Printer fmt.Stringer    // want `an interface with methods`
 	Quote   int             `json:"it's"`         // want `JSON name "it's", which Go releases read differently`
 	Stamp   time.Time       `json:",format:unix"` // want `option "format:unix", which Go 1.26 ignores`
+	Level   slog.Level      `json:",string"`      // want `Go releases combine differently`
 	Skipped chan int        `json:"-"`
 	private func()
 }
