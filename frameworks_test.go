@@ -29,7 +29,8 @@ var releases = []release{
 	{module: "gosdk"}, {module: "gosdk", version: "v1.6.0"}, {module: "gosdk", version: "v1.2.0"},
 	{module: "mcpgo"}, {module: "mcpgo", version: "v0.58.0"}, {module: "mcpgo", version: "v0.50.0"},
 	{module: "mcpgo", version: "v0.45.0", tags: "invopop"},
-	{module: "genkit"}, {module: "eino"}, {module: "fantasy"}, {module: "anthropic"},
+	{module: "genkit"}, {module: "eino"}, {module: "fantasy"},
+	{module: "anthropic"}, {module: "anthropic", version: "v1.84.0"}, {module: "anthropic", version: "v1.45.0"},
 }
 
 func (r release) String() string { return strings.TrimSuffix(r.module+" "+r.version, " ") }
@@ -41,6 +42,10 @@ func (r release) process(t *testing.T) process {
 		p.dir = filepath.Join(copyDir(t, "testdata/frameworks"), r.module)
 		for _, ext := range []string{".mod", ".sum"} {
 			write(t, filepath.Join(p.dir, "go"+ext), read(t, filepath.Join(p.dir, r.version+ext)))
+		}
+		if r.module == "anthropic" { // its first major version has the same API at another path
+			main := filepath.Join(p.dir, "main.go")
+			write(t, main, strings.ReplaceAll(read(t, main), "anthropic-sdk-go/v2", "anthropic-sdk-go"))
 		}
 		p.env = []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " -tags=" + r.tags}
 	}

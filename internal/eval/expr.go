@@ -61,7 +61,9 @@ func (m *machine) eval(n *Node) Value {
 	case opStruct:
 		return m.track(&Compound{Kind: KindStruct, Type: n.Text, Keys: n.Keys, Elems: args, types: m.typeArgs(n.Types)})
 	case opList:
-		return m.alloc(List(args...))
+		list := m.alloc(List(args...))
+		list.cell.array = n.Int == 1
+		return list
 	case opMap:
 		return m.newMap(args)
 	case opTuple:

@@ -9,6 +9,7 @@ import (
 type cell struct {
 	value  Value  // nil on a path where it was never made
 	global string // the ID of the variable whose initializer made it
+	array  bool   // it holds the content of an array, which all the array's copies share
 }
 
 type write struct {
@@ -95,6 +96,9 @@ func (m *machine) store(p, v Value) {
 		m.program.noteWriter(id, m.globals[id].loader)
 	}
 	m.set(ptr.cell, m.update(ptr.cell.value, ptr.path, v))
+	if ptr.cell.array { // there is no telling which of the copies changed
+		m.patch(&pointer{cell: ptr.cell})
+	}
 }
 
 func (m *machine) update(old Value, path []string, v Value) Value {

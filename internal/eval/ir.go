@@ -49,7 +49,7 @@ const (
 	opFunc               // Text (an ID), Types, Args (a receiver)
 	opClosure            // Func
 	opStruct             // Text (the type), Types, Keys, Args
-	opList               // Args
+	opList               // Args; Int is 1 for an array
 	opMap                // Args (keys and values in turn)
 	opSelect             // Args (a container, a key, the zero value); Int is 1 for "v, ok"
 	opAddr               // Args (any expression)

@@ -230,7 +230,7 @@ func (l *lowerer) composite(e *ast.CompositeLit, t types.Type) *Node {
 		n.Op = opList
 	case *types.Array:
 		if u.Len() == int64(len(e.Elts)) {
-			n.Op = opList
+			n.Op, n.Int = opList, 1
 		}
 	}
 	for i, elt := range e.Elts {

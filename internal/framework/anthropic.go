@@ -2,6 +2,7 @@ package framework
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/invopop/jsonschema"
 
@@ -14,12 +15,13 @@ import (
 
 // The tool runner of Anthropic's SDK.
 const (
-	anthropicModule = "github.com/anthropics/anthropic-sdk-go"
-	anthropicRunner = anthropicModule + "/v2/toolrunner"
-	anthropicTool   = "anthropic tool"
+	anthropicModule   = "github.com/anthropics/anthropic-sdk-go"
+	anthropicRunnerV1 = anthropicModule + "/toolrunner"
+	anthropicRunnerV2 = anthropicModule + "/v2/toolrunner"
+	anthropicTool     = "anthropic tool"
 )
 
-var anthropic = framework{anthropicModule, []string{anthropicRunner}, installAnthropic}
+var anthropic = framework{anthropicModule, []string{anthropicRunnerV1, anthropicRunnerV2}, installAnthropic}
 
 func installAnthropic(env *Env) {
 	env.readers[anthropicTool] = readPlain(entry.Tool, "anthropic")
@@ -27,14 +29,14 @@ func installAnthropic(env *Env) {
 		c.Register(anthropicTool, plain(anthropicTool, c.Arg(0), c.Arg(1), input, nil), nil, c.Arg(len(c.Args)-1))
 		return c.Unknown()
 	}
-	env.define(anthropicRunner, map[string]eval.Builtin{
+	constructors := map[string]eval.Builtin{
 		"NewBetaToolFromJSONSchema": func(c *eval.Call) eval.Value {
 			return withoutError(register(c, c.Derive(0, anthropicTool, env.anthropicSchema)))
 		},
 		"NewBetaToolFromBytes": func(c *eval.Call) eval.Value {
 			raw := asRaw(c.Arg(2))
-			if tree := Encode(raw); tree.Is(jsontree.KindObject) && tree.Get("type") == nil {
-				raw = &eval.Const{Kind: eval.KindString, Form: eval.RawJSON, Text: tree.SetText("type", "object").String()}
+			if tree := Encode(raw); tree.Is(jsontree.KindObject) {
+				raw = &eval.Const{Kind: eval.KindString, Form: eval.RawJSON, Text: env.anthropicParam(tree).String()}
 			}
 			return withoutError(register(c, raw))
 		},
@@ -52,11 +54,27 @@ func installAnthropic(env *Env) {
 			}
 			return register(c, input)
 		},
-	})
+	}
+	env.define(anthropicRunnerV1, constructors)
+	env.define(anthropicRunnerV2, constructors)
+}
+
+// anthropicParam returns what is left of a schema after a trip through BetaToolInputSchemaParam.
+func (env *Env) anthropicParam(s *jsontree.Value) *jsontree.Value {
+	if !env.atLeast(anthropicModule, "v1.75.0") {
+		s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
+			return m.Key != "type" && m.Key != "properties" && m.Key != "required"
+		})
+	}
+	if s.Get("type") == nil {
+		s.SetText("type", "object")
+	}
+	return s
 }
 
 func (env *Env) anthropicSchema(t types.Type) *eval.Schema {
-	s := env.infer(t, schema.Invopop{Library: "the tool runner", V014: true, RequiredByTag: true}.Dialect(), schema.Input)
+	reflector := schema.Invopop{Library: "the tool runner", V014: env.atLeast(invopopModule, "v0.14.0"), RequiredByTag: true}
+	s := env.infer(t, reflector.Dialect(), schema.Input)
 	if s.Tree == nil {
 		return s
 	}
@@ -64,14 +82,16 @@ func (env *Env) anthropicSchema(t types.Type) *eval.Schema {
 		return &eval.Schema{Unresolved: true}
 	}
 	s.Tree.SetText("$schema", jsonschema.Version)
+	generic := false
 	// The reflector makes an ID of the package path, which at run time is "main" for a command.
 	if named, ok := types.Unalias(typeref.Deref(t)).(*types.Named); ok && named.Obj().Pkg().Name() != "main" {
 		if id := jsonschema.ID("https://" + named.Obj().Pkg().Path()); id.Validate() == nil {
-			if named.TypeArgs().Len() > 0 {
-				return &eval.Schema{Unresolved: true, Result: s.Result} // the ID would spell the arguments as reflect does
-			}
 			s.Tree.SetText("$id", id.Add(jsonschema.ToSnakeCase(named.Obj().Name())).String())
+			generic = named.TypeArgs().Len() > 0
 		}
+	}
+	if s.Tree = env.anthropicParam(s.Tree); generic && s.Tree.Get("$id") != nil {
+		return &eval.Schema{Unresolved: true, Result: s.Result} // the ID would spell the type arguments as reflect does
 	}
 	return s
 }

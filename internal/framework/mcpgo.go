@@ -56,14 +56,16 @@ func installMCPGo(env *Env) {
 	})
 }
 
-// mcpGoDialect returns the reflector of the release in use, which has changed three times.
+// mcpGoDialect returns the reflector of the release in use.
 func (env *Env) mcpGoDialect() *schema.Dialect {
 	if !env.atLeast(mcpGoModule, "v0.46.0") {
 		return schema.Invopop{Library: "mcp-go", Open: true, V014: env.versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0")}.Dialect()
 	}
 	google := env.google("mcp-go", "serves the tool with an empty schema")
 	google.SkipInvalid = true
-	google.EnumTags, google.JSONFields = env.atLeast(mcpGoModule, "v0.57.0"), env.atLeast(mcpGoModule, "v1.6.0")
+	google.EnumTags = env.atLeast(mcpGoModule, "v0.57.0")
+	google.ArraySizes = env.atLeast(mcpGoModule, "v1.4.0")
+	google.JSONFields = env.atLeast(mcpGoModule, "v1.6.0")
 	return google.Dialect()
 }
 

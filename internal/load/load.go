@@ -13,7 +13,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
@@ -108,13 +107,6 @@ func hasMarkedTests(p *packages.Package) bool {
 		data, _ := os.ReadFile(filepath.Join(p.Dir, entry.Name()))
 		return directiveLine.Match(data)
 	})
-}
-
-// Position returns the position of pos, with the name of its file relative to dir.
-func Position(fset *token.FileSet, pos token.Pos, dir string) token.Position {
-	position := fset.Position(pos)
-	position.Filename = Relative(position.Filename, dir)
-	return position
 }
 
 // Relative returns a file's name relative to dir, or as it is if that cannot be done.

@@ -24,6 +24,7 @@ type Google struct {
 
 	// What mcp-go adds.
 	EnumTags   bool // v0.57.0: enum= and jsonschema_description
+	ArraySizes bool // v1.4.0: its fallback gives an array its size
 	JSONFields bool // v1.6.0: encoding/json's choice of fields, and ,string
 }
 
@@ -102,16 +103,11 @@ func (g Google) mapping(w *walker, t *types.Map, at place) *jsonschema.Schema {
 		}
 		return w.reject(at, "use string keys", "is a map with keys of type %s", typeref.String(t.Key()))
 	}
-	before := w.enumTags
 	values := w.walk(t.Elem(), at)
 	if values == nil {
 		return nil
 	}
-	s := &jsonschema.Schema{Type: "object", AdditionalProperties: values}
-	if w.enumTags > before && g.JSONFields {
-		addNullType(s)
-	}
-	return s
+	return &jsonschema.Schema{Type: "object", AdditionalProperties: values}
 }
 
 func (g Google) unsupported(w *walker, t types.Type, at place) *jsonschema.Schema {
@@ -145,10 +141,13 @@ func hasMarshaler(t types.Type, at place) bool {
 	return findMethod(t, "MarshalJSON") != nil || findMethod(t, "MarshalText") != nil
 }
 
-func (g Google) property(w *walker, f *Field, _ *jsonschema.Schema, at place) *jsonschema.Schema {
+func (g Google) property(w *walker, f *Field, parent *jsonschema.Schema, at place) *jsonschema.Schema {
 	s := w.walk(f.Var.Type(), at)
 	if s == nil {
 		return nil
+	}
+	if g.applyFallback(w, s) {
+		w.fallback[parent] = true
 	}
 	tag, tagged := f.Tag.Lookup("jsonschema")
 	switch {
@@ -157,7 +156,7 @@ func (g Google) property(w *walker, f *Field, _ *jsonschema.Schema, at place) *j
 	case !KeywordTag.MatchString(tag):
 		s.Description = tag
 	case g.EnumTags && onlyEnums(tag):
-		w.enumTags++
+		w.fallback[parent] = true
 	default:
 		s.Description = tags.Parse(tag).Description() // it is not missing, only misplaced
 		w.reject(at.tag(), "make the whole tag the description", "has a jsonschema tag that starts with %q", KeywordTag.FindString(strings.SplitAfter(tag, "=")[0]))
@@ -173,51 +172,4 @@ func (g Google) property(w *walker, f *Field, _ *jsonschema.Schema, at place) *j
 	f.Required, f.Description = !f.omitEmpty && !f.omitZero, s.Description
 	w.compareProperty(f, s, at)
 	return s
-}
-
-// onlyEnums reports whether each piece of a tag that has an = starts with enum=.
-func onlyEnums(tag string) bool {
-	return !slices.ContainsFunc(strings.Split(tag, ","), func(piece string) bool {
-		return strings.Contains(piece, "=") && !strings.HasPrefix(strings.TrimSpace(piece), "enum=")
-	})
-}
-
-func (g Google) applyEnumTags(f *Field, s *jsonschema.Schema) {
-	t, quoted := quotedType(f)
-	quoted = quoted && g.JSONFields
-	var text []string
-	for piece := range strings.SplitSeq(f.Tag.Get("jsonschema"), ",") {
-		piece = strings.TrimSpace(piece)
-		value, isEnum := strings.CutPrefix(piece, "enum=")
-		switch {
-		case isEnum && quoted && basicInfo(t)&types.IsString != 0:
-			s.Enum = append(s.Enum, jsontree.String(value).String())
-		case isEnum:
-			s.Enum = append(s.Enum, value)
-		case piece != "":
-			text = append(text, piece)
-		}
-	}
-	if quoted && s.Enum != nil && isPointer(f.Var.Type()) {
-		s.Enum = append(s.Enum, jsontree.Null())
-	}
-	if own := strings.TrimSpace(f.Tag.Get("jsonschema_description")); own != "" {
-		s.Description = own
-	} else if text != nil {
-		s.Description = strings.Join(text, ", ")
-	}
-}
-
-// done handles mcp-go's fallback, the reflector of its own that it turns to when
-// a tag starts with enum=. That one has further rules for the whole type.
-func (g Google) done(w *walker, _ *jsonschema.Schema) {
-	for _, f := range w.Fields {
-		switch {
-		case w.enumTags == 0:
-		case !onlyEnums(f.Tag.Get("jsonschema")) && !KeywordTag.MatchString(f.Tag.Get("jsonschema")):
-			w.reject(place{field: f}, "move the text to a jsonschema_description tag", "has an = in its description while another tag starts with enum=")
-		case f.embed != nil && !g.JSONFields && (f.embed.tagged || f.embed.skipped() || !f.embed.Var.Exported()):
-			w.giveUp()
-		}
-	}
 }

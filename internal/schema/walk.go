@@ -47,11 +47,11 @@ type walker struct {
 	listed   map[*types.Var]bool
 	defs     definitions
 	values   []pendingValue
-	enumTags int // tags so far that only mcp-go's fallback can read
+	fallback map[*jsonschema.Schema]bool // the objects that hold a tag that only mcp-go's fallback can read
 }
 
 func newWalker(opts Options) *walker {
-	return &walker{Result: &Result{Options: opts}, listed: make(map[*types.Var]bool)}
+	return &walker{Result: &Result{Options: opts}, listed: make(map[*types.Var]bool), fallback: make(map[*jsonschema.Schema]bool)}
 }
 
 func (w *walker) finish(s *jsonschema.Schema) *Result {

@@ -137,7 +137,41 @@ func evaluated(s *mcp.Server, t func(key, defaultValue string) string) {
 	for i := 0; i < 2; i++ {
 		describe(fmt.Sprintf("looped_%d", i), "")
 	}
+	countDown(s, 2)
+	describe("no_variadic", orDefault())
+	for _, d := range []describer{constant{}, &prefixed{"prefixed"}} {
+		describe(d.name(), "From an interface.")
+	}
+
+	text := "before"
+	defer describe("deferred_call", text)
+	text = "after"
 }
+
+func countDown(s *mcp.Server, n int) {
+	if n == 0 {
+		return
+	}
+	mcp.AddTool(s, &mcp.Tool{Name: fmt.Sprintf("count_%d", n)}, echo[any])
+	countDown(s, n-1)
+}
+
+func orDefault(texts ...string) string {
+	if texts == nil {
+		return "The default."
+	}
+	return strings.Join(texts, " ")
+}
+
+type describer interface{ name() string }
+
+type constant struct{}
+
+func (constant) name() string { return "constant" }
+
+type prefixed struct{ prefix string }
+
+func (p *prefixed) name() string { return p.prefix + "_tool" }
 
 type local struct {
 	N int `json:"n"`

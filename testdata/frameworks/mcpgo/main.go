@@ -15,14 +15,17 @@ import (
 )
 
 type Enums struct {
-	Unit   string `json:"unit" jsonschema:"enum=c,enum=f" jsonschema_description:"The unit"`
-	Nested *struct {
-		Size int `json:"size" jsonschema:"enum=1"`
-	} `json:"nested"`
-	ByName map[string]struct {
-		Size int `json:"size" jsonschema:"enum=1"`
-	} `json:"by_name"`
-	Plain map[string]int `json:"plain"`
+	Unit   string                   `json:"unit" jsonschema:"enum=c,enum=f" jsonschema_description:"The unit"`
+	Nested *Sized                   `json:"nested"`
+	ByName map[string]Sized         `json:"by_name"`
+	List   []*Sized                 `json:"list"`
+	Pair   [2]Sized                 `json:"pair"`
+	Deep   *struct{ Sizes []Sized } `json:"deep"`
+	Plain  map[string]*int          `json:"plain"`
+}
+
+type Sized struct {
+	Size int `json:"size" jsonschema:"enum=1"`
 }
 
 type Partly struct {
@@ -59,6 +62,11 @@ func main() {
 	s.AddTool(mcp.Tool{Name: "literal", InputSchema: mcp.ToolInputSchema{
 		Type: "object", Properties: map[string]any{"a": map[string]string{"type": "string"}}, Required: []string{"a"},
 	}}, nil)
+
+	reused := mcp.NewTool("first_name", mcp.WithDescription("Is registered twice."))
+	s.AddTool(reused, nil)
+	reused.Name = "second_name"
+	s.AddTool(reused, nil)
 
 	tools := []server.ServerTool{
 		typed[zoo.Scalars]("scalars"), typed[zoo.Containers]("containers"), typed[zoo.Library]("library"),

@@ -1,0 +1,57 @@
+package unresolved
+
+import (
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"example.com/suite/documents/unresolved/settings"
+)
+
+// Each tool in this file is served with something other than its first value.
+
+func afterRegistration(s *mcp.Server) {
+	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+	s.AddTool(&mcp.Tool{Name: "edited_later", Description: "Known.", InputSchema: schema}, nil)
+	schema.Properties["late"] = &jsonschema.Schema{Type: "string"}
+}
+
+func inCallback(s *mcp.Server, once *sync.Once) {
+	description := "before"
+	once.Do(func() { description = "after" })
+	add(s, "callback", description)
+}
+
+func inArrayCopy(s *mcp.Server) {
+	original := [...]string{"before"}
+	copied := original
+	copied[0] = "after"
+	add(s, "array_copy", original[0])
+}
+
+var banner strings.Builder
+
+func init() {
+	banner.WriteString(os.Getenv("BANNER"))
+	settings.Current.SetName(os.Getenv("NAME"))
+}
+
+func inOtherPackage(s *mcp.Server) {
+	add(s, "builder_variable", banner.String())
+	add(s, "foreign_method", settings.Current.Name)
+	if settings.Experimental {
+		add(s, "switched", "Is there whatever the switch starts as.")
+	}
+}
+
+func chain(s *mcp.Server, prefix string) {
+	if os.Getenv(prefix) != "" {
+		add(s, prefix, "Has a known name only at first.")
+		chain(s, prefix+"_next")
+	}
+}
+
+func recursion(s *mcp.Server) { chain(s, "chained") }
