@@ -17,7 +17,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"syscall"
 	"time"
 )
@@ -45,8 +44,8 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(temp)
-	if out, err := exec.Command("go", "build", "-o", temp, "./cmd/toolvet", "./internal/bench/idle").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, out)
+	if err := build(temp); err != nil {
+		return err
 	}
 	toolvet, idle := filepath.Join(temp, "toolvet"), filepath.Join(temp, "idle")
 	if *scale {
@@ -54,40 +53,49 @@ func run() error {
 	}
 	for _, dir := range flag.Args() {
 		contenders := []contender{
-			{"idle", dir, fixed(idle, "-test=false", "./...")},
-			{"toolvet export", dir, fixed(toolvet, "export", "./...")},
-			{"toolvet check", dir, fixed(toolvet, "check", "./...")},
+			{"idle", dir, []string{idle, "-test=false", "./..."}},
+			{"toolvet export", dir, []string{toolvet, "export", "./..."}},
+			{"toolvet check", dir, []string{toolvet, "check", "./..."}},
 		}
 		if *vet {
-			contenders = []contender{{"go vet, idle", dir, uncached(idle)}, {"go vet, toolvet", dir, uncached(toolvet)}}
+			contenders = []contender{
+				{"go vet, idle", dir, []string{"go", "vet", "-vettool=" + idle, "./..."}},
+				{"go vet, toolvet", dir, []string{"go", "vet", "-vettool=" + toolvet, "./..."}},
+			}
 		}
-		if err := compare(filepath.Base(dir), contenders); err != nil {
+		if err := compare(temp, filepath.Base(dir), contenders); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-type contender struct {
-	name, dir string
-	command   func() []string
+// build links both tools with a new build ID. go vet has no cached result for such a
+// tool, while the compiled packages stay in the build cache.
+func build(bin string) error {
+	id := fmt.Sprint("-ldflags=-buildid=", time.Now().UnixNano())
+	if out, err := exec.Command("go", "build", id, "-o", bin, "./cmd/toolvet", "./internal/bench/idle").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, out)
+	}
+	return nil
 }
 
-func fixed(args ...string) func() []string { return func() []string { return args } }
-
-// uncached gives each run a flag value of its own, which is part of go vet's cache key. The build cache stays warm.
-func uncached(tool string) func() []string {
-	return func() []string {
-		return []string{"go", "vet", "-vettool=" + tool, "-c=" + strconv.FormatInt(-time.Now().UnixMilli(), 10), "./..."}
-	}
+type contender struct {
+	name, dir string
+	command   []string
 }
 
 // compare runs the contenders in turn, so that all meet the same noise, and prints each against the first.
-func compare(title string, contenders []contender) error {
+func compare(bin, title string, contenders []contender) error {
 	seconds, megabytes := make([][]float64, len(contenders)), make([][]float64, len(contenders))
 	for round := range *runs + 1 {
+		if *vet {
+			if err := build(bin); err != nil {
+				return err
+			}
+		}
 		for i, c := range contenders {
-			s, mb, err := measure(c.dir, c.command())
+			s, mb, err := measure(c.dir, c.command)
 			if err != nil {
 				return err
 			}

@@ -33,9 +33,9 @@ func measureScale(temp, toolvet string) error {
 			if err := writeChain(dir, packages); err != nil {
 				return err
 			}
-			contenders = append(contenders, contender{fmt.Sprintf("%d tools", packages*toolsPerPackage), dir, fixed(toolvet, command, "./...")})
+			contenders = append(contenders, contender{fmt.Sprintf("%d tools", packages*toolsPerPackage), dir, []string{toolvet, command, "./..."}})
 		}
-		if err := compare("toolvet "+command, contenders); err != nil {
+		if err := compare(temp, "toolvet "+command, contenders); err != nil {
 			return err
 		}
 	}
