@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -164,8 +165,10 @@ func (c *cli) analyze(ctx context.Context, checks []*analysis.Analyzer, patterns
 const nothingFound = "found no agents, tools or graphs; mark a function with //toolvet:tool, or name the packages that register tools with a framework"
 
 // tuneCollector trades a little memory for time: nearly all that a run allocates lives to its end.
+// The first collection waits for a heap of 64 MB, which most runs under go vet never reach.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+		debug.SetGCPercent(1600) // of the 4 MB that the runtime starts from
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 200)
 	}
 }

@@ -16,10 +16,10 @@ import (
 )
 
 func main() {
+	tuneCollector()
 	if calledByVet(os.Args[1:]) {
 		runAsVetTool()
 	}
-	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := (&cli{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).run(ctx, os.Args[1:])
 	stop()

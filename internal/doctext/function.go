@@ -3,6 +3,7 @@ package doctext
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // A Function is a function's doc comment with its sections lifted out.
@@ -42,7 +43,11 @@ var (
 	argsHeading    = regexp.MustCompile(`^(?:# )?(?:Args|Arguments):\s*$`)
 	startsSentence = regexp.MustCompile(`^\p{Lu}`)
 	returnsHeading = regexp.MustCompile(`^(?:# )?Returns:(?:\s+(.*))?$`)
-	argEntry       = regexp.MustCompile(`^(?:[-*•]\s+)?(` + argName + `(?:\s*,\s*` + argName + `)*)(?:\s*\(.*?\))?\s*(?::|\s[-–—])(?:\s+(.*))?$`)
+
+	// It is slow to compile, and go vet starts a process for each package.
+	argEntry = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[-*•]\s+)?(` + argName + `(?:\s*,\s*` + argName + `)*)(?:\s*\(.*?\))?\s*(?::|\s[-–—])(?:\s+(.*))?$`)
+	})
 )
 
 // ParseFunction splits a function's doc comment. The result is the same before
@@ -83,7 +88,7 @@ func section(lines []string) (body, rest []string) {
 	for i, line := range lines {
 		flush := line != "" && indent(line) == 0
 		// gofmt puts blank lines around the indented continuation of a flush entry.
-		continued := i+1 < len(lines) && (indent(lines[i+1]) > 0 || argEntry.MatchString(lines[i+1]) && !startsSentence.MatchString(lines[i+1]))
+		continued := i+1 < len(lines) && (indent(lines[i+1]) > 0 || argEntry().MatchString(lines[i+1]) && !startsSentence.MatchString(lines[i+1]))
 		if argsHeading.MatchString(line) || returnsHeading.MatchString(line) || indented && flush || !indented && line == "" && !continued {
 			return lines[:i], lines[i:]
 		}
@@ -97,7 +102,7 @@ func parseArgs(lines []string) (args []Arg, unread string) {
 	inList := false      // an entry has introduced a list of its own
 	for _, line := range lines {
 		text := strings.TrimSpace(line)
-		match := argEntry.FindStringSubmatch(text)
+		match := argEntry().FindStringSubmatch(text)
 		switch {
 		case text == "":
 		case match != nil && (args == nil || indent(line) <= level):

@@ -37,7 +37,7 @@ const (
 	registryPath = "github.com/toolvet/toolvet/registry"
 )
 
-var generatedName = regexp.MustCompile(`^undefined: (\w+\.)?[rR]egister[\pL\pN_]+$`)
+var generatedName = regexp.MustCompile(`^undefined: (\w+\.)?[rR]egister[\w[:^ascii:]]+$`)
 
 // Forgive reports whether a type error may only be the absence of the generated file.
 func Forgive(err types.Error) bool { return generatedName.MatchString(err.Msg) }

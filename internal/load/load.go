@@ -9,6 +9,7 @@
 package load
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -105,7 +106,7 @@ func hasMarkedTests(p *packages.Package) bool {
 			return false
 		}
 		data, _ := os.ReadFile(filepath.Join(p.Dir, entry.Name()))
-		return directiveLine.Match(data)
+		return bytes.Contains(data, []byte("toolvet:")) && directiveLine.Match(data) // the pattern alone is slow
 	})
 }
 

@@ -186,7 +186,7 @@ func newInfo(bodies bool) *types.Info {
 	return info
 }
 
-var qualifiedName = regexp.MustCompile(`([\pL_][\pL\pN_]*)\.([\pL_][\pL\pN_]*)`)
+var qualifiedName = regexp.MustCompile(`([\w[:^ascii:]]+)\.([\w[:^ascii:]]+)`)
 
 // passOn tells each import which of its names the package uses.
 func (n *node) passOn() error {

@@ -64,7 +64,7 @@ func (t *Tool) report(severity Severity, path, format string, args ...any) {
 // Adapt returns a tool in the form that the provider takes, with all that had to change or cannot.
 func (r *Rules) Adapt(e *manifest.Entry) *Tool {
 	t := &Tool{Entry: e, rules: r, Input: jsontree.FromRaw(e.InputSchema)}
-	if n := r.toolNames; n.pattern != nil && !n.pattern.MatchString(e.Name) {
+	if n := r.toolNames; !n.allows(e.Name) {
 		t.report(Refused, "", "has a name that %s refuses; use %s", r.Name, n.rule)
 	}
 	if n := utf8.RuneCountInString(e.Description); r.maxDescription > 0 && n > r.maxDescription {
@@ -200,7 +200,7 @@ func addNote(s *jsontree.Value, note string) {
 func (t *Tool) checkKeys() {
 	r := t.rules
 	t.Input.Walk(func(path string, at jsontree.Child) {
-		if at.Keyword != "properties" || r.keys.pattern == nil || r.keys.pattern.MatchString(at.Name) || r.rootKeysOnly && path != at.Name {
+		if at.Keyword != "properties" || r.keys.allows(at.Name) || r.rootKeysOnly && path != at.Name {
 			return
 		}
 		if r.keysAdvisory {

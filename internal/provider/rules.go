@@ -31,7 +31,12 @@ type Rules struct {
 
 type naming struct {
 	pattern *regexp.Regexp
+	length  int // apart from the pattern, since a counted repeat is slow to compile
 	rule    string
+}
+
+func (n naming) allows(name string) bool {
+	return n.pattern == nil || len(name) <= n.length && n.pattern.MatchString(name)
 }
 
 // strict is a mode in which the provider compiles the schema into a grammar.
@@ -50,8 +55,8 @@ type strict struct {
 }
 
 var (
-	plainName   = naming{regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`), "1 to 64 letters, digits, _ and -"}
-	claudeKey   = naming{regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`), "1 to 64 letters, digits, _, . and -"}
+	plainName   = naming{regexp.MustCompile(`^[A-Za-z0-9_-]+$`), 64, "1 to 64 letters, digits, _ and -"}
+	claudeKey   = naming{regexp.MustCompile(`^[A-Za-z0-9_.-]+$`), 64, "1 to 64 letters, digits, _, . and -"}
 	combinators = []string{"oneOf", "anyOf", "allOf"}
 	structure   = []string{"type", "title", "description", "properties", "required", "additionalProperties", "items", "enum", "const", "anyOf", "$ref", "$defs", "definitions", "pattern", "format"}
 	formats     = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
@@ -72,7 +77,7 @@ var (
 	Common = &Rules{Name: "common MCP clients"}
 	MCP    = &Rules{
 		Name:      "MCP",
-		toolNames: naming{regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`), "1 to 128 letters, digits, _, . and -"},
+		toolNames: naming{regexp.MustCompile(`^[A-Za-z0-9_.-]+$`), 128, "1 to 128 letters, digits, _, . and -"},
 	}
 	OpenAI = &Rules{
 		Name: "OpenAI", toolNames: plainName, maxTools: 128, maxDescription: 1024,
@@ -88,8 +93,8 @@ var (
 	AnthropicStrict = Anthropic.with("Anthropic's strict mode", 20, 0, claudeStrict)
 	Gemini          = &Rules{
 		Name:      "Gemini",
-		toolNames: naming{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]{0,63}$`), "a letter or _, then up to 63 letters, digits, _, . and -"},
-		keys:      naming{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`), "a letter or _, then up to 63 letters, digits and _"},
+		toolNames: naming{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`), 64, "a letter or _, then up to 63 letters, digits, _, . and -"},
+		keys:      naming{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`), 64, "a letter or _, then up to 63 letters, digits and _"},
 
 		keysAdvisory: true, maxTools: 128, maxDepth: 32, endlessCycles: true,
 	}
@@ -127,7 +132,7 @@ func Targets(names []string) ([]*Rules, error) {
 
 // CommonName reports whether OpenAI, Anthropic and Bedrock take a tool's name, and states their rule.
 func CommonName(name string) (ok bool, rule string) {
-	return plainName.pattern.MatchString(name), plainName.rule
+	return plainName.allows(name), plainName.rule
 }
 
 // Strict reports whether the rules are those of a strict mode.

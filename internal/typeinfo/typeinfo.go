@@ -125,8 +125,9 @@ type Index struct {
 	// OwnField returns the description of a field of the package itself.
 	OwnField func(*types.Var) (Field, bool)
 
-	types  map[*types.TypeName]*Type
-	fields map[*types.Var]Field
+	types   map[*types.TypeName]*Type
+	aliases map[*types.Alias]*Type
+	fields  map[*types.Var]Field
 }
 
 // Type returns the description of a type, which may be empty but is never nil.
@@ -135,7 +136,7 @@ func (x *Index) Type(obj *types.TypeName) *Type {
 		return t
 	}
 	if x.types == nil {
-		x.types, x.fields = make(map[*types.TypeName]*Type), make(map[*types.Var]Field)
+		x.types, x.aliases, x.fields = make(map[*types.TypeName]*Type), make(map[*types.Alias]*Type), make(map[*types.Var]Field)
 	}
 	t := x.Describe(obj)
 	if t == nil {
@@ -159,10 +160,14 @@ func (x *Index) Type(obj *types.TypeName) *Type {
 func (x *Index) Of(t types.Type) *Type {
 	switch t := t.(type) {
 	case *types.Alias:
+		if known, ok := x.aliases[t]; ok {
+			return known
+		}
 		own, target := x.Type(t.Obj()), x.Of(t.Rhs())
 		if _, named := types.Unalias(t).(*types.Named); named && own.Schema == "" {
-			return target
+			own = target
 		}
+		x.aliases[t] = own
 		return own
 	case *types.Named:
 		return x.Type(t.Obj())
