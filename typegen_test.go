@@ -79,8 +79,8 @@ func (g *typeGenerator) structType(depth int) string {
 		case roll == 7:
 			typ, tag = g.oneOf("chan int", "func()"), "`json:\"-\"`"
 		}
-		if base := strings.TrimPrefix(typ, "*"); base == "slog.Level" || base == "ReadOnly" {
-			tag = strings.Replace(tag, ",string", ",", 1) // with an unmarshaler, toolvet refuses it
+		if base := strings.TrimPrefix(typ, "*"); base == "slog.Level" || base == "ReadOnly" || typ == "Ptr" {
+			tag = strings.Replace(tag, ",string", ",", 1) // toolvet refuses it with an unmarshaler or a named pointer
 		}
 		if typ == "[0]int" {
 			tag = "" // with omitempty or omitzero, no value would show the key

@@ -70,7 +70,7 @@ func TestItems(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var got []string
 			for item, err := range tool(t, c.tool).Items(t.Context(), []byte(c.args)) {
-				if got = append(got, fmt.Sprintf("%s %v", item, err)); len(got) == 3 {
+				if got = append(got, fmt.Sprintf("%s %v", string(item), err)); len(got) == 3 {
 					break
 				}
 			}

@@ -14,11 +14,15 @@ func Example() {
 	search, _ := registry.ToolSchema("search")
 	for _, args := range []string{`{"query": "passwords"}`, `{"query": "refunds", "limit": 50}`} {
 		result, err := search.Call(context.Background(), []byte(args))
-		fmt.Printf("%s %v\n", result, err)
+		if err != nil {
+			fmt.Println("error:", err)
+			continue
+		}
+		fmt.Println(string(result))
 	}
 	// Output:
-	// [{"title":"Passwords","text":"Reset your password from the sign-in page."}] <nil>
-	//  invalid arguments for search: limit: got 50, want at most 20
+	// [{"title":"Passwords","text":"Reset your password from the sign-in page."}]
+	// error: invalid arguments for search: limit: got 50, want at most 20
 }
 
 func ExampleDefinition_Start() {

@@ -239,6 +239,9 @@ func neverEmpty(t types.Type) bool {
 func (w *walker) quotedForm(f *Field, at place) *jsonschema.Schema {
 	t, ok := quotedType(f)
 	if !ok {
+		if named, ok := f.Var.Type().Underlying().(*types.Pointer); ok && f.quoted && isQuotable(named.Elem()) {
+			w.report(Unserializable, at, "remove the option", "has the ,string option and a named pointer type, which Go releases combine differently")
+		}
 		return nil
 	}
 	content := at
@@ -270,5 +273,9 @@ func quotedType(f *Field) (types.Type, bool) {
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
-	return t, f.quoted && basicInfo(t)&(types.IsBoolean|types.IsInteger|types.IsFloat|types.IsString) != 0
+	return t, f.quoted && isQuotable(t)
+}
+
+func isQuotable(t types.Type) bool {
+	return basicInfo(t)&(types.IsBoolean|types.IsInteger|types.IsFloat|types.IsString) != 0
 }

@@ -29,7 +29,7 @@ func bounds(kind types.BasicKind) (low, high json.Number) { return ranges[kind][
 
 const (
 	base64Pattern       = `^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`
-	quotedStringPattern = `^"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"$`
+	quotedStringPattern = `^"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u([0-9a-cefA-CEF][0-9a-fA-F]|[dD][0-7])[0-9a-fA-F]{2})*"$` // no surrogates: Go 1.27 refuses a lone one
 	numberPattern       = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`
 	// Few enough digits to fit a float32.
 	smallNumberPattern = `^-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-]?1?[0-9])?$`

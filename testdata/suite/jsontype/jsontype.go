@@ -29,6 +29,7 @@ type Bad struct {
 	Quote   int             `json:"it's"`         // want `JSON name "it's", which Go releases read differently`
 	Stamp   time.Time       `json:",format:unix"` // want `option "format:unix", which Go 1.26 ignores`
 	Level   slog.Level      `json:",string"`      // want `Go releases combine differently`
+	Count   Count           `json:",string"`      // want `a named pointer type, which Go releases combine differently`
 	Skipped chan int        `json:"-"`
 	private func()
 }
@@ -79,3 +80,5 @@ type Wait struct {
 
 //toolvet:tool
 func Doubtful(w Wait) Result { return Result{} }
+
+type Count *int
