@@ -34,6 +34,7 @@ func TestLargeTypes(t *testing.T) {
 		leaf     string // the path of a property that must be there
 	}{
 		"doubling": {nested(25, "Left, Right *"), 200_000, strings.Repeat("Right.", 25) + "Leaf"},
+		"by value": {nested(16, "Left, Right "), 200_000, strings.Repeat("Right.", 16) + "Leaf"}, // go/types doubles its time with each such level
 		"deep":     {nested(200, "Next []*"), 4_000_000, strings.Repeat("Next.", 200) + "Leaf"},
 		"wide":     {"package m\n\n//toolvet:tool\nfunc F(in struct{\n" + wide.String() + "}) {}\n", 1_000_000, "F4999"},
 	} {
