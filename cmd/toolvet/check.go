@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,29 +88,39 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 }
 
 // applyFixes fixes and analyses in turn, since a mended directive can bring more to light.
+// If it fails, as when the fixed source does not compile, it puts every file back.
 func (c *cli) applyFixes(ctx context.Context, result *suite.Result, checks []*analysis.Analyzer, patterns []string) (*suite.Result, error) {
 	const maxRounds = 5
-	changed := make(map[string]bool)
+	originals := make(map[string][]byte)
+	undo := func(err error) error {
+		for name, data := range originals {
+			err = errors.Join(err, atomicfile.Write(name, data))
+		}
+		c.note("the fixes were undone; see them with -diff, and apply them by hand")
+		return err
+	}
 	for range maxRounds {
 		files, err := fix.Apply(result.Findings)
 		if err != nil {
-			return nil, err
+			return nil, undo(err)
 		}
 		if len(files) == 0 {
 			break
 		}
 		for _, file := range files {
 			if err := atomicfile.Write(file.Name, file.New); err != nil {
-				return nil, err
+				return nil, undo(err)
 			}
-			if !changed[file.Name] {
-				c.note("fixed %s", load.Relative(file.Name, c.config.Dir))
+			if originals[file.Name] == nil {
+				originals[file.Name] = file.Old
 			}
-			changed[file.Name] = true
 		}
 		if result, err = c.analyze(ctx, checks, patterns); err != nil {
-			return nil, err
+			return nil, undo(err)
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(originals)) {
+		c.note("fixed %s", load.Relative(name, c.config.Dir))
 	}
 	return result, nil
 }

@@ -2,6 +2,7 @@
 package doctext
 
 import (
+	"go/ast"
 	"go/doc/comment"
 	"regexp"
 	"strings"
@@ -10,9 +11,26 @@ import (
 var (
 	listItem      = regexp.MustCompile(`^([-*•]|[0-9]+[.)]) `)
 	javadocMargin = regexp.MustCompile(`(?m)^[ \t]*\* ?`)
-	// Notes to other tools, such as Kubernetes' +optional, describe nothing.
-	toolNote = regexp.MustCompile(`^\s*(\+[a-z][\w:./-]*([=(].*)?|nolint\b.*|#nosec\b.*|toolvet:.*)$`)
+	// Notes to other tools, such as Kubernetes' +optional, describe nothing. Nor does a field that is commented out.
+	toolNote    = regexp.MustCompile(`^\s*(\+[a-z][\w:./-]*([=(].*)?|nolint\b.*|#nosec\b.*|toolvet:.*|\w+\s+\S+\s+\x60\w+:".*"\x60(\s*//.*)?)$`)
+	placeholder = regexp.MustCompile(`^\W*((TODO|FIXME|XXX)(\W*$|[:(-]| (?i:add|write|describe|document|fill|fix|improve|update)\b)|(?i:todo|fixme|tbd)\W*$)`)
 )
+
+// IsPlaceholder reports whether a description is only a reminder to write one.
+func IsPlaceholder(description string) bool { return placeholder.MatchString(description) }
+
+// Text is [ast.CommentGroup.Text] for a comment that gofmt leaves alone, as on a
+// field. The margin of a block comment is that of the code around it, and is removed.
+func Text(group *ast.CommentGroup) string {
+	text := group.Text()
+	if group == nil || len(group.List) > 1 || !strings.HasPrefix(group.List[0].Text, "/*") {
+		return text
+	}
+	first, rest, _ := strings.Cut(text, "\n")
+	margin := rest[:len(rest)-len(strings.TrimLeft(rest, " \t\n"))]
+	margin = margin[strings.LastIndex(margin, "\n")+1:]
+	return first + strings.ReplaceAll("\n"+rest, "\n"+margin, "\n")
+}
 
 // Description returns comment text, as from [go/ast.CommentGroup.Text], with
 // wrapped lines joined, and with paragraphs, lists and code blocks kept.

@@ -147,6 +147,9 @@ func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) Used {
 			continue
 		}
 		seen[id] = true
+		if f.field != nil && f.field.Editable && f.field.Syntax == nil && f.field.Var.Pkg() != pass.Pkg {
+			f.Message += "; it is declared in " + f.field.Var.Pkg().Path()
+		}
 		d := analysis.Diagnostic{Pos: f.Pos, Message: Printable(f.Message)}
 		if f.Fix != nil {
 			d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}

@@ -13,6 +13,7 @@ import (
 	"github.com/toolvet/toolvet/internal/doctext"
 	"github.com/toolvet/toolvet/internal/entry"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/internal/tags"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -112,7 +113,7 @@ func (b *builder) key(arg directive.Arg, scope string, known, flags []string) (s
 	name, _, _ := strings.Cut(scope, " ")
 	repeatable := key == "tools" || key == "enum" || key == "example"
 	switch {
-	case !slices.Contains(known, key) && arg.Key == "" && Respell(arg.Pos, key, flags) == nil:
+	case !slices.Contains(known, key) && arg.Key == "" && spell.Nearest(key, flags) == "":
 		b.errorf(arg.Pos, "%s%s has the stray word %q; put a description in double quotes, and write anything else as key=value", directive.Prefix, name, key)
 	case !slices.Contains(known, key):
 		if arg.Key == "" {

@@ -65,11 +65,11 @@ func (s *scanner) misspelled(pos token.Pos, word string, candidates []string, fo
 	return f
 }
 
-// Respell returns a fix for the misspelled word at pos, or nil unless exactly one candidate is close to it.
+// Respell returns a fix for the misspelled word at pos, or nil unless it is a slip for the one candidate that is close to it.
 func Respell(pos token.Pos, word string, candidates []string) *analysis.SuggestedFix {
 	nearest := spell.Nearest(word, candidates)
 	others := slices.DeleteFunc(slices.Clone(candidates), func(c string) bool { return c == nearest })
-	if nearest == "" || !strings.EqualFold(word, nearest) && spell.Nearest(word, others) != "" {
+	if !spell.IsSlip(word, nearest) || !strings.EqualFold(word, nearest) && spell.Nearest(word, others) != "" {
 		return nil
 	}
 	return finding.Replace("Replace with "+nearest, pos, pos+token.Pos(len(word)), nearest)
@@ -91,6 +91,7 @@ func (s *scanner) scanFile(file *ast.File, groups []*ast.CommentGroup) {
 			switch {
 			case !ok:
 				s.checkNearMiss(c)
+				s.checkBuriedIgnore(c, file, group)
 			case d.Name == "ignore":
 				s.addIgnore(d, file, group)
 			case homes[d.Name] == "":
@@ -171,6 +172,18 @@ func (s *scanner) checkNearMiss(c *ast.Comment) {
 	f := s.errorf(c.Slash, "%q is a comment, not a directive, so it does nothing; write %s%s", match[0], directive.Prefix, name)
 	if f.Fatal = name != "ignore"; c.Text[1] == '/' {
 		f.Fix = finding.Replace("Make it a directive", c.Slash, c.Slash+token.Pos(len(match[0])), directive.Prefix+name)
+	}
+}
+
+var buriedIgnore = regexp.MustCompile(`\s//toolvet:ignore (` + strings.Join(finding.Checks, "|") + `) \S`)
+
+// checkBuriedIgnore reports an ignore directive at the end of a comment that follows code. Elsewhere it may be prose.
+func (s *scanner) checkBuriedIgnore(c *ast.Comment, file *ast.File, group *ast.CommentGroup) {
+	if !buriedIgnore.MatchString(c.Text) {
+		return
+	}
+	if start, _ := s.coverage(c.Slash, file, group); start != group.Pos() {
+		s.errorf(c.Slash, "%signore follows other text in its comment, so it does nothing; put it on the line above", directive.Prefix).Fatal = false
 	}
 }
 

@@ -7,9 +7,11 @@ package retag
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -28,16 +30,18 @@ type use struct {
 	field   *schema.Field
 	style   schema.TagStyle
 	input   bool
+	marked  bool // a marked function uses it, whatever else does
 	clashes bool // two libraries read it, so no tag is right for both
 }
 
 // Fixes holds the fixes for the fields of one package.
 type Fixes struct {
-	uses map[*types.Var]*use
+	uses   map[*types.Var]*use
+	pinned func() map[*ast.Field]bool
 }
 
 // For prepares the fixes for the fields that the entries use.
-func For(entries []*entry.Entry) Fixes {
+func For(pass *analysis.Pass, entries []*entry.Entry) Fixes {
 	uses := make(map[*types.Var]*use)
 	for _, e := range entries {
 		for _, result := range e.Results() {
@@ -53,16 +57,16 @@ func For(entries []*entry.Entry) Fixes {
 				case style != schema.AnyTags && style != u.style:
 					u.clashes = true
 				}
-				u.input = u.input || result.Direction == schema.Input
+				u.input, u.marked = u.input || result.Direction == schema.Input, u.marked || style == schema.AnyTags
 			}
 		}
 	}
-	return Fixes{uses}
+	return Fixes{uses, sync.OnceValue(func() map[*ast.Field]bool { return pinnedFields(pass) })}
 }
 
 // Attach gives a finding about a field the fix for that field, if there is one.
 func (fixes Fixes) Attach(f finding.Finding) finding.Finding {
-	if field := f.Field(); field != nil {
+	if field := f.Field(); field != nil && field.Syntax != nil && !fixes.pinned()[field.Syntax] {
 		f.Fix = fixes.uses[field.Var.Origin()].fix()
 	}
 	return f
@@ -80,7 +84,7 @@ func (fixes Fixes) Problems(e *entry.Entry) []finding.Finding {
 }
 
 func (u *use) fix() *analysis.SuggestedFix {
-	if u == nil || u.clashes || u.field.Syntax == nil || !u.field.Editable || u.field.IsParam() || len(u.field.Syntax.Names) > 1 {
+	if u == nil || u.clashes || !u.field.Editable || u.field.IsParam() || len(u.field.Syntax.Names) > 1 {
 		return nil
 	}
 	pairs, whole := tags.ParsePairs(u.field.Tag)
@@ -135,8 +139,11 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 			}
 		}
 	}
-	if description == "" && u.field.Description == "" && u.input {
-		description = doctext.Description(u.field.Doc)
+	if comment := doctext.Description(u.field.Doc); description == "" && u.field.Description == "" && u.input && !doctext.IsPlaceholder(comment) {
+		description = comment
+	}
+	if u.marked && keywords != nil && u.style != schema.AnyTags && u.style != schema.InvopopTags {
+		return nil, false // in words, they would no longer bind the marked function
 	}
 
 	switch u.style {

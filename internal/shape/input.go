@@ -149,7 +149,12 @@ func (s *shaper) checkArg(arg doctext.Arg, names []string) {
 	if slices.Contains(names, arg.Name) || slices.ContainsFunc(slices.Collect(s.Func.Signature().Params().Variables()), isParam) {
 		return
 	}
-	f := s.errorf("describes %q under Args:, which is not one of its arguments%s", arg.Name, spell.Hint(arg.Name, names, "; remove it"))
+	s.strayEntry(arg, "Args:", "arguments", names)
+}
+
+// strayEntry reports an entry of a section of the doc comment that is for none of the names.
+func (s *shaper) strayEntry(arg doctext.Arg, section, what string, names []string) {
+	f := s.errorf("describes %q under %s, which is not one of its %s%s", arg.Name, section, what, spell.Hint(arg.Name, names, "; remove it"))
 	f.Check, f.Fatal = "marker", false
 	for _, c := range s.marker.Decl.Doc.List {
 		if line := strings.TrimLeft(c.Text, "/-*• \t"); strings.HasPrefix(line, arg.Name+":") {
@@ -181,9 +186,9 @@ func (s *shaper) comments(list *ast.FieldList) (map[*types.Var]*ast.Field, map[*
 		next, _ := slices.BinarySearchFunc(list.List, group.Pos(), func(f *ast.Field, pos token.Pos) int { return int(f.Pos() - pos) })
 		switch {
 		case next > 0 && line(list.List[next-1].End()) >= line(group.Pos()):
-			comments[list.List[next-1]] = cmp.Or(comments[list.List[next-1]], group.Text())
+			comments[list.List[next-1]] = cmp.Or(comments[list.List[next-1]], doctext.Text(group))
 		case next < len(list.List) && (line(group.Pos()) > line(list.Opening) || line(group.End()) == line(list.List[next].Pos())):
-			comments[list.List[next]] = group.Text()
+			comments[list.List[next]] = doctext.Text(group)
 		}
 	}
 	return syntax, comments

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/doctext"
 	"github.com/toolvet/toolvet/internal/entry"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/internal/typeinfo"
 	"github.com/toolvet/toolvet/internal/typeref"
 )
@@ -111,13 +113,17 @@ func (s *shaper) resultFields(results []*types.Var) []*schema.Field {
 
 // describeResults applies a Returns: section that has an entry for each result, and reports whether it has.
 func (s *shaper) describeResults(fields []*schema.Field) bool {
-	described := false
-	for _, f := range fields {
-		for _, arg := range s.marker.Doc.Results {
-			if arg.Name == f.Name {
-				f.Description, described = arg.Description, true
-			}
+	names := s.Binding.Results
+	if !slices.ContainsFunc(s.marker.Doc.Results, func(arg doctext.Arg) bool { return slices.Contains(names, arg.Name) }) {
+		return false
+	}
+	results := slices.Collect(s.Func.Signature().Results().Variables())
+	for _, arg := range s.marker.Doc.Results {
+		if i := slices.Index(names, arg.Name); i >= 0 {
+			fields[i].Description = arg.Description
+		} else if spell.Nearest(arg.Name, names) != "" && !slices.ContainsFunc(results, func(v *types.Var) bool { return v.Name() == arg.Name }) {
+			s.strayEntry(arg, "Returns:", "results", names) // any other may be about the error
 		}
 	}
-	return described
+	return true
 }

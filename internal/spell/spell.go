@@ -3,6 +3,7 @@ package spell
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -18,6 +19,19 @@ func Nearest(word string, candidates []string) string {
 		}
 	}
 	return best
+}
+
+// IsSlip reports whether word is name with one slip of the fingers. A change to
+// the first letter does not count: sync is not async, nor get set.
+func IsSlip(word, name string) bool {
+	a, b := []rune(strings.ToLower(word)), []rune(strings.ToLower(name))
+	for i := range min(len(a), len(b)) - 1 {
+		swapped := slices.Clone(a)
+		if swapped[i], swapped[i+1] = a[i+1], a[i]; slices.Equal(swapped, b) {
+			return true
+		}
+	}
+	return len(a) > 0 && len(b) > 0 && a[0] == b[0] && levenshtein.ComputeDistance(string(a), string(b)) <= 1
 }
 
 // Hint returns `; did you mean "name"?` if a candidate is close, and else otherwise.

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/doctext"
 	"github.com/toolvet/toolvet/internal/entry"
 	"github.com/toolvet/toolvet/internal/finding"
 	"github.com/toolvet/toolvet/internal/fragment"
@@ -24,9 +25,9 @@ var doc string
 // Analyzer is the description check.
 var Analyzer = check.New("description", doc, find)
 
-func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
-	fixes := retag.For(pkg.Entries)
+	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
 		if !e.Foreign && e.Kind != "" {
 			findings = append(findings, checkEntry(e)...)
@@ -107,18 +108,16 @@ func remedy(f *schema.Field, dialect *schema.Dialect) string {
 		schema.GoogleTags: "a jsonschema tag", schema.MCPGoTags: "a jsonschema tag",
 		schema.InvopopTags: `a jsonschema:"description=..." tag`, schema.FantasyTags: "a description tag",
 	}[dialect.Tags]
-	switch {
+	switch comment := doctext.Description(f.Doc); {
 	case f.IsParam():
 		return "put a comment after it"
 	case tag == "":
 		return "write a comment on it"
-	case f.Doc != "":
+	case comment != "" && !doctext.IsPlaceholder(comment):
 		return dialect.Library + " cannot see its comment, so copy that into " + tag
 	}
 	return "describe it in " + tag
 }
-
-var placeholder = regexp.MustCompile(`^\W*((TODO|FIXME|XXX)(\W*$|[:(-]| (?i:add|write|describe|document|fill|fix|improve|update)\b)|(?i:todo|fixme|tbd)\W*$)`)
 
 // emptyFault says how a description fails to describe, or returns "".
 func emptyFault(description string, names ...string) string {
@@ -126,7 +125,7 @@ func emptyFault(description string, names ...string) string {
 		if letters(description) == letters(name) {
 			return "has a description that only repeats its name; say what the model cannot tell from the name"
 		}
-		if placeholder.MatchString(description) || placeholder.MatchString(strings.TrimPrefix(description, name+" ")) {
+		if doctext.IsPlaceholder(description) || doctext.IsPlaceholder(strings.TrimPrefix(description, name+" ")) {
 			return "has a placeholder for a description, which the model will read; write the real one"
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/toolvet/toolvet/internal/entry"
 	"github.com/toolvet/toolvet/internal/finding"
 	"github.com/toolvet/toolvet/internal/fragment"
-	"github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -25,11 +24,11 @@ func link(pkg *fragment.Package) error {
 		return err
 	}
 	names := slices.Sorted(maps.Keys(visible))
-	report := func(e *entry.Entry, check string, pos token.Pos, text, name string) *finding.Finding {
+	// There is no fix, since the one that is meant may be out of sight.
+	report := func(e *entry.Entry, check string, pos token.Pos, text, name string) {
 		f := finding.About(e, "%s %q%s", text, name, spell.Hint(name, names, outOfSight))
 		f.Check, f.Pos, f.Fatal = check, pos, true
 		pkg.Findings = append(slices.Clip(pkg.Findings), f)
-		return &pkg.Findings[len(pkg.Findings)-1]
 	}
 
 	pkg.Nodes, pkg.Entries = visible, slices.Clone(pkg.Entries)
@@ -39,7 +38,7 @@ func link(pkg *fragment.Package) error {
 		}
 		for j, name := range e.Tools {
 			if visible[name] == nil {
-				report(e, "marker", e.ToolsPos[j], "uses the unknown tool", name).Fix = marker.Respell(e.ToolsPos[j], name, names)
+				report(e, "marker", e.ToolsPos[j], "uses the unknown tool", name)
 			}
 		}
 		if e.Kind != entry.Graph {

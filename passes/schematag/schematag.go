@@ -24,9 +24,9 @@ var doc string
 // Analyzer is the schematag check.
 var Analyzer = check.New("schematag", doc, find)
 
-func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
-	fixes := retag.For(pkg.Entries)
+	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
 		findings = append(findings, fixes.Problems(e)...)
 		for _, result := range e.Results() {
@@ -109,7 +109,11 @@ func wrongDialect(f *schema.Field, dialect *schema.Dialect) []string {
 		unread := slices.ContainsFunc(tag.Keywords, func(k tags.Keyword) bool {
 			return (k.Key != "enum" || style == schema.GoogleTags) && (slices.Contains(tags.Keywords, k.Key) || k.Key == "-")
 		})
-		if unread && !schema.KeywordTag.MatchString(value) { // one that matches is a failure, for sdkschema
+		switch {
+		case !unread || schema.KeywordTag.MatchString(value): // one that matches is a failure, for sdkschema
+		case f.Description != value:
+			report("has keywords in its jsonschema tag that %s ignores; say them in the description", library)
+		default:
 			report("has keywords in its jsonschema tag, which %s takes for text, so the model reads %q; keep only the description", library, f.Description)
 		}
 	case schema.FantasyTags:

@@ -23,9 +23,9 @@ var Analyzer = check.New("sdkschema", doc, find)
 // optional matches a description that tells the model it may leave a property out.
 var optional = regexp.MustCompile(`(?i)^\W*optional\b|[(\[]optional[)\],;:]|[,;.] optional\.?$|\bdefaults to\b|\bdefault( is |: ?\S| ?= ?\S)|\(default \S+\)`)
 
-func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
-	fixes := retag.For(pkg.Entries)
+	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
 		for _, fault := range e.Faults {
 			if !e.Foreign || e.Input != nil || e.Output != nil {

@@ -146,7 +146,7 @@ func (n *notes) addField(field *ast.Field, editable bool) {
 
 // read takes the doc comment, or else the line comment, and the directives of both.
 func read(doc, comment *ast.CommentGroup) typeinfo.Notes {
-	notes := typeinfo.Notes{Doc: cmp.Or(doc.Text(), comment.Text())}
+	notes := typeinfo.Notes{Doc: cmp.Or(doctext.Text(doc), doctext.Text(comment))}
 	list := directive.In(doc, comment)
 	notes.Schema, _ = marker.Schema(list) // the marker check reports the error
 	for _, d := range list {
@@ -170,7 +170,7 @@ func (n *notes) addConstants(decl *ast.GenDecl) {
 				continue
 			}
 			if named, ok := types.Unalias(c.Type()).(*types.Named); ok && named.Obj().Pkg() == n.pass.Pkg {
-				n.consts[named.Obj()] = append(n.consts[named.Obj()], typeinfo.Const{JSON: constantJSON(c), Doc: cmp.Or(doc.Text(), spec.Comment.Text())})
+				n.consts[named.Obj()] = append(n.consts[named.Obj()], typeinfo.Const{JSON: constantJSON(c), Doc: cmp.Or(doctext.Text(doc), doctext.Text(spec.Comment))})
 			}
 		}
 	}

@@ -60,7 +60,7 @@ type Query struct {
 // First reports the fields that it shares with Second, and those of another package here.
 //
 //toolvet:tool
-func First(q Query) {} // want `field Query.Filter.Bare has no description`
+func First(q Query) {} // want `field Query.Filter.Bare has no description.*it is declared in example.com/suite/shared`
 
 // Second has nothing to add.
 //
@@ -86,6 +86,28 @@ type ForBoth struct {
 	City string `json:"city"` // want `cannot see its comment`
 }
 
+type NotDescriptions struct {
+	// TODO(ann): remove after v2
+	Legacy string `json:"legacy"` // want `describe it in a jsonschema tag`
+	// Old string `json:"old"`
+	New string `json:"new"` // want `describe it in a jsonschema tag`
+	/* The name to
+	greet. */
+	Name string `json:"name"` // want `cannot see its comment`
+}
+
+type Pinned struct {
+	// the bounds
+	Range struct {
+		// A new tag would make this another type than the one below, so there is no fix.
+		From int `json:"from"` // want `cannot see its comment`
+	} `json:"range" jsonschema:"the bounds"`
+}
+
+var _ = Pinned{Range: struct {
+	From int `json:"from"`
+}{1}}
+
 func handle[In any](context.Context, *mcp.CallToolRequest, In) (*mcp.CallToolResult, any, error) {
 	return nil, nil, nil
 }
@@ -93,6 +115,8 @@ func handle[In any](context.Context, *mcp.CallToolRequest, In) (*mcp.CallToolRes
 func register(s *mcp.Server, computed string) {
 	mcp.AddTool(s, &mcp.Tool{Name: "commented", Description: "Forecasts."}, handle[Commented])
 	mcp.AddTool(s, &mcp.Tool{Name: "both", Description: computed}, handle[ForBoth])
+	mcp.AddTool(s, &mcp.Tool{Name: "notes", Description: "Greets."}, handle[NotDescriptions])
+	mcp.AddTool(s, &mcp.Tool{Name: "pinned", Description: "Counts."}, handle[Pinned])
 	wrap.Tool[ForInvopop]("invopop", "Forecasts.")
 	wrap.Tool[ForBoth]("both_again", "") // want `tool "both_again" has no description`
 

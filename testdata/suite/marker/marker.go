@@ -7,6 +7,12 @@ import _ "example.com/suite/shared"
 //toolvet:tool nmae=typo readonyl // want `unknown key "nmae"; did you mean "name"\?` `unknown key "readonyl"; did you mean "readonly"\?`
 func Typo() {}
 
+// Opposite has words that are near others, but no slips. It gets no fix.
+//
+//toolvet:tool notreadonly sync // want `unknown key "notreadonly"` `unknown key "sync"`
+//toolvet:param maxPrice default=9 // want `param directive for "maxPrice"`
+func Opposite(minPrice int) {}
+
 // Unknown has a misspelled directive.
 //
 //toolvet:agnet // want `unknown directive "agnet"; did you mean "agent"\?`
@@ -70,6 +76,20 @@ func Values() {}
 //toolvet:param limt default=5 // want `param directive for "limt".*did you mean "limit"\?`
 //toolvet:param query maxlength=9 // want `unknown key "maxlength"; did you mean "maxLength"\?`
 func Params(query string, limit int) {}
+
+// Results describes a result that it does not have.
+//
+// Returns:
+//
+//	total: how many there are
+//	naems: the first of them // want `describes "naems" under Returns:.*did you mean "names"\?`
+//
+//toolvet:tool
+func Results(
+	n int, // how many //toolvet:ignore description it is plain // want `follows other text in its comment`
+) (total int, names []string) {
+	return 0, nil
+}
 
 type Request struct {
 	//toolvet:schema {"type": "strng"} // want `not a valid schema: "strng" is not a JSON type`

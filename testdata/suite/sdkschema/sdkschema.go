@@ -27,6 +27,14 @@ type Panics struct {
 	G map[int]int `json:"g"`                                                       // want `keys of type int`
 }
 
+// Shared gets no fix, which would take its bounds from the marked function.
+type Shared struct {
+	N int `json:"n" jsonschema:"description=How many,minimum=1"` // want `starts with "description="`
+}
+
+//toolvet:tool
+func Marked(Shared) {}
+
 type Flexible int
 
 func (f *Flexible) UnmarshalJSON(data []byte) error {
@@ -86,6 +94,7 @@ type Output struct {
 
 func register(s *mcp.Server) {
 	add[Panics, any](s, "panics")
+	add[Shared, any](s, "shared")
 	add[Input, Output](s, "disagrees")
 	add[string, any](s, "no_object") // want `input schema whose type is not "object", so go-sdk panics`
 	add[map[string]any, map[string]int](s, "fine")
