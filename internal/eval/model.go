@@ -105,6 +105,13 @@ func (c *Call) Element(container, key Value) Value { return c.m.extend(container
 // Load returns what p points to, or nil if that is an absent field.
 func (c *Call) Load(p Value) Value { return c.m.load(p) }
 
+// Same reports whether two values are certainly one pointer.
+func Same(a, b Value) bool {
+	p, _ := a.(*pointer)
+	q, _ := b.(*pointer)
+	return p != nil && q != nil && p.cell == q.cell && slices.Equal(p.path, q.path)
+}
+
 // Store assigns to what p points to.
 func (c *Call) Store(p, v Value) { c.m.store(p, v) }
 

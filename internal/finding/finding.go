@@ -56,8 +56,11 @@ func AboutField(e *entry.Entry, f *schema.Field, format string, args ...any) Fin
 	return finding
 }
 
-// AboutProperty returns a finding on a property of an entry's handwritten input schema.
+// AboutProperty returns a finding on a property of an entry's handwritten input schema, or on its root.
 func AboutProperty(e *entry.Entry, path, text string) Finding {
+	if path == "" {
+		return About(e, "has an input schema that %s", text)
+	}
 	f := Finding{Pos: e.Pos, Message: e.Label() + ": property " + path + " " + text, entry: e}
 	if pos := e.PropertyPos[path]; pos.IsValid() {
 		f.Pos, f.same = pos, path+" "+text

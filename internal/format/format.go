@@ -121,7 +121,7 @@ func (out *Output) adapt(doc *manifest.Document, rules *provider.Rules) []*provi
 		refusals := len(out.Refusals)
 		for _, v := range t.Violations {
 			switch v.Severity {
-			case provider.Refused:
+			case provider.Refused, provider.Invalid:
 				out.refuse("tool %q %s", e.Name, v)
 			case provider.Advisory:
 				out.warn("tool %q %s", e.Name, v)

@@ -3,6 +3,7 @@ package framework
 import (
 	"fmt"
 	"go/types"
+	"slices"
 
 	"github.com/toolvet/toolvet/internal/entry"
 	"github.com/toolvet/toolvet/internal/eval"
@@ -70,7 +71,30 @@ func (env *Env) completeGoSDK(c *eval.Call, pointer eval.Value, input, output *e
 	if eval.Field(tool, "OutputSchema") == nil {
 		tool = tool.With("OutputSchema", output)
 	}
+	if sharesSchema(c, tool.Get("InputSchema")) || sharesSchema(c, tool.Get("OutputSchema")) {
+		tool = tool.With("sharesSchema", eval.Bool(true))
+	}
 	return tool.With("typed", eval.Bool(true)).With("infersOutput", eval.Bool(output.Tree != nil || output.Unresolved))
+}
+
+// sharesSchema reports whether one *jsonschema.Schema stands in two places of another.
+func sharesSchema(c *eval.Call, root eval.Value) bool {
+	var seen []eval.Value
+	var visit func(v eval.Value, inSchema bool) bool
+	visit = func(v eval.Value, inSchema bool) bool {
+		content, ok := c.Load(v).(*eval.Compound)
+		switch {
+		case !ok:
+			return false
+		case content.Type != googleSchema: // the library follows a schema's own maps and lists, and no others
+			return inSchema && slices.ContainsFunc(content.Elems, func(elem eval.Value) bool { return visit(elem, false) })
+		case slices.ContainsFunc(seen, func(other eval.Value) bool { return eval.Same(v, other) }):
+			return true
+		}
+		seen = append(seen, v)
+		return slices.ContainsFunc(content.Keys, func(field string) bool { return field != "Extra" && visit(content.Get(field), true) })
+	}
+	return visit(root, false)
 }
 
 func (env *Env) readGoSDK(r *reader, v eval.Value) {
@@ -104,6 +128,9 @@ func (env *Env) readGoSDK(r *reader, v eval.Value) {
 		}
 	case !r.event.Registered && eval.Field(v, "OutputSchema") == nil:
 		r.Doubts = []entry.Doubt{{If: inferredOutputs, Key: "output_schema"}}
+	}
+	if _, shares := eval.Field(v, "sharesSchema").(*eval.Const); shares {
+		r.Faults = append(r.Faults, "has one *jsonschema.Schema in two places of a schema, so go-sdk panics at start-up; make a new one for each, or call CloneSchemas")
 	}
 	env.checkGoSDK(r, schema.Input, jsontree.FromRaw(r.InputSchema), eval.Field(v, "typed") != nil && r.Handwritten)
 	env.checkGoSDK(r, schema.Output, jsontree.FromRaw(r.OutputSchema), eval.Field(v, "typed") != nil && r.Output == nil)

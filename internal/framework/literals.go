@@ -12,7 +12,8 @@ import (
 type encoder struct {
 	unknown   bool
 	defaulted bool
-	invalid   error // a fault in raw JSON
+	invalid   error  // a fault in raw JSON
+	rivals    string // two fields of a schema that may not both be set
 	// sites has, for each object, where the first constant in it is written.
 	sites map[*jsontree.Value]eval.Site
 }
@@ -104,6 +105,11 @@ var renamed = map[string]string{
 
 // schemaStruct encodes the Schema type of either library, as its MarshalJSON does.
 func (e *encoder) schemaStruct(c *eval.Compound) *jsontree.Value {
+	for _, pair := range [][2]string{{"Type", "Types"}, {"Items", "ItemsArray"}, {"Defs", "Definitions"}} {
+		if c.Type == googleSchema && isSet(eval.Field(c, pair[0])) && isSet(eval.Field(c, pair[1])) {
+			e.rivals = pair[0] + " and " + pair[1]
+		}
+	}
 	object := jsontree.Object()
 	for i, field := range c.Keys {
 		key := renamed[field]
@@ -128,6 +134,13 @@ func (e *encoder) schemaStruct(c *eval.Compound) *jsontree.Value {
 		return jsontree.Bool(false)
 	}
 	return object
+}
+
+// isSet reports whether a field certainly has another value than zero.
+func isSet(v eval.Value) bool {
+	_, compound := v.(*eval.Compound)
+	text, _ := eval.Text(v)
+	return compound || text != ""
 }
 
 // isEmpty reports whether omitempty would leave a field out. Numbers are behind pointers, and so stay.

@@ -120,6 +120,9 @@ func (r *reader) schema(key string, v eval.Value) (json.RawMessage, *schema.Resu
 		r.Faults = append(r.Faults, fmt.Sprintf("has a raw %s that is not valid JSON (%v), so it cannot be served; correct the JSON",
 			strings.ReplaceAll(key, "_", " "), e.invalid))
 	}
+	if e.rivals != "" {
+		r.Faults = append(r.Faults, fmt.Sprintf("sets both %s in its %s, so it cannot be served; keep one", e.rivals, strings.ReplaceAll(key, "_", " ")))
+	}
 	if e.unknown {
 		r.unresolved(key)
 		return nil, nil

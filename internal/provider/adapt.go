@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/pattern"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -21,6 +22,8 @@ const (
 	Repaired
 	// Advisory: the provider may not take the tool.
 	Advisory
+	// Invalid: it is no JSON Schema, whatever the provider. The export refuses it, and the schematag check reports it.
+	Invalid
 )
 
 // A Violation is one way in which a tool breaks a provider's rules.
@@ -144,6 +147,7 @@ func (t *Tool) repair(root *jsontree.Value) *jsontree.Value {
 				s.Set("not", jsontree.Object())
 			}
 		}
+		t.checkKeywords(s, path)
 		if s.HasType("array") && s.Get("items") == nil {
 			if !t.inOutput {
 				t.report(Repaired, path, "is an array with no items keyword, which %s cannot take; state the type of its items", t.rules.Name)
@@ -152,6 +156,33 @@ func (t *Tool) repair(root *jsontree.Value) *jsontree.Value {
 		}
 	})
 	return root
+}
+
+// checkKeywords finds what a client's validator would fail on.
+func (t *Tool) checkKeywords(s *jsontree.Value, path string) {
+	if err := s.Invalid(); err != nil {
+		t.report(Invalid, path, "is not valid JSON Schema (%v); correct it", err)
+		return
+	}
+	if text := s.Get("pattern").Str(); text != "" {
+		// Of the common clients, only outputs are known to be validated. A strict export puts the pattern in words.
+		switch piece := pattern.GoOnly(text); {
+		case pattern.Check(text) != nil:
+			t.report(Invalid, path, "has a pattern that does not compile (%v); correct it", pattern.Check(text))
+		case piece != "" && (t.inOutput || t.rules != Common):
+			t.report(Advisory, path, "has a pattern with %s, which is Go's syntax and not JSON Schema's, so clients may refuse or misread it; rewrite it as JavaScript would", piece)
+		}
+	}
+	seen := make(map[string]bool)
+	if required := s.Get("required"); required != nil {
+		required.Items = slices.DeleteFunc(required.Items, func(name *jsontree.Value) bool {
+			repeated := seen[name.Text]
+			if seen[name.Text] = true; repeated {
+				t.report(Repaired, jsontree.JoinPath(path, name.Text), "is required twice, which is not valid JSON Schema; declare it once")
+			}
+			return repeated
+		})
+	}
 }
 
 func (t *Tool) adaptRoot() {

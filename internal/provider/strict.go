@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/pattern"
 )
 
 var (
@@ -56,7 +57,7 @@ func (t *Tool) lowerKeywords(s *jsontree.Value, path string) {
 		case "format":
 			supported = slices.Contains(rules.formats, m.Value.Str())
 		case "pattern":
-			supported = rules.badPattern == nil || !rules.badPattern.MatchString(m.Value.Str())
+			supported = pattern.GoOnly(m.Value.Str()) == "" && (rules.badPattern == nil || !rules.badPattern.MatchString(m.Value.Str()))
 		case "minItems":
 			supported = rules.maxMinItems == 0 || m.Value.Text == "0" || m.Value.Text == "1"
 		case "anyOf": // beside a type it is a constraint, not a choice of shapes

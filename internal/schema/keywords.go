@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +13,13 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/pattern"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/internal/tags"
 )
 
 var (
-	jsonTypes = []string{"string", "integer", "number", "boolean", "array", "object", "null"}
-	anchor    = regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9._]*$`)
+	anchor = regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9._]*$`)
 
 	// appliesTo gives the JSON type that a keyword constrains.
 	appliesTo = map[string]string{
@@ -152,11 +151,16 @@ func (t *target) abbreviated(key string) string {
 	return key + cmp.Or(map[string]string{"string": "Length", "array": "Items"}[t.typeOf(t.inner)], "imum")
 }
 
-func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {
-	counts := map[string]**uint64{
+// counts returns the fields of s that bound a length, by keyword.
+func counts(s *jsonschema.Schema) map[string]**uint64 {
+	return map[string]**uint64{
 		"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems,
 		"minProperties": &s.MinProperties, "maxProperties": &s.MaxProperties,
 	}
+}
+
+func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {
+	counts := counts(s)
 	numbers := map[string]*json.Number{
 		"minimum": &s.Minimum, "maximum": &s.Maximum, "multipleOf": &s.MultipleOf,
 		"exclusiveMinimum": &s.ExclusiveMinimum, "exclusiveMaximum": &s.ExclusiveMaximum,
@@ -175,26 +179,16 @@ func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {
 	case k.Key == "format":
 		s.Format = k.Value
 	case k.Key == "pattern":
-		if err := t.checkPattern(k.Value); err != nil {
-			return err
+		check := pattern.Check
+		if t.Dialect == Native { // the registry validates in Go
+			check = pattern.CheckGo
+		}
+		if err := check(k.Value); err != nil {
+			return fmt.Errorf("which does not compile (%w); correct the pattern", err)
 		}
 		s.Pattern = k.Value
 	}
 	return nil
-}
-
-func (w *walker) checkPattern(pattern string) error {
-	_, err := syntax.Parse(pattern, syntax.Perl)
-	cause, ok := errors.AsType[*syntax.Error](err)
-	if !ok {
-		return nil
-	}
-	// Look-around and back-references are valid JSON Schema; only a validator written in Go refuses them.
-	ecma := []syntax.ErrorCode{syntax.ErrInvalidPerlOp, syntax.ErrInvalidEscape, syntax.ErrInvalidNamedCapture, syntax.ErrInvalidRepeatSize}
-	if w.Dialect != Native && slices.Contains(ecma, cause.Code) {
-		return nil
-	}
-	return fmt.Errorf("which does not compile (%s: %s); correct the pattern", cause.Code, strconv.Quote(cause.Expr))
 }
 
 // setNumber sets a bound, unless the one that the Go type gave is tighter.
@@ -226,8 +220,8 @@ func parseFlag(k tags.Keyword, flag *bool) error {
 func (t *target) retype(k tags.Keyword) error {
 	var branches []*jsonschema.Schema
 	for name := range strings.SplitSeq(k.Value, ";") {
-		if !slices.Contains(jsonTypes, name) || k.Key == "type" && branches != nil {
-			return errors.New("which is not a JSON type" + spell.Hint(name, jsonTypes, "; use one of "+strings.Join(jsonTypes, ", ")))
+		if !slices.Contains(jsontree.TypeNames, name) || k.Key == "type" && branches != nil {
+			return errors.New("which is not a JSON type" + spell.Hint(name, jsontree.TypeNames, "; use one of "+strings.Join(jsontree.TypeNames, ", ")))
 		}
 		branch := &jsonschema.Schema{Type: name}
 		if name == "array" {

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/typeref"
 )
 
@@ -26,6 +27,12 @@ var ranges = map[types.BasicKind][2]json.Number{
 // bounds returns the range of a kind of number. The size of int and uint depends
 // on the machine, and the document must not.
 func bounds(kind types.BasicKind) (low, high json.Number) { return ranges[kind][0], ranges[kind][1] }
+
+// overflows reports whether n is too large for an int or a uint on any machine, which their schemas do not say.
+func overflows(n *jsontree.Value, t types.Type) bool {
+	kind, exact := basicKind(typeref.Deref(t)), n.Rat()
+	return exact != nil && (kind == types.Int && !exact.Num().IsInt64() || kind == types.Uint && exact.Num().BitLen() > 64)
+}
 
 const (
 	base64Pattern       = `^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	validator "github.com/google/jsonschema-go/jsonschema"
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/internal/tags"
 )
 
@@ -69,36 +68,40 @@ func (t *target) parseValue(text string, s *jsonschema.Schema, nullable bool) (*
 		return jsontree.String(text), nil
 	case name != "" && (!value.Is(kinds[name]) || name == "integer" && strings.ContainsAny(text, ".eE")):
 		return nil, fmt.Errorf("whose value does not have its JSON type, %s; correct the value", name)
+	case name == "integer" && overflows(value, t.at.field.Var.Type()):
+		return nil, errors.New("whose value does not fit in its Go type; correct the value")
 	}
 	return value, nil
 }
 
 // checkBounds reports bounds that no value can meet.
 func (t *target) checkBounds(s *jsonschema.Schema) {
-	count := func(n *uint64) json.Number {
-		if n == nil {
-			return ""
-		}
-		return json.Number(fmt.Sprint(*n))
+	bounds := jsontree.Object().SetText("type", s.Type)
+	for key, n := range map[string]json.Number{"minimum": s.Minimum, "maximum": s.Maximum, "exclusiveMinimum": s.ExclusiveMinimum, "exclusiveMaximum": s.ExclusiveMaximum} {
+		bounds.Set(key, jsontree.Number(string(n)))
 	}
-	for _, pair := range []struct {
-		lowKey, highKey string
-		low, high       json.Number
-	}{
-		{"minimum", "maximum", s.Minimum, s.Maximum},
-		{"minimum", "exclusiveMaximum", s.Minimum, s.ExclusiveMaximum},
-		{"exclusiveMinimum", "maximum", s.ExclusiveMinimum, s.Maximum},
-		{"exclusiveMinimum", "exclusiveMaximum", s.ExclusiveMinimum, s.ExclusiveMaximum},
-		{"minLength", "maxLength", count(s.MinLength), count(s.MaxLength)},
-		{"minItems", "maxItems", count(s.MinItems), count(s.MaxItems)},
-		{"minProperties", "maxProperties", count(s.MinProperties), count(s.MaxProperties)},
+	for key, n := range counts(s) {
+		if *n != nil {
+			bounds.Set(key, jsontree.Number(strconv.FormatUint(**n, 10)))
+		}
+	}
+	for _, fault := range emptyRanges(bounds) {
+		t.report(BadKeyword, t.at, "correct the bounds", "%s", fault)
+	}
+}
+
+// emptyRanges words each pair of a schema's bounds that no value can meet.
+func emptyRanges(s *jsontree.Value) (faults []string) {
+	for _, keys := range [][2]string{
+		{"minimum", "maximum"}, {"minimum", "exclusiveMaximum"}, {"exclusiveMinimum", "maximum"}, {"exclusiveMinimum", "exclusiveMaximum"},
+		{"minLength", "maxLength"}, {"minItems", "maxItems"}, {"minProperties", "maxProperties"},
 	} {
-		low, high := jsontree.Number(string(pair.low)).Rat(), jsontree.Number(string(pair.high)).Rat()
+		low, high := s.Get(keys[0]).Rat(), s.Get(keys[1]).Rat()
 		if low == nil || high == nil {
 			continue
 		}
-		openLow, openHigh := pair.lowKey == "exclusiveMinimum", pair.highKey == "exclusiveMaximum"
-		if s.Type == "integer" { // move up to the first integer that is allowed
+		openLow, openHigh := keys[0] == "exclusiveMinimum", keys[1] == "exclusiveMaximum"
+		if s.Get("type").Str() == "integer" { // move up to the first integer that is allowed
 			floor := new(big.Int).Div(low.Num(), low.Denom())
 			if openLow || !low.IsInt() {
 				floor.Add(floor, big.NewInt(1))
@@ -106,9 +109,10 @@ func (t *target) checkBounds(s *jsonschema.Schema) {
 			low, openLow = new(big.Rat).SetInt(floor), false
 		}
 		if order := low.Cmp(high); order > 0 || order == 0 && (openLow || openHigh) {
-			t.report(BadKeyword, t.at, "correct the bounds", "has %s %s and %s %s, which no value can meet", pair.lowKey, pair.low, pair.highKey, pair.high)
+			faults = append(faults, fmt.Sprintf("has %s %s and %s %s, which no value can meet", keys[0], s.Get(keys[0]), keys[1], s.Get(keys[1])))
 		}
 	}
+	return faults
 }
 
 // A pendingValue is a property whose default, examples and enum are validated
@@ -139,58 +143,4 @@ func (p pendingValue) fits(what string, value any, s *jsonschema.Schema) bool {
 		p.report(BadKeyword, p.at, "correct one or the other", "has the %s %s, which its own schema refuses", what, tree)
 	}
 	return err == nil
-}
-
-func compile(schema *jsontree.Value, opts *validator.ResolveOptions) (*validator.Resolved, error) {
-	var s validator.Schema
-	if err := json.Unmarshal(schema.Raw(), &s); err != nil {
-		return nil, err
-	}
-	return s.Resolve(opts)
-}
-
-// Validate checks a value against a schema. A schema that does not compile refuses nothing.
-func Validate(value, schema *jsontree.Value) error {
-	compiled, err := compile(schema, nil)
-	var instance any
-	if err != nil || json.Unmarshal(value.Raw(), &instance) != nil {
-		return nil //nolint:nilerr // there is no verdict, and so no finding
-	}
-	return compiled.Validate(instance)
-}
-
-// Compile reports why google/jsonschema-go would refuse a schema, defaults included.
-func Compile(schema *jsontree.Value) error {
-	_, err := compile(schema, &validator.ResolveOptions{ValidateDefaults: true})
-	return err
-}
-
-// Check reports why a schema that is written by hand cannot stand inside a derived one.
-func Check(schema *jsontree.Value) (err error) {
-	if !schema.Is(jsontree.KindObject) && !schema.Is(jsontree.KindBool) {
-		return errors.New("a schema is a JSON object")
-	}
-	schema.Walk(func(_ string, at jsontree.Child) {
-		s := at.Schema
-		for _, name := range s.Types() {
-			if !slices.Contains(jsonTypes, name) {
-				err = fmt.Errorf("%q is not a JSON type%s", name, spell.Hint(name, jsonTypes, ""))
-			}
-		}
-		if s.Get("$ref") != nil {
-			err = errors.New("a $ref would not resolve once the schema is inside another; write out what it refers to")
-		}
-		for _, key := range []string{"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "multipleOf"} {
-			if n := s.Get(key).Rat(); n != nil && (n.Sign() < 0 || n.Sign() == 0 && key == "multipleOf") {
-				err = fmt.Errorf("%s cannot be %s", key, s.Get(key))
-			}
-		}
-		if s.Get("items").Is(jsontree.KindArray) {
-			err = errors.New("items takes one schema; use prefixItems for a tuple")
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return Compile(schema)
 }

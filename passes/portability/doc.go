@@ -10,8 +10,9 @@
 // framework's tools, which are served as they stand.
 //
 // With no target it reports only what breaks common MCP clients: an input that
-// is not an object, a root property whose schema is true, and an array with no
-// items.
+// is not an object, a root property whose schema is true, an array with no
+// items, a property that is required twice, and an output schema that is not
+// valid or has a pattern in Go's own syntax.
 //
 // Bad:
 //

@@ -50,7 +50,7 @@ func checkTool(e *entry.Entry, targets []*provider.Rules) []finding.Finding {
 	var findings []finding.Finding
 	for _, rules := range targets {
 		for _, v := range rules.Adapt(&e.Entry).Violations {
-			if v.Severity == provider.Repaired && e.Marked() {
+			if v.Severity == provider.Repaired && e.Marked() || v.Severity == provider.Invalid && !v.Output {
 				continue
 			}
 			if f := fieldAt(e, v); f != nil {

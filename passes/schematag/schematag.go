@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/finding"
 	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/retag"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/spell"
@@ -29,6 +30,9 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
 		findings = append(findings, fixes.Problems(e)...)
+		if e.Handwritten && !e.Foreign && e.Faults == nil { // a fault that stops the framework is for sdkschema
+			schema.Lint(jsontree.FromRaw(e.InputSchema), func(path, text string) { findings = append(findings, finding.AboutProperty(e, path, text)) })
+		}
 		for _, result := range e.Results() {
 			for _, f := range result.Fields {
 				if !f.Editable || f.Tag == "" {

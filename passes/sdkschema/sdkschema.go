@@ -6,8 +6,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/entry"
 	"github.com/toolvet/toolvet/internal/finding"
 	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/retag"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/tags"
@@ -33,6 +35,9 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 			}
 		}
 		findings = append(findings, fixes.Problems(e)...)
+		if e.Handwritten && !e.Foreign {
+			findings = append(findings, requiredByHand(e)...)
+		}
 		if e.Input == nil || e.Input.Dialect == schema.Native {
 			continue
 		}
@@ -43,6 +48,20 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 			}
 		}
 	}
+	return findings
+}
+
+// requiredByHand finds the properties of a handwritten input that are described as optional, but required.
+func requiredByHand(e *entry.Entry) []finding.Finding {
+	var findings []finding.Finding
+	jsontree.FromRaw(e.InputSchema).Walk(func(path string, at jsontree.Child) {
+		for _, m := range at.Schema.Get("properties").Pairs() {
+			// A branch of a union may require what is optional in the others.
+			if (at.Keyword == "" || at.Keyword == "properties" || at.Keyword == "items") && at.Schema.Requires(m.Key) && optional.MatchString(m.Value.Get("description").Str()) {
+				findings = append(findings, finding.AboutProperty(e, jsontree.JoinPath(path, m.Key), "is described as optional, but its schema requires it; make them agree"))
+			}
+		}
+	})
 	return findings
 }
 

@@ -35,6 +35,7 @@ type Marked struct {
 	V int      `jsonschema:"description=How many;minimum=1"` // want `a semicolon`
 	W int      `jsonshema:"min=1"`                           //no:doc // want `did you mean jsonschema\?`
 	X int      `jsonschema:"min=1"`                          //no:doc // want `did you mean "minimum"\?`
+	Y int      `jsonschema:"default=99999999999999999999"`   // want `does not fit in its Go type`
 
 	// The rest are fine.
 	O string   `jsonschema:"Free text, with a comma and a=b"`
@@ -89,4 +90,23 @@ func register(s *mcp.Server) {
 		return nil, nil, nil
 	})
 	wrap.Tool[Invopop]("invopop", "")
+
+	type object = map[string]any
+	s.AddTool(&mcp.Tool{Name: "by_hand", InputSchema: object{ // want `requires "z", which is not among its properties`
+		"type": "object", "required": []string{"a", "z"},
+		"properties": object{
+			"a": object{"type": "str"},                                           // want `property a is not valid JSON Schema \("str" is not a JSON type`
+			"b": object{"type": "string", "required": true},                      // want `required cannot be true`
+			"c": object{"type": "string", "pattern": "("},                        // want `pattern that does not compile`
+			"d": object{"type": "number", "minimum": 5, "maximum": 1},            // want `no value can meet`
+			"e": object{"type": "string", "enum": []string{"x"}, "default": "y"}, // want `the default "y"`
+			"f": object{"type": "number", "enum": []string{"1", "2"}},            // want `the enum value "1"`
+			"g": object{"type": "array", "maxLength": 3},                         // want `applies to strings`
+
+			// The rest are fine.
+			"h": object{"type": []string{"integer", "null"}, "minimum": 1, "enum": []any{1, nil}, "default": 1},
+			"i": object{"type": "string", "pattern": "^(?!x)", "default": nil},
+			"j": object{"type": "object", "properties": object{"k": true}, "anyOf": []object{{"properties": object{}, "required": []string{"k"}}}},
+		},
+	}}, nil)
 }

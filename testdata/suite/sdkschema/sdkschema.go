@@ -92,7 +92,9 @@ type Output struct {
 	Next   *Paging           `json:"next"`
 }
 
-func register(s *mcp.Server) {
+func register(s *mcp.Server, unknown *mcp.Tool) {
+	s.AddTool(unknown, nil)
+	mcp.AddTool[any, any](s, unknown, nil)
 	add[Panics, any](s, "panics")
 	add[Shared, any](s, "shared")
 	add[Input, Output](s, "disagrees")
@@ -101,6 +103,11 @@ func register(s *mcp.Server) {
 
 	s.AddTool(&mcp.Tool{Name: "no_schema"}, nil)                                     // want `has no input schema`
 	s.AddTool(&mcp.Tool{Name: "bad_json", InputSchema: json.RawMessage(`{"a`)}, nil) // want `raw input schema that is not valid JSON`
+	note := &jsonschema.Schema{Type: "string", Description: "Optional note"}         // want `property a is described as optional, but its schema requires it`
+	twice := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{"a": note, "b": note}, Required: []string{"a"}}
+	mcp.AddTool[any, any](s, &mcp.Tool{Name: "twice", InputSchema: twice}, nil) // want `one \*jsonschema.Schema in two places`
+	s.AddTool(&mcp.Tool{Name: "untyped", InputSchema: twice}, nil)
+	s.AddTool(&mcp.Tool{Name: "rivals", InputSchema: &jsonschema.Schema{Types: []string{"object"}, Type: "object"}}, nil) // want `sets both Type and Types`
 	mcp.AddTool[any, any](s, &mcp.Tool{
 		Name: "bad_default", // want `input schema that does not compile`
 		InputSchema: &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{

@@ -60,15 +60,28 @@ func main() {
 	cases["bad_json"] = func() error {
 		return call("bad_json", "{}", func(s *mcp.Server) { s.AddTool(&mcp.Tool{Name: "bad_json", InputSchema: json.RawMessage(`{`)}, nil) })
 	}
-	cases["bad_default"] = func() error {
-		return call("bad_default", "{}", func(s *mcp.Server) {
-			schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{"n": {Type: "integer", Default: json.RawMessage(`"x"`)}}}
-			mcp.AddTool(s, &mcp.Tool{Name: "bad_default", InputSchema: schema}, func(context.Context, *mcp.CallToolRequest, any) (*mcp.CallToolResult, any, error) {
+	text := &jsonschema.Schema{Type: "string", Description: "Optional note"}
+	byHand(cases, "bad_default", object(&jsonschema.Schema{Type: "integer", Default: json.RawMessage(`"x"`)}, text))
+	byHand(cases, "shared_schema", object(text, &jsonschema.Schema{Type: "array", Items: text}))
+	byHand(cases, "shared_by_tools", object(text, &jsonschema.Schema{Type: "string"}))
+	byHand(cases, "shared_in_map", map[string]any{"type": "object", "properties": map[string]any{"a": text, "b": text}})
+	byHand(cases, "two_types", object(text, &jsonschema.Schema{Type: "string", Types: []string{"string", "null"}}))
+	byHand(cases, "optional_by_hand", &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{"a": text}, Required: []string{"a"}})
+	faults.Main(cases)
+}
+
+func object(a, b *jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{"a": a, "b": b}}
+}
+
+func byHand(cases map[string]func() error, name string, schema any) {
+	cases[name] = func() error {
+		return call(name, "{}", func(s *mcp.Server) {
+			mcp.AddTool(s, &mcp.Tool{Name: name, InputSchema: schema}, func(context.Context, *mcp.CallToolRequest, any) (*mcp.CallToolResult, any, error) {
 				return nil, nil, nil
 			})
 		})
 	}
-	faults.Main(cases)
 }
 
 // Priced has a marshaler in the user's own module, whose body toolvet reads.

@@ -23,6 +23,11 @@ func register(s *mcp.Server) {
 		Name:        "bare", // want `property list is an array with no items keyword`
 		InputSchema: json.RawMessage(`{"type": "object", "properties": {"list": {"type": "array"}}}`),
 	}, nil)
+	s.AddTool(&mcp.Tool{
+		Name:         "patterns", // want `property a is required twice` `output property b, which has a pattern with \(\?i\)` `output property c, which is not valid`
+		InputSchema:  json.RawMessage(`{"type": "object", "properties": {"a": {"pattern": "(?i)a"}}, "required": ["a", "a"]}`),
+		OutputSchema: json.RawMessage(`{"type": "object", "properties": {"b": {"pattern": "(?i)b"}, "c": {"type": "text"}}}`),
+	}, nil)
 }
 
 // Marked writes {} for any value, which is fine.
