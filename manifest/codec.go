@@ -70,6 +70,8 @@ func checkHeader(data []byte) error {
 	switch {
 	case header.Version > Version:
 		return fmt.Errorf("the document has version %d, and this toolvet reads up to %d; upgrade toolvet", header.Version, Version)
+	case err != nil && header.Tools != nil:
+		return errors.New(`not a toolvet document: its "version" is not written as a whole number`)
 	case header.Version < 1 || header.Tools == nil:
 		return errors.New(`not a toolvet document: it needs the keys "version" and "tools", as written by toolvet export`)
 	}

@@ -75,14 +75,12 @@ func (f *function) decode(ctx context.Context, object map[string]any) ([]reflect
 		case param == contextType:
 			value = reflect.ValueOf(ctx)
 		case f.Params == nil && f.Input != nil:
-			value, err = convert(object, f.Input)
+			value, err = arguments.Decode(object, f.Input)
 		case f.Params == nil:
-			value, err = convert(object, param)
+			value, err = arguments.Decode(object, param)
 		default:
 			if value = reflect.Zero(param); object[names[0]] != nil {
-				if value, err = convert(object[names[0]], param); err != nil {
-					err = fmt.Errorf("%s: %w", names[0], err)
-				}
+				value, err = arguments.Decode(object[names[0]], param, names[0])
 			}
 			names = names[1:]
 		}
@@ -92,21 +90,6 @@ func (f *function) decode(ctx context.Context, object map[string]any) ([]reflect
 		in = append(in, value)
 	}
 	return in, nil
-}
-
-// convert decodes what was validated, not the caller's own text, in which a repeated key could hide a value.
-func convert(from any, to reflect.Type) (reflect.Value, error) {
-	data, err := jsontree.Encode(from, 0)
-	if err != nil {
-		return reflect.Value{}, err
-	}
-	dec, target := json.NewDecoder(bytes.NewReader(data)), reflect.New(to)
-	dec.UseNumber()
-	err = dec.Decode(target.Interface())
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s does not fit in %s", strings.TrimPrefix(mismatch.Field+": "+mismatch.Value, ": "), mismatch.Type)
-	}
-	return target.Elem(), err
 }
 
 // invoke calls the function, and emits its result or each item of it.

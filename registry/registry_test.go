@@ -61,6 +61,10 @@ func TestInvalidArguments(t *testing.T) {
 		{"echo", `{"next": {"pages": [{"size": 0}]}, "limit": 1.5}`, `limit: got number, want integer; next.pages[0].size: got 0, want at least 1`},
 		{"echo", `{"id": 18446744073709551616}`, `id: got 18446744073709551616, want at most 18446744073709551615`},
 		{"echo", `{"limit": 1e30}`, `limit: number 1000000000000000000000000000000 does not fit in int`},
+		{"trace", `{}`, `mend just one of these: missing property 'addr', or missing property 'host'`},
+		{"trace", `{"host": "a", "addr": "::1"}`, `got several of the alternatives under oneOf, want exactly one`},
+		{"trace", `{"host": "a", "hops": ["::/0", "::/999"], "costs": {}}`, `trace: hops[1]: netip.ParsePrefix("::/999")`},
+		{"trace", `{"host": "a", "hops": [], "costs": {"x": 1}}`, `trace: costs: the key "x" is not allowed: 'x' does not match pattern`},
 		{"echo", `{"limit": 1e999999999}`, `more than 400 digits`},
 		{"echo", `{"note": "` + strings.Repeat("a", 4<<20) + `"}`, `the limit is 4194304`},
 		{"echo", strings.Repeat(`{"next":`, 300) + `{}` + strings.Repeat(`}`, 300), `more than 256 levels deep`},
@@ -95,7 +99,7 @@ func TestFailures(t *testing.T) {
 }
 
 func TestLookUps(t *testing.T) {
-	if got := slices.Sorted(maps.Keys(registry.DiscoverTools(samplePath))); !slices.Equal(got, []string{"act", "count", "echo", "finish", "later", "ratio"}) {
+	if got := slices.Sorted(maps.Keys(registry.DiscoverTools(samplePath))); !slices.Equal(got, []string{"act", "count", "echo", "finish", "later", "ratio", "trace"}) {
 		t.Errorf("DiscoverTools = %v", got)
 	}
 	if got := registry.DiscoverAgents(samplePath); len(got) != 0 || len(registry.Agents()) != 2 {

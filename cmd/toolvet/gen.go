@@ -19,7 +19,7 @@ func (c *cli) gen(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.loadFlags(flags)
 	verify := flags.Bool("check", false, "fail if a generated file is out of date, and write nothing")
 	return func(ctx context.Context, patterns []string) error {
-		c.config.Stale, c.config.Forgive = gen.FileName, gen.Forgive
+		c.config.Forgive = gen.Forgive
 		result, err := c.analyze(ctx, nil, patterns)
 		if err != nil {
 			return err

@@ -6,17 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
-	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
 // The limits on arguments.
@@ -76,7 +69,7 @@ func (s *Schema) Prepare(raw json.RawMessage) (map[string]any, error) {
 	}
 	value = s.complete(value, s.compiled)
 	if err := s.compiled.Validate(value); err != nil {
-		return nil, explain(err)
+		return nil, s.explain(err, value)
 	}
 	object, ok := value.(map[string]any)
 	if !ok {
@@ -111,65 +104,4 @@ func checkSize(value any, depth int) error {
 		}
 	}
 	return nil
-}
-
-var english = message.NewPrinter(language.English)
-
-// explain lists each fault with the path of its property, for a model to act on.
-func explain(err error) error {
-	root, ok := errors.AsType[*jsonschema.ValidationError](err)
-	if !ok {
-		return err
-	}
-	const shown = 10
-	var faults []string
-	var visit func(*jsonschema.ValidationError)
-	visit = func(e *jsonschema.ValidationError) {
-		if _, keys := e.ErrorKind.(*kind.PropertyNames); len(e.Causes) == 0 || keys {
-			faults = append(faults, describe(e))
-			return
-		}
-		for _, cause := range e.Causes {
-			// That a nullable value is not null is beside the point.
-			if mismatch, ok := cause.ErrorKind.(*kind.Type); !ok || len(e.Causes) == 1 || !slices.Equal(mismatch.Want, []string{"null"}) {
-				visit(cause)
-			}
-		}
-	}
-	visit(root)
-	slices.Sort(faults)
-	if faults = slices.Compact(faults); len(faults) > shown {
-		faults = append(faults[:shown], fmt.Sprintf("and %d more", len(faults)-shown))
-	}
-	return errors.New(strings.Join(faults, "; "))
-}
-
-func describe(e *jsonschema.ValidationError) string {
-	path := ""
-	for _, step := range e.InstanceLocation {
-		if _, err := strconv.Atoi(step); err == nil {
-			path += "[" + step + "]"
-		} else {
-			path = jsontree.JoinPath(path, step)
-		}
-	}
-	text := e.ErrorKind.LocalizedString(english)
-	switch k := e.ErrorKind.(type) { // the validator would round these, and group their digits
-	case *kind.Minimum:
-		text = fmt.Sprintf("got %s, want at least %s", decimal(k.Got), decimal(k.Want))
-	case *kind.Maximum:
-		text = fmt.Sprintf("got %s, want at most %s", decimal(k.Got), decimal(k.Want))
-	case *kind.AdditionalProperties:
-		slices.Sort(k.Properties)
-		text = k.LocalizedString(english)
-	}
-	if text = strings.TrimPrefix(path+": "+text, ": "); len(text) > 400 { // it may quote a long argument
-		text = strings.ToValidUTF8(text[:200]+"..."+text[len(text)-200:], "")
-	}
-	return text
-}
-
-func decimal(r *big.Rat) string {
-	digits, _ := r.FloatPrec()
-	return r.FloatString(digits)
 }

@@ -1,6 +1,7 @@
 package arguments
 
 import (
+	"cmp"
 	"encoding/json"
 	"math/big"
 	"slices"
@@ -28,6 +29,11 @@ func hasType(s *jsonschema.Schema, name string) bool {
 }
 
 func items(s *jsonschema.Schema) *jsonschema.Schema { return s.Items2020 }
+
+// memberOf returns the schema of an object's member.
+func memberOf(s *jsonschema.Schema, name string) *jsonschema.Schema {
+	return cmp.Or(s.Properties[name], others(s))
+}
 
 func others(s *jsonschema.Schema) *jsonschema.Schema {
 	values, _ := s.AdditionalProperties.(*jsonschema.Schema)
@@ -90,11 +96,7 @@ func (s *Schema) completeObject(object map[string]any, schema *jsonschema.Schema
 		}
 	}
 	for name, member := range object {
-		if property, ok := schema.Properties[name]; ok {
-			object[name] = s.complete(member, property)
-		} else {
-			object[name] = s.complete(member, others(schema))
-		}
+		object[name] = s.complete(member, memberOf(schema, name))
 	}
 }
 

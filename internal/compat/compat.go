@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -121,7 +120,6 @@ func (d *differ) entry(before, after *manifest.Entry) {
 		{"description", before.Description == after.Description},
 		{"title", before.Title == after.Title},
 		{"async flag", before.Async == after.Async},
-		{"annotations", reflect.DeepEqual(before.Annotations, after.Annotations)},
 		{"metadata", maps.EqualFunc(before.Metadata, after.Metadata, sameJSON)},
 		{"state schema", sameJSON(before.StateSchema, after.StateSchema)},
 	} {
@@ -129,12 +127,36 @@ func (d *differ) entry(before, after *manifest.Entry) {
 			d.add(Compatible, "", "has a change to its %s", field.name)
 		}
 	}
+	oldHints, newHints := hints(before), hints(after)
+	for _, key := range []string{"title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
+		d.annotation("", "annotation "+key, oldHints.Get(key), newHints.Get(key))
+	}
 	compareSets(d, before.Tools, after.Tools, func(name string) string { return fmt.Sprintf("the tool %q", name) })
 	compareSets(d, before.Nodes, after.Nodes, func(n manifest.Node) string { return fmt.Sprintf("the node %q", n.ID) })
 	compareSets(d, before.Edges, after.Edges, func(e manifest.Edge) string { return fmt.Sprintf("an edge from %q to %q", e.Source, e.Target) })
 
 	d.schema("input", before, after, before.InputSchema, after.InputSchema)
 	d.schema("output", before, after, before.OutputSchema, after.OutputSchema)
+}
+
+func hints(e *manifest.Entry) *jsontree.Value {
+	data, _ := jsontree.Encode(e.Annotations, 0) // strings and booleans always encode
+	return jsontree.FromRaw(data)
+}
+
+// annotation records a change to what constrains nothing, with the values unless they are prose.
+func (d *differ) annotation(path, name string, before, after *jsontree.Value) {
+	switch {
+	case jsontree.Equal(before, after):
+	case name == "description" || name == "examples":
+		d.add(Compatible, path, "has a change to its %s", name)
+	case before == nil:
+		d.add(Compatible, path, "gained the %s %s", name, after)
+	case after == nil:
+		d.add(Compatible, path, "lost the %s %s", name, before)
+	default:
+		d.add(Compatible, path, "changed its %s from %s to %s", name, before, after)
+	}
 }
 
 func compareSets[T comparable](d *differ, before, after []T, name func(T) string) {
@@ -163,8 +185,15 @@ func (d *differ) schema(side string, before, after *manifest.Entry, oldRaw, newR
 		d.add(Compatible, side, "was added")
 	case side == "output" && current == nil:
 		d.add(Breaking, side, "was removed")
+	case !jsontree.Equal(old, current) && (isOpaque(old) || isOpaque(current)):
+		d.add(Unclassified, side, "is not a JSON Schema in one of the documents")
 	default:
 		c := &comparison{differ: d, input: side == "input", oldRoot: old, newRoot: current, seen: make(map[[2]*jsontree.Value]bool)}
 		c.compare(old, current, side)
 	}
+}
+
+// isOpaque reports whether a framework was given something else, such as a string, for a schema.
+func isOpaque(s *jsontree.Value) bool {
+	return s != nil && !s.Is(jsontree.KindObject) && !s.Is(jsontree.KindBool)
 }

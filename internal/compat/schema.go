@@ -101,9 +101,7 @@ func (c *comparison) compare(old, current *jsontree.Value, path string) {
 	}
 	c.seen[[2]*jsontree.Value{old, current}] = true
 	for _, key := range annotations {
-		if !jsontree.Equal(annotation(old, c.oldRoot, key), annotation(current, c.newRoot, key)) {
-			c.add(Compatible, path, "has a change to its %s", key)
-		}
+		c.annotation(path, key, annotation(old, c.oldRoot, key), annotation(current, c.newRoot, key))
 	}
 	before, after := byType(old, c.oldRoot, 0), byType(current, c.newRoot, 0)
 	var lost, gained []string

@@ -74,7 +74,7 @@ func listErrors(roots []*packages.Package, cfg Config) error {
 	remedy := "correct that, and try again"
 	for p := range packages.Postorder(roots) {
 		for _, err := range p.Errors {
-			if cfg.Stale != "" && strings.Contains(err.Pos, cfg.Stale) {
+			if cfg.Forgive != nil && strings.Contains(err.Pos, Generated) {
 				continue
 			}
 			line, _, _ := strings.Cut(err.Msg, "; to add")
@@ -107,6 +107,7 @@ func summarize(heading string, lines []string, remedy string) error {
 // sourceErrors returns the syntax and type errors of the first packages that have any.
 func (l *loader) sourceErrors() error {
 	var lines []string
+	remedy := Generated + " is out of date; run toolvet gen"
 	for _, n := range l.nodes {
 		if slices.ContainsFunc(n.imports, func(dep *node) bool { return dep.broken }) {
 			n.broken = true // its own errors may only be echoes
@@ -116,9 +117,12 @@ func (l *loader) sourceErrors() error {
 			return cmp.Or(cmp.Compare(a.position.Filename, b.position.Filename), cmp.Compare(a.position.Offset, b.position.Offset))
 		})
 		for _, err := range n.errors {
+			if filepath.Base(err.position.Filename) != Generated {
+				remedy = "correct that first; go build shows the same errors"
+			}
 			err.position.Filename = Relative(err.position.Filename, l.Dir)
 			lines, n.broken = append(lines, err.position.String()+": "+err.message), true
 		}
 	}
-	return summarize("the source does not compile", lines, "correct that first; go build shows the same errors")
+	return summarize("the source does not compile", lines, remedy)
 }

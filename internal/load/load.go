@@ -24,6 +24,9 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
+// Generated is the name of the files that toolvet gen writes.
+const Generated = "toolvet_gen.go"
+
 // Config says what to load, and how.
 type Config struct {
 	Dir  string
@@ -32,9 +35,8 @@ type Config struct {
 
 	// Tests adds the test files of each package that has a directive in one.
 	Tests bool
-	// Stale names generated files that are about to be replaced. They are not
-	// read, and a type error is forgiven if Forgive, which must be set too, says so.
-	Stale   string
+	// Forgive, if not nil, says that generated files are about to be replaced. They
+	// are not read, and a type error is forgiven if it says so.
 	Forgive func(types.Error) bool
 	// Progress, if not nil, is called from several goroutines as packages are done.
 	Progress func(done, total int)

@@ -153,7 +153,7 @@ func (l *loader) read(n *node) error {
 		whole = whole || n.Module != nil && framework.Owner(n.PkgPath) == "" && bytes.Contains(sources[i], []byte(directive.Prefix))
 	}
 	for i, name := range names {
-		if l.Stale != "" && filepath.Base(name) == l.Stale && n.Module != nil && n.Module.Main && generatedHeader.Match(sources[i]) {
+		if l.Forgive != nil && filepath.Base(name) == Generated && n.Module != nil && n.Module.Main && generatedHeader.Match(sources[i]) {
 			continue
 		}
 		if !whole {

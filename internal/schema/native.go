@@ -137,7 +137,7 @@ func nativeMap(w *walker, t *types.Map, at place) *jsonschema.Schema {
 			s.PropertyNames = names
 		}
 	case info&types.IsInteger != 0:
-		s.PropertyNames = &jsonschema.Schema{Pattern: integerPattern(basicKind(key), w.Direction)}
+		s.PropertyNames = w.quoted(key)
 	default:
 		w.report(Unserializable, at, "use string or integer keys",
 			"is a map with keys of type %s, which not every Go release can put in JSON", typeref.String(key))
@@ -253,16 +253,23 @@ func (w *walker) quotedForm(f *Field, at place) *jsonschema.Schema {
 	case m != nil:
 		w.report(Unserializable, at, "remove the option", "has the ,string option and an %s method, which Go releases combine differently", m.Name())
 	default:
-		s.Pattern = quotedPattern(t, w.Direction)
-		if values := anything(); w.enum(t, values) {
-			s.Pattern = ""
-			for _, value := range values.Enum {
-				s.Enum = append(s.Enum, jsontree.String(value.(*jsontree.Value).String()))
-			}
-		}
+		values := w.quoted(t)
+		s.Pattern, s.Enum = values.Pattern, values.Enum
 	}
 	if isPointer(f.Var.Type()) {
 		return nativeNull(w, f.Var.Type(), s, at)
+	}
+	return s
+}
+
+// quoted returns the constraint on a string that holds the JSON of a scalar.
+func (w *walker) quoted(t types.Type) *jsonschema.Schema {
+	s, values := anything(), anything()
+	if !w.enum(t, values) {
+		s.Pattern = quotedPattern(t, w.Direction)
+	}
+	for _, value := range values.Enum {
+		s.Enum = append(s.Enum, jsontree.String(value.(*jsontree.Value).String()))
 	}
 	return s
 }

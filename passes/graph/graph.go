@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -119,18 +120,17 @@ func (g *graph) checkEdges() {
 			continue
 		}
 		for _, name := range demand.Get("required").StringItems() {
-			have, want := supply.Get("properties").Get(name), demand.Get("properties").Get(name)
-			switch {
-			case state.Get("properties").Get(name) != nil && (have == nil || canSupply(state.Get("properties").Get(name), want)):
-				if !canSupply(state.Get("properties").Get(name), want) {
-					g.report(i, "has the state property %q as %s, but %s needs %s; make the types agree", name, typeOf(state.Get("properties").Get(name)), edge.Target, typeOf(want))
-				}
-			case have == nil && !supply.HasType("object") && supply != nil && len(demand.Get("required").Elems()) == 1 && canSupply(supply, want):
+			have, want, shared := supply.Get("properties").Get(name), demand.Get("properties").Get(name), state.Get("properties").Get(name)
+			switch fromEdge, fromState := compare(have, want, name), compare(shared, want, name); {
+			case fromEdge == nil || fromState == nil:
+			case have == nil && shared != nil:
+				g.report(i, "has the state property %q as %s, but %s needs %s; make the types agree", fromState.path, fromState.have, edge.Target, fromState.want)
+			case have == nil && !supply.HasType("object") && len(demand.Get("required").Elems()) == 1 && compare(supply, want, name) == nil:
 				// A lone value serves a lone parameter.
-			case have == nil:
-				g.report(i, "has an edge from %s, which does not supply %q, to %s, which requires it; add it to the output, or to the graph's state=", edge.Source, name, edge.Target)
-			case !canSupply(have, want):
-				g.report(i, "has an edge from %s, which supplies %q as %s, to %s, which needs %s; make the types agree", edge.Source, name, typeOf(have), edge.Target, typeOf(want))
+			case fromEdge.have == nothing:
+				g.report(i, "has an edge from %s, which does not supply %q, to %s, which requires it; add it to the output, or to the graph's state=", edge.Source, fromEdge.path, edge.Target)
+			default:
+				g.report(i, "has an edge from %s, which supplies %q as %s, to %s, which needs %s; make the types agree", edge.Source, fromEdge.path, fromEdge.have, edge.Target, fromEdge.want)
 			}
 		}
 	}
@@ -164,11 +164,29 @@ func isOpen(s *jsontree.Value) bool {
 	return s != nil && (len(s.Types()) == 0 || s.HasType("object") && !s.Get("additionalProperties").IsFalse())
 }
 
-func canSupply(have, want *jsontree.Value) bool {
-	from, to := have.NonNull().Types(), want.NonNull().Types()
-	return len(from) == 0 || len(to) == 0 || slices.ContainsFunc(from, func(name string) bool {
-		return slices.Contains(to, name) || name == "integer" && slices.Contains(to, "number")
-	})
-}
+// A mismatch is a part of a value that a node requires, and that is absent or of another type.
+type mismatch struct{ path, have, want string }
 
-func typeOf(s *jsontree.Value) string { return strings.Join(s.NonNull().Types(), " or ") }
+const nothing = "nothing"
+
+// compare returns the first reason why no value with one schema can serve for another, or nil. It stops at references.
+func compare(have, want *jsontree.Value, path string) *mismatch {
+	have, want = have.NonNull(), want.NonNull()
+	from, to := have.Types(), want.Types()
+	switch {
+	case have == nil:
+		return &mismatch{path, nothing, cmp.Or(strings.Join(to, " or "), "a value")}
+	case len(from) == 0 || len(to) == 0:
+		return nil
+	case !slices.ContainsFunc(from, func(name string) bool { return want.HasType(name) || name == "integer" && want.HasType("number") }):
+		return &mismatch{path, strings.Join(from, " or "), strings.Join(to, " or ")}
+	case have.Get("items") != nil:
+		return compare(have.Get("items"), want.Get("items"), path+"[]")
+	}
+	for _, name := range want.Get("required").StringItems() {
+		if m := compare(have.Get("properties").Get(name), want.Get("properties").Get(name), jsontree.JoinPath(path, name)); m != nil && !isOpen(have) {
+			return m
+		}
+	}
+	return nil
+}

@@ -125,7 +125,7 @@ func TestSameAsExport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(want.Tools, got.Tools); diff != "" || len(got.Tools) != 7 {
+	if diff := cmp.Diff(want.Tools, got.Tools); diff != "" || len(got.Tools) != 8 {
 		t.Errorf("%d tools (-exported +served):\n%s", len(got.Tools), diff)
 	}
 }

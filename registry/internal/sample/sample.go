@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"net/netip"
 	"runtime"
 	"time"
 )
@@ -36,6 +37,21 @@ type Query struct {
 //
 //toolvet:tool name=echo
 func Echo(q *Query) Query { return *q }
+
+// Route has parts whose faults are hard to place.
+//
+//toolvet:ignore description no model reads it
+type Route struct {
+	Host  string         `json:"host" jsonschema:"oneof_required=by_name"`
+	Addr  netip.Addr     `json:"addr" jsonschema:"oneof_required=by_address"`
+	Hops  []netip.Prefix `json:"hops,omitempty"`
+	Costs map[uint]int   `json:"costs,omitempty"`
+}
+
+// Trace only takes its arguments.
+//
+//toolvet:tool name=trace
+func Trace(Route) {}
 
 // Act ends in the way that it is told to.
 //

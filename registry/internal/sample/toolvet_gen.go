@@ -525,6 +525,77 @@ func init() {
   }
 }`,
 		},
+		registry.Binding{
+			Kind: "tool",
+			Name: "trace",
+			Func: Trace,
+			Entry: `{
+  "name": "trace",
+  "description": "Trace only takes its arguments.",
+  "input_schema": {
+    "type": "object",
+    "oneOf": [
+      {
+        "title": "by_name",
+        "required": [
+          "host"
+        ]
+      },
+      {
+        "title": "by_address",
+        "required": [
+          "addr"
+        ]
+      }
+    ],
+    "properties": {
+      "host": {
+        "type": "string"
+      },
+      "addr": {
+        "anyOf": [
+          {
+            "type": "string",
+            "format": "ipv4"
+          },
+          {
+            "type": "string",
+            "format": "ipv6"
+          }
+        ]
+      },
+      "hops": {
+        "type": "array",
+        "items": {
+          "type": "string",
+          "examples": [
+            "192.0.2.0/24",
+            "2001:db8::/32"
+          ],
+          "pattern": "^(((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])|.*:.*)/[0-9]{1,3}$"
+        }
+      },
+      "costs": {
+        "type": "object",
+        "propertyNames": {
+          "pattern": "^[0-9]{1,18}$"
+        },
+        "additionalProperties": {
+          "type": "integer"
+        }
+      }
+    },
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Trace",
+    "file": "sample.go"
+  }
+}`,
+		},
 	); err != nil {
 		panic(err)
 	}

@@ -67,3 +67,25 @@ func Starved(q Question) {}
 //toolvet:edge review review when="once more"
 //toolvet:edge review __end__
 func Stateful(q Question) Draft { return Draft{} }
+
+type Batch struct {
+	IDs    []string
+	Author struct{ Name string }
+	Labels map[string]string
+	Scores []struct{ Value, Weight int }
+}
+
+type Tally struct {
+	IDs    []int
+	Author struct{ Email string }
+	Labels struct{ Topic string }
+	Scores []struct{ Value float64 }
+}
+
+//toolvet:tool name=tally
+func Count(t Tally) {}
+
+//toolvet:graph
+//toolvet:edge __start__ tally // want `supplies "IDs\[\]" as string, to tally, which needs integer` `does not supply "Author.Email"`
+//toolvet:edge tally __end__
+func Nested(b Batch) {}

@@ -93,3 +93,16 @@ type List[T any] struct {
 //
 //toolvet:tool
 func Recursive(Node) List[[]int] { return List[[]int]{} }
+
+//toolvet:enum
+type Floor int
+
+const (
+	Ground Floor = iota
+	Attic
+)
+
+// Keyed has an enum for the keys of a map.
+//
+//toolvet:tool
+func Keyed() map[Floor]string { return nil }

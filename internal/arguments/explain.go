@@ -1,0 +1,135 @@
+package arguments
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/toolvet/toolvet/internal/jsontree"
+)
+
+// explain lists each fault with the path of its property, for a model to act on.
+func (s *Schema) explain(err error, value any) error {
+	root, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return err
+	}
+	faults := badKeys(value, s.compiled, nil)
+	return errors.New(list(append(faults, causes(root, faults != nil)...), "; "))
+}
+
+func list(faults []string, separator string) string {
+	const shown = 10
+	slices.Sort(faults)
+	if faults = slices.Compact(faults); len(faults) > shown {
+		faults = append(faults[:shown], fmt.Sprintf("and %d more", len(faults)-shown))
+	}
+	return strings.Join(faults, separator)
+}
+
+// causes words the faults that make up an error.
+func causes(e *jsonschema.ValidationError, keysTold bool) (faults []string) {
+	if _, key := e.ErrorKind.(*kind.PropertyNames); key && keysTold {
+		return nil
+	} else if key {
+		return []string{describe(nil, e.ErrorKind)}
+	}
+	if len(e.Causes) == 0 {
+		return []string{describe(e.InstanceLocation, e.ErrorKind)}
+	}
+	var branches []string
+	for _, cause := range e.Causes {
+		// That a nullable value is not null is beside the point.
+		if mismatch, ok := cause.ErrorKind.(*kind.Type); !ok || len(e.Causes) == 1 || !slices.Equal(mismatch.Want, []string{"null"}) {
+			own := causes(cause, keysTold)
+			if faults = append(faults, own...); own != nil && isChoice(e.ErrorKind) {
+				branches = append(branches, list(own, ", and "))
+			}
+		}
+	}
+	if len(branches) > 1 {
+		return []string{shorten("mend just one of these: " + list(branches, ", or "))}
+	}
+	return faults
+}
+
+func isChoice(k jsonschema.ErrorKind) bool {
+	_, oneOf := k.(*kind.OneOf)
+	_, anyOf := k.(*kind.AnyOf)
+	return oneOf || anyOf
+}
+
+// badKeys words the keys of maps that are refused. The validator finds them too, but overwrites their paths as it goes on.
+func badKeys(value any, schema *jsonschema.Schema, path []string) (faults []string) {
+	if schema = content(schema); schema == nil {
+		return nil
+	}
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			faults = append(faults, badKeys(item, items(schema), append(path, strconv.Itoa(i)))...)
+		}
+	case map[string]any:
+		for name, member := range value {
+			if schema.PropertyNames != nil {
+				if e, ok := errors.AsType[*jsonschema.ValidationError](schema.PropertyNames.Validate(name)); ok {
+					faults = append(faults, at(path, fmt.Sprintf("the key %q is not allowed: %s", name, list(causes(e, false), ", and "))))
+				}
+			}
+			faults = append(faults, badKeys(member, memberOf(schema, name), append(path, name))...)
+		}
+	}
+	return faults
+}
+
+var english = message.NewPrinter(language.English)
+
+func describe(path []string, k jsonschema.ErrorKind) string {
+	text := k.LocalizedString(english)
+	switch k := k.(type) {
+	case *kind.Minimum: // the validator would round these, and group their digits
+		text = fmt.Sprintf("got %s, want at least %s", decimal(k.Got), decimal(k.Want))
+	case *kind.Maximum:
+		text = fmt.Sprintf("got %s, want at most %s", decimal(k.Got), decimal(k.Want))
+	case *kind.AdditionalProperties:
+		slices.Sort(k.Properties)
+		text = k.LocalizedString(english)
+	case *kind.OneOf:
+		text = "got several of the alternatives under oneOf, want exactly one"
+	}
+	return at(path, text)
+}
+
+// at puts the path of a property, such as pages[0].size, before what is wrong with it.
+func at(path []string, fault string) string {
+	text := ""
+	for _, step := range path {
+		if _, err := strconv.Atoi(step); err == nil {
+			text += "[" + step + "]"
+		} else {
+			text = jsontree.JoinPath(text, step)
+		}
+	}
+	return shorten(strings.TrimPrefix(text+": "+fault, ": "))
+}
+
+// shorten cuts the middle from a text, which may quote a long argument.
+func shorten(text string) string {
+	if len(text) <= 400 {
+		return text
+	}
+	return strings.ToValidUTF8(text[:200]+"..."+text[len(text)-200:], "")
+}
+
+func decimal(r *big.Rat) string {
+	digits, _ := r.FloatPrec()
+	return r.FloatString(digits)
+}
