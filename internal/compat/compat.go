@@ -195,5 +195,5 @@ func (d *differ) schema(side string, before, after *manifest.Entry, oldRaw, newR
 
 // isOpaque reports whether a framework was given something else, such as a string, for a schema.
 func isOpaque(s *jsontree.Value) bool {
-	return s != nil && !s.Is(jsontree.KindObject) && !s.Is(jsontree.KindBool)
+	return s != nil && !s.IsSchema()
 }

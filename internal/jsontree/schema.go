@@ -63,6 +63,12 @@ type Child struct {
 	Schema  *Value
 }
 
+// IsPart reports whether c is the root, a property or the items of an array. Unlike
+// a branch of a union, such a schema describes its part of a value alone.
+func (c Child) IsPart() bool {
+	return c.Keyword == "" || c.Keyword == "properties" || c.Keyword == "items"
+}
+
 // Children yields the schemas directly inside v.
 func (v *Value) Children() iter.Seq[Child] {
 	return func(yield func(Child) bool) {

@@ -10,10 +10,13 @@ import (
 // TypeNames lists the values of the type keyword.
 var TypeNames = []string{"string", "integer", "number", "boolean", "array", "object", "null"}
 
+// IsSchema reports whether v is of a kind that a schema can be.
+func (v *Value) IsSchema() bool { return v.Is(KindObject) || v.Is(KindBool) }
+
 // Invalid says why the meta-schema refuses one of a schema's own keywords, or returns nil. It knows the
 // keywords that people get wrong. A validator would know more, but takes longer to start than a small run lasts.
 func (v *Value) Invalid() error {
-	if !v.Is(KindObject) && !v.Is(KindBool) {
+	if !v.IsSchema() {
 		return fmt.Errorf("a schema is a JSON object, not %s", v.TypeName())
 	}
 	for _, name := range v.Types() {

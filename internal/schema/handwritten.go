@@ -67,22 +67,29 @@ func Lint(schema *jsontree.Value, report func(path, text string)) {
 			say("is not valid JSON Schema (%v), so clients may refuse the tool; correct it", err)
 			return
 		}
-		if text := s.Get("pattern").Str(); text != "" && pattern.Check(text) != nil {
-			say("has a pattern that does not compile (%v); correct it", pattern.Check(text))
+		if text := s.Get("pattern").Str(); text != "" {
+			if err := pattern.Check(text); err != nil {
+				say("has a pattern that does not compile (%v); correct it", err)
+			}
 		}
 		for _, fault := range emptyRanges(s) {
 			say("%s; correct the bounds", fault)
 		}
 		for _, m := range s.Pairs() {
-			if want := appliesTo[m.Key]; want != "" && m.Key != "format" && s.Types() != nil && !s.HasType(want) && (want != "number" || !s.HasType("integer")) {
+			if want := appliesTo[m.Key]; want != "" && m.Key != "format" && rulesOut(s, want) {
 				say("has %s, which applies to %ss, not to its JSON type, %s; remove it", m.Key, want, strings.Join(s.Types(), " or "))
 			}
 		}
 		lintValues(s, say)
-		if at.Keyword == "" || at.Keyword == "properties" || at.Keyword == "items" { // a branch may require what its parent declares
+		if at.IsPart() { // a branch may require what its parent declares
 			lintRequired(s, say)
 		}
 	})
+}
+
+// rulesOut reports whether a schema's type keyword allows no value of the named type. An integer is a number.
+func rulesOut(s *jsontree.Value, name string) bool {
+	return s.Types() != nil && !s.HasType(name) && (name != "number" || !s.HasType("integer"))
 }
 
 func lintValues(s *jsontree.Value, say func(string, ...any)) {
@@ -90,7 +97,7 @@ func lintValues(s *jsontree.Value, say func(string, ...any)) {
 		say("has the default %s, which its own schema refuses; correct one or the other", value)
 	}
 	for _, value := range s.Get("enum").Elems() {
-		if name := value.TypeName(); s.Types() != nil && !s.HasType(name) && (name != "number" || !s.HasType("integer")) {
+		if rulesOut(s, value.TypeName()) {
 			say("has the enum value %s, which does not have its JSON type, %s; correct one or the other", value, strings.Join(s.Types(), " or "))
 			return
 		}

@@ -86,7 +86,7 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 	var visit func(s *jsontree.Value, path string)
 	visit = func(s *jsontree.Value, path string) {
 		for child := range s.Children() {
-			if child.Keyword != "properties" && child.Keyword != "items" {
+			if !child.IsPart() {
 				continue
 			}
 			at, text := child.Path(path), child.Schema.Get("description").Str()

@@ -182,9 +182,11 @@ func compare(have, want *jsontree.Value, path string) *mismatch {
 		return &mismatch{path, strings.Join(from, " or "), strings.Join(to, " or ")}
 	case have.Get("items") != nil:
 		return compare(have.Get("items"), want.Get("items"), path+"[]")
+	case isOpen(have):
+		return nil
 	}
 	for _, name := range want.Get("required").StringItems() {
-		if m := compare(have.Get("properties").Get(name), want.Get("properties").Get(name), jsontree.JoinPath(path, name)); m != nil && !isOpen(have) {
+		if m := compare(have.Get("properties").Get(name), want.Get("properties").Get(name), jsontree.JoinPath(path, name)); m != nil {
 			return m
 		}
 	}

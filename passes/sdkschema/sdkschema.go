@@ -57,7 +57,7 @@ func requiredByHand(e *entry.Entry) []finding.Finding {
 	jsontree.FromRaw(e.InputSchema).Walk(func(path string, at jsontree.Child) {
 		for _, m := range at.Schema.Get("properties").Pairs() {
 			// A branch of a union may require what is optional in the others.
-			if (at.Keyword == "" || at.Keyword == "properties" || at.Keyword == "items") && at.Schema.Requires(m.Key) && optional.MatchString(m.Value.Get("description").Str()) {
+			if at.IsPart() && at.Schema.Requires(m.Key) && optional.MatchString(m.Value.Get("description").Str()) {
 				findings = append(findings, finding.AboutProperty(e, jsontree.JoinPath(path, m.Key), "is described as optional, but its schema requires it; make them agree"))
 			}
 		}
