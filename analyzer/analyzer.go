@@ -8,15 +8,15 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/fragment"
-	"github.com/toolvet/toolvet/internal/load"
-	"github.com/toolvet/toolvet/internal/suite"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/manifest"
 	"github.com/toolvet/toolvet/passes/export"
 )
 
 // Analyzers returns the checks, and last the pass that gathers the document.
-func Analyzers() []*analysis.Analyzer { return append(suite.All(), export.Analyzer) }
+func Analyzers() []*analysis.Analyzer { return append(driver.All(), export.Analyzer) }
 
 // Config says where and how to load packages. The zero value is the go command's own behaviour.
 type Config struct {
@@ -33,7 +33,7 @@ type Config struct {
 // It fails if the packages do not load, or if a marked entry would be wrong.
 // Lesser findings do not stop it, and are not returned.
 func Load(ctx context.Context, cfg Config, patterns ...string) (*manifest.Document, error) {
-	result, err := suite.Run(ctx, load.Config{Dir: cfg.Dir, Env: cfg.Env, Tags: strings.Join(cfg.Tags, ",")}, nil, patterns)
+	result, err := driver.Run(ctx, load.Config{Dir: cfg.Dir, Env: cfg.Env, Tags: strings.Join(cfg.Tags, ",")}, nil, patterns)
 	if err != nil {
 		return nil, err
 	}

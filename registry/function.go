@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/toolvet/toolvet/internal/arguments"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/registry/internal/arguments"
 )
 
 // A function is a binding, made ready to call. It is called through reflection,

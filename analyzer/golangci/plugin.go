@@ -10,7 +10,7 @@ import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/suite"
+	"github.com/toolvet/toolvet/internal/driver"
 )
 
 func init() { register.Plugin("toolvet", newPlugin) }
@@ -27,7 +27,7 @@ func newPlugin(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list", err)
 	}
-	checks, err := suite.Checks(s.Targets, s.Disable)
+	checks, err := driver.Checks(s.Targets, s.Disable)
 	if err != nil {
 		return nil, fmt.Errorf("toolvet: %w", err)
 	}

@@ -13,13 +13,13 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
-	"github.com/toolvet/toolvet/internal/finding"
-	"github.com/toolvet/toolvet/internal/fix"
-	"github.com/toolvet/toolvet/internal/fragment"
-	"github.com/toolvet/toolvet/internal/load"
-	"github.com/toolvet/toolvet/internal/provider"
-	"github.com/toolvet/toolvet/internal/report"
-	"github.com/toolvet/toolvet/internal/suite"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/fix"
+	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/driver/report"
+	"github.com/toolvet/toolvet/internal/output/provider"
 )
 
 // checkFlags defines -target and a flag for each check. As under go vet, naming
@@ -41,7 +41,7 @@ func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
 		if on != nil {
 			off = slices.DeleteFunc(slices.Clone(finding.Checks), func(name string) bool { return slices.Contains(on, name) })
 		}
-		return suite.Checks(strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' }), off)
+		return driver.Checks(strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' }), off)
 	}
 }
 
@@ -89,7 +89,7 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 
 // applyFixes fixes and analyses in turn, since a mended directive can bring more to light.
 // If it fails, as when the fixed source does not compile, it puts every file back.
-func (c *cli) applyFixes(ctx context.Context, result *suite.Result, checks []*analysis.Analyzer, patterns []string) (*suite.Result, error) {
+func (c *cli) applyFixes(ctx context.Context, result *driver.Result, checks []*analysis.Analyzer, patterns []string) (*driver.Result, error) {
 	const maxRounds = 5
 	originals := make(map[string][]byte)
 	undo := func(err error) error {
@@ -126,7 +126,7 @@ func (c *cli) applyFixes(ctx context.Context, result *suite.Result, checks []*an
 }
 
 // previewFixes writes the diff to standard output, and the findings that it does not mend to standard error.
-func (c *cli) previewFixes(findings []suite.Finding) error {
+func (c *cli) previewFixes(findings []driver.Finding) error {
 	files, err := fix.Apply(findings)
 	if err != nil {
 		return err
@@ -137,5 +137,5 @@ func (c *cli) previewFixes(findings []suite.Finding) error {
 			return err
 		}
 	}
-	return report.Text(c.stderr, slices.DeleteFunc(slices.Clone(findings), func(f suite.Finding) bool { return f.Fix != nil }), c.config.Dir)
+	return report.Text(c.stderr, slices.DeleteFunc(slices.Clone(findings), func(f driver.Finding) bool { return f.Fix != nil }), c.config.Dir)
 }

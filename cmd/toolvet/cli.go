@@ -16,10 +16,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/finding"
-	"github.com/toolvet/toolvet/internal/load"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/spell"
-	"github.com/toolvet/toolvet/internal/suite"
 )
 
 const (
@@ -140,18 +140,18 @@ func (c *cli) path(name string) string {
 }
 
 // analyze runs the suite. It returns at once on an interrupt, before anything is written.
-func (c *cli) analyze(ctx context.Context, checks []*analysis.Analyzer, patterns []string) (*suite.Result, error) {
+func (c *cli) analyze(ctx context.Context, checks []*analysis.Analyzer, patterns []string) (*driver.Result, error) {
 	meter := startMeter(c.stderr)
 	defer meter.stop()
 	cfg := c.config
 	cfg.Progress = meter.update
 	type outcome struct {
-		result *suite.Result
+		result *driver.Result
 		err    error
 	}
 	done := make(chan outcome, 1)
 	go func() {
-		result, err := suite.Run(ctx, cfg, checks, patterns)
+		result, err := driver.Run(ctx, cfg, checks, patterns)
 		done <- outcome{result, err}
 	}()
 	select {

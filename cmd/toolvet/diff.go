@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/compat"
-	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/output/diff"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -27,7 +27,7 @@ func (c *cli) diff(flags *flag.FlagSet) func(context.Context, []string) error {
 		if err != nil {
 			return err
 		}
-		changes := compat.Compare(before, after)
+		changes := diff.Compare(before, after)
 		if *asJSON {
 			err = c.printJSON(changes)
 		} else {
@@ -36,7 +36,7 @@ func (c *cli) diff(flags *flag.FlagSet) func(context.Context, []string) error {
 			}
 		}
 		// What cannot be classified may break a caller, so it must not pass unseen.
-		if err == nil && slices.ContainsFunc(changes, func(change compat.Change) bool { return change.Impact != compat.Compatible }) {
+		if err == nil && slices.ContainsFunc(changes, func(change diff.Change) bool { return change.Impact != diff.Compatible }) {
 			return errFindings
 		}
 		return err

@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
-	"github.com/toolvet/toolvet/internal/finding"
-	"github.com/toolvet/toolvet/internal/format"
-	"github.com/toolvet/toolvet/internal/fragment"
-	"github.com/toolvet/toolvet/internal/report"
-	"github.com/toolvet/toolvet/internal/suite"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/report"
+	"github.com/toolvet/toolvet/internal/output/format"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -42,7 +42,7 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		if *verify && *output == "" {
 			return errors.New("-check compares with a file; name it with -o")
 		}
-		var result *suite.Result
+		var result *driver.Result
 		if *fromVet {
 			result, err = c.readVet(args)
 		} else {
@@ -76,7 +76,7 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 	}
 }
 
-func (c *cli) readVet(args []string) (*suite.Result, error) {
+func (c *cli) readVet(args []string) (*driver.Result, error) {
 	name, input := "standard input", c.stdin
 	if len(args) > 1 {
 		return nil, errors.New("-from-vet reads one file, or standard input; name the packages to go vet")
@@ -92,11 +92,11 @@ func (c *cli) readVet(args []string) (*suite.Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &suite.Result{Fragments: fragments}, nil
+	return &driver.Result{Fragments: fragments}, nil
 }
 
 // merge prints a run's findings to standard error, and returns its document unless a marked entry would be wrong.
-func (c *cli) merge(result *suite.Result) (*manifest.Document, error) {
+func (c *cli) merge(result *driver.Result) (*manifest.Document, error) {
 	if err := report.Text(c.stderr, result.Findings, c.config.Dir); err != nil {
 		return nil, err
 	}
@@ -113,9 +113,9 @@ func (c *cli) merge(result *suite.Result) (*manifest.Document, error) {
 }
 
 // printFaults prints those that were not among the findings: they are ignored, or in a package that was not named.
-func (c *cli) printFaults(faults fragment.Errors, result *suite.Result) {
+func (c *cli) printFaults(faults fragment.Errors, result *driver.Result) {
 	for _, fault := range faults {
-		if !slices.ContainsFunc(result.Findings, func(f suite.Finding) bool { return f.Check == fault.Check && f.Position.Line == fault.Place.Line }) {
+		if !slices.ContainsFunc(result.Findings, func(f driver.Finding) bool { return f.Check == fault.Check && f.Position.Line == fault.Place.Line }) {
 			fmt.Fprintf(c.stderr, "%s: %s (%s)\n", c.position(fault.Place, result), finding.Printable(fault.Message), fault.Check)
 		}
 	}

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
-	"github.com/toolvet/toolvet/internal/fragment"
-	"github.com/toolvet/toolvet/internal/gen"
-	"github.com/toolvet/toolvet/internal/load"
-	"github.com/toolvet/toolvet/internal/suite"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/output/gen"
 )
 
 func (c *cli) gen(flags *flag.FlagSet) func(context.Context, []string) error {
@@ -60,7 +60,7 @@ func (c *cli) gen(flags *flag.FlagSet) func(context.Context, []string) error {
 }
 
 // checkPrograms fails if a marked entry would be wrong. Unlike in a document, two programs may share a name.
-func (c *cli) checkPrograms(result *suite.Result) error {
+func (c *cli) checkPrograms(result *driver.Result) error {
 	var faults fragment.Errors
 	found := false
 	for _, pkg := range result.Packages {

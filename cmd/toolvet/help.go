@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/spell"
-	"github.com/toolvet/toolvet/internal/suite"
 )
 
 func (c *cli) help(*flag.FlagSet) func(context.Context, []string) error {
@@ -28,7 +28,7 @@ func (c *cli) help(*flag.FlagSet) func(context.Context, []string) error {
 			fmt.Fprintf(c.stdout, "  %-12s %s\n", cmd.name, cmd.summary)
 		}
 		fmt.Fprint(c.stdout, "\nChecks:\n\n")
-		for _, check := range suite.All() {
+		for _, check := range driver.All() {
 			summary, _, _ := strings.Cut(check.Doc, "\n")
 			fmt.Fprintf(c.stdout, "  %-12s %s\n", check.Name, summary)
 		}
@@ -41,7 +41,7 @@ Exit status: 0 clean; 1 findings, drift or a breaking change; 2 bad usage, or pa
 }
 
 func (c *cli) helpOn(topic string) error {
-	for _, check := range suite.All() {
+	for _, check := range driver.All() {
 		if check.Name == topic {
 			_, err := fmt.Fprintf(c.stdout, "%s: %s\n", check.Name, check.Doc)
 			return err

@@ -10,18 +10,18 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/toolvet/toolvet/internal/doctext"
-	"github.com/toolvet/toolvet/internal/finding"
-	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/load"
 	"github.com/toolvet/toolvet/internal/spell"
-	"github.com/toolvet/toolvet/internal/suite"
 	"github.com/toolvet/toolvet/manifest"
 )
 
 // position spells a place as a path from the working directory, if its package was loaded.
-func (c *cli) position(place fragment.Place, result *suite.Result) string {
+func (c *cli) position(place fragment.Place, result *driver.Result) string {
 	dir := result.Dirs[place.Package]
 	if dir == "" {
 		return finding.Printable(place.String())

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/toolvet/toolvet/analyzer"
-	"github.com/toolvet/toolvet/internal/load"
+	"github.com/toolvet/toolvet/internal/driver/load"
 )
 
 // calledByVet recognizes the go command's two questions about a tool, and its order to analyse one package.

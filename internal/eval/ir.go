@@ -4,7 +4,7 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 // A Func is a function, a function literal, or the initializer of a package's variable.

@@ -5,8 +5,8 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/toolvet/toolvet/internal/source"
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 // A lowerer turns one declaration into a [Func].

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 func (l *lowerer) exprs(list []ast.Expr) []*Node {

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/toolvet/toolvet/internal/source"
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 // A Program evaluates the code of one package.

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 // This file decides, from a quick look, which code is worth evaluating.

@@ -6,11 +6,11 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
-	"github.com/toolvet/toolvet/internal/typeref"
 )
 
 // The tool runner of Anthropic's SDK.

@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/manifest"

@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/schema"
-	"github.com/toolvet/toolvet/internal/typeinfo"
-	"github.com/toolvet/toolvet/internal/typeref"
 )
 
 // A framework is one library.

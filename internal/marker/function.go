@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/directive"
-	"github.com/toolvet/toolvet/internal/doctext"
-	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/gosrc/doctext"
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/marker/directive"
 	"github.com/toolvet/toolvet/internal/spell"
-	"github.com/toolvet/toolvet/internal/tags"
 	"github.com/toolvet/toolvet/manifest"
 )
 

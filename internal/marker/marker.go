@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/directive"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/eval"
-	"github.com/toolvet/toolvet/internal/finding"
+	"github.com/toolvet/toolvet/internal/marker/directive"
 	"github.com/toolvet/toolvet/internal/spell"
 )
 

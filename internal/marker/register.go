@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/directive"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/marker/directive"
 )
 
 var registerKeys = []string{"tool", "agent", "name", "description", "input", "output", "dialect", "required"}

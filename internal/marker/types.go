@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/directive"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/marker/directive"
 	"github.com/toolvet/toolvet/internal/schema"
-	"github.com/toolvet/toolvet/internal/typeinfo"
 )
 
 func named(list []directive.Directive, name string) []directive.Directive {

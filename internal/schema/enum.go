@@ -6,8 +6,8 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/typeinfo"
 )
 
 // enum limits s to the constants of t, and reports whether t is an enum.

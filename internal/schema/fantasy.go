@@ -8,7 +8,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 // Fantasy is the dialect of charm.land/fantasy, which calls whatever it does not know an object.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/tags"
-	"github.com/toolvet/toolvet/internal/typeref"
 )
 
 // Google describes a use of google/jsonschema-go.

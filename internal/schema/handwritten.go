@@ -11,7 +11,7 @@ import (
 	validator "github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/pattern"
+	"github.com/toolvet/toolvet/internal/schema/pattern"
 )
 
 // This file judges schemas that are written by hand.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/tags"
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 // Invopop describes a use of invopop/jsonschema, or of a fork, with DoNotReference set.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/pattern"
+	"github.com/toolvet/toolvet/internal/schema/pattern"
 	"github.com/toolvet/toolvet/internal/spell"
-	"github.com/toolvet/toolvet/internal/tags"
 )
 
 var (

@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"regexp"
 
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 // forms holds a type's schema by [Direction].

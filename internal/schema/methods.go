@@ -6,8 +6,8 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/typeinfo"
-	"github.com/toolvet/toolvet/internal/typeref"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
 // signatures gives the parameter and result types of the methods that matter, in [typeref.String]'s spelling.

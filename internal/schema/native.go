@@ -8,10 +8,10 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/doctext"
+	"github.com/toolvet/toolvet/internal/gosrc/doctext"
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/tags"
-	"github.com/toolvet/toolvet/internal/typeref"
 )
 
 // Native is the dialect of marked functions, which follows encoding/json.

@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/typeref"
 )
 
 var ranges = map[types.BasicKind][2]json.Number{

@@ -9,10 +9,10 @@ import (
 	"go/types"
 	"reflect"
 
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/tags"
-	"github.com/toolvet/toolvet/internal/typeinfo"
-	"github.com/toolvet/toolvet/internal/typeref"
 )
 
 // Limits, past which a type is refused.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/tags"
 )
 
 // addValue takes the value of default=, example=, enum= or const=, which has the field's type.

@@ -8,8 +8,8 @@ import (
 	"github.com/invopop/jsonschema"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/typeref"
 )
 
 // A place is where a type stands within the root type.

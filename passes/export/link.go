@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/entry"
-	"github.com/toolvet/toolvet/internal/finding"
-	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/manifest"
 )

@@ -7,11 +7,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/directive"
-	"github.com/toolvet/toolvet/internal/finding"
-	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 	markers "github.com/toolvet/toolvet/internal/marker"
-	"github.com/toolvet/toolvet/internal/source"
+	"github.com/toolvet/toolvet/internal/marker/directive"
 	"github.com/toolvet/toolvet/passes/description"
 	"github.com/toolvet/toolvet/passes/graph"
 	"github.com/toolvet/toolvet/passes/internal/check"

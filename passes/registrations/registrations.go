@@ -10,12 +10,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/entry"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/marker"
-	"github.com/toolvet/toolvet/internal/source"
-	"github.com/toolvet/toolvet/internal/typeinfo"
 	"github.com/toolvet/toolvet/passes/directives"
 	"github.com/toolvet/toolvet/passes/typenotes"
 )

@@ -6,12 +6,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/entry"
-	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/marker"
-	"github.com/toolvet/toolvet/internal/shape"
-	"github.com/toolvet/toolvet/internal/typeinfo"
 	"github.com/toolvet/toolvet/passes/directives"
+	"github.com/toolvet/toolvet/passes/internal/marked"
 	"github.com/toolvet/toolvet/passes/registrations"
 	"github.com/toolvet/toolvet/passes/typenotes"
 )
@@ -48,7 +48,7 @@ func run(pass *analysis.Pass) (any, error) {
 	result := &fragment.Package{Ignores: declared.Ignores}
 	result.Findings = append(result.Findings, declared.Findings...)
 	for _, m := range declared.Markers {
-		e, findings := shape.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index))
+		e, findings := marked.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index))
 		result.Entries, result.Findings = append(result.Entries, e), append(result.Findings, findings...)
 		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
 	}

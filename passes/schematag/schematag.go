@@ -9,14 +9,14 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/finding"
-	"github.com/toolvet/toolvet/internal/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/retag"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/spell"
-	"github.com/toolvet/toolvet/internal/tags"
 	"github.com/toolvet/toolvet/passes/internal/check"
+	"github.com/toolvet/toolvet/passes/internal/retag"
 )
 
 //go:embed doc.go

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/entry"
-	"github.com/toolvet/toolvet/internal/finding"
-	"github.com/toolvet/toolvet/internal/fragment"
-	"github.com/toolvet/toolvet/internal/provider"
-	"github.com/toolvet/toolvet/internal/source"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/schema"
-	"github.com/toolvet/toolvet/internal/source"
-	"github.com/toolvet/toolvet/internal/typeinfo"
-	"github.com/toolvet/toolvet/internal/typeref"
 )
 
 func (n *notes) addMethod(decl *ast.FuncDecl) {

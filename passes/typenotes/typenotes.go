@@ -15,12 +15,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/directive"
-	"github.com/toolvet/toolvet/internal/doctext"
+	"github.com/toolvet/toolvet/internal/gosrc/doctext"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker"
-	"github.com/toolvet/toolvet/internal/source"
-	"github.com/toolvet/toolvet/internal/typeinfo"
+	"github.com/toolvet/toolvet/internal/marker/directive"
 )
 
 // Analyzer attaches a fact to each type that a schema may need more of than go/types has.

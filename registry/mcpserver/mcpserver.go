@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolvet/toolvet/internal/provider"
+	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/registry"
 )
 

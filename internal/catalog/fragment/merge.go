@@ -1,0 +1,195 @@
+package fragment
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// Errors are the reasons why there is no document.
+type Errors []Error
+
+func (list Errors) Error() string {
+	lines := make([]string, len(list))
+	for i, e := range list {
+		lines[i] = e.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Unique returns the fragments sorted by package, each package once.
+func Unique(fragments []*Fragment) []*Fragment {
+	seen := make(map[string]bool)
+	fragments = slices.DeleteFunc(slices.Clone(fragments), func(f *Fragment) bool {
+		repeated := seen[f.Package]
+		seen[f.Package] = true
+		return repeated
+	})
+	slices.SortFunc(fragments, func(a, b *Fragment) int { return strings.Compare(a.Package, b.Package) })
+	return fragments
+}
+
+// Merge returns the document that the fragments make between them. If a marked
+// entry would be wrong, it also returns [Errors].
+func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place, error) {
+	m := merger{
+		doc: &manifest.Document{
+			Version: manifest.Version,
+			Agents:  map[string]*manifest.Entry{}, Tools: map[string]*manifest.Entry{}, Graphs: map[string]*manifest.Entry{},
+		},
+		places: make(map[*manifest.Entry]Place), raised: make(map[string]bool),
+		marked: make(map[string]*Record), renamed: make(map[string]string), unnamed: make(map[Place]bool),
+	}
+	var records []*Record
+	for _, f := range Unique(fragments) {
+		records, m.errors = append(records, f.Records...), append(m.errors, f.Errors...)
+	}
+	for _, r := range m.choose(records) {
+		if err := m.add(r); err != nil {
+			return nil, nil, err
+		}
+	}
+	m.rename()
+	if m.errors != nil {
+		return m.doc, m.places, m.errors
+	}
+	return m.doc, m.places, nil
+}
+
+type merger struct {
+	doc     *manifest.Document
+	places  map[*manifest.Entry]Place
+	errors  Errors
+	unnamed map[Place]bool
+	raised  map[string]bool
+	marked  map[string]*Record // by key
+	renamed map[string]string  // from the name of a marked function to the one that it is registered under
+}
+
+// choose returns the records that belong in the document, in order.
+func (m *merger) choose(records []*Record) []*Record {
+	replaced := make(map[string]bool)
+	for _, r := range records {
+		for _, key := range r.Replaces {
+			replaced[key] = true
+		}
+		if r.Marked {
+			m.marked[r.Key] = r
+		}
+	}
+	records = slices.DeleteFunc(records, func(r *Record) bool { return replaced[r.Key] })
+	served := make(map[*Record]bool)
+	for _, r := range records {
+		for _, condition := range r.Raises {
+			m.raised[condition] = true
+		}
+		if marked := m.markerOf(r); marked != nil {
+			served[marked] = true
+			m.renamed[marked.Name] = cmp.Or(m.renamed[marked.Name], r.Name)
+		}
+	}
+	records = slices.DeleteFunc(records, func(r *Record) bool { return served[r] || r.Kind == "" })
+	slices.SortStableFunc(records, func(a, b *Record) int {
+		return cmp.Or(
+			compareBools(b.Marked, a.Marked),
+			cmp.Compare(a.Place.Package, b.Place.Package), cmp.Compare(a.Place.File, b.Place.File),
+			cmp.Compare(a.Place.Line, b.Place.Line), cmp.Compare(a.Place.Col, b.Place.Col),
+		)
+	})
+	return records
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// markerOf returns the marked function that a registration serves, or nil.
+func (m *merger) markerOf(r *Record) *Record {
+	if marked := m.marked[r.Handler]; marked != nil && marked.Kind == r.Kind && r.Reason == "" {
+		return marked
+	}
+	return nil
+}
+
+func (m *merger) add(r *Record) error {
+	e, err := r.Decode()
+	if err != nil {
+		return err
+	}
+	if r.Reason != "" {
+		if !m.unnamed[r.Place] { // many callers may lead to one place
+			m.unnamed[r.Place] = true
+			m.doc.Unresolved = append(m.doc.Unresolved, manifest.Unresolved{Kind: string(r.Kind), Source: e.Source, Reason: r.Reason})
+		}
+		return nil
+	}
+	entry.Settle(e, r.Doubts, m.raised)
+	// The framework decides what is served; the marker adds what it has no place for.
+	if marked := m.markerOf(r); marked != nil {
+		declared, err := marked.Decode()
+		if err != nil {
+			return err
+		}
+		if e.Metadata = declared.Metadata; e.Tools == nil {
+			e.Tools = declared.Tools
+		}
+	}
+
+	entries := map[entry.Kind]map[string]*manifest.Entry{entry.Agent: m.doc.Agents, entry.Tool: m.doc.Tools, entry.Graph: m.doc.Graphs}[r.Kind]
+	if entries == nil {
+		return fmt.Errorf("%q is of the unknown kind %q", r.Name, r.Kind)
+	}
+	m.places[e] = r.Place
+	switch first := entries[r.Name]; {
+	case first == nil:
+		entries[r.Name] = e
+	case r.Marked:
+		m.errors = append(m.errors, Error{r.Place, "toolname", DuplicateMessage(r.Kind, r.Name, m.places[first])})
+	case !sameEntry(first, e) && !slices.ContainsFunc(first.Variants, func(v *manifest.Entry) bool { return sameEntry(v, e) }):
+		first.Variants = append(first.Variants, e)
+	}
+	return nil
+}
+
+// DuplicateMessage words the finding for a marked entry whose name is taken.
+func DuplicateMessage(kind entry.Kind, name string, first Place) string {
+	return fmt.Sprintf("%s %q has the name of the one at %s, so a model could not tell them apart; rename one with name=", kind, name, first)
+}
+
+// rename points agents and graphs at the names that their marked functions are registered under.
+func (m *merger) rename() {
+	update := func(name *string) {
+		if _, kept := m.doc.Lookup(*name); !kept {
+			*name = cmp.Or(m.renamed[*name], *name)
+		}
+	}
+	for _, e := range slices.Concat(m.doc.AllAgents(), m.doc.AllGraphs()) {
+		for i := range e.Tools {
+			update(&e.Tools[i])
+		}
+		for i := range e.Nodes {
+			update(&e.Nodes[i].ID)
+		}
+		for i := range e.Edges {
+			update(&e.Edges[i].Source)
+			update(&e.Edges[i].Target)
+		}
+	}
+}
+
+func sameEntry(a, b *manifest.Entry) bool {
+	x, y := *a, *b
+	x.Variants, y.Variants = nil, nil
+	return reflect.DeepEqual(x, y)
+}

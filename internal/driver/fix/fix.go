@@ -1,0 +1,66 @@
+// Package fix applies suggested fixes. The code in x/tools that does so is
+// internal to drivers that also do their own loading.
+package fix
+
+import (
+	"bytes"
+	"go/format"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/driver"
+)
+
+// A File is a file before and after its fixes.
+type File struct {
+	Name     string
+	Old, New []byte
+}
+
+// Apply returns the files that the findings' fixes change, sorted by name. It writes nothing.
+// Identical edits count once. A fix that overlaps an earlier one is left for the next run.
+func Apply(findings []driver.Finding) ([]File, error) {
+	edits := make(map[string][]driver.Edit)
+	for _, f := range findings {
+		if f.Fix == nil {
+			continue
+		}
+		for _, edit := range f.Fix.Edits {
+			edits[edit.Start.Filename] = append(edits[edit.Start.Filename], edit)
+		}
+	}
+	var files []File
+	for _, name := range slices.Sorted(maps.Keys(edits)) {
+		old, err := os.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, File{name, old, keepFormat(old, splice(old, edits[name]))})
+	}
+	return files, nil
+}
+
+func splice(src []byte, edits []driver.Edit) []byte {
+	slices.SortStableFunc(edits, func(a, b driver.Edit) int { return a.Start.Offset - b.Start.Offset })
+	var out []byte
+	done, lastStart := 0, -1
+	for _, edit := range edits {
+		if edit.Start.Offset >= done && edit.Start.Offset != lastStart && edit.End.Offset <= len(src) {
+			out = append(append(out, src[done:edit.Start.Offset]...), edit.Text...)
+			done, lastStart = edit.End.Offset, edit.Start.Offset
+		}
+	}
+	return append(out, src[done:]...)
+}
+
+// keepFormat formats a file only if it was formatted before, so that line endings and odd spacing are left alone.
+func keepFormat(old, edited []byte) []byte {
+	if formatted, err := format.Source(old); err != nil || !bytes.Equal(formatted, old) {
+		return edited
+	}
+	if formatted, err := format.Source(edited); err == nil {
+		return formatted
+	}
+	return edited
+}

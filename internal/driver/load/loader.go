@@ -1,0 +1,302 @@
+package load
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/marker/directive"
+)
+
+// A node is a package on its way to being loaded.
+type node struct {
+	*packages.Package
+
+	imports, importers []*node
+	whole              bool // it keeps every declaration and body
+	reachesAPI         bool // it imports a framework's API, directly or not
+	reachesFramework   bool // it imports any package whose version the analysis wants
+
+	strict bool // it was read whole, so its errors are real
+
+	mu     sync.Mutex
+	wanted map[string]bool // the names that its importers use
+	needed map[*node]bool  // the imports that what it keeps refers to
+
+	read, checked chan struct{}
+	errors        []sourceError
+	broken        bool
+}
+
+type sourceError struct {
+	position token.Position
+	message  string
+}
+
+type loader struct {
+	Config
+
+	ctx     context.Context // a loader lasts for one call
+	fset    *token.FileSet
+	sizes   types.Sizes
+	nodes   []*node // imports first
+	workers chan struct{}
+	done    atomic.Int64
+}
+
+func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, roots []*packages.Package) *loader {
+	l := &loader{Config: cfg, ctx: ctx, fset: token.NewFileSet(), sizes: sizes, workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	named, modules := make(map[*packages.Package]bool), make(map[string]bool)
+	for _, p := range roots {
+		if named[p] = true; p.Module != nil {
+			modules[p.Module.Path] = true
+		}
+	}
+	nodes := make(map[*packages.Package]*node)
+	for p := range packages.Postorder(roots) {
+		n := &node{Package: p, needed: make(map[*node]bool), read: make(chan struct{}), checked: make(chan struct{})}
+		isFramework := framework.Owner(p.PkgPath) != ""
+		n.reachesAPI, n.reachesFramework = framework.IsAPI(p.PkgPath), isFramework
+		for _, path := range slices.Sorted(maps.Keys(p.Imports)) {
+			dep := nodes[p.Imports[path]]
+			n.imports, dep.importers = append(n.imports, dep), append(dep.importers, n)
+			n.reachesAPI, n.reachesFramework = n.reachesAPI || dep.reachesAPI, n.reachesFramework || dep.reachesFramework
+		}
+		n.whole = named[p] || p.Module != nil && (p.Module.Version == "" || modules[p.Module.Path]) || n.reachesAPI && !isFramework
+		nodes[p], l.nodes = n, append(l.nodes, n)
+	}
+	return l
+}
+
+// run reads each package once its importers have said what they want of it, and checks it once its imports are checked.
+func (l *loader) run() error {
+	var group errgroup.Group
+	for _, n := range l.nodes {
+		group.Go(func() error {
+			defer close(n.checked)
+			if !n.whole {
+				for _, importer := range n.importers {
+					<-importer.read
+				}
+			}
+			err := l.work(func() error { return l.read(n) })
+			close(n.read)
+			for dep := range n.needed {
+				<-dep.checked
+			}
+			if err == nil {
+				err = l.work(func() error { l.check(n); return nil })
+			}
+			if l.Progress != nil {
+				l.Progress(int(l.done.Add(1)), len(l.nodes))
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return l.sourceErrors()
+}
+
+func (l *loader) work(f func() error) error {
+	l.workers <- struct{}{}
+	defer func() { <-l.workers }()
+	if err := l.ctx.Err(); err != nil {
+		return err
+	}
+	return f()
+}
+
+var directiveLine = regexp.MustCompile(`(?m)^\s*// ?toolvet:`)
+
+// read parses what is needed of a package, and passes on what that needs of its imports.
+func (l *loader) read(n *node) error {
+	for _, dep := range n.imports {
+		if dep.reachesFramework || dep.whole {
+			n.needed[dep] = true // for its facts
+		}
+	}
+	if !n.whole && n.wanted == nil || n.PkgPath == "unsafe" {
+		return nil
+	}
+	names := n.CompiledGoFiles
+	if names == nil {
+		names = n.GoFiles
+	}
+	sources := make([][]byte, len(names))
+	whole := n.whole
+	for i, name := range names {
+		var err error
+		if sources[i], err = os.ReadFile(name); err != nil {
+			return err
+		}
+		whole = whole || n.Module != nil && framework.Owner(n.PkgPath) == "" && bytes.Contains(sources[i], []byte(directive.Prefix))
+	}
+	for i, name := range names {
+		if l.Forgive != nil && filepath.Base(name) == Generated && n.Module != nil && n.Module.Main && generatedHeader.Match(sources[i]) {
+			continue
+		}
+		if !whole {
+			sources[i] = dropBodies(sources[i])
+		}
+		file, err := parser.ParseFile(l.fset, name, sources[i], parser.ParseComments|parser.SkipObjectResolution)
+		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+			for _, e := range list {
+				n.errors = append(n.errors, sourceError{e.Pos, e.Msg})
+			}
+		}
+		n.Syntax = append(n.Syntax, file)
+	}
+	if !whole {
+		n.Syntax = shake(n.Syntax, n.wanted)
+	}
+	n.TypesInfo = newInfo(whole || slices.ContainsFunc(n.Syntax, hasBodies))
+	n.strict = whole
+	return n.passOn()
+}
+
+var generatedHeader = regexp.MustCompile(`(?m)^// Code generated .* DO NOT EDIT\.\r?$`)
+
+func newInfo(bodies bool) *types.Info {
+	info := &types.Info{Defs: make(map[*ast.Ident]types.Object), Types: make(map[ast.Expr]types.TypeAndValue), Uses: make(map[*ast.Ident]types.Object)}
+	if bodies {
+		info.Instances, info.Implicits = make(map[*ast.Ident]types.Instance), make(map[ast.Node]types.Object)
+		info.Selections = make(map[*ast.SelectorExpr]*types.Selection)
+	}
+	return info
+}
+
+var qualifiedName = regexp.MustCompile(`([\w[:^ascii:]]+)\.([\w[:^ascii:]]+)`)
+
+// passOn tells each import which of its names the package uses.
+func (n *node) passOn() error {
+	for _, file := range n.Syntax {
+		used := make(map[string][]string) // by the name before the dot
+		for x := range ast.Preorder(file) {
+			if selector, ok := x.(*ast.SelectorExpr); ok {
+				if id, ok := selector.X.(*ast.Ident); ok {
+					used[id.Name] = append(used[id.Name], selector.Sel.Name)
+				}
+			}
+		}
+		for _, d := range directive.In(file.Comments...) { // as in input=pkg.Type
+			for _, match := range qualifiedName.FindAllStringSubmatch(d.Text, -1) {
+				used[match[1]] = append(used[match[1]], match[2])
+			}
+		}
+		for _, spec := range file.Imports {
+			path := strings.Trim(spec.Path.Value, "\"`")
+			if path == "C" && n.Module != nil && (n.strict || used["C"] != nil) && n.CompiledGoFiles == nil {
+				return errNeedsCgo
+			}
+			if i := slices.IndexFunc(n.imports, func(dep *node) bool { return dep.Package == n.Imports[path] }); i >= 0 {
+				n.want(n.imports[i], spec, used)
+			}
+		}
+	}
+	return nil
+}
+
+func (n *node) want(dep *node, spec *ast.ImportSpec, used map[string][]string) {
+	names := used[dep.Name]
+	if spec.Name != nil {
+		if names = used[spec.Name.Name]; spec.Name.Name == "." {
+			names = []string{everything}
+		}
+	}
+	if n.needed[dep] = n.needed[dep] || names != nil || n.strict; !n.needed[dep] {
+		delete(n.needed, dep)
+	}
+	if names == nil || dep.whole {
+		return
+	}
+	dep.mu.Lock()
+	defer dep.mu.Unlock()
+	if dep.wanted == nil {
+		dep.wanted = make(map[string]bool)
+	}
+	for _, name := range names {
+		dep.wanted[name] = true
+	}
+}
+
+// check type-checks what was read of a package, and leaves it as a driver expects it.
+func (l *loader) check(n *node) {
+	declared := n.Imports
+	n.Fset, n.TypesSizes, n.Imports = l.fset, l.sizes, make(map[string]*packages.Package)
+	var imports []*types.Package
+	for _, dep := range n.imports {
+		if n.needed[dep] && dep.Types != nil {
+			n.Imports[dep.PkgPath], imports = dep.Package, append(imports, dep.Types)
+		}
+	}
+	if n.TypesInfo == nil {
+		n.TypesInfo = new(types.Info)
+	}
+	if n.PkgPath == "unsafe" {
+		n.Types = types.Unsafe
+		return
+	}
+	var forgiven []token.Pos
+	config := types.Config{
+		Sizes: l.sizes, FakeImportC: n.CompiledGoFiles == nil,
+		Importer: importerFunc(func(path string) (*types.Package, error) {
+			dep := declared[path]
+			switch {
+			case dep == nil:
+				return nil, fmt.Errorf("the go command does not list %s as an import", path)
+			case n.Imports[dep.PkgPath] != nil:
+				return dep.Types, nil
+			}
+			unused := types.NewPackage(dep.PkgPath, dep.Name)
+			unused.MarkComplete()
+			return unused, nil
+		}),
+		Error: func(err error) {
+			// What is cut from a dependency leaves errors, such as unused imports, that mean nothing.
+			switch e, ok := errors.AsType[types.Error](err); {
+			case !ok || !n.strict:
+			case l.Forgive != nil && l.Forgive(e):
+				forgiven = append(forgiven, e.Pos)
+			default:
+				n.errors = append(n.errors, sourceError{l.fset.Position(e.Pos), strings.Join(strings.Fields(e.Msg), " ")})
+			}
+		},
+	}
+	if n.Module != nil && n.Module.GoVersion != "" {
+		config.GoVersion = "go" + n.Module.GoVersion
+	}
+	n.Types = types.NewPackage(n.PkgPath, n.Name)
+	if len(n.errors) == 0 { // after a syntax error, type errors only mislead
+		_ = types.NewChecker(&config, l.fset, n.Types, n.TypesInfo).Files(n.Syntax) // config.Error has seen each
+	}
+	for _, pos := range forgiven {
+		dropCodeAt(n.Syntax, pos) // analyzers count on complete types
+	}
+	n.Types.SetImports(imports)
+	n.Types.MarkComplete()
+}
+
+type importerFunc func(path string) (*types.Package, error)
+
+func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }

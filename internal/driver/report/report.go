@@ -1,0 +1,71 @@
+// Package report writes findings for people and for programs.
+package report
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/jsontree"
+)
+
+// Text writes one line for each finding, with file names relative to dir.
+func Text(w io.Writer, findings []driver.Finding, dir string) error {
+	for _, f := range findings {
+		f.Position.Filename = finding.Printable(load.Relative(f.Position.Filename, dir))
+		if _, err := fmt.Fprintf(w, "%s: %s (%s)\n", f.Position, f.Message, f.Check); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type jsonFinding struct {
+	File    string   `json:"file"`
+	Line    int      `json:"line"`
+	Column  int      `json:"column"`
+	Check   string   `json:"check"`
+	Message string   `json:"message"`
+	Fix     *jsonFix `json:"fix,omitempty"`
+}
+
+type jsonFix struct {
+	Message string     `json:"message"`
+	Edits   []jsonEdit `json:"edits"`
+}
+
+type jsonEdit struct {
+	Start int    `json:"start"` // byte offsets in the finding's file
+	End   int    `json:"end"`
+	New   string `json:"new"`
+}
+
+// JSON writes the findings as one array.
+func JSON(w io.Writer, findings []driver.Finding, dir string) error {
+	list := []jsonFinding{}
+	for _, f := range findings {
+		item := jsonFinding{
+			File: filepath.ToSlash(load.Relative(f.Position.Filename, dir)), Line: f.Position.Line, Column: f.Position.Column,
+			Check: f.Check, Message: f.Message,
+		}
+		if f.Fix != nil {
+			item.Fix = &jsonFix{Message: f.Fix.Message}
+			for _, edit := range f.Fix.Edits {
+				item.Fix.Edits = append(item.Fix.Edits, jsonEdit{edit.Start.Offset, edit.End.Offset, edit.Text})
+			}
+		}
+		list = append(list, item)
+	}
+	return write(w, list)
+}
+
+func write(w io.Writer, value any) error {
+	data, err := jsontree.Encode(value, 2)
+	if err == nil {
+		_, err = w.Write(data)
+	}
+	return err
+}

@@ -1,0 +1,113 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/passes/export"
+)
+
+// A Result is what a run found.
+type Result struct {
+	Findings  []Finding // in source order
+	Fragments []*fragment.Fragment
+	Packages  []Package // those that were named
+	// Dirs gives the directory of each package that was loaded, by import path.
+	Dirs map[string]string
+}
+
+// A Package is a package with its entries.
+type Package struct {
+	*packages.Package
+
+	Declared *fragment.Package
+}
+
+// A Finding is a diagnostic, with positions in place of offsets.
+type Finding struct {
+	Check    string
+	Position token.Position
+	Message  string
+	Fix      *Fix
+}
+
+// A Fix is a set of edits that belong together.
+type Fix struct {
+	Message string
+	Edits   []Edit
+}
+
+// An Edit replaces the bytes between two positions in one file.
+type Edit struct {
+	Start, End token.Position
+	Text       string
+}
+
+// Run loads the packages that match the patterns, and runs the checks and the final pass on them.
+func Run(ctx context.Context, cfg load.Config, checks []*analysis.Analyzer, patterns []string) (*Result, error) {
+	roots, err := load.Packages(ctx, cfg, patterns...)
+	if err != nil {
+		return nil, err
+	}
+	return Analyze(roots, shareObjectFacts(append(slices.Clip(checks), export.Analyzer)))
+}
+
+// Analyze runs analyzers, among which is the final pass, on packages from any loader.
+func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result, error) {
+	graph, err := checker.Analyze(analyzers, roots, nil)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Dirs: make(map[string]string)}
+	for action := range graph.All() { // causes come before the failures that follow from them
+		if action.Err != nil {
+			return nil, action.Err
+		}
+		result.Dirs[action.Package.PkgPath] = action.Package.Dir
+	}
+	for _, action := range graph.Roots {
+		if declared, ok := action.Result.(*fragment.Package); ok && action.Package.ForTest == "" {
+			result.Packages = append(result.Packages, Package{action.Package, declared})
+			result.Fragments = append(append(result.Fragments, declared.Inherited...), declared.Own)
+		}
+		for _, d := range action.Diagnostics {
+			result.Findings = append(result.Findings, newFinding(action, d))
+		}
+	}
+	result.Fragments = fragment.Unique(result.Fragments)
+	order := func(a, b Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.Position.Filename, b.Position.Filename), cmp.Compare(a.Position.Line, b.Position.Line),
+			cmp.Compare(a.Position.Column, b.Position.Column), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message),
+		)
+	}
+	slices.SortFunc(result.Findings, order)
+	// A package and its test variant find the same things.
+	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
+	return result, nil
+}
+
+func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
+	fset := action.Package.Fset
+	f := Finding{Check: action.Analyzer.Name, Position: fset.Position(d.Pos), Message: d.Message}
+	for _, fix := range d.SuggestedFixes {
+		f.Fix = &Fix{Message: fix.Message}
+		for _, edit := range fix.TextEdits {
+			start, end := fset.PositionFor(edit.Pos, false), fset.PositionFor(edit.End, false)
+			if !slices.Contains(action.Package.GoFiles, start.Filename) {
+				f.Fix = nil // it is in cgo's copy of the file
+				return f
+			}
+			f.Fix.Edits = append(f.Fix.Edits, Edit{start, end, string(edit.NewText)})
+		}
+	}
+	return f
+}

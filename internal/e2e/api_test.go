@@ -1,0 +1,24 @@
+//go:build integration
+
+package e2e
+
+import (
+	"path/filepath"
+	"testing"
+)
+
+// TestReleasedAPIs has apidiff compare the exported names with those of each release.
+func TestReleasedAPIs(t *testing.T) {
+	t.Parallel()
+	apidiff := filepath.Join(t.TempDir(), "apidiff.exe")
+	run(t, ".ci/tools", "go", "build", "-o", apidiff, "golang.org/x/exp/cmd/apidiff")
+	for _, dir := range releasedFixtures(t) {
+		checkout, api := t.TempDir(), filepath.Join(t.TempDir(), "api")
+		run(t, ".", "git", "clone", "--quiet", "--no-checkout", ".", checkout)
+		run(t, checkout, "git", "checkout", "--quiet", filepath.Base(dir))
+		run(t, checkout, apidiff, "-m", "-w", api, modulePath)
+		if changes := run(t, ".", apidiff, "-m", "-incompatible", api, modulePath); changes != "" {
+			t.Errorf("programs written against %s may no longer build:\n%s", filepath.Base(dir), changes)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/doc/comment"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/schematest"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+func TestChecksPage(t *testing.T) {
+	t.Parallel()
+	const name, start = "docs/checks.md", "<!-- The rest is the text of toolvet help; go test . -update rewrites it. -->\n"
+	page, _, _ := strings.Cut(read(t, name), start)
+	page += start
+	for _, check := range driver.All() {
+		_, body, _ := strings.Cut(check.Doc, "\n\n")
+		page += "\n## " + check.Name + "\n"
+		for _, block := range new(comment.Parser).Parse(body).Content {
+			if code, ok := block.(*comment.Code); ok {
+				page += "\n```go\n" + code.Text + "```\n"
+			} else {
+				page += "\n" + string(new(comment.Printer).Text(&comment.Doc{Content: []comment.Block{block}}))
+			}
+		}
+	}
+	golden(t, name, page)
+}
+
+// TestHelpExamples finds that each check reports its bad example, and that no check reports its good one.
+func TestHelpExamples(t *testing.T) {
+	t.Parallel()
+	dir := copyDir(t, suiteDir(t))
+	for _, check := range driver.All() {
+		_, examples, _ := strings.Cut(check.Doc, "\nBad:\n")
+		bad, good, _ := strings.Cut(examples, "\nGood:\n")
+		for verdict, code := range map[string]string{"bad": bad, "good": good} {
+			if strings.Contains(code, "mcp.") {
+				code = `import "github.com/modelcontextprotocol/go-sdk/mcp"` + code
+			}
+			write(t, filepath.Join(dir, "help", check.Name, verdict, "example.go"), "package example\n"+strings.ReplaceAll(code, "\n\t", "\n"))
+		}
+	}
+	findings, stderr, _ := process{dir: dir}.try(t, toolvet, "./help/...")
+	findings = filepath.ToSlash(findings)
+	for _, check := range driver.All() {
+		if !regexp.MustCompile(fmt.Sprintf(`(?m)^help/%s/bad/.*\(%[1]s\)$`, check.Name)).MatchString(findings) {
+			t.Errorf("%s does not report its bad example\n%s", check.Name, stderr)
+		}
+	}
+	if strings.Contains(findings, "/good/") {
+		t.Errorf("a good example is reported:\n%s", findings)
+	}
+}
+
+func TestDocumentSchema(t *testing.T) {
+	t.Parallel()
+	reflector := jsonschema.Reflector{
+		Anonymous: true, ExpandedStruct: true, AllowAdditionalProperties: true,
+		Mapper: func(t reflect.Type) *jsonschema.Schema {
+			if t == reflect.TypeFor[json.RawMessage]() {
+				return &jsonschema.Schema{Comments: "any JSON value"}
+			}
+			return nil
+		},
+	}
+	if err := reflector.AddGoComments("github.com/toolvet/toolvet", "manifest"); err != nil {
+		t.Fatal(err)
+	}
+	data, err := jsontree.Encode(reflector.Reflect(manifest.Document{}), 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	golden(t, "docs/document.schema.json", string(data))
+
+	validator := schematest.Compile(t, data, "")
+	for _, name := range []string{"examples/tools.json", "manifest/testdata/v1.json", "testdata/suite/documents/unresolved.json"} {
+		if err := validator.Validate([]byte(read(t, name))); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if validator.Validate([]byte(`{"version": 1, "agents": {}, "tools": {"a": {}}, "graphs": {}}`)) == nil {
+		t.Error("an empty entry is valid")
+	}
+}
+
+func TestGeneratedFiles(t *testing.T) {
+	t.Parallel()
+	run(t, ".", toolvet, "gen", "-check", "./examples/assistant", "./registry/...")
+	run(t, ".", toolvet, "export", "-check", "-o", "examples/tools.json", "./examples/assistant", "./examples/server")
+}
+
+var fenced = regexp.MustCompile("(?ms)^```(console|mermaid)\n(.*?)^```$")
+
+// TestTranscripts runs the commands in each console block of the manual, and compares what they print.
+// A mermaid block is the picture of the example.
+func TestTranscripts(t *testing.T) {
+	t.Parallel()
+	pages, _ := filepath.Glob("docs/*.md")
+	p := process{env: []string{"PATH=" + filepath.Dir(toolvet) + string(os.PathListSeparator) + os.Getenv("PATH"), "TMPDIR=" + t.TempDir()}}
+	for _, name := range append(pages, "README.md") {
+		if name == filepath.FromSlash("docs/checks.md") && *update {
+			continue // another test is writing it
+		}
+		golden(t, name, fenced.ReplaceAllStringFunc(read(t, name), func(block string) string {
+			if strings.HasPrefix(block, "```mermaid") {
+				return "```mermaid\n" + p.run(t, toolvet, "export", "-format", "mermaid", "./examples/assistant") + "```"
+			}
+			transcript := "```console\n"
+			for line := range strings.Lines(block) {
+				if command, ok := strings.CutPrefix(line, "$ "); ok {
+					stdout, _, _ := p.try(t, "sh", "-c", "exec 2>&1; "+command)
+					transcript += line + stdout
+				}
+			}
+			return transcript + "```"
+		}))
+	}
+}

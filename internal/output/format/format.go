@@ -1,0 +1,151 @@
+// Package format writes a document in the forms that providers and people take.
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// Options say how to write a document.
+type Options struct {
+	Format string
+	Strict bool
+	Indent int
+	Card   Card
+}
+
+// An Output is a document in some format.
+type Output struct {
+	Data []byte
+	// Warnings say what the format leaves out, or the provider may refuse.
+	Warnings []string
+	// Refusals say what the format cannot express. If there are any, there is no data.
+	Refusals []string
+}
+
+// A format turns a document into text, or into a list of tools for a provider.
+type format struct {
+	name          string
+	text          func(*manifest.Document, Options, *Output) error
+	rules, strict *provider.Rules
+	tools         func(tools []*provider.Tool, strict bool) *jsontree.Value
+}
+
+var formats = []format{
+	{name: "json", text: document},
+	{name: "mcp", rules: provider.MCP, tools: mcp},
+	{name: "openai", rules: provider.OpenAI, strict: provider.OpenAIStrict, tools: openAI},
+	{name: "openai-responses", rules: provider.OpenAI, strict: provider.OpenAIStrict, tools: openAIResponses},
+	{name: "anthropic", rules: provider.Anthropic, strict: provider.AnthropicStrict, tools: anthropic},
+	{name: "gemini", rules: provider.Gemini, tools: gemini},
+	{name: "bedrock", rules: provider.Bedrock, strict: provider.BedrockStrict, tools: bedrock},
+	{name: "conversimple", rules: provider.Conversimple, tools: conversimple},
+	{name: "a2a", text: agentCard},
+	{name: "markdown", text: markdown},
+	{name: "mermaid", text: mermaid},
+}
+
+// Names lists the formats.
+func Names() []string {
+	var names []string
+	for _, f := range formats {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// Check fails if the options do not go together.
+func (opts Options) Check() error {
+	i := slices.Index(Names(), opts.Format)
+	switch {
+	case i < 0:
+		return fmt.Errorf("unknown format %q%s", opts.Format, spell.Hint(opts.Format, Names(), "; use one of "+strings.Join(Names(), ", ")))
+	case opts.Strict && formats[i].strict == nil:
+		return fmt.Errorf("the %s format has no strict mode; -strict goes with openai, openai-responses, anthropic and bedrock", opts.Format)
+	case opts.Indent < 0 || opts.Indent > 16:
+		return fmt.Errorf("-indent is %d; use 0 to 16", opts.Indent)
+	}
+	return opts.Card.check(opts.Format == "a2a")
+}
+
+// Write returns the document in a format.
+func Write(doc *manifest.Document, opts Options) (*Output, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	f, out := formats[slices.Index(Names(), opts.Format)], new(Output)
+	if f.text != nil {
+		return out, f.text(doc, opts, out)
+	}
+	rules := f.rules
+	if opts.Strict {
+		rules = f.strict
+	}
+	tools := out.adapt(doc, rules)
+	if out.Refusals != nil {
+		return out, nil
+	}
+	var err error
+	out.Data, err = jsontree.Encode(f.tools(tools, opts.Strict), opts.Indent)
+	return out, err
+}
+
+func document(doc *manifest.Document, opts Options, out *Output) (err error) {
+	out.Data, err = doc.Marshal(opts.Indent)
+	return err
+}
+
+func (out *Output) warn(format string, args ...any) {
+	out.Warnings = append(out.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (out *Output) refuse(format string, args ...any) {
+	out.Refusals = append(out.Refusals, fmt.Sprintf(format, args...))
+}
+
+// adapt returns the document's tools as a provider takes them, and notes all that is lost on the way.
+func (out *Output) adapt(doc *manifest.Document, rules *provider.Rules) []*provider.Tool {
+	var tools []*provider.Tool
+	for _, e := range doc.AllTools() {
+		if slices.Contains(e.Unresolved, "input_schema") && e.InputSchema == nil {
+			out.refuse("tool %q has an input_schema that is not known from source; see toolvet show %[1]s, or leave its package out", e.Name)
+			continue
+		}
+		t := rules.Adapt(e)
+		refusals := len(out.Refusals)
+		for _, v := range t.Violations {
+			switch v.Severity {
+			case provider.Refused, provider.Invalid:
+				out.refuse("tool %q %s", e.Name, v)
+			case provider.Advisory:
+				out.warn("tool %q %s", e.Name, v)
+			}
+		}
+		switch {
+		case rules.Strict() && slices.Contains(e.Unresolved, "input_schema") && len(out.Refusals) == refusals:
+			out.refuse("tool %q has an input_schema that is not wholly known from source, so %s cannot enforce it; state it with //toolvet:schema", e.Name, rules.Name)
+		case e.Unresolved != nil:
+			out.warn("tool %q is exported without what is not known from source: %s", e.Name, strings.Join(e.Unresolved, ", "))
+		}
+		if e.Variants != nil {
+			out.warn("tool %q is registered %d times; the first is exported", e.Name, len(e.Variants)+1)
+		}
+		tools = append(tools, t)
+	}
+	for _, fault := range rules.CheckSet(tools) {
+		out.refuse("there are %s", fault)
+	}
+	for _, u := range doc.Unresolved {
+		out.warn("a %s in %s.%s is left out: %s", u.Kind, u.Source.Package, u.Source.Function, u.Reason)
+	}
+	if n := len(doc.Agents) + len(doc.Graphs); n > 0 {
+		out.warn("the format has only tools; agents and graphs (%d) are left out", n)
+	}
+	return tools
+}

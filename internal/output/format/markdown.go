@@ -1,0 +1,201 @@
+package format
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// maxRows bounds a table, since references can repeat a large type many times.
+const maxRows = 500
+
+var (
+	markdownSpecial = regexp.MustCompile("[\\\\`*\\[\\]|~#$]|\\b_+|_+\\b")
+	htmlEscaper     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	blockStart      = regexp.MustCompile(`^([0-9]*)([-+=.):])`)
+)
+
+// text escapes users' text so that it shows as written, on one line of Markdown.
+func text(s string) string {
+	lines := strings.Split(strings.ReplaceAll(strings.TrimSpace(s), "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		line = markdownSpecial.ReplaceAllStringFunc(finding.Printable(strings.ReplaceAll(line, "\t", " ")), func(match string) string {
+			return `\` + strings.Join(strings.Split(match, ""), `\`)
+		})
+		lines[i] = htmlEscaper.Replace(line)
+	}
+	return strings.Join(lines, "<br>")
+}
+
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+// markdown writes a reference page.
+func markdown(doc *manifest.Document, _ Options, out *Output) error {
+	var p page
+	p.line("# Reference")
+	for _, group := range groups(doc) {
+		if len(group.entries) > 0 {
+			p.line("\n## %s", group.heading)
+		}
+		for _, e := range group.entries {
+			p.entry(e, "")
+			for i, variant := range e.Variants {
+				p.entry(variant, fmt.Sprintf(" (variant %d)", i+1))
+			}
+		}
+	}
+	if doc.Unresolved != nil {
+		p.line("\n## Unresolved\n")
+	}
+	for _, u := range doc.Unresolved {
+		p.line("- A %s in %s: %s.", text(u.Kind), text(u.Source.Package+"."+u.Source.Function), text(u.Reason))
+	}
+	out.Data = []byte(p.String())
+	return nil
+}
+
+func (p *page) entry(e *manifest.Entry, suffix string) {
+	p.line("\n### %s%s", text(e.Name), suffix)
+	if e.Title != "" {
+		p.line("\nTitle: %s", text(e.Title))
+	}
+	for paragraph := range strings.SplitSeq(e.Description, "\n\n") {
+		if paragraph = text(paragraph); paragraph != "" {
+			p.line("\n%s", blockStart.ReplaceAllString(paragraph, `$1\$2`))
+		}
+	}
+	p.line("\n- Source: %s", text(e.Source.Package+"."+e.Source.Function))
+	p.list("Traits", traits(e))
+	p.list("Tools", e.Tools)
+	p.list("Not known from source", e.Unresolved)
+	p.schema("Parameter", jsontree.FromRaw(e.InputSchema))
+	p.schema("Result", jsontree.FromRaw(e.OutputSchema))
+	p.schema("State", jsontree.FromRaw(e.StateSchema))
+	if e.Edges != nil {
+		p.line("\n| From | To | When |\n|---|---|---|")
+	}
+	for _, edge := range e.Edges {
+		when := text(edge.Label)
+		if when == "" && edge.Conditional {
+			when = "conditional"
+		}
+		p.line("| %s | %s | %s |", text(edge.Source), text(edge.Target), when)
+	}
+}
+
+func (p *page) list(label string, items []string) {
+	if len(items) > 0 {
+		p.line("- %s: %s", label, text(strings.Join(items, ", ")))
+	}
+}
+
+func traits(e *manifest.Entry) []string {
+	var list []string
+	add := func(set *bool, name string) {
+		if set != nil && *set {
+			list = append(list, name)
+		}
+	}
+	add(&e.Async, "async")
+	add(&e.Stream, "stream")
+	if a := e.Annotations; a != nil {
+		add(a.ReadOnlyHint, "read-only")
+		add(a.DestructiveHint, "destructive")
+		add(a.IdempotentHint, "idempotent")
+		add(a.OpenWorldHint, "open-world")
+	}
+	return list
+}
+
+// schema writes a table of the properties in a schema, at every depth.
+func (p *page) schema(heading string, root *jsontree.Value) {
+	if root == nil {
+		return
+	}
+	if !root.HasType("object") || root.Get("description") != nil || root.Get("additionalProperties").Is(jsontree.KindObject) {
+		p.line("\n%s: %s", heading, strings.TrimSuffix(text(typeName(root, root, 0))+". "+describe(root), " "))
+	}
+	var rows []string
+	var open []*jsontree.Value
+	var visit func(s *jsontree.Value, path string)
+	visit = func(s *jsontree.Value, path string) {
+		if s == nil || slices.Contains(open, s) || len(rows) > maxRows {
+			return
+		}
+		open = append(open, s)
+		defer func() { open = open[:len(open)-1] }()
+		if ref := s.Get("$ref"); ref != nil {
+			visit(root.Resolve(ref.Str()), path)
+		}
+		for child := range s.Children() {
+			switch child.Keyword {
+			case "properties":
+				required := "no"
+				if s.Requires(child.Name) {
+					required = "yes"
+				}
+				rows = append(rows, fmt.Sprintf("| %s | %s | %s | %s |", text(child.Path(path)), text(typeName(child.Schema, root, 0)), required, describe(child.Schema)))
+				fallthrough
+			case "items", "additionalProperties", "anyOf", "oneOf", "allOf":
+				visit(child.Schema, child.Path(path))
+			}
+		}
+	}
+	if visit(root, ""); rows != nil {
+		p.line("\n| %s | Type | Required | Description |\n|---|---|---|---|\n%s", heading, strings.Join(rows[:min(len(rows), maxRows)], "\n"))
+	}
+	if len(rows) > maxRows {
+		p.line("\nThe table stops at %d rows; the JSON document has the whole schema.", maxRows)
+	}
+}
+
+func typeName(s, root *jsontree.Value, depth int) string {
+	if ref := s.Get("$ref").Str(); ref != "" && depth < 8 {
+		return typeName(root.Resolve(ref), root, depth+4)
+	}
+	var names []string
+	for _, name := range s.Types() {
+		switch {
+		case depth >= 8:
+		case name == "array" && s.Get("items") != nil:
+			name = "array of " + typeName(s.Get("items"), root, depth+1)
+		case name == "object" && s.Get("additionalProperties").Is(jsontree.KindObject):
+			name = "map of " + typeName(s.Get("additionalProperties"), root, depth+1)
+		}
+		names = append(names, name)
+	}
+	if names == nil {
+		for _, branch := range slices.Concat(s.Get("anyOf").Elems(), s.Get("oneOf").Elems()) {
+			names = append(names, typeName(branch, root, depth+1))
+		}
+	}
+	if names == nil {
+		return "any"
+	}
+	return strings.Join(names, " or ")
+}
+
+var shownKeywords = []string{
+	"enum", "const", "default", "format", "pattern", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum",
+	"multipleOf", "minLength", "maxLength", "minItems", "maxItems", "uniqueItems",
+}
+
+// describe returns a schema's description and constraints.
+func describe(s *jsontree.Value) string {
+	parts := []string{s.Get("description").Str()}
+	for _, from := range slices.Compact([]*jsontree.Value{s, s.NonNull(), s.NonNull().Get("items")}) {
+		for _, key := range shownKeywords {
+			if value := from.Get(key); value != nil {
+				parts = append(parts, key+": "+value.String())
+			}
+		}
+	}
+	return text(strings.Join(parts, "\n"))
+}

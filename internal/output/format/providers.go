@@ -1,0 +1,99 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/output/provider"
+)
+
+func each(tools []*provider.Tool, convert func(*provider.Tool) *jsontree.Value) *jsontree.Value {
+	list := jsontree.Array()
+	for _, t := range tools {
+		list.Items = append(list.Items, convert(t))
+	}
+	return list
+}
+
+func named(t *provider.Tool) *jsontree.Value {
+	return jsontree.Object().SetText("name", t.Name).SetText("description", t.Description)
+}
+
+// flag returns true, or nil to leave a key out.
+func flag(set bool) *jsontree.Value {
+	if !set {
+		return nil
+	}
+	return jsontree.Bool(true)
+}
+
+// mcp returns the result of tools/list. The older revision ignores the keys that the newer one requires.
+func mcp(tools []*provider.Tool, _ bool) *jsontree.Value {
+	list := each(tools, func(t *provider.Tool) *jsontree.Value { return t.MCP() })
+	return jsontree.Object().Set("tools", list).SetText("resultType", "complete").Set("ttlMs", jsontree.Number("0")).SetText("cacheScope", "private")
+}
+
+// openAI returns the tools parameter of Chat Completions.
+func openAI(tools []*provider.Tool, strict bool) *jsontree.Value {
+	return each(tools, func(t *provider.Tool) *jsontree.Value {
+		return jsontree.Object().SetText("type", "function").Set("function", named(t).Set("parameters", t.Input).Set("strict", flag(strict)))
+	})
+}
+
+// openAIResponses returns the tools parameter of Responses, which may try strict mode unless told not to.
+func openAIResponses(tools []*provider.Tool, strict bool) *jsontree.Value {
+	return each(tools, func(t *provider.Tool) *jsontree.Value {
+		return jsontree.Object().SetText("type", "function").SetText("name", t.Name).SetText("description", t.Description).
+			Set("parameters", t.Input).Set("strict", jsontree.Bool(strict))
+	})
+}
+
+// anthropic returns the tools parameter of Messages.
+func anthropic(tools []*provider.Tool, strict bool) *jsontree.Value {
+	return each(tools, func(t *provider.Tool) *jsontree.Value {
+		return named(t).Set("input_schema", t.Input).Set("strict", flag(strict))
+	})
+}
+
+// gemini returns the tools parameter of generateContent, whose proto requires a description.
+func gemini(tools []*provider.Tool, _ bool) *jsontree.Value {
+	if len(tools) == 0 {
+		return jsontree.Array()
+	}
+	declarations := each(tools, func(t *provider.Tool) *jsontree.Value {
+		return named(t).SetText("description", cmp.Or(t.Description, t.Title, t.Name)).Set("parametersJsonSchema", t.Input)
+	})
+	return jsontree.Array(jsontree.Object().Set("functionDeclarations", declarations))
+}
+
+// bedrock returns the toolConfig parameter of Converse.
+func bedrock(tools []*provider.Tool, strict bool) *jsontree.Value {
+	return jsontree.Object().Set("tools", each(tools, func(t *provider.Tool) *jsontree.Value {
+		return jsontree.Object().Set("toolSpec", named(t).Set("inputSchema", jsontree.Object().Set("json", t.Input)).Set("strict", flag(strict)))
+	}))
+}
+
+// conversimple returns the tools of a register_conversation_tools event as its
+// SDK writes them: sync tools first, and nothing nullable or closed.
+func conversimple(tools []*provider.Tool, _ bool) *jsontree.Value {
+	isAsync := func(t *provider.Tool) bool { return t.Async }
+	ordered := slices.DeleteFunc(slices.Clone(tools), isAsync)
+	ordered = append(ordered, slices.DeleteFunc(slices.Clone(tools), func(t *provider.Tool) bool { return !t.Async })...)
+	return each(ordered, func(t *provider.Tool) *jsontree.Value {
+		if t.Input.Get("additionalProperties").IsFalse() {
+			t.Input.Delete("additionalProperties")
+		}
+		t.Input.Set("required", jsontree.Strings(t.Input.Get("required").StringItems()...))
+		for _, m := range t.Input.Get("properties").Pairs() {
+			if inner := m.Value.NonNull(); inner != m.Value {
+				m.Value.Delete("anyOf")
+				for _, outer := range m.Value.Members {
+					inner.Set(outer.Key, outer.Value)
+				}
+				*m.Value = *inner
+			}
+		}
+		return named(t).Set("description", jsontree.String(t.Description)).Set("parameters", t.Input)
+	})
+}

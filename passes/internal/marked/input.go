@@ -1,0 +1,195 @@
+package marked
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/gosrc/doctext"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/marker"
+	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/spell"
+)
+
+// isContext also takes a framework's own context, which embeds the standard one.
+func isContext(t types.Type) bool {
+	if typeref.Name(t) == "context.Context" {
+		return true
+	}
+	method, _, _ := types.LookupFieldOrMethod(t, false, nil, "Deadline")
+	return method != nil && method.Pkg().Path() == "context"
+}
+
+func (s *shaper) input() {
+	args := slices.DeleteFunc(slices.Collect(s.Func.Signature().Params().Variables()), func(v *types.Var) bool {
+		if isContext(v.Type()) {
+			s.Binding.Protocol = s.Binding.Protocol || typeref.Name(v.Type()) != "context.Context"
+			return true
+		}
+		return s.isProtocol(v)
+	})
+	opts := s.in(schema.Input)
+	switch t := s.marker.InputType; {
+	case t != nil:
+		s.checkInputType(t, args)
+		s.object(t, args)
+	case len(args) == 1 && schema.IsObject(args[0].Type(), opts):
+		s.object(args[0].Type(), args)
+	default:
+		s.Input = schema.OfParams(s.properties(args), opts)
+	}
+	if root := s.Input.Schema; root.HasType("object") && root.Get("properties") == nil {
+		root.Members = slices.Insert(root.Members, 1, jsontree.Member{Key: "properties", Value: jsontree.Object()})
+	}
+	s.InputSchema = s.Input.Schema.Raw()
+	s.note("input_schema", s.Input)
+}
+
+func (s *shaper) checkInputType(t types.Type, args []*types.Var) {
+	switch {
+	case s.Kind == entry.Graph: // its function may only build it
+	case !schema.IsObject(t, s.in(schema.Input)):
+		s.errorf("has input=%s, but arguments are always an object; use a struct or a map with string keys", typeref.String(t))
+	case len(args) == 0 && s.Binding.Protocol:
+	case len(args) != 1 || !holds(args[0].Type(), t):
+		s.errorf("has input=%s, which the function cannot receive; give it one parameter of that type, or of any, map[string]any or json.RawMessage", typeref.String(t))
+	case types.IsInterface(args[0].Type()):
+		if s.Binding.Input = t; !types.AssignableTo(t, args[0].Type()) {
+			s.Binding.Input = types.NewPointer(t)
+		}
+	}
+}
+
+// object derives the input from the one type that is the whole argument object.
+func (s *shaper) object(t types.Type, args []*types.Var) {
+	s.Input = schema.Of(t, s.in(schema.Input))
+	for _, p := range s.marker.Params {
+		f := s.errorf("has a param directive for %q, but its arguments are the fields of %s; use a comment and a jsonschema tag there", p.Name, typeref.String(t))
+		f.Check, f.Pos = "marker", p.Pos
+	}
+	properties := s.Input.Schema.Get("properties")
+	var names []string
+	for _, m := range properties.Pairs() {
+		names = append(names, m.Key)
+	}
+	find := func(name string) int {
+		return slices.IndexFunc(s.Input.Fields, func(f *schema.Field) bool { return f.Parent == nil && (f.Name == name || f.Var.Name() == name) })
+	}
+	for _, arg := range s.marker.Doc.Entries(func(name string) bool { return find(name) >= 0 }) {
+		switch i := find(arg.Name); {
+		case i >= 0 && s.Input.Fields[i].Description == "":
+			s.Input.Fields[i].Description = arg.Description
+			schema.Describe(properties.Get(s.Input.Fields[i].Name), arg.Description)
+		case i >= 0:
+		case len(args) == 1 && args[0].Name() == arg.Name && s.Input.Schema != nil:
+			schema.Describe(s.Input.Schema, arg.Description)
+		case schema.JSONType(typeref.Deref(t)) == "object" && s.Input.Schema.Get("additionalProperties").IsFalse():
+			s.checkArg(arg, names)
+		}
+	}
+}
+
+// properties describes each parameter as a property.
+func (s *shaper) properties(args []*types.Var) []*schema.Field {
+	sig := s.Func.Signature()
+	syntax, comments := s.comments(s.marker.Decl.Type.Params)
+	var fields []*schema.Field
+	var names []string
+	s.Binding.Params = []string{}
+	documented := s.marker.Doc.Entries(func(name string) bool {
+		return slices.ContainsFunc(args, func(v *types.Var) bool { return v.Name() == name }) ||
+			slices.ContainsFunc(s.marker.Params, func(p *marker.Param) bool { return p.JSONName == name })
+	})
+	for i, v := range args {
+		if v.Name() == "" || v.Name() == "_" {
+			s.errorf("has no name for its argument %d, of type %s, so no property can stand for it; name the parameter", i+1, typeref.String(v.Type())).Pos = v.Pos()
+			continue
+		}
+		f := &schema.Field{Var: v, Name: v.Name(), Path: v.Name(), Field: typeinfo.Field{Editable: true, Syntax: syntax[v]}}
+		f.Doc, f.Optional = comments[syntax[v]], sig.Variadic() && v == sig.Params().At(sig.Params().Len()-1)
+		explicit := ""
+		for _, p := range s.marker.Params {
+			if p.Name == v.Name() {
+				f.Name, f.Keywords, f.Optional, explicit = cmp.Or(p.JSONName, f.Name), p.Keywords, f.Optional || p.Optional, p.Description
+			}
+		}
+		for _, arg := range documented {
+			if arg.Name == v.Name() || arg.Name == f.Name {
+				explicit = cmp.Or(explicit, arg.Description)
+			}
+		}
+		f.Description = explicit
+		if slices.Contains(s.Binding.Params, f.Name) {
+			s.errorf("has two parameters with the JSON name %q; rename one", f.Name).Check = "marker"
+		}
+		fields, names, s.Binding.Params = append(fields, f), append(names, v.Name()), append(s.Binding.Params, f.Name)
+	}
+	for _, p := range s.marker.Params {
+		if !slices.Contains(names, p.Name) {
+			f := s.errorf("has a param directive for %q, which is not one of its arguments%s", p.Name, spell.Hint(p.Name, names, "; remove it"))
+			f.Check, f.Pos, f.Fix = "marker", p.Pos, marker.Respell(p.Pos, p.Name, names)
+		}
+	}
+	for _, arg := range documented {
+		s.checkArg(arg, slices.Concat(names, s.Binding.Params))
+	}
+	return fields
+}
+
+// checkArg reports an entry of the Args: section that describes nothing.
+func (s *shaper) checkArg(arg doctext.Arg, names []string) {
+	isParam := func(v *types.Var) bool { return v.Name() == arg.Name }
+	if slices.Contains(names, arg.Name) || slices.ContainsFunc(slices.Collect(s.Func.Signature().Params().Variables()), isParam) {
+		return
+	}
+	s.strayEntry(arg, "Args:", "arguments", names)
+}
+
+// strayEntry reports an entry of a section of the doc comment that is for none of the names.
+func (s *shaper) strayEntry(arg doctext.Arg, section, what string, names []string) {
+	f := s.errorf("describes %q under %s, which is not one of its %s%s", arg.Name, section, what, spell.Hint(arg.Name, names, "; remove it"))
+	f.Check, f.Fatal = "marker", false
+	for _, c := range s.marker.Decl.Doc.List {
+		if line := strings.TrimLeft(c.Text, "/-*• \t"); strings.HasPrefix(line, arg.Name+":") {
+			f.Pos = c.Slash + token.Pos(len(c.Text)-len(line))
+			f.Fix = marker.Respell(f.Pos, arg.Name, slices.Compact(slices.Sorted(slices.Values(names))))
+		}
+	}
+}
+
+// comments returns the syntax of each variable in a list of parameters or
+// results, and the comment of each, which the parser does not attach.
+func (s *shaper) comments(list *ast.FieldList) (map[*types.Var]*ast.Field, map[*ast.Field]string) {
+	syntax, comments := make(map[*types.Var]*ast.Field), make(map[*ast.Field]string)
+	for _, field := range list.List {
+		for _, name := range field.Names {
+			if v, ok := s.pass.TypesInfo.Defs[name].(*types.Var); ok {
+				syntax[v] = field
+			}
+		}
+	}
+	line := func(pos token.Pos) int { return s.pass.Fset.Position(pos).Line }
+	groups := s.marker.File.Comments
+	first, _ := slices.BinarySearchFunc(groups, list.Opening, func(g *ast.CommentGroup, pos token.Pos) int { return int(g.Pos() - pos) })
+	for _, group := range groups[first:] {
+		if group.Pos() > list.Closing {
+			break
+		}
+		// The first field that starts after the comment.
+		next, _ := slices.BinarySearchFunc(list.List, group.Pos(), func(f *ast.Field, pos token.Pos) int { return int(f.Pos() - pos) })
+		switch {
+		case next > 0 && line(list.List[next-1].End()) >= line(group.Pos()):
+			comments[list.List[next-1]] = cmp.Or(comments[list.List[next-1]], doctext.Text(group))
+		case next < len(list.List) && (line(group.Pos()) > line(list.Opening) || line(group.End()) == line(list.List[next].Pos())):
+			comments[list.List[next]] = doctext.Text(group)
+		}
+	}
+	return syntax, comments
+}

@@ -1,0 +1,108 @@
+// Package marked turns the signature of a marked function into its input and output schemas.
+package marked
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
+	"github.com/toolvet/toolvet/internal/marker"
+	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+type shaper struct {
+	*entry.Entry
+
+	pass     *analysis.Pass
+	marker   *marker.Marker
+	options  schema.Options
+	findings []finding.Finding
+}
+
+// Of returns the entry for a marked function, and what is wrong with its signature.
+func Of(pass *analysis.Pass, m *marker.Marker, index *typeinfo.Index) (*entry.Entry, []finding.Finding) {
+	e := m.Entry
+	position := pass.Fset.Position(e.Pos)
+	e.Source = manifest.Source{Package: pass.Pkg.Path(), Function: typeref.FuncName(e.Func), File: source.FileName(pass.Fset, e.Pos)}
+	e.Line, e.Col, e.Key, e.InTest = position.Line, position.Column, typeref.FuncID(e.Func), source.InTest(pass.Fset, e.Pos)
+	e.Binding = new(entry.Binding)
+	s := &shaper{
+		Entry: &e, pass: pass, marker: m,
+		options: schema.Options{Dialect: schema.Native, Index: index, Package: pass.Pkg, Module: source.Module(pass)},
+	}
+	switch sig := e.Func.Signature(); {
+	case sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0:
+		s.errorf("is generic, so it has no one schema; mark a function that calls it with concrete types")
+	case sig.Recv() == nil && e.Func.Name() == "init" || e.Func.Name() == "_":
+		s.errorf("is on func %s, which nothing can call; mark another function", e.Func.Name())
+	default:
+		s.input()
+		s.output()
+		s.state()
+	}
+	return &e, s.findings
+}
+
+// errorf records a fault in the signature.
+func (s *shaper) errorf(format string, args ...any) *finding.Finding {
+	f := finding.About(s.Entry, format, args...)
+	f.Check, f.Fatal = "signature", true
+	s.findings = append(s.findings, f)
+	return &s.findings[len(s.findings)-1]
+}
+
+func (s *shaper) in(direction schema.Direction) schema.Options {
+	opts := s.options
+	opts.Direction = direction
+	return opts
+}
+
+func (s *shaper) note(key string, result *schema.Result) {
+	if result.Unresolved {
+		s.Unresolved = append(s.Unresolved, key)
+	}
+}
+
+func (s *shaper) state() {
+	if s.marker.StateType == nil {
+		return
+	}
+	result := schema.Of(s.marker.StateType, s.in(schema.Input))
+	s.StateSchema = result.Schema.Raw()
+	s.note("state_schema", result)
+	holder := *s.Entry
+	holder.Input, holder.Output = result, nil
+	s.findings = append(s.findings, finding.Problems(&holder)...)
+}
+
+// protocolTypes are the parameters and results that an MCP SDK supplies and consumes.
+var protocolTypes = []string{
+	"github.com/modelcontextprotocol/go-sdk/mcp.ServerRequest",
+	"github.com/modelcontextprotocol/go-sdk/mcp.CallToolResult",
+	"github.com/mark3labs/mcp-go/mcp.CallToolRequest",
+	"github.com/mark3labs/mcp-go/mcp.CallToolResult",
+}
+
+func (s *shaper) isProtocol(v *types.Var) bool {
+	is := slices.Contains(protocolTypes, typeref.Name(typeref.Deref(v.Type())))
+	s.Binding.Protocol = s.Binding.Protocol || is
+	return is
+}
+
+// holds reports whether a variable of type holder can hold the JSON of a value of type t.
+func holds(holder, t types.Type) bool {
+	if name := typeref.Name(holder); name == "encoding/json.RawMessage" || name == "encoding/json/jsontext.Value" {
+		return true
+	}
+	if m, ok := holder.Underlying().(*types.Map); ok && types.IsInterface(m.Elem()) && schema.JSONType(m.Key()) == "string" {
+		return schema.JSONType(typeref.Deref(t)) == "object"
+	}
+	return types.AssignableTo(t, holder) || types.AssignableTo(types.NewPointer(t), holder) || types.AssignableTo(typeref.Deref(t), holder)
+}
