@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
 )
 
 func init() { register.Plugin("toolvet", newPlugin) }
@@ -27,7 +28,7 @@ func newPlugin(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list", err)
 	}
-	checks, err := driver.Checks(s.Targets, s.Disable)
+	checks, err := driver.Checks(checklist.Options{Targets: s.Targets}, s.Disable)
 	if err != nil {
 		return nil, fmt.Errorf("toolvet: %w", err)
 	}

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
-	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/fix"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/report"
@@ -26,22 +26,22 @@ import (
 // any check as true switches off those that are not named.
 func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
 	targets := flags.String("target", "", "comma-separated `providers` to check for: "+strings.Join(provider.TargetNames, ", "))
-	for _, name := range finding.Checks {
+	for _, name := range checklist.Names() {
 		flags.Bool(name, true, "run the "+name+" check")
 	}
 	return func() ([]*analysis.Analyzer, error) {
 		var on, off []string
 		flags.Visit(func(f *flag.Flag) {
-			if f.Value.String() == "true" && slices.Contains(finding.Checks, f.Name) {
+			if f.Value.String() == "true" && slices.Contains(checklist.Names(), f.Name) {
 				on = append(on, f.Name)
-			} else if slices.Contains(finding.Checks, f.Name) {
+			} else if slices.Contains(checklist.Names(), f.Name) {
 				off = append(off, f.Name)
 			}
 		})
 		if on != nil {
-			off = slices.DeleteFunc(slices.Clone(finding.Checks), func(name string) bool { return slices.Contains(on, name) })
+			off = slices.DeleteFunc(slices.Clone(checklist.Names()), func(name string) bool { return slices.Contains(on, name) })
 		}
-		return driver.Checks(strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' }), off)
+		return driver.Checks(checklist.Options{Targets: strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' })}, off)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/spell"
 )
 
@@ -49,7 +49,7 @@ func (c *cli) helpOn(topic string) error {
 	}
 	i := slices.Index(commandNames(), topic)
 	if i < 0 {
-		return fmt.Errorf("there is no command or check named %q%s", topic, spell.Hint(topic, slices.Concat(commandNames(), finding.Checks), "; see toolvet help"))
+		return fmt.Errorf("there is no command or check named %q%s", topic, spell.Hint(topic, slices.Concat(commandNames(), checklist.Names()), "; see toolvet help"))
 	}
 	cmd := commands()[i]
 	fmt.Fprintf(c.stdout, "usage: %s\n\n%s%s.\n\n", strings.TrimSpace("toolvet "+cmd.name+" "+cmd.usage), strings.ToUpper(cmd.summary[:1]), cmd.summary[1:])

@@ -21,7 +21,7 @@ import (
 
 func TestChecksPage(t *testing.T) {
 	t.Parallel()
-	const name, start = "docs/checks.md", "<!-- The rest is the text of toolvet help; go test . -update rewrites it. -->\n"
+	const name, start = "docs/checks.md", "<!-- The rest is the text of toolvet help; go test ./internal/e2e -update rewrites it. -->\n"
 	page, _, _ := strings.Cut(read(t, name), start)
 	page += start
 	for _, check := range driver.All() {
@@ -85,7 +85,7 @@ func TestDocumentSchema(t *testing.T) {
 	golden(t, "docs/document.schema.json", string(data))
 
 	validator := schematest.Compile(t, data, "")
-	for _, name := range []string{"examples/tools.json", "manifest/testdata/v1.json", "testdata/suite/documents/unresolved.json"} {
+	for _, name := range []string{"examples/tools.json", "manifest/testdata/v1.json", "testdata/suite/documents/markers.json"} {
 		if err := validator.Validate([]byte(read(t, name))); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -120,8 +120,11 @@ func TestTranscripts(t *testing.T) {
 			transcript := "```console\n"
 			for line := range strings.Lines(block) {
 				if command, ok := strings.CutPrefix(line, "$ "); ok {
-					stdout, _, _ := p.try(t, "sh", "-c", "exec 2>&1; "+command)
+					stdout, _, status := p.try(t, "sh", "-c", "exec 2>&1; "+command)
 					transcript += line + stdout
+					if status != 0 {
+						transcript += fmt.Sprintf("[exit status %d]\n", status)
+					}
 				}
 			}
 			return transcript + "```"

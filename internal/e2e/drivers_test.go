@@ -110,18 +110,25 @@ func init() { wrap.Tool[struct{}]("embedded", text) }
 	}
 }
 
+// TestFixes finds that the command's fixes are those that the golden files hold.
 func TestFixes(t *testing.T) {
 	t.Parallel()
 	p := process{dir: copyDir(t, suiteDir(t))}
-	before := standalone(t, p.dir)
-	if _, stderr, _ := p.try(t, toolvet, "-fix", "./..."); strings.Count(stderr, "toolvet: fixed ") < 4 {
-		t.Fatalf("too few files were fixed:\n%s", stderr)
+	goldens, _ := filepath.Glob(filepath.Join(p.dir, "*", "*.go.golden"))
+	if len(goldens) == 0 {
+		t.Fatal("there are no golden files")
 	}
+	for _, name := range goldens {
+		check := filepath.Base(filepath.Dir(name))
+		p.try(t, toolvet, "-fix", "-"+check+"=true", "./"+check)
+		if diff := cmp.Diff(read(t, name), read(t, strings.TrimSuffix(name, ".golden"))); diff != "" {
+			t.Errorf("%s (-golden +fixed):\n%s", name, diff)
+		}
+	}
+	// With every check on, what is left builds and has no fix.
+	p.try(t, toolvet, "-fix", "./...")
 	p.run(t, "go", "build", "./...")
-	if after := standalone(t, p.dir); len(after) > len(before)-25 {
-		t.Errorf("there were %d findings, and %d are left", len(before), len(after))
-	}
-	if diff, _, _ := p.try(t, toolvet, "-diff", "./..."); diff != "" {
-		t.Errorf("a second -fix would change:\n%s", diff)
+	if diff, _, status := p.try(t, toolvet, "-diff", "./..."); diff != "" || status != 1 {
+		t.Errorf("a second -fix ends with status %d, and would change:\n%s", status, diff)
 	}
 }

@@ -1,5 +1,3 @@
-//go:build integration
-
 package e2e
 
 import (
@@ -25,13 +23,8 @@ type release struct {
 	tags    string
 }
 
-var releases = []release{
-	{module: "gosdk"}, {module: "gosdk", version: "v1.6.0"}, {module: "gosdk", version: "v1.2.0"},
-	{module: "mcpgo"}, {module: "mcpgo", version: "v0.58.0"}, {module: "mcpgo", version: "v0.50.0"},
-	{module: "mcpgo", version: "v0.45.0", tags: "invopop"},
-	{module: "genkit"}, {module: "eino"}, {module: "fantasy"},
-	{module: "anthropic"}, {module: "anthropic", version: "v1.84.0"}, {module: "anthropic", version: "v1.45.0"},
-}
+// releases holds those that are light enough for every run. The integration build adds the rest.
+var releases = []release{{module: "gosdk"}, {module: "mcpgo"}}
 
 func (r release) String() string { return strings.TrimSuffix(r.module+" "+r.version, " ") }
 
@@ -130,7 +123,11 @@ func TestFaults(t *testing.T) {
 			for _, match := range subject.FindAllStringSubmatch(findings, -1) {
 				reported[match[1]] = true
 			}
-			for name := range strings.FieldsSeq(p.run(t, program)) {
+			names := strings.Fields(p.run(t, program))
+			if len(reported) == 0 || len(reported) >= len(names) {
+				t.Fatalf("%d of %d cases are reported; want some that fail and some that do not", len(reported), len(names))
+			}
+			for _, name := range names {
 				if stdout, stderr, status := p.try(t, program, name); (status != 0) != reported[name] {
 					t.Errorf("%s: reported is %v, but it ends with status %d: %.300s", name, reported[name], status, stdout+stderr)
 				}

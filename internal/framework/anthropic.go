@@ -74,7 +74,7 @@ func (env *Env) anthropicParam(s *jsontree.Value) *jsontree.Value {
 
 func (env *Env) anthropicSchema(t types.Type) *eval.Schema {
 	reflector := schema.Invopop{Library: "the tool runner", V014: env.atLeast(invopopModule, "v0.14.0"), RequiredByTag: true}
-	s := env.infer(t, reflector.Dialect(), schema.Input)
+	s := env.infer(t, reflector, schema.Input)
 	if s.Tree == nil {
 		return s
 	}

@@ -28,7 +28,7 @@ func installEino(env *Env) {
 	env.readers[einoTool], env.readers[einoAgent] = readEinoTool, readEinoAgent
 	installEinoGraphs(env)
 
-	dialect := schema.Invopop{Library: "eino"}.Dialect()
+	dialect := schema.Invopop{Library: "eino"}
 	// Of the options, only the schema modifier touches the schema.
 	params := func(c *eval.Call) eval.Value {
 		options, known := c.Elems(c.Arg(len(c.Args) - 1))

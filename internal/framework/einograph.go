@@ -94,7 +94,7 @@ func optionField(c *eval.Call, options eval.Value, field string) eval.Value {
 func (env *Env) graphSchema(c *eval.Call, i int, direction schema.Direction) *eval.Schema {
 	return c.Derive(i, "eino graph "+direction.String(), func(t types.Type) *eval.Schema {
 		s := env.infer(t, schema.Native, direction)
-		if slices.ContainsFunc(s.Result.Problems, func(p schema.Problem) bool { return p.Cause == schema.Unserializable }) {
+		if !s.Result.Serializable() {
 			return &eval.Schema{Unresolved: true}
 		}
 		return &eval.Schema{Tree: s.Tree, Unresolved: s.Unresolved}

@@ -95,7 +95,7 @@ func (env *Env) define(pkg string, builtins map[string]eval.Builtin) {
 }
 
 // infer derives a schema as a dialect would.
-func (env *Env) infer(t types.Type, dialect *schema.Dialect, direction schema.Direction) *eval.Schema {
+func (env *Env) infer(t types.Type, dialect schema.Dialect, direction schema.Direction) *eval.Schema {
 	opts := env.options
 	opts.Dialect, opts.Direction = dialect, direction
 	result := schema.Of(t, opts)
@@ -103,8 +103,8 @@ func (env *Env) infer(t types.Type, dialect *schema.Dialect, direction schema.Di
 }
 
 // derive is [Env.infer] for a call's i'th type argument.
-func (env *Env) derive(c *eval.Call, i int, dialect *schema.Dialect, direction schema.Direction) *eval.Schema {
-	return c.Derive(i, dialect.Library+" "+direction.String(), func(t types.Type) *eval.Schema { return env.infer(t, dialect, direction) })
+func (env *Env) derive(c *eval.Call, i int, dialect schema.Dialect, direction schema.Direction) *eval.Schema {
+	return c.Derive(i, dialect.Traits().Library+" "+direction.String(), func(t types.Type) *eval.Schema { return env.infer(t, dialect, direction) })
 }
 
 // plain returns a definition that is made whole by one call. Its type is a name for [readPlain] to go by.
@@ -131,9 +131,9 @@ const (
 )
 
 func (env *Env) wrapped(c *eval.Call, w *eval.Wrapper) eval.Value {
-	dialect := schema.Invopop{Library: "invopop/jsonschema", V014: env.atLeast(invopopModule, "v0.14.0"), RequiredByTag: w.RequiredByTag}.Dialect()
+	var dialect schema.Dialect = schema.Invopop{Library: "invopop/jsonschema", V014: env.atLeast(invopopModule, "v0.14.0"), RequiredByTag: w.RequiredByTag}
 	if w.Dialect == "google" {
-		dialect = env.google("google/jsonschema-go", "returns an error").Dialect()
+		dialect = env.google("google/jsonschema-go", "returns an error")
 	}
 	var description, output eval.Value
 	if w.Description >= 0 {

@@ -82,7 +82,7 @@ func (env *Env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of
 		dialect := schema.Invopop{
 			Library: "genkit", StructsOnce: true, Validates: [2]bool{true, of == genkitFlow},
 			V014: env.versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0"),
-		}.Dialect()
+		}
 		s := env.infer(t, dialect, direction)
 		if s.Tree.IsTrue() {
 			s.Tree = jsontree.Object()

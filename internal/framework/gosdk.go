@@ -1,7 +1,6 @@
 package framework
 
 import (
-	"fmt"
 	"go/types"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/schema/lint"
 )
 
 // The official MCP Go SDK.
@@ -28,7 +28,7 @@ const inferredOutputs = "go-sdk infers outputs"
 func installGoSDK(env *Env) {
 	google := env.google("go-sdk", "panics at start-up")
 	google.Validates = true
-	dialect := google.Dialect()
+	dialect := google
 	derive := func(c *eval.Call, direction schema.Direction, ifAny *eval.Schema) *eval.Schema {
 		return c.Derive(int(direction), "go-sdk "+direction.String(), func(t types.Type) *eval.Schema {
 			if isAny(t) {
@@ -120,7 +120,7 @@ func (env *Env) readGoSDK(r *reader, v eval.Value) {
 	}
 	switch missing := eval.Field(v, "InputSchema") == nil; {
 	case r.event.Registered && missing && !r.event.Speculative:
-		r.Faults = append(r.Faults, "has no input schema, so Server.AddTool panics at start-up; set one, or use the generic mcp.AddTool")
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.NoInputSchema})
 	case missing: // the registration, which was not seen, will derive them
 		r.unresolved("input_schema")
 		if eval.Field(v, "OutputSchema") == nil {
@@ -130,7 +130,7 @@ func (env *Env) readGoSDK(r *reader, v eval.Value) {
 		r.Doubts = []entry.Doubt{{If: inferredOutputs, Key: "output_schema"}}
 	}
 	if _, shares := eval.Field(v, "sharesSchema").(*eval.Const); shares {
-		r.Faults = append(r.Faults, "has one *jsonschema.Schema in two places of a schema, so go-sdk panics at start-up; make a new one for each, or call CloneSchemas")
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.SharedSubschema})
 	}
 	env.checkGoSDK(r, schema.Input, jsontree.FromRaw(r.InputSchema), eval.Field(v, "typed") != nil && r.Handwritten)
 	env.checkGoSDK(r, schema.Output, jsontree.FromRaw(r.OutputSchema), eval.Field(v, "typed") != nil && r.Output == nil)
@@ -142,11 +142,11 @@ func (env *Env) checkGoSDK(r *reader, direction schema.Direction, s *jsontree.Va
 		return
 	}
 	if s.Get("type").Str() != "object" && (direction == schema.Input || !env.atLeast(goSDKModule, "v1.7.0")) {
-		r.Faults = append(r.Faults, fmt.Sprintf(`has an %s schema whose type is not "object", so go-sdk panics at start-up; wrap the value in a struct or an object`, direction))
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.RootNotObject, Direction: direction})
 	}
 	if compiled {
-		if err := schema.Compile(s); err != nil {
-			r.Faults = append(r.Faults, fmt.Sprintf("has an %s schema that does not compile (%v), so go-sdk panics at start-up; correct the schema", direction, err))
+		if err := lint.GoogleRefusal(s); err != nil {
+			r.Failures = append(r.Failures, entry.Failure{Code: entry.Uncompilable, Direction: direction, Detail: err.Error()})
 		}
 	}
 }

@@ -38,7 +38,7 @@ func installGoogle(env *Env) {
 			if options, ok := c.Freeze(c.Arg(0)).(*eval.Compound); c.Arg(0) != (eval.Nil{}) && (!ok || len(options.Keys) > 0) {
 				return c.Unknown()
 			}
-			dialect := env.google("google/jsonschema-go", "returns an error").Dialect()
+			dialect := env.google("google/jsonschema-go", "returns an error")
 			derive := func(direction schema.Direction) *eval.Schema {
 				return c.Derive(0, "For "+direction.String(), func(t types.Type) *eval.Schema { return env.infer(t, dialect, direction) })
 			}

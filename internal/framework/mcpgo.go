@@ -57,28 +57,28 @@ func installMCPGo(env *Env) {
 }
 
 // mcpGoDialect returns the reflector of the release in use.
-func (env *Env) mcpGoDialect() *schema.Dialect {
+func (env *Env) mcpGoDialect() schema.Dialect {
 	if !env.atLeast(mcpGoModule, "v0.46.0") {
-		return schema.Invopop{Library: "mcp-go", Open: true, V014: env.versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0")}.Dialect()
+		return schema.Invopop{Library: "mcp-go", Open: true, V014: env.versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0")}
 	}
 	google := env.google("mcp-go", "serves the tool with an empty schema")
 	google.SkipInvalid = true
 	google.EnumTags = env.atLeast(mcpGoModule, "v0.57.0")
 	google.ArraySizes = env.atLeast(mcpGoModule, "v1.4.0")
 	google.JSONFields = env.atLeast(mcpGoModule, "v1.6.0")
-	return google.Dialect()
+	return google
 }
 
 // mcpGoSchema derives the schema of WithInputSchema or WithOutputSchema.
 func (env *Env) mcpGoSchema(t types.Type, direction schema.Direction) *eval.Schema {
 	s := env.infer(t, env.mcpGoDialect(), direction)
 	switch {
-	case s.Result.Dialect.Tags == schema.MCPGoTags && !env.atLeast(mcpGoModule, "v0.58.0") &&
+	case env.atLeast(mcpGoModule, "v0.57.0") && !env.atLeast(mcpGoModule, "v0.58.0") &&
 		slices.ContainsFunc(s.Result.Fields, func(f *schema.Field) bool {
 			return f.Parent != nil && f.Tag.Get("jsonschema")+f.Tag.Get("jsonschema_description") != ""
 		}):
 		return &eval.Schema{Unresolved: true} // v0.57.0 reads tags in nested structs by other rules
-	case s.Tree == nil && !s.Result.Unresolved && s.Result.Dialect.Tags != schema.InvopopTags:
+	case s.Tree == nil && !s.Result.Unresolved && env.atLeast(mcpGoModule, "v0.46.0"):
 		s.Unresolved = false // the option gives up, and leaves the tool as it was
 	case s.Tree != nil && direction == schema.Output:
 		s.Tree = env.mcpGoOutput(s.Tree)
@@ -122,7 +122,7 @@ func (env *Env) readMCPGo(r *reader, v eval.Value) {
 	if derived, ok := raw.(*eval.Schema); raw != nil && (!ok || derived.Tree != nil || derived.Unresolved) {
 		r.input(raw)
 		if typ, _ := eval.Text(eval.Field(v, "InputSchema", "Type")); typ != "" && r.InputSchema != nil {
-			r.Faults = append(r.Faults, "has both a built and a raw input schema, so mcp-go fails every tools/list request; use NewToolWithRawSchema")
+			r.Failures = append(r.Failures, entry.Failure{Code: entry.BuiltAndRawInput})
 		}
 	} else {
 		r.input(mcpGoArguments(eval.Field(v, "InputSchema")))

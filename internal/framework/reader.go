@@ -2,11 +2,9 @@ package framework
 
 import (
 	"encoding/json"
-	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
@@ -116,12 +114,15 @@ func (r *reader) schema(key string, v eval.Value) (json.RawMessage, *schema.Resu
 	}
 	e := encoder{sites: make(map[*jsontree.Value]eval.Site)}
 	tree := e.encode(v)
+	direction := schema.Input
+	if key == "output_schema" {
+		direction = schema.Output
+	}
 	if e.invalid != nil {
-		r.Faults = append(r.Faults, fmt.Sprintf("has a raw %s that is not valid JSON (%v), so it cannot be served; correct the JSON",
-			strings.ReplaceAll(key, "_", " "), e.invalid))
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.InvalidRawJSON, Direction: direction, Detail: e.invalid.Error()})
 	}
 	if e.rivals != "" {
-		r.Faults = append(r.Faults, fmt.Sprintf("sets both %s in its %s, so it cannot be served; keep one", e.rivals, strings.ReplaceAll(key, "_", " ")))
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.RivalFields, Direction: direction, Detail: e.rivals})
 	}
 	if e.unknown {
 		r.unresolved(key)

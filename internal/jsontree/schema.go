@@ -28,14 +28,15 @@ func (v *Value) Requires(property string) bool {
 
 // NonNull returns T for a schema of the form anyOf: [T, null], and v otherwise.
 func (v *Value) NonNull() *Value {
-	if branches := v.Get("anyOf").Elems(); len(branches) == 2 {
-		for i, branch := range branches {
-			if branch.Get("type").Str() == "null" {
-				return branches[1-i]
-			}
-		}
+	return WithoutNull(v, v.Get("anyOf").Elems(), func(branch *Value) bool { return branch.Get("type").Str() == "null" })
+}
+
+// WithoutNull is [Value.NonNull] for any library's type of schema. It takes the schema's anyOf branches.
+func WithoutNull[S any](schema S, anyOf []S, isNull func(S) bool) S {
+	if i := slices.IndexFunc(anyOf, isNull); len(anyOf) == 2 && i >= 0 {
+		return anyOf[1-i]
 	}
-	return v
+	return schema
 }
 
 // Resolve returns the part of the root schema v that a local reference points

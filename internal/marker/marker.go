@@ -2,12 +2,10 @@
 package marker
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +23,8 @@ type Package struct {
 	Wrappers map[*types.Func]*eval.Wrapper
 	Ignores  []finding.Ignore
 	Findings []finding.Finding
+
+	suspects []suspect
 }
 
 type scanner struct {
@@ -54,7 +54,7 @@ func Scan(pass *analysis.Pass) *Package {
 
 // errorf records a fault that makes the export wrong.
 func (s *scanner) errorf(pos token.Pos, format string, args ...any) *finding.Finding {
-	s.Findings = append(s.Findings, finding.Finding{Check: "marker", Pos: pos, Message: fmt.Sprintf(format, args...), Fatal: true})
+	s.Findings = append(s.Findings, finding.Finding{Pos: pos, Message: fmt.Sprintf(format, args...), Fatal: true})
 	return &s.Findings[len(s.Findings)-1]
 }
 
@@ -154,92 +154,4 @@ func Owners(file *ast.File) map[*ast.CommentGroup]ast.Node {
 	}
 	delete(owners, nil)
 	return owners
-}
-
-// nearMiss matches a comment that starts as a directive would, but for spaces, capitals or the kind of comment.
-var nearMiss = regexp.MustCompile(`^(?://|/\*)[\pZ]?(?i:toolvet)\pZ*:\pZ*(\pL+)`)
-
-func (s *scanner) checkNearMiss(c *ast.Comment) {
-	match := nearMiss.FindStringSubmatch(c.Text)
-	if match == nil {
-		return
-	}
-	name := strings.ToLower(match[1])
-	meant := &ast.Comment{Text: directive.Prefix + name + strings.TrimSuffix(c.Text[len(match[0]):], "*/")}
-	if d, ok := directive.Parse(meant); !ok || !looksMeant(d) {
-		return
-	}
-	f := s.errorf(c.Slash, "%q is a comment, not a directive, so it does nothing; write %s%s", match[0], directive.Prefix, name)
-	if f.Fatal = name != "ignore"; c.Text[1] == '/' {
-		f.Fix = finding.Replace("Make it a directive", c.Slash, c.Slash+token.Pos(len(match[0])), directive.Prefix+name)
-	}
-}
-
-var buriedIgnore = regexp.MustCompile(`\s//toolvet:ignore (` + strings.Join(finding.Checks, "|") + `) \S`)
-
-// checkBuriedIgnore reports an ignore directive at the end of a comment that follows code. Elsewhere it may be prose.
-func (s *scanner) checkBuriedIgnore(c *ast.Comment, file *ast.File, group *ast.CommentGroup) {
-	if !buriedIgnore.MatchString(c.Text) {
-		return
-	}
-	if start, _ := s.coverage(c.Slash, file, group); start != group.Pos() {
-		s.errorf(c.Slash, "%signore follows other text in its comment, so it does nothing; put it on the line above", directive.Prefix).Fatal = false
-	}
-}
-
-// looksMeant tells a directive's arguments from prose that happens to be wrapped before the name of one.
-func looksMeant(d directive.Directive) bool {
-	words := strings.Fields(d.Text)
-	args, err := d.Args()
-	stray := len(slices.DeleteFunc(args, func(arg directive.Arg) bool {
-		return arg.Key != "" || arg.Quoted || slices.Contains(slices.Concat(toolFlags, registerKeys[:2], []string{"optional", "off"}), arg.Value)
-	}))
-	switch d.Name {
-	case "ignore":
-		return len(words) > 0 && slices.Contains(finding.Checks, words[0])
-	case "schema":
-		return strings.HasPrefix(d.Text, "{")
-	case "param":
-		return err == nil && stray == 1 && len(words) > 1
-	case "edge":
-		return err == nil && stray == 2 && !strings.HasSuffix(d.Text, ".")
-	}
-	return err == nil && stray == 0 && slices.Contains(directive.Names, d.Name)
-}
-
-func (s *scanner) addIgnore(d directive.Directive, file *ast.File, group *ast.CommentGroup) {
-	words := strings.Fields(d.Text)
-	switch {
-	case len(words) > 0 && !slices.Contains(finding.Checks, words[0]):
-		s.misspelled(d.TextPos, words[0], finding.Checks, "%signore names the unknown check %q", directive.Prefix, words[0]).Fatal = false
-	case len(words) < 2:
-		s.errorf(d.Pos, "%signore needs a check and a reason, so it does nothing; write %[1]signore %s why",
-			directive.Prefix, cmp.Or(strings.Join(words, ""), "CHECK")).Fatal = false
-	default:
-		start, end := s.coverage(d.Pos, file, group)
-		s.Ignores = append(s.Ignores, finding.Ignore{Check: words[0], Pos: d.Pos, Start: start, End: end})
-	}
-}
-
-// coverage returns the source that an ignore directive covers: its own line if
-// it follows code, and else its comment and whatever starts on the line below.
-func (s *scanner) coverage(pos token.Pos, file *ast.File, group *ast.CommentGroup) (start, end token.Pos) {
-	lines := s.pass.Fset.File(pos)
-	line := func(pos token.Pos) int { return lines.PositionFor(pos, false).Line }
-	start, end = group.Pos(), group.End()
-	for n := range ast.Preorder(file) {
-		switch n.(type) {
-		case *ast.Comment, *ast.CommentGroup, *ast.File:
-			continue
-		}
-		if n.Pos().IsValid() && n.Pos() < pos && (line(n.Pos()) == line(pos) || line(n.End()) == line(pos)) {
-			if line(n.Pos()) == line(pos) {
-				return lines.LineStart(line(pos)), max(n.End(), pos)
-			}
-			start = lines.LineStart(line(pos))
-		} else if n.Pos().IsValid() && line(n.Pos()) == line(group.End())+1 && start == group.Pos() {
-			end = max(end, n.End())
-		}
-	}
-	return start, end
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker/directive"
-	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/schema/validate"
 )
 
 func named(list []directive.Directive, name string) []directive.Directive {
@@ -28,7 +28,7 @@ func Schema(list []directive.Directive) (string, error) {
 	}
 	tree, err := jsontree.Parse([]byte(strings.Join(lines, "\n")))
 	if err == nil {
-		err = schema.Check(tree)
+		err = validate.Embeddable(tree)
 	}
 	if err != nil {
 		return "", err

@@ -8,20 +8,14 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // This file finds where a framework's schema is not what encoding/json does.
 
 // matters reports whether a disagreement has consequences. In an input it always
 // does, since the model follows the schema; in an output, only a validator minds.
-func (w *walker) matters() bool { return w.Direction == Input || w.Dialect.Validates[Output] }
-
-func (w *walker) consequence() string {
-	if w.Direction == Output {
-		return "the server rejects its own result"
-	}
-	return "calls that follow the schema fail"
-}
+func (w *walker) matters() bool { return w.Direction == Input || w.Validates[Output] }
 
 // declaredTypes returns the JSON types that s allows, less null, or nil if it allows any.
 func declaredTypes(s *jsonschema.Schema) []string {
@@ -42,7 +36,7 @@ func allowsType(declared []string, name string) bool {
 
 // overridden reports whether a tag replaces the type that the reflector derives for the field at a place.
 func (w *walker) overridden(at place) bool {
-	return w.Dialect.Tags == InvopopTags && at.field != nil && strings.Contains(at.field.Tag.Get("jsonschema"), "type=")
+	return w.Reads.Keywords && at.field != nil && strings.Contains(at.field.Tag.Get("jsonschema"), "type=")
 }
 
 // compareType compares the JSON type in s with the one that encoding/json uses for t.
@@ -65,23 +59,21 @@ func (w *walker) compareType(t types.Type, s *jsonschema.Schema, at place) {
 		}
 	case w.isBytes(t) && w.Direction == Output: // a list of numbers can be read, but is never written
 		actual = []string{"string"}
-	case typeref.Name(t) == "encoding/json.Number" && (w.Direction == Output || w.Dialect.Tags == GoogleTags && w.Dialect.Validates[Input]):
+	case typeref.Name(t) == "encoding/json.Number" && (w.Direction == Output || w.strictNumbers):
 		// encoding/json would also read it from a string, but go-sdk's decoder does not.
 		actual = []string{"number"}
 	case typeref.Name(t) == "net/url.URL":
 		actual = []string{"object"}
 	}
 	if len(actual) > 0 && !slices.ContainsFunc(actual, func(name string) bool { return allowsType(declared, name) }) {
-		w.report(Disagrees, at, "use a plain type, such as string or any",
-			"has type %s, which is %s to encoding/json but %s to %s, so %s",
-			typeref.String(t), strings.Join(actual, " or "), declared[0], w.Dialect.Library, w.consequence())
+		w.report(at, problem.TypeMismatch{Type: t, Actual: actual, Declared: declared[0]})
 	}
 }
 
 // compareMarshaler handles a marshaler whose form is not known. Many only check
 // or complete the usual form, so it goes by what the method's body is seen to do.
 func (w *walker) compareMarshaler(t types.Type, method *types.Func, declared []string, at place) {
-	if !w.Dialect.Validates[w.Direction] {
+	if !w.Validates[w.Direction] {
 		return
 	}
 	seen := w.observedTypes(method)
@@ -89,11 +81,9 @@ func (w *walker) compareMarshaler(t types.Type, method *types.Func, declared []s
 	usual := declared[0] == "string" || declared[0] == "object" && len(jsonFields(w, t, at)) > 0
 	switch {
 	case w.Direction == Output && len(others) > 0 && len(others) == len(seen):
-		w.report(Disagrees, at, "use a plain type, or write the schema by hand",
-			"has type %s, whose MarshalJSON writes %s where %s expects %s, so %s", typeref.String(t), others[0], w.Dialect.Library, declared[0], w.consequence())
+		w.report(at, problem.MarshalerMismatch{Type: t, Actual: others[0], Declared: declared[0]})
 	case w.Direction == Input && (len(others) > 0 || len(seen) == 0 && !usual):
-		w.report(Disagrees, at, "use a plain type, or write the schema by hand",
-			"has type %s, whose UnmarshalJSON never sees anything but %s, since %s validates first", typeref.String(t), declared[0], w.Dialect.Library)
+		w.report(at, problem.PreemptedUnmarshaler{Type: t, Declared: declared[0]})
 	}
 }
 
@@ -104,8 +94,7 @@ func (w *walker) compareProperty(f *Field, s *jsonschema.Schema, at place) {
 	}
 	declared := declaredTypes(s)
 	if t, ok := quotedType(f); ok && w.method(t, at) == nil && !allowsType(declared, "string") {
-		w.report(Disagrees, at, "remove the option, or use a string field",
-			"has the ,string option, which %s ignores, so %s", w.Dialect.Library, w.consequence())
+		w.report(at, problem.IgnoredQuoting{})
 	}
 	if w.Direction == Input || f.omitEmpty || f.omitZero || len(declared) == 0 || w.method(f.Var.Type(), at) != nil {
 		return
@@ -113,14 +102,14 @@ func (w *walker) compareProperty(f *Field, s *jsonschema.Schema, at place) {
 	switch f.Var.Type().Underlying().(type) {
 	case *types.Map, *types.Slice, *types.Pointer:
 		if s.Type != "" {
-			w.report(Disagrees, at, "add omitempty", "is written as null when it is nil, which the schema of %s forbids, so %s", w.Dialect.Library, w.consequence())
+			w.report(at, problem.NilAsNull{})
 		}
 	}
 }
 
 // compareFields compares the properties that a framework gives a struct with the keys that encoding/json uses.
 func (w *walker) compareFields(t types.Type, fields []*Field, at place) {
-	if !w.matters() || w.Dialect.Tags == InvopopTags && typeref.Name(t) == "net/url.URL" {
+	if !w.matters() || w.urlIsString && typeref.Name(t) == "net/url.URL" {
 		return
 	}
 	actual := jsonFields(w, t, at)
@@ -136,19 +125,12 @@ func (w *walker) compareFields(t types.Type, fields []*Field, at place) {
 		switch here := (place{field: top}); {
 		case names[strings.ToLower(f.Name)]:
 			if e := f.viaPointer(); e != nil && w.Direction == Output && !f.omitEmpty && !f.omitZero {
-				w.report(Disagrees, place{field: e}, "embed it by value",
-					"is an embedded pointer whose fields %s requires, so when it is nil %s", w.Dialect.Library, w.consequence())
+				w.report(place{field: e}, problem.RequiredBehindPointer{})
 			}
 		case top.Var.Embedded() && (w.Direction == Input || top.tagged && !top.skipped() || !f.omitEmpty && !f.omitZero):
-			effect := "its arguments are accepted and then dropped"
-			if w.Direction == Output {
-				effect = w.consequence()
-			}
-			w.report(Disagrees, here, "give the field a Go name and a json tag",
-				"is embedded, and %s and encoding/json disagree on whether its fields are nested, so %s", w.Dialect.Library, effect)
+			w.report(here, problem.NestingMismatch{})
 		case w.Direction == Input:
-			w.report(Disagrees, here, "give it a json tag of its own",
-				"is published as %q, a key that encoding/json does not read, so the argument is dropped", f.Name)
+			w.report(here, problem.UnreadKey{Name: f.Name})
 		}
 	}
 }

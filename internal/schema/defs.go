@@ -73,7 +73,8 @@ func (w *walker) define(t types.Type, at place) *jsonschema.Schema {
 	content := at
 	content.omitsNil = false
 	s := w.byKind(t, content)
-	if d.schema = s; isStruct(t) || d.recursive {
+	d.schema = s
+	if isStruct(t) || d.recursive {
 		return &jsonschema.Schema{Ref: d.ref}
 	}
 	// A slice or map that does not hold itself is walked anew each time, so that tags can reach its items.

@@ -24,7 +24,12 @@ var keywordOrder = []string{
 
 // sortKeywords puts the keys of a schema in a fixed order.
 func sortKeywords(v *jsontree.Value) *jsontree.Value {
-	rank := func(key string) int { return slices.Index(keywordOrder, key) & 0xff } // -1 goes last
+	rank := func(key string) int {
+		if i := slices.Index(keywordOrder, key); i >= 0 {
+			return i
+		}
+		return len(keywordOrder)
+	}
 	slices.SortStableFunc(v.Members, func(a, b jsontree.Member) int { return rank(a.Key) - rank(b.Key) })
 	return v
 }
@@ -72,7 +77,7 @@ func (e *encoder) encode(s *jsonschema.Schema, root bool) *jsontree.Value {
 	}
 	e.encodeScalars(s, v)
 	e.encodeChildren(s, v)
-	if len(v.Members) == 0 && e.Dialect.emptyIsTrue {
+	if len(v.Members) == 0 && e.emptyIsTrue {
 		return jsontree.Bool(true)
 	}
 	return sortKeywords(v)
@@ -91,6 +96,7 @@ func (e *encoder) encodeScalars(s *jsonschema.Schema, v *jsontree.Value) {
 	v.SetText("$schema", s.Version).SetText("$id", string(s.ID)).SetText("$anchor", s.Anchor)
 	v.SetText("type", s.Type).SetText("title", s.Title).SetText("description", s.Description)
 	v.SetText("format", s.Format).SetText("pattern", s.Pattern).SetText("contentEncoding", s.ContentEncoding)
+	v.SetText("$comment", s.Comments).SetText("$dynamicRef", s.DynamicRef).SetText("contentMediaType", s.ContentMediaType)
 	number := func(key string, n json.Number) {
 		if n != "" {
 			v.Set(key, treeOf(n))
@@ -110,6 +116,8 @@ func (e *encoder) encodeScalars(s *jsonschema.Schema, v *jsontree.Value) {
 	count("maxLength", s.MaxLength)
 	count("minItems", s.MinItems)
 	count("maxItems", s.MaxItems)
+	count("minContains", s.MinContains)
+	count("maxContains", s.MaxContains)
 	count("minProperties", s.MinProperties)
 	count("maxProperties", s.MaxProperties)
 	flag := func(key string, set bool) {
@@ -128,6 +136,9 @@ func (e *encoder) encodeScalars(s *jsonschema.Schema, v *jsontree.Value) {
 	if len(s.Examples) > 0 {
 		v.Set("examples", treeOf(s.Examples))
 	}
+	if len(s.DependentRequired) > 0 {
+		v.Set("dependentRequired", treeOf(s.DependentRequired))
+	}
 	if len(s.Required) > 0 {
 		v.Set("required", jsontree.Strings(s.Required...))
 	}
@@ -145,6 +156,8 @@ func (e *encoder) encodeChildren(s *jsonschema.Schema, v *jsontree.Value) {
 	}
 	branches("anyOf", s.AnyOf)
 	branches("oneOf", s.OneOf)
+	branches("allOf", s.AllOf)
+	branches("prefixItems", s.PrefixItems)
 	if s.Properties != nil {
 		properties := jsontree.Object()
 		for name, property := range s.Properties.FromOldest() {
@@ -152,9 +165,20 @@ func (e *encoder) encodeChildren(s *jsonschema.Schema, v *jsontree.Value) {
 		}
 		v.Set("properties", properties)
 	}
-	for pattern, property := range s.PatternProperties { // there is at most one
-		v.Set("patternProperties", jsontree.Object().Set(pattern, e.encode(property, false)))
+	byName := func(key string, schemas map[string]*jsonschema.Schema) {
+		if len(schemas) > 0 {
+			object := jsontree.Object()
+			for _, name := range slices.Sorted(maps.Keys(schemas)) {
+				object.Set(name, e.encode(schemas[name], false))
+			}
+			v.Set(key, object)
+		}
 	}
+	byName("patternProperties", s.PatternProperties)
+	byName("dependentSchemas", s.DependentSchemas)
+	byName("$defs", s.Definitions)
+	v.Set("not", e.encode(s.Not, false)).Set("contains", e.encode(s.Contains, false)).Set("contentSchema", e.encode(s.ContentSchema, false))
+	v.Set("if", e.encode(s.If, false)).Set("then", e.encode(s.Then, false)).Set("else", e.encode(s.Else, false))
 	v.Set("items", e.encode(s.Items, false))
 	v.Set("propertyNames", e.encode(s.PropertyNames, false))
 	v.Set("additionalProperties", e.encode(s.AdditionalProperties, false))

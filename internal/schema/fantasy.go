@@ -12,39 +12,39 @@ import (
 )
 
 // Fantasy is the dialect of charm.land/fantasy, which calls whatever it does not know an object.
-var Fantasy = &Dialect{
-	Library: "fantasy",
-	Tags:    FantasyTags,
-	special: func(_ *walker, t types.Type, _ place) *jsonschema.Schema {
-		if isPointer(t) && isPointer(typeref.Deref(t)) || types.IsInterface(t) || basicKind(t) == types.Uintptr {
-			return someObject(nil, t, place{})
-		}
-		return nil
-	},
-	scalar: func(w *walker, t types.Type, _ *jsonschema.Schema, at place) { w.checkDuration(t, at) },
-	mapping: func(w *walker, t *types.Map, at place) *jsonschema.Schema {
-		s := someObject(w, t, at)
-		if basicInfo(t.Key())&types.IsString != 0 {
-			s.Properties = jsonschema.NewProperties()
-			s.Properties.Set("*", w.walk(t.Elem(), at))
-		}
-		return s
-	},
-	fields:      fantasyFields,
-	property:    fantasyProperty,
-	cycle:       someObject,
-	unsupported: someObject,
+var Fantasy Dialect = fantasy{}
 
-	open: true, looseArrays: true, unnamedCycles: true,
+type fantasy struct{ reflector }
+
+func (fantasy) Traits() Traits {
+	return Traits{Library: "fantasy", Reads: TagRules{OwnTags: true}, open: true, looseArrays: true, unnamedCycles: true}
 }
 
-func someObject(*walker, types.Type, place) *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "object"}
+func (fantasy) special(_ *walker, t types.Type, _ place) *jsonschema.Schema {
+	pointsToPointer := isPointer(t) && isPointer(typeref.Deref(t))
+	if pointsToPointer || types.IsInterface(t) || basicKind(t) == types.Uintptr {
+		return someObject()
+	}
+	return nil
 }
+
+func (fantasy) mapping(w *walker, t *types.Map, at place) *jsonschema.Schema {
+	s := someObject()
+	if basicInfo(t.Key())&types.IsString != 0 {
+		s.Properties = jsonschema.NewProperties()
+		s.Properties.Set("*", w.walk(t.Elem(), at))
+	}
+	return s
+}
+
+func (fantasy) cycle(*walker, types.Type, place) *jsonschema.Schema       { return someObject() }
+func (fantasy) unsupported(*walker, types.Type, place) *jsonschema.Schema { return someObject() }
+
+func someObject() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} }
 
 var capital = regexp.MustCompile(`[A-Z]`)
 
-func fantasyFields(w *walker, t types.Type, at place) []*Field {
+func (fantasy) fields(w *walker, t types.Type, at place) []*Field {
 	fields := slices.DeleteFunc(w.structFields(t, nil, at), func(f *Field) bool { return !f.Var.Exported() || f.skipped() })
 	for _, f := range fields {
 		if f.Tag.Get("json") == "" {
@@ -54,7 +54,7 @@ func fantasyFields(w *walker, t types.Type, at place) []*Field {
 	return fields
 }
 
-func fantasyProperty(w *walker, f *Field, _ *jsonschema.Schema, at place) *jsonschema.Schema {
+func (fantasy) property(w *walker, f *Field, _ *jsonschema.Schema, at place) *jsonschema.Schema {
 	s := w.walk(f.Var.Type(), at)
 	s.Description = f.Tag.Get("description")
 	if values := f.Tag.Get("enum"); values != "" {

@@ -11,10 +11,13 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // Google describes a use of google/jsonschema-go.
 type Google struct {
+	reflector
+
 	Library, Failure string
 	Validates        bool
 
@@ -34,24 +37,17 @@ var KeywordTag = regexp.MustCompile(`^[^ \t\n]*=`)
 // googleStrings lists the types that it takes for strings.
 var googleStrings = []string{"time.Time", "log/slog.Level", "math/big.Int", "math/big.Rat", "math/big.Float"}
 
-// Dialect returns the dialect.
-func (g Google) Dialect() *Dialect {
-	d := &Dialect{
-		Library: g.Library, Failure: g.Failure, Tags: GoogleTags, Validates: [2]bool{g.Validates, g.Validates},
-		special: g.special, scalar: g.scalar, null: g.null, mapping: g.mapping, fields: g.fields, property: g.property,
-		cycle: rejectCycle, unsupported: g.unsupported, done: g.done, emptyIsTrue: true,
+// Traits implements [Dialect].
+func (g Google) Traits() Traits {
+	return Traits{
+		Library: g.Library, Failure: g.Failure, Validates: [2]bool{g.Validates, g.Validates},
+		Reads:       TagRules{Text: true, EnumKeyword: g.EnumTags},
+		emptyIsTrue: true, repeatsRequired: !g.EnumTags, strictNumbers: g.Validates,
 	}
-	d.omitsProperties = func(t *types.Struct, s *jsonschema.Schema) bool {
-		return t.NumFields() == 0 || !g.Bounds && s.Properties.Len() == 0
-	}
-	if g.EnumTags {
-		d.Tags = MCPGoTags
-	}
-	return d
 }
 
-func rejectCycle(w *walker, t types.Type, at place) *jsonschema.Schema {
-	return w.reject(at, "break the cycle, or write the schema by hand", "makes type %s recursive", typeref.String(t))
+func (g Google) omitsProperties(t *types.Struct, s *jsonschema.Schema) bool {
+	return t.NumFields() == 0 || !g.Bounds && s.Properties.Len() == 0
 }
 
 func (g Google) special(_ *walker, t types.Type, _ place) *jsonschema.Schema {
@@ -101,7 +97,7 @@ func (g Google) mapping(w *walker, t *types.Map, at place) *jsonschema.Schema {
 		if g.SkipInvalid {
 			return nil
 		}
-		return w.reject(at, "use string keys", "is a map with keys of type %s", typeref.String(t.Key()))
+		return w.reject(at, problem.RejectedMapKey{Key: t.Key()})
 	}
 	values := w.walk(t.Elem(), at)
 	if values == nil {
@@ -114,17 +110,13 @@ func (g Google) unsupported(w *walker, t types.Type, at place) *jsonschema.Schem
 	if g.SkipInvalid {
 		return nil
 	}
-	return rejectType(w, t, at)
-}
-
-func rejectType(w *walker, t types.Type, at place) *jsonschema.Schema {
-	return w.reject(at, skipRemedy, "has type %s", typeref.String(t))
+	return g.reflector.unsupported(w, t, at)
 }
 
 func (g Google) fields(w *walker, t types.Type, at place) []*Field {
 	fields := slices.DeleteFunc(visibleFields(w, t, at), func(f *Field) bool {
 		if f.Var.Embedded() && slices.Contains(googleStrings, typeref.Name(f.Var.Type())) {
-			w.reject(place{field: f}, "give the field a name", "embeds %s", typeref.String(f.Var.Type()))
+			w.reject(place{field: f}, problem.RejectedEmbedding{Type: f.Var.Type()})
 		}
 		return f.Var.Embedded() || !f.Var.Exported() || f.skipped()
 	})
@@ -152,14 +144,14 @@ func (g Google) property(w *walker, f *Field, parent *jsonschema.Schema, at plac
 	tag, tagged := f.Tag.Lookup("jsonschema")
 	switch {
 	case tagged && tag == "":
-		w.reject(at.tag(), "describe the field there, or remove the tag", "has an empty jsonschema tag")
+		w.reject(at.tag(), problem.EmptyTag{})
 	case !KeywordTag.MatchString(tag):
 		s.Description = tag
 	case g.EnumTags && onlyEnums(tag):
 		w.fallback[parent] = true
 	default:
 		s.Description = tags.Parse(tag).Description() // it is not missing, only misplaced
-		w.reject(at.tag(), "make the whole tag the description", "has a jsonschema tag that starts with %q", KeywordTag.FindString(strings.SplitAfter(tag, "=")[0]))
+		w.reject(at.tag(), problem.KeywordInTag{Prefix: strings.SplitAfter(tag, "=")[0]})
 	}
 	if t, ok := quotedType(f); ok && g.JSONFields && !hasMarshaler(t, at) {
 		if s = (&jsonschema.Schema{Type: "string"}); isPointer(f.Var.Type()) {

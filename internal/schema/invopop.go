@@ -12,10 +12,13 @@ import (
 
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // Invopop describes a use of invopop/jsonschema, or of a fork, with DoNotReference set.
 type Invopop struct {
+	reflector
+
 	Library   string
 	Validates [2]bool
 
@@ -25,20 +28,24 @@ type Invopop struct {
 	StructsOnce   bool // genkit's mapper: a struct met before allows anything
 }
 
-// Dialect returns the dialect.
-func (v Invopop) Dialect() *Dialect {
-	return &Dialect{
-		Library: v.Library, Failure: "crashes at start-up", Tags: InvopopTags, Validates: v.Validates,
-		special: v.special, mapping: invopopMap, fields: v.fields, property: v.property,
-		scalar: func(w *walker, t types.Type, _ *jsonschema.Schema, at place) {
-			if w.checkDuration(t, at); basicKind(t) == types.Uintptr {
-				rejectType(w, t, at)
-			}
-		},
-		cycle: rejectCycle, unsupported: rejectType, open: v.Open, emptyIsTrue: true,
-		done: func(w *walker, _ *jsonschema.Schema) { w.failed = w.failed || w.Unresolved },
+// Traits implements [Dialect].
+func (v Invopop) Traits() Traits {
+	return Traits{
+		Library: v.Library, Failure: "crashes at start-up", Validates: v.Validates,
+		Reads: TagRules{Keywords: true, Literally: true, EnumKeyword: true},
+		open:  v.Open, emptyIsTrue: true, urlIsString: true,
 	}
 }
+
+func (v Invopop) scalar(w *walker, t types.Type, _ *jsonschema.Schema, at place) {
+	w.checkDuration(t, at)
+	if basicKind(t) == types.Uintptr {
+		v.unsupported(w, t, at)
+	}
+}
+
+// done drops a schema of which any part is unknown, since a hook may have changed any other part.
+func (Invopop) done(w *walker, _ *jsonschema.Schema) { w.failed = w.failed || w.Unresolved }
 
 func (v Invopop) special(w *walker, t types.Type, at place) *jsonschema.Schema {
 	if method, _ := w.hook(t, "JSONSchemaAlias"); method == nil && v.StructsOnce {
@@ -75,7 +82,7 @@ func (v Invopop) special(w *walker, t types.Type, at place) *jsonschema.Schema {
 	return nil
 }
 
-func invopopMap(w *walker, t *types.Map, at place) *jsonschema.Schema {
+func (Invopop) mapping(w *walker, t *types.Map, at place) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "object"}
 	if info := basicInfo(t.Key()); info&types.IsInteger != 0 && info&types.IsUnsigned == 0 {
 		s.PatternProperties = map[string]*jsonschema.Schema{"^[0-9]+$": w.walk(t.Elem(), at)}
@@ -96,7 +103,7 @@ func (v Invopop) fields(w *walker, t types.Type, at place) []*Field {
 			case f.Name == "-", strings.Split(f.Tag.Get("jsonschema"), ",")[0] == "-":
 			case f.embedsStruct() && !f.tagged, f.hasOption("inline"):
 				if embedsItself(f) {
-					rejectCycle(w, f.Var.Type(), place{field: f})
+					v.cycle(w, f.Var.Type(), place{field: f})
 					return
 				}
 				visit(f.Var.Type(), f)
@@ -126,7 +133,7 @@ func (v Invopop) property(w *walker, f *Field, parent *jsonschema.Schema, at pla
 
 	tagged, groups, err := v.reflectTags(f, s)
 	if err != nil {
-		return w.reject(at, "correct the tag", "has a jsonschema tag that its reflector cannot apply")
+		return w.reject(at, problem.InapplicableTag{})
 	}
 	for _, group := range groups.OneOf {
 		parent.OneOf = addToGroup(parent.OneOf, group.Title, f.Name)
@@ -207,7 +214,7 @@ func (w *walker) reportDropped(keywords []tags.Keyword, s *jsonschema.Schema, at
 		}
 		if slices.Contains(tags.Constraints, k.Key) && k.Value != "false" && (k.Value != "" || k.Flag) && !slices.Contains(spaced, k.Key) &&
 			tree.Get(key) == nil && tree.Get("items").Get(key) == nil {
-			w.report(BadKeyword, at, "say it in the description", "has %q, which %s ignores on this field", k.String(), w.Dialect.Library)
+			w.report(at, problem.DroppedKeyword{Keyword: k})
 		}
 	}
 }

@@ -1,10 +1,7 @@
 package schema
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,21 +11,12 @@ import (
 
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/schema/pattern"
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/schema/lint"
+	"github.com/toolvet/toolvet/internal/schema/problem"
+	"github.com/toolvet/toolvet/internal/schema/validate"
 )
 
-var (
-	anchor = regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9._]*$`)
-
-	// appliesTo gives the JSON type that a keyword constrains.
-	appliesTo = map[string]string{
-		"format": "string", "pattern": "string", "minLength": "string", "maxLength": "string",
-		"minimum": "number", "maximum": "number", "exclusiveMinimum": "number", "exclusiveMaximum": "number", "multipleOf": "number",
-		"minItems": "array", "maxItems": "array", "uniqueItems": "array",
-		"minProperties": "object", "maxProperties": "object",
-	}
-)
+var anchor = regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9._]*$`)
 
 // A target is a property's schema while keywords are applied to it.
 type target struct {
@@ -54,9 +42,10 @@ func (w *walker) applyKeywords(keywords []tags.Keyword, s, parent *jsonschema.Sc
 			if strings.HasSuffix(k.Key, "type") != first {
 				continue
 			}
-			if err := t.apply(k); err != nil {
+			if objection := t.apply(k); objection != nil {
+				objection.Keyword = k
 				at.inTag = !slices.Contains(tags.Keywords, k.Key)
-				w.report(BadKeyword, at, "", "has %s, %v", strconv.Quote(k.String()), err)
+				w.report(at, *objection)
 			}
 		}
 	}
@@ -85,24 +74,21 @@ func (w *walker) typeOf(s *jsonschema.Schema) string {
 	return s.Type
 }
 
-func (t *target) apply(k tags.Keyword) error {
+// apply applies one keyword, or says why it cannot.
+func (t *target) apply(k tags.Keyword) *problem.Keyword {
 	if !slices.Contains(tags.Keywords, k.Key) && k.Key != "-" {
-		otherwise := "; remove it"
-		if meant := t.abbreviated(k.Key); meant != "" {
-			return fmt.Errorf("which is not a keyword; did you mean %q?", meant)
-		}
 		if k.Flag && t.enum != nil {
-			otherwise = "; write enum= before each value"
+			return &problem.Keyword{Why: problem.BareEnumValue, JSONType: t.typeOf(t.inner)}
 		}
-		return errors.New("which is not a keyword" + spell.Hint(k.Key, tags.Keywords, otherwise))
+		return &problem.Keyword{Why: problem.UnknownKeyword, JSONType: t.typeOf(t.inner)}
 	}
-	if want, ok := appliesTo[k.Key]; ok {
+	if want, ok := lint.AppliesTo[k.Key]; ok {
 		s := t.element()
 		if want == "array" || want == "object" && t.typeOf(t.inner) == want {
 			s = t.inner
 		}
 		if have := t.typeOf(s); have != "" && have != want && (have != "integer" || want != "number") && k.Key != "format" {
-			return fmt.Errorf("which applies to %ss, not to its JSON type, %s; remove it", want, have)
+			return &problem.Keyword{Why: problem.WrongType, JSONType: have}
 		}
 		return t.constrain(s, k)
 	}
@@ -121,14 +107,14 @@ func (t *target) apply(k tags.Keyword) error {
 		return parseFlag(k, new(bool))
 	case "nullable":
 		var nullable bool
-		err := parseFlag(k, &nullable)
+		objection := parseFlag(k, &nullable)
 		if nullable {
 			t.outer = orNull(t.outer)
 		}
-		return err
+		return objection
 	case "anchor":
 		if !anchor.MatchString(k.Value) {
-			return errors.New("which is not a valid anchor; start with a letter, and use only letters, digits, dots, - and _")
+			return &problem.Keyword{Why: problem.BadAnchor}
 		}
 		t.outer.Anchor = k.Value
 	case "type", "oneof_type", "anyof_type":
@@ -143,14 +129,6 @@ func (t *target) apply(k tags.Keyword) error {
 	return nil
 }
 
-// abbreviated returns the keyword that validation libraries spell as key, or "".
-func (t *target) abbreviated(key string) string {
-	if key != "min" && key != "max" {
-		return ""
-	}
-	return key + cmp.Or(map[string]string{"string": "Length", "array": "Items"}[t.typeOf(t.inner)], "imum")
-}
-
 // counts returns the fields of s that bound a length, by keyword.
 func counts(s *jsonschema.Schema) map[string]**uint64 {
 	return map[string]**uint64{
@@ -159,7 +137,7 @@ func counts(s *jsonschema.Schema) map[string]**uint64 {
 	}
 }
 
-func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {
+func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) *problem.Keyword {
 	counts := counts(s)
 	numbers := map[string]*json.Number{
 		"minimum": &s.Minimum, "maximum": &s.Maximum, "multipleOf": &s.MultipleOf,
@@ -169,7 +147,7 @@ func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {
 	case counts[k.Key] != nil:
 		n, err := strconv.ParseUint(k.Value, 10, 64)
 		if err != nil {
-			return errors.New("whose value is not a count; write a whole number, 0 or more")
+			return &problem.Keyword{Why: problem.NotACount}
 		}
 		*counts[k.Key] = &n
 	case numbers[k.Key] != nil:
@@ -179,12 +157,8 @@ func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {
 	case k.Key == "format":
 		s.Format = k.Value
 	case k.Key == "pattern":
-		check := pattern.Check
-		if t.Dialect == Native { // the registry validates in Go
-			check = pattern.CheckGo
-		}
-		if err := check(k.Value); err != nil {
-			return fmt.Errorf("which does not compile (%w); correct the pattern", err)
+		if err := t.Dialect.checkPattern(k.Value); err != nil {
+			return &problem.Keyword{Why: problem.BadPattern, Err: err}
 		}
 		s.Pattern = k.Value
 	}
@@ -192,14 +166,14 @@ func (t *target) constrain(s *jsonschema.Schema, k tags.Keyword) error {
 }
 
 // setNumber sets a bound, unless the one that the Go type gave is tighter.
-func setNumber(bound *json.Number, k tags.Keyword) error {
+func setNumber(bound *json.Number, k tags.Keyword) *problem.Keyword {
 	value := jsontree.FromRaw([]byte(k.Value))
 	n, old := value.Rat(), jsontree.Number(string(*bound)).Rat()
 	switch {
 	case n == nil:
-		return errors.New("whose value is not a number; correct it")
+		return &problem.Keyword{Why: problem.NotANumber}
 	case k.Key == "multipleOf" && n.Sign() <= 0:
-		return errors.New("whose value is not above 0; correct it")
+		return &problem.Keyword{Why: problem.NotPositive}
 	case old != nil && (k.Key == "minimum" && n.Cmp(old) < 0 || k.Key == "maximum" && n.Cmp(old) > 0):
 		return nil
 	}
@@ -207,21 +181,21 @@ func setNumber(bound *json.Number, k tags.Keyword) error {
 	return nil
 }
 
-func parseFlag(k tags.Keyword, flag *bool) error {
+func parseFlag(k tags.Keyword, flag *bool) *problem.Keyword {
 	set, err := strconv.ParseBool(k.Value)
 	if err != nil && !k.Flag {
-		return errors.New("whose value is neither true nor false; correct it")
+		return &problem.Keyword{Why: problem.NotAFlag}
 	}
 	*flag = set || k.Flag
 	return nil
 }
 
 // retype replaces the derived type with the one, or those, that the author states.
-func (t *target) retype(k tags.Keyword) error {
+func (t *target) retype(k tags.Keyword) *problem.Keyword {
 	var branches []*jsonschema.Schema
 	for name := range strings.SplitSeq(k.Value, ";") {
 		if !slices.Contains(jsontree.TypeNames, name) || k.Key == "type" && branches != nil {
-			return errors.New("which is not a JSON type" + spell.Hint(name, jsontree.TypeNames, "; use one of "+strings.Join(jsontree.TypeNames, ", ")))
+			return &problem.Keyword{Why: problem.NotATypeName, Word: name}
 		}
 		branch := &jsonschema.Schema{Type: name}
 		if name == "array" {
@@ -242,16 +216,17 @@ func (t *target) retype(k tags.Keyword) error {
 	return nil
 }
 
-func (t *target) refer(k tags.Keyword) error {
+func (t *target) refer(k tags.Keyword) *problem.Keyword {
 	var branches []*jsonschema.Schema
 	for ref := range strings.SplitSeq(k.Value, ";") {
-		if t.Dialect == Native && (ref == "" || ref[0] == '#') {
-			return errors.New("which refers to a definition that the schema does not have; state the union with //toolvet:schema")
+		if !t.Dialect.allowsRef(ref) {
+			return &problem.Keyword{Why: problem.DanglingRef}
 		}
 		branches = append(branches, &jsonschema.Schema{Ref: ref})
 	}
 	s := t.element()
-	if *s = (jsonschema.Schema{Description: s.Description, OneOf: branches}); k.Key == "anyof_ref" {
+	*s = jsonschema.Schema{Description: s.Description, OneOf: branches}
+	if k.Key == "anyof_ref" {
 		s.AnyOf, s.OneOf = branches, nil
 	}
 	return nil
@@ -282,15 +257,15 @@ func (w *walker) applyExtras(extras []tags.Keyword, s *jsonschema.Schema, at pla
 			w.applyKeywords([]tags.Keyword{k}, s, nil, at)
 			continue
 		case k.Flag:
-			w.report(BadKeyword, at, "write key=value", "has %q in its jsonschema_extras tag, with no value", k.Key)
+			w.report(at, problem.ExtraWithoutValue{Key: k.Key})
 			continue
 		case old.Is(jsontree.KindArray):
 			value = jsontree.Array(append(old.Items, value)...)
 		case old != nil || k.Key == "examples":
 			value = jsontree.Array(slices.DeleteFunc([]*jsontree.Value{old, value}, func(v *jsontree.Value) bool { return v == nil })...)
 		}
-		if err := Check(jsontree.Object().Set(k.Key, value)); err != nil {
-			w.report(BadKeyword, at, "use //toolvet:schema", "has %q in its jsonschema_extras tag, which makes the schema invalid", k.String())
+		if err := validate.Embeddable(jsontree.Object().Set(k.Key, value)); err != nil {
+			w.report(at, problem.InvalidExtra{Keyword: k})
 			continue
 		}
 		setExtra(s, k.Key, value)

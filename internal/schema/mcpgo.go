@@ -9,6 +9,7 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // This file has what mcp-go adds to google's reflector. When a tag starts with enum=, which
@@ -57,7 +58,8 @@ func (g Google) applyFallback(w *walker, s *jsonschema.Schema) bool {
 	switch {
 	case !g.JSONFields:
 		delete(s.Extras, "type")
-		if s.Type = "object"; s.Items != nil {
+		s.Type = "object"
+		if s.Items != nil {
 			s.Type = "array"
 		}
 	case s.Items == nil && !w.fallback[s]: // a map
@@ -76,7 +78,7 @@ func (g Google) done(w *walker, root *jsonschema.Schema) {
 		switch {
 		case len(w.fallback) == 0:
 		case !onlyEnums(f.Tag.Get("jsonschema")) && !KeywordTag.MatchString(f.Tag.Get("jsonschema")):
-			w.reject(place{field: f}, "move the text to a jsonschema_description tag", "has an = in its description while another tag starts with enum=")
+			w.reject(place{field: f}, problem.EqualsBesideEnum{})
 		case f.embed != nil && !g.JSONFields && (f.embed.tagged || f.embed.skipped() || !f.embed.Var.Exported()):
 			w.giveUp()
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // signatures gives the parameter and result types of the methods that matter, in [typeref.String]'s spelling.
@@ -85,7 +86,7 @@ func (w *walker) ownForm(t types.Type, at place) *jsonschema.Schema {
 		return nil
 	}
 	if w.Direction == Input && !w.canReceive(t, method) {
-		w.refuse(at, "has type %s, whose promoted %s encoding/json cannot be relied on to call", typeref.String(t), method.Name())
+		w.report(at, problem.PromotedUnmarshaler{Type: t, Method: method.Name()})
 		return anything()
 	}
 	if s := w.methodForm(method); s != nil {
@@ -128,18 +129,7 @@ func (w *walker) canReceive(t types.Type, method *types.Func) bool {
 
 func (w *walker) unknownForm(t types.Type, method *types.Func, at place) {
 	w.Unresolved = true
-	if w.Dialect != Native {
-		return
-	}
-	where := "the type or the field"
-	if !w.Index.Of(t).Editable {
-		where = "the field"
-		if at.field == nil || at.field.IsParam() {
-			where = "a type of your own that embeds it"
-		}
-	}
-	w.report(Doubtful, at, "state its schema with //toolvet:schema on "+where,
-		"has type %s, whose %s method toolvet cannot read, so its schema is incomplete", typeref.String(t), method.Name())
+	w.Dialect.unreadable(w, at, problem.UnreadableMethod{Type: t, Method: method.Name(), Editable: w.Index.Of(t).Editable})
 }
 
 // hook returns one of invopop's hook methods, and what is known of its body.

@@ -12,47 +12,66 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/pattern"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // Native is the dialect of marked functions, which follows encoding/json.
-var Native = &Dialect{Library: "toolvet", Tags: AnyTags}
+var Native Dialect = native{}
 
-func init() {
-	// Set here, since these functions refer to Native.
-	Native.special = nativeSpecial
-	Native.scalar = nativeScalar
-	Native.null = nativeNull
-	Native.mapping = nativeMap
-	Native.fields = nativeFields
-	Native.property = nativeProperty
-	Native.unsupported = refuse
+type native struct{}
+
+func (native) Traits() Traits {
+	return Traits{Library: "toolvet", Reads: TagRules{Comments: true, Keywords: true, EnumKeyword: true}}
 }
 
-const skipRemedy = "tag it `json:\"-\"`"
+func (native) root(t types.Type, direction Direction) types.Type {
+	if direction == Input {
+		return typeref.Deref(t) // the arguments are an object, never null
+	}
+	return t
+}
 
-func refuse(w *walker, t types.Type, at place) *jsonschema.Schema {
-	w.refuse(at, "has type %s, which JSON cannot carry", typeref.String(t))
+func (n native) visit(w *walker, t types.Type, at place) *jsonschema.Schema {
+	if s := n.special(w, t, at); s != nil {
+		return s
+	}
+	if !isBasic(t) && (isNamed(t) || isStruct(t)) {
+		return n.cycle(w, t, at)
+	}
+	return w.byKind(t, at)
+}
+
+// cycle refers to a definition, which is inlined later unless it is recursive or large.
+func (native) cycle(w *walker, t types.Type, at place) *jsonschema.Schema { return w.define(t, at) }
+
+func (native) unsupported(w *walker, t types.Type, at place) *jsonschema.Schema {
+	w.report(at, problem.NotJSON{Type: t})
 	return anything()
 }
 
-func (w *walker) refuse(at place, format string, args ...any) {
-	remedy := skipRemedy
-	if at.field == nil || at.field.IsParam() {
-		remedy = "use another type"
-	}
-	w.report(Unserializable, at, remedy, format, args...)
-}
+func (native) unreadable(w *walker, at place, code problem.Code) { w.report(at, code) }
 
-func nativeSpecial(w *walker, t types.Type, at place) *jsonschema.Schema {
+// checkPattern goes by Go's syntax, since the registry validates in Go.
+func (native) checkPattern(text string) error { return pattern.CheckGo(text) }
+
+// allowsRef refuses local references, since the author cannot know which definitions there will be.
+func (native) allowsRef(ref string) bool { return ref != "" && ref[0] != '#' }
+
+func (native) checkFields(*walker, types.Type, []*Field, place)       {}
+func (native) omitsProperties(*types.Struct, *jsonschema.Schema) bool { return false }
+func (native) done(*walker, *jsonschema.Schema)                       {}
+
+func (native) special(w *walker, t types.Type, at place) *jsonschema.Schema {
 	if s := w.ownForm(t, at); s != nil {
 		return s
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Interface:
 		if w.Direction == Input && !u.Empty() {
-			w.refuse(at, "has type %s, an interface with methods, which JSON cannot be read into", typeref.String(t))
+			w.report(at, problem.InterfaceInput{Type: t})
 		} else if types.Identical(t, types.Universe.Lookup("error").Type()) {
-			w.report(Doubtful, at, "use a string, with the error's message", "has type error, whose values are mostly written as {}")
+			w.report(at, problem.ErrorValue{})
 		}
 		return anything()
 	case *types.Slice:
@@ -61,7 +80,7 @@ func nativeSpecial(w *walker, t types.Type, at place) *jsonschema.Schema {
 			if w.Direction == Input {
 				s.Pattern = base64Pattern
 			}
-			return nativeNull(w, u, s, at)
+			return w.Dialect.null(w, u, s, at)
 		}
 	}
 	return nil
@@ -73,7 +92,7 @@ func (w *walker) isBytes(t types.Type) bool {
 	return ok && basicKind(slice.Elem()) == types.Uint8 && w.method(slice.Elem(), place{addressable: true}) == nil
 }
 
-func nativeScalar(w *walker, t types.Type, s *jsonschema.Schema, at place) {
+func (native) scalar(w *walker, t types.Type, s *jsonschema.Schema, at place) {
 	switch {
 	case typeref.Name(t) == "encoding/json.Number":
 		s.Type = "number"
@@ -93,11 +112,10 @@ func (w *walker) checkDuration(t types.Type, at place) {
 	if f := at.field; f != nil && strings.Contains(strings.ToLower(f.Doc+string(f.Tag)), "nanosecond") {
 		return // its author knows
 	}
-	w.report(Doubtful, at, "take a number of seconds, or a string",
-		"is a time.Duration, which JSON counts in nanoseconds, so that 7200 is read as 7.2µs")
+	w.report(at, problem.Duration{})
 }
 
-func nativeNull(w *walker, t types.Type, s *jsonschema.Schema, at place) *jsonschema.Schema {
+func (native) null(w *walker, t types.Type, s *jsonschema.Schema, at place) *jsonschema.Schema {
 	if at.omitsNil || w.Direction == Input && !isPointer(t) {
 		return s
 	}
@@ -116,17 +134,14 @@ func orNull(s *jsonschema.Schema) *jsonschema.Schema {
 
 // nonNull undoes [orNull].
 func nonNull(s *jsonschema.Schema) *jsonschema.Schema {
-	if len(s.AnyOf) == 2 && s.AnyOf[1].Type == "null" {
-		return s.AnyOf[0]
-	}
-	return s
+	return jsontree.WithoutNull(s, s.AnyOf, func(branch *jsonschema.Schema) bool { return branch.Type == "null" })
 }
 
 func allowsAnything(s *jsonschema.Schema) bool {
 	return s.Type == "" && s.Ref == "" && s.AnyOf == nil && s.OneOf == nil && s.Enum == nil && len(s.Extras) == 0
 }
 
-func nativeMap(w *walker, t *types.Map, at place) *jsonschema.Schema {
+func (native) mapping(w *walker, t *types.Map, at place) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "object", AdditionalProperties: w.walk(t.Elem(), at)}
 	key := t.Key()
 	switch info := basicInfo(key); {
@@ -139,29 +154,26 @@ func nativeMap(w *walker, t *types.Map, at place) *jsonschema.Schema {
 	case info&types.IsInteger != 0:
 		s.PropertyNames = w.quoted(key)
 	default:
-		w.report(Unserializable, at, "use string or integer keys",
-			"is a map with keys of type %s, which not every Go release can put in JSON", typeref.String(key))
+		w.report(at, problem.MapKey{Key: key})
 	}
 	return s
 }
 
-func nativeFields(w *walker, t types.Type, at place) []*Field {
+func (native) fields(w *walker, t types.Type, at place) []*Field {
 	return slices.DeleteFunc(jsonFields(w, t, at), func(f *Field) bool {
 		here := place{field: f}
 		if f.tagged && !portableName(f.Name) {
-			w.report(Unserializable, here, "use letters, digits and plain punctuation",
-				"has the JSON name %q, which Go releases read differently", f.Name)
+			w.report(here, problem.UnportableName{})
 		}
 		if option := f.newerOption(); option != "" {
-			w.report(Unserializable, here, "remove it", "has the json option %q, which Go 1.26 ignores and later releases do not", option)
+			w.report(here, problem.NewerOption{Option: option})
 		}
 		if w.Direction == Output {
 			return false
 		}
 		for e := f; e != nil; e = e.embed {
 			if e.Var.Embedded() && !e.Var.Exported() && isPointer(e.Var.Type()) {
-				w.report(Doubtful, place{field: e}, "embed it by value, or export its type",
-					"is an embedded pointer to an unexported struct, which encoding/json cannot fill, so it is left out of the input")
+				w.report(place{field: e}, problem.UnexportedEmbeddedPointer{})
 				return true
 			}
 		}
@@ -169,7 +181,7 @@ func nativeFields(w *walker, t types.Type, at place) []*Field {
 	})
 }
 
-func nativeProperty(w *walker, f *Field, parent *jsonschema.Schema, at place) *jsonschema.Schema {
+func (native) property(w *walker, f *Field, parent *jsonschema.Schema, at place) *jsonschema.Schema {
 	tag := tags.Parse(f.Tag.Get("jsonschema"))
 	t := f.Var.Type()
 	if tag.Has("-") {
@@ -200,7 +212,8 @@ func nativeProperty(w *walker, f *Field, parent *jsonschema.Schema, at place) *j
 	w.applyExtras(tags.Extras(f.Tag.Get("jsonschema_extras")), s, at)
 
 	// The fields of a nil embedded pointer are absent, in either direction.
-	if f.Required = !f.omitZero && f.viaPointer() == nil; w.Direction == Input {
+	f.Required = !f.omitZero && f.viaPointer() == nil
+	if w.Direction == Input {
 		f.Required = f.Required && !f.omitEmpty && !f.Optional && s.Default == nil
 	} else {
 		f.Required = f.Required && (!f.omitEmpty || neverEmpty(t))
@@ -240,7 +253,7 @@ func (w *walker) quotedForm(f *Field, at place) *jsonschema.Schema {
 	t, ok := quotedType(f)
 	if !ok {
 		if named, ok := f.Var.Type().Underlying().(*types.Pointer); ok && f.quoted && isQuotable(named.Elem()) {
-			w.report(Unserializable, at, "remove the option", "has the ,string option and a named pointer type, which Go releases combine differently")
+			w.report(at, problem.QuotedNamedPointer{})
 		}
 		return nil
 	}
@@ -251,13 +264,13 @@ func (w *walker) quotedForm(f *Field, at place) *jsonschema.Schema {
 	case m != nil && w.Direction == Output:
 		return nil // the option is ignored
 	case m != nil:
-		w.report(Unserializable, at, "remove the option", "has the ,string option and an %s method, which Go releases combine differently", m.Name())
+		w.report(at, problem.QuotedUnmarshaler{Method: m.Name()})
 	default:
 		values := w.quoted(t)
 		s.Pattern, s.Enum = values.Pattern, values.Enum
 	}
 	if isPointer(f.Var.Type()) {
-		return nativeNull(w, f.Var.Type(), s, at)
+		return w.Dialect.null(w, f.Var.Type(), s, at)
 	}
 	return s
 }

@@ -8,11 +8,13 @@ package schema
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // Limits, past which a type is refused.
@@ -35,7 +37,7 @@ func (d Direction) String() string { return [...]string{"input", "output"}[d] }
 
 // Options say how to derive a schema.
 type Options struct {
-	Dialect   *Dialect
+	Dialect   Dialect
 	Direction Direction
 	Index     *typeinfo.Index
 	Package   *types.Package // where the tool is declared
@@ -45,6 +47,7 @@ type Options struct {
 // A Result is a schema, and what was learned on the way to it.
 type Result struct {
 	Options
+	Traits
 
 	// Schema is nil if there is none to be had.
 	Schema *jsontree.Value
@@ -103,43 +106,24 @@ func (f *Field) viaPointer() *Field {
 	return nil
 }
 
-// A Cause classifies a [Problem], and so decides which check reports it.
-type Cause uint8
-
-// The causes of problems.
-const (
-	// Unserializable: JSON cannot carry the type, so that any schema would be wrong.
-	Unserializable Cause = iota
-	// Doubtful: the schema holds, but says less, or other, than the author expects.
-	Doubtful
-	// BadKeyword: a tag or param directive is at fault.
-	BadKeyword
-	// Rejected: the framework cannot derive a schema.
-	Rejected
-	// Disagrees: the framework's schema is not what encoding/json does.
-	Disagrees
-)
-
-// A Problem is something wrong with a type.
+// A Problem is something wrong with a type. The check that owns its code words it.
 type Problem struct {
-	Cause Cause
+	Code  problem.Code
 	Field *Field // nil for the root type
-	// Text continues a sentence that starts with the field, as in "has type chan int, which ...".
-	Text string
-	// Remedy is the edit that would help.
-	Remedy string
-	// InTag says that the fault is in how the field's tag is spelled.
+	// InTag says that rewriting the field's tag may mend it.
 	InTag bool
+}
+
+// Serializable reports whether JSON can carry the type.
+func (r *Result) Serializable() bool {
+	return !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Code.Cause() == problem.Unserializable })
 }
 
 // Of returns the schema of a type.
 func Of(t types.Type, opts Options) *Result {
 	w := newWalker(opts)
 	root := place{path: rootName(t)}
-	if opts.Dialect == Native && opts.Direction == Input {
-		t = typeref.Deref(t) // the arguments are an object, never null
-	}
-	return w.finish(w.walk(t, root))
+	return w.finish(w.walk(opts.Dialect.root(t, opts.Direction), root))
 }
 
 // OfParams returns the schema of an object that has a property for each of the
@@ -164,63 +148,4 @@ func IsObject(t types.Type, opts Options) bool {
 		return basicInfo(u.Key())&types.IsString != 0
 	}
 	return false
-}
-
-func rootName(t types.Type) string {
-	for {
-		switch u := t.(type) {
-		case interface{ Obj() *types.TypeName }:
-			return u.Obj().Name()
-		case interface{ Elem() types.Type }:
-			t = u.Elem()
-		default:
-			return ""
-		}
-	}
-}
-
-func isPointer(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Pointer)
-	return ok
-}
-
-func isStruct(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Struct)
-	return ok
-}
-
-func basicInfo(t types.Type) types.BasicInfo {
-	if basic, ok := t.Underlying().(*types.Basic); ok {
-		return basic.Info()
-	}
-	return 0
-}
-
-func basicKind(t types.Type) types.BasicKind {
-	if basic, ok := t.Underlying().(*types.Basic); ok {
-		return basic.Kind()
-	}
-	return types.Invalid
-}
-
-// JSONType returns the JSON type of a Go type that has no methods, or "".
-func JSONType(t types.Type) string {
-	switch u := t.Underlying().(type) {
-	case *types.Struct, *types.Map:
-		return "object"
-	case *types.Slice, *types.Array:
-		return "array"
-	case *types.Basic:
-		switch info := u.Info(); {
-		case info&types.IsBoolean != 0:
-			return "boolean"
-		case info&types.IsString != 0:
-			return "string"
-		case info&types.IsInteger != 0:
-			return "integer"
-		case info&types.IsFloat != 0:
-			return "number"
-		}
-	}
-	return ""
 }

@@ -1,15 +1,13 @@
 package schema
 
 import (
-	"fmt"
 	"go/types"
-	"slices"
 
 	"github.com/invopop/jsonschema"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // A place is where a type stands within the root type.
@@ -40,22 +38,23 @@ func (p place) inside(addressable bool) place {
 type walker struct {
 	*Result
 
-	nodes    int
-	failed   bool         // there will be no schema
-	active   typeutil.Map // the types being walked
-	seen     typeutil.Map // for dialects that remember every type
-	listed   map[*types.Var]bool
-	defs     definitions
-	values   []pendingValue
-	fallback map[*jsonschema.Schema]bool // the objects that hold a tag that only mcp-go's fallback can read
+	nodes     int
+	pastLimit bool
+	failed    bool         // there will be no schema
+	active    typeutil.Map // the types being walked
+	seen      typeutil.Map // for dialects that remember every type
+	listed    map[*types.Var]bool
+	defs      definitions
+	values    []pendingValue
+	fallback  map[*jsonschema.Schema]bool // the objects that hold a tag that only mcp-go's fallback can read
 }
 
 func newWalker(opts Options) *walker {
-	return &walker{Result: &Result{Options: opts}, listed: make(map[*types.Var]bool), fallback: make(map[*jsonschema.Schema]bool)}
+	return &walker{Result: &Result{Options: opts, Traits: opts.Dialect.Traits()}, listed: make(map[*types.Var]bool), fallback: make(map[*jsonschema.Schema]bool)}
 }
 
 func (w *walker) finish(s *jsonschema.Schema) *Result {
-	if s != nil && w.Dialect.done != nil {
+	if s != nil {
 		w.Dialect.done(w, s)
 	}
 	if s != nil && !w.failed {
@@ -65,21 +64,15 @@ func (w *walker) finish(s *jsonschema.Schema) *Result {
 	return w.Result
 }
 
-// report records a problem, once.
-func (w *walker) report(cause Cause, at place, remedy, format string, args ...any) {
-	p := Problem{Cause: cause, Field: at.field, Text: fmt.Sprintf(format, args...), Remedy: remedy, InTag: at.inTag}
-	same := func(q Problem) bool {
-		return q.Text == p.Text && (q.Field == p.Field || q.Field != nil && p.Field != nil && q.Field.Var == p.Field.Var)
-	}
-	if !slices.ContainsFunc(w.Problems, same) {
-		w.Problems = append(w.Problems, p)
-	}
+// report records a problem.
+func (w *walker) report(at place, code problem.Code) {
+	w.Problems = append(w.Problems, Problem{Code: code, Field: at.field, InTag: at.inTag})
 }
 
-// reject records that the framework cannot derive a schema.
-func (w *walker) reject(at place, remedy, format string, args ...any) *jsonschema.Schema {
+// reject records a problem that leaves the framework without a schema.
+func (w *walker) reject(at place, code problem.Code) *jsonschema.Schema {
 	w.failed = true
-	w.report(Rejected, at, remedy, "%s, so %s %s", fmt.Sprintf(format, args...), w.Dialect.Library, w.Dialect.Failure)
+	w.report(at, code)
 	return anything()
 }
 
@@ -91,18 +84,18 @@ func (w *walker) giveUp() *jsonschema.Schema {
 
 // exhausted counts one step, and reports whether a limit has been passed.
 func (w *walker) exhausted(at place) bool {
-	if w.nodes++; w.nodes <= MaxNodes && at.depth <= MaxDepth {
+	w.nodes++
+	switch {
+	case w.pastLimit:
+	case at.depth > MaxDepth:
+		w.Dialect.unreadable(w, place{}, problem.TooDeep{})
+	case w.nodes > MaxNodes:
+		w.Dialect.unreadable(w, place{}, problem.TooLarge{})
+	default:
 		return false
 	}
+	w.pastLimit = true
 	w.giveUp()
-	switch {
-	case w.Dialect != Native:
-	case at.depth > MaxDepth:
-		w.report(Unserializable, place{}, "flatten it", "is nested more than %d levels deep, which is past toolvet's limit", MaxDepth)
-	case w.nodes == MaxNodes+1:
-		w.report(Unserializable, place{}, "split it", "has more than %d parts, which is past toolvet's limit", MaxNodes)
-	}
-	w.nodes = MaxNodes + 1
 	return true
 }
 
@@ -115,27 +108,13 @@ func (w *walker) walk(t types.Type, at place) *jsonschema.Schema {
 		return w.giveUp()
 	}
 	w.Index.Of(t) // makes the comments of its fields known
-	s := w.Dialect.special(w, t, at)
-	if s == nil {
-		inner := at
-		inner.muted = at.muted || w.Dialect != Native && w.method(t, at) != nil
-		s = w.guarded(t, inner)
-	}
-	if s != nil && w.Dialect != Native && !at.muted {
-		w.compareType(t, s, at)
-	}
-	return s
+	return w.Dialect.visit(w, t, at)
 }
 
-// guarded walks t by its kind, watching for cycles.
-func (w *walker) guarded(t types.Type, at place) *jsonschema.Schema {
-	_, named := types.Unalias(t).(*types.Named)
-	_, basic := t.Underlying().(*types.Basic)
-	switch {
-	case basic:
-	case w.Dialect == Native && (named || isStruct(t)):
-		return w.define(t, at)
-	case named || w.Dialect.unnamedCycles && !isPointer(t):
+// watchingForCycles walks t by its kind, unless it is already being walked.
+func (w *walker) watchingForCycles(t types.Type, at place) *jsonschema.Schema {
+	canStartCycle := !isBasic(t) && (isNamed(t) || w.unnamedCycles && !isPointer(t))
+	if canStartCycle {
 		if w.active.At(t) != nil {
 			return w.Dialect.cycle(w, t, at)
 		}
@@ -150,9 +129,7 @@ func (w *walker) byKind(t types.Type, at place) *jsonschema.Schema {
 	case *types.Basic:
 		if name := JSONType(t); name != "" {
 			s := &jsonschema.Schema{Type: name}
-			if w.Dialect.scalar != nil {
-				w.Dialect.scalar(w, t, s, at)
-			}
+			w.Dialect.scalar(w, t, s, at)
 			return s
 		}
 	case *types.Interface:
@@ -165,7 +142,7 @@ func (w *walker) byKind(t types.Type, at place) *jsonschema.Schema {
 		return w.nilable(t, w.array(u.Elem(), at.inside(true)), at)
 	case *types.Array:
 		s := w.array(u.Elem(), at.inside(at.addressable))
-		if s != nil && !w.Dialect.looseArrays {
+		if s != nil && !w.looseArrays {
 			s.MinItems, s.MaxItems = new(uint64(u.Len())), new(uint64(u.Len()))
 		}
 		return s
@@ -173,15 +150,13 @@ func (w *walker) byKind(t types.Type, at place) *jsonschema.Schema {
 		return w.nilable(t, w.Dialect.mapping(w, u, at.inside(false)), at)
 	case *types.Struct:
 		fields := w.Dialect.fields(w, t, at)
-		if w.Dialect != Native && !at.muted {
-			w.compareFields(t, fields, at)
-		}
+		w.Dialect.checkFields(w, t, fields, at)
 		if len(fields) == 0 && !at.muted {
 			w.checkOpaque(t, u, at)
 		}
 		at.owner = t
 		s := w.object(fields, at)
-		if w.Dialect.omitsProperties != nil && w.Dialect.omitsProperties(u, s) {
+		if w.Dialect.omitsProperties(u, s) {
 			s.Properties = nil
 		}
 		return s
@@ -190,7 +165,7 @@ func (w *walker) byKind(t types.Type, at place) *jsonschema.Schema {
 }
 
 func (w *walker) nilable(t types.Type, s *jsonschema.Schema, at place) *jsonschema.Schema {
-	if s == nil || w.Dialect.null == nil {
+	if s == nil {
 		return s
 	}
 	return w.Dialect.null(w, t, s, at)
@@ -206,7 +181,7 @@ func (w *walker) array(elem types.Type, at place) *jsonschema.Schema {
 
 func (w *walker) object(fields []*Field, at place) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
-	if !w.Dialect.open {
+	if !w.open {
 		s.AdditionalProperties = jsonschema.FalseSchema
 	}
 	required := make(map[string]bool)
@@ -218,8 +193,7 @@ func (w *walker) object(fields []*Field, at place) *jsonschema.Schema {
 			continue
 		}
 		s.Properties.Set(f.Name, property)
-		// Only google's reflector lists a name twice when two fields share it.
-		if f.Required && (!required[f.Name] || w.Dialect.Tags == GoogleTags) {
+		if f.Required && (!required[f.Name] || w.repeatsRequired) {
 			required[f.Name] = true
 			s.Required = append(s.Required, f.Name)
 		}
@@ -246,12 +220,7 @@ func (w *walker) newField(st *types.Struct, i int, embed *Field, at place) *Fiel
 func (w *walker) checkOpaque(t types.Type, st *types.Struct, at place) {
 	for field := range st.Fields() {
 		if !field.Exported() && !field.Embedded() && field.Name() != "_" {
-			remedy := "export the fields that the model should see"
-			if w.method(t, place{addressable: true}) != nil {
-				remedy = "use a pointer, since its marshaler has a pointer receiver"
-			}
-			w.report(Doubtful, at, remedy,
-				"has type %s, a struct with no JSON fields, which is always {}", typeref.String(t))
+			w.report(at, problem.NoFields{Type: t, PointerMarshaler: w.method(t, place{addressable: true}) != nil})
 			return
 		}
 	}

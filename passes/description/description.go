@@ -15,6 +15,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/internal/retag"
 )
@@ -23,7 +24,7 @@ import (
 var doc string
 
 // Analyzer is the description check.
-var Analyzer = check.New("description", doc, find)
+var Analyzer = check.New("description", doc, export.Analyzer, find)
 
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
@@ -45,7 +46,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 				}
 				if f.Description == "" {
 					undescribed := finding.AboutField(e, f, missing)
-					undescribed.Message += "; " + remedy(f, result.Dialect) // one finding a field, whichever library reads it
+					undescribed.Message += "; " + remedy(f, result.Traits) // one finding a field, whichever library reads it
 					findings = append(findings, fixes.Attach(undescribed))
 				} else if fault := emptyFault(f.Description, f.Name, f.Var.Name()); fault != "" {
 					findings = append(findings, finding.AboutField(e, f, "%s", fault))
@@ -103,18 +104,20 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 	return findings
 }
 
-func remedy(f *schema.Field, dialect *schema.Dialect) string {
-	tag := map[schema.TagStyle]string{
-		schema.GoogleTags: "a jsonschema tag", schema.MCPGoTags: "a jsonschema tag",
-		schema.InvopopTags: `a jsonschema:"description=..." tag`, schema.FantasyTags: "a description tag",
-	}[dialect.Tags]
+func remedy(f *schema.Field, library schema.Traits) string {
+	tag := "a jsonschema tag"
+	if library.Reads.Keywords {
+		tag = `a jsonschema:"description=..." tag`
+	} else if library.Reads.OwnTags {
+		tag = "a description tag"
+	}
 	switch comment := doctext.Description(f.Doc); {
 	case f.IsParam():
 		return "put a comment after it"
-	case tag == "":
+	case library.Reads.Comments:
 		return "write a comment on it"
 	case comment != "" && !doctext.IsPlaceholder(comment):
-		return dialect.Library + " cannot see its comment, so copy that into " + tag
+		return library.Library + " cannot see its comment, so copy that into " + tag
 	}
 	return "describe it in " + tag
 }

@@ -11,7 +11,11 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/passes/internal/check"
+	"github.com/toolvet/toolvet/passes/jsontype"
 	"github.com/toolvet/toolvet/passes/schemas"
+	"github.com/toolvet/toolvet/passes/schematag"
+	"github.com/toolvet/toolvet/passes/signature"
 )
 
 // Analyzer gathers the document. With its emit flag set, it reports each
@@ -20,10 +24,13 @@ var Analyzer = &analysis.Analyzer{
 	Name:       "export",
 	Doc:        "combine the agents, tools and graphs of a package and its imports",
 	Run:        run,
-	Requires:   []*analysis.Analyzer{schemas.Analyzer},
+	Requires:   append([]*analysis.Analyzer{schemas.Analyzer}, gatekeepers...),
 	FactTypes:  []analysis.Fact{new(share)},
 	ResultType: reflect.TypeFor[*fragment.Package](),
 }
+
+// gatekeepers are the checks whose findings can show that a marked entry would be wrong.
+var gatekeepers = []*analysis.Analyzer{signature.Analyzer, jsontype.Analyzer, schematag.Analyzer}
 
 var emit bool
 
@@ -105,21 +112,23 @@ func inherit(pass *analysis.Pass, pkg *fragment.Package) {
 	}
 }
 
+// fatalErrors returns, in source order, the findings that stop the export.
 func fatalErrors(pass *analysis.Pass, pkg *fragment.Package) []fragment.Error {
-	findings := slices.Clone(pkg.Findings)
-	for _, e := range pkg.Entries {
-		if !e.InTest {
-			findings = append(findings, finding.Problems(e)...)
-		}
-	}
-	finding.Sort(pass.Fset, findings)
 	var list []fragment.Error
-	for _, f := range findings {
-		if f.Fatal && !source.InTest(pass.Fset, f.Pos) {
-			position := pass.Fset.Position(f.Pos)
-			place := fragment.Place{Package: pass.Pkg.Path(), File: source.FileName(pass.Fset, f.Pos), Line: position.Line, Col: position.Column}
-			list = append(list, fragment.Error{Place: place, Check: f.Check, Message: finding.Printable(f.Message)})
+	add := func(checkName string, findings []finding.Finding) {
+		for _, f := range findings {
+			if f.Fatal && !f.InTest(pass.Fset) {
+				position := pass.Fset.Position(f.Pos)
+				place := fragment.Place{Package: pass.Pkg.Path(), File: source.FileName(pass.Fset, f.Pos), Line: position.Line, Col: position.Column}
+				list = append(list, fragment.Error{Place: place, Check: checkName, Message: finding.Printable(f.Message)})
+			}
 		}
 	}
+	add("marker", pkg.MarkerFindings)
+	add("graph", pkg.UnknownNodes)
+	for _, a := range gatekeepers {
+		add(a.Name, pass.ResultOf[a].(*check.Result).Fatal)
+	}
+	slices.SortStableFunc(list, func(a, b fragment.Error) int { return a.Place.Compare(b.Place) })
 	return list
 }

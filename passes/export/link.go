@@ -25,10 +25,10 @@ func link(pkg *fragment.Package) error {
 	}
 	names := slices.Sorted(maps.Keys(visible))
 	// There is no fix, since the one that is meant may be out of sight.
-	report := func(e *entry.Entry, check string, pos token.Pos, text, name string) {
+	report := func(e *entry.Entry, list *[]finding.Finding, pos token.Pos, text, name string) {
 		f := finding.About(e, "%s %q%s", text, name, spell.Hint(name, names, outOfSight))
-		f.Check, f.Pos, f.Fatal = check, pos, true
-		pkg.Findings = append(slices.Clip(pkg.Findings), f)
+		f.Pos, f.Fatal = pos, true
+		*list = append(slices.Clip(*list), f)
 	}
 
 	pkg.Nodes, pkg.Entries = visible, slices.Clone(pkg.Entries)
@@ -38,7 +38,7 @@ func link(pkg *fragment.Package) error {
 		}
 		for j, name := range e.Tools {
 			if visible[name] == nil {
-				report(e, "marker", e.ToolsPos[j], "uses the unknown tool", name)
+				report(e, &pkg.MarkerFindings, e.ToolsPos[j], "uses the unknown tool", name)
 			}
 		}
 		if e.Kind != entry.Graph {
@@ -51,7 +51,7 @@ func link(pkg *fragment.Package) error {
 				switch {
 				case id == manifest.Start || id == manifest.End || slices.ContainsFunc(graph.Nodes, func(n manifest.Node) bool { return n.ID == id }):
 				case visible[id] == nil:
-					report(e, "graph", e.EdgesPos[j], "has an edge with the unknown node", id)
+					report(e, &pkg.UnknownNodes, e.EdgesPos[j], "has an edge with the unknown node", id)
 				default:
 					graph.Nodes = append(graph.Nodes, manifest.Node{ID: id, Kind: string(visible[id].Kind)})
 				}

@@ -13,6 +13,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
+	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
 
@@ -20,10 +21,10 @@ import (
 var doc string
 
 // Analyzer is the graph check.
-var Analyzer = check.New("graph", doc, find)
+var Analyzer = check.New("graph", doc, export.Analyzer, find)
 
 func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
-	var findings []finding.Finding
+	findings := slices.Clone(pkg.UnknownNodes)
 	for _, e := range pkg.Entries {
 		if e.Kind == entry.Graph && !e.Incomplete && e.Known("nodes") && e.Known("edges") {
 			g := &graph{Entry: e, pkg: pkg}
@@ -61,7 +62,8 @@ func (g *graph) checkNodes() bool {
 			if slices.ContainsFunc(g.Nodes, func(n manifest.Node) bool { return n.ID == id }) {
 				continue
 			}
-			if whole = false; !g.Marked() { // those of a marked graph are reported as its names are resolved
+			whole = false
+			if !g.Marked() { // those of a marked graph are reported as its names are resolved
 				g.report(i, "has an edge with the unknown node %q, so it does not compile; add the node, or correct the name", id)
 			}
 		}

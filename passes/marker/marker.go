@@ -4,55 +4,65 @@ import (
 	_ "embed"
 	"fmt"
 	"go/ast"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	markers "github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/internal/marker/directive"
-	"github.com/toolvet/toolvet/passes/description"
-	"github.com/toolvet/toolvet/passes/graph"
+	"github.com/toolvet/toolvet/passes/directives"
+	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
-	"github.com/toolvet/toolvet/passes/jsontype"
-	"github.com/toolvet/toolvet/passes/schematag"
-	"github.com/toolvet/toolvet/passes/sdkschema"
-	"github.com/toolvet/toolvet/passes/signature"
-	"github.com/toolvet/toolvet/passes/toolname"
 )
 
 //go:embed doc.go
 var doc string
 
 // Analyzer is the marker check.
-var Analyzer = check.New("marker", doc, find)
+var Analyzer = check.New(checklist.Marker, doc, export.Analyzer, find)
 
-// judged lists the checks whose ignore directives can be known to be idle. What
-// portability finds depends on its targets, so one for that may serve another run.
-var judged = []*analysis.Analyzer{
-	signature.Analyzer, description.Analyzer, jsontype.Analyzer, schematag.Analyzer, toolname.Analyzer, sdkschema.Analyzer, graph.Analyzer,
+func init() {
+	Analyzer.Requires = append(Analyzer.Requires, directives.Analyzer)
+	for _, other := range checklist.Others {
+		if other.Analyzer != nil {
+			Analyzer.Requires = append(Analyzer.Requires, other.Analyzer)
+		}
+	}
 }
 
-func init() { Analyzer.Requires = append(Analyzer.Requires, judged...) }
-
-// find reports idle ignore directives. The other faults are found as directives are read.
+// find adds the faults of ignore directives to those that package marker found as it read the others.
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
-	var findings []finding.Finding
+	declared := pass.ResultOf[directives.Analyzer].(*markers.Package)
+	findings := slices.Concat(pkg.MarkerFindings, declared.MisusedIgnores(checklist.Names()))
+	var idle []finding.Finding
 	for _, ignore := range pkg.Ignores {
-		idle := ignore.Check == "marker" && !ignore.Covers(pkg.Findings)
-		for _, a := range judged {
-			idle = idle || a.Name == ignore.Check && !pass.ResultOf[a].(finding.Used)[ignore.Pos]
-		}
-		if idle && !mayServeImporter(pass, pkg, ignore) {
-			findings = append(findings, finding.Finding{
+		if isIdle(pass, ignore, findings) && !mayServeImporter(pass, pkg, ignore) {
+			idle = append(idle, finding.Finding{
 				Pos:        ignore.Pos,
 				Message:    fmt.Sprintf("%signore %s has nothing to ignore; remove it", directive.Prefix, ignore.Check),
 				Unsilenced: true,
 			})
 		}
 	}
-	return findings
+	return append(findings, idle...)
+}
+
+// isIdle reports whether an ignore directive certainly silences nothing. One for
+// a check that takes options may serve a run with other options.
+func isIdle(pass *analysis.Pass, ignore finding.Ignore, own []finding.Finding) bool {
+	if ignore.Check == checklist.Marker {
+		return !ignore.Covers(own)
+	}
+	for _, other := range checklist.Others {
+		if other.Name == ignore.Check && other.Analyzer != nil {
+			return !pass.ResultOf[other.Analyzer].(*check.Result).Used[ignore.Pos]
+		}
+	}
+	return false
 }
 
 // mayServeImporter reports whether an ignore directive is on a type or field that

@@ -13,6 +13,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
 
@@ -26,7 +27,7 @@ func New(targets ...string) (*analysis.Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := check.New("portability", doc, func(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+	a := check.New("portability", doc, export.Analyzer, func(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		var findings []finding.Finding
 		for _, e := range pkg.Entries {
 			findings = append(findings, checkTool(e, rules)...)
@@ -41,7 +42,7 @@ func New(targets ...string) (*analysis.Analyzer, error) {
 }
 
 func checkTool(e *entry.Entry, targets []*provider.Rules) []finding.Finding {
-	if e.Kind != entry.Tool || e.Reason != "" || e.Foreign && e.Input == nil || e.InputSchema == nil || len(e.Faults) > 0 {
+	if e.Kind != entry.Tool || e.Reason != "" || e.Foreign && e.Input == nil || e.InputSchema == nil || len(e.Failures) > 0 {
 		return nil
 	}
 	if len(targets) == 0 && e.MCP {

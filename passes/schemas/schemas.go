@@ -46,10 +46,10 @@ func (f *schemaFact) String() string {
 func run(pass *analysis.Pass) (any, error) {
 	declared := pass.ResultOf[directives.Analyzer].(*marker.Package)
 	result := &fragment.Package{Ignores: declared.Ignores}
-	result.Findings = append(result.Findings, declared.Findings...)
+	result.MarkerFindings = append(result.MarkerFindings, declared.Findings...)
 	for _, m := range declared.Markers {
 		e, findings := marked.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index))
-		result.Entries, result.Findings = append(result.Entries, e), append(result.Findings, findings...)
+		result.Entries, result.MarkerFindings = append(result.Entries, e), append(result.MarkerFindings, findings...)
 		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
 	}
 	result.Entries = append(result.Entries, pass.ResultOf[registrations.Analyzer].([]*entry.Entry)...)

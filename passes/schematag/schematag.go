@@ -14,31 +14,36 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/schema/lint"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/internal/retag"
+	"github.com/toolvet/toolvet/passes/schemas"
 )
 
 //go:embed doc.go
 var doc string
 
 // Analyzer is the schematag check.
-var Analyzer = check.New("schematag", doc, find)
+var Analyzer = check.New("schematag", doc, schemas.Analyzer, find)
 
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
-		findings = append(findings, fixes.Problems(e)...)
-		if e.Handwritten && !e.Foreign && e.Faults == nil { // a fault that stops the framework is for sdkschema
-			schema.Lint(jsontree.FromRaw(e.InputSchema), func(path, text string) { findings = append(findings, finding.AboutProperty(e, path, text)) })
+		findings = append(findings, fixes.AttachToTags(check.Problems(e, word))...)
+		if e.Handwritten && !e.Foreign && e.Failures == nil { // a fault that stops the framework is for sdkschema
+			lint.Schema(jsontree.FromRaw(e.InputSchema), func(path string, code problem.Code) {
+				findings = append(findings, finding.AboutProperty(e, path, describe(code)))
+			})
 		}
 		for _, result := range e.Results() {
 			for _, f := range result.Fields {
 				if !f.Editable || f.Tag == "" {
 					continue
 				}
-				for _, fault := range slices.Concat(unreadTags(f, result), wrongDialect(f, result.Dialect)) {
+				for _, fault := range slices.Concat(unreadTags(f, result), wrongDialect(f, result.Traits)) {
 					findings = append(findings, fixes.Attach(finding.AboutField(e, f, "%s", fault)))
 				}
 			}
@@ -51,7 +56,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 func unreadTags(f *schema.Field, result *schema.Result) []string {
 	var faults []string
 	report := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
-	library, style := result.Dialect.Library, result.Dialect.Tags
+	library, reads := result.Library, result.Reads
 	pairs, _ := tags.ParsePairs(f.Tag)
 	for _, pair := range pairs {
 		if pair.Broken && (strings.HasPrefix(pair.Key, "jsonschema") || pair.Key == "description") {
@@ -63,24 +68,24 @@ func unreadTags(f *schema.Field, result *schema.Result) []string {
 		// Another library may well read a default, so it matters only if the model is made to give the value.
 		if result.Direction == schema.Input && (pair.Key == "default" && f.Required || slices.Contains(constraintKeys, pair.Key)) &&
 			!strings.Contains(f.Tag.Get("jsonschema")+f.Description, pair.Value) {
-			report("has a %s tag, which %s does not read; %s", pair.Key, library, stateIt(style, pair.Key))
+			report("has a %s tag, which %s does not read; %s", pair.Key, library, stateIt(reads, pair.Key))
 		}
 	}
 	for _, key := range retag.DescriptionKeys {
-		if f.Description == "" && f.Tag.Get(key) != "" || overwritten(f, key, style) {
-			report("has its description in the tag %s, which %s does not read; move it to the %s tag", key, library, descriptionTag(style))
+		if f.Description == "" && f.Tag.Get(key) != "" || overwritten(f, key, reads) {
+			report("has its description in the tag %s, which %s does not read; move it to the %s tag", key, library, descriptionTag(reads))
 		}
 	}
-	if f.Tag.Get("enum") != "" && style != schema.FantasyTags && result.Direction == schema.Input && !strings.Contains(f.Tag.Get("jsonschema"), "enum=") {
+	if f.Tag.Get("enum") != "" && !reads.OwnTags && result.Direction == schema.Input && !strings.Contains(f.Tag.Get("jsonschema"), "enum=") {
 		remedy := "write enum= before each value, in the jsonschema tag"
-		if style == schema.GoogleTags {
+		if !reads.EnumKeyword {
 			remedy = "name the values in the description"
 		}
-		if style != schema.GoogleTags || !mentionsAll(f.Description, f.Tag.Get("enum")) {
+		if reads.EnumKeyword || !mentionsAll(f.Description, f.Tag.Get("enum")) {
 			report("has an enum tag, which %s does not read; %s", library, remedy)
 		}
 	}
-	if f.Tag.Get("jsonschema_extras") != "" && style != schema.AnyTags && style != schema.InvopopTags {
+	if f.Tag.Get("jsonschema_extras") != "" && !reads.Keywords {
 		report("has a jsonschema_extras tag, which %s does not read; say it in the description", library)
 	}
 
@@ -89,8 +94,8 @@ func unreadTags(f *schema.Field, result *schema.Result) []string {
 
 var constraintKeys = []string{"minimum", "maximum", "minLength", "maxLength", "pattern", "minItems", "maxItems"}
 
-func stateIt(style schema.TagStyle, keyword string) string {
-	if style == schema.AnyTags || style == schema.InvopopTags {
+func stateIt(reads schema.TagRules, keyword string) string {
+	if reads.Keywords {
 		return "write " + keyword + "= in the jsonschema tag"
 	}
 	return "say it in the description"
@@ -99,19 +104,19 @@ func stateIt(style schema.TagStyle, keyword string) string {
 var semicolon = regexp.MustCompile(`;(` + strings.Join(tags.Constraints, "|") + `)=|;required\b`)
 
 // wrongDialect says what is lost from a jsonschema tag. Whether a keyword fits its type is judged as the schema is derived.
-func wrongDialect(f *schema.Field, dialect *schema.Dialect) []string {
+func wrongDialect(f *schema.Field, traits schema.Traits) []string {
 	var faults []string
 	report := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
-	library, style := dialect.Library, dialect.Tags
+	library, reads := traits.Library, traits.Reads
 	value := f.Tag.Get("jsonschema")
 	tag := tags.Parse(value)
-	if (style == schema.AnyTags || style == schema.InvopopTags) && len(tag.Keywords) > 0 && semicolon.MatchString(value) {
+	if reads.Keywords && len(tag.Keywords) > 0 && semicolon.MatchString(value) {
 		report("has a semicolon between keywords, which makes the second a part of the first; use a comma")
 	}
-	switch style {
-	case schema.GoogleTags, schema.MCPGoTags:
+	switch {
+	case reads.Text:
 		unread := slices.ContainsFunc(tag.Keywords, func(k tags.Keyword) bool {
-			return (k.Key != "enum" || style == schema.GoogleTags) && (slices.Contains(tags.Keywords, k.Key) || k.Key == "-")
+			return (k.Key != "enum" || !reads.EnumKeyword) && (slices.Contains(tags.Keywords, k.Key) || k.Key == "-")
 		})
 		switch {
 		case !unread || schema.KeywordTag.MatchString(value): // one that matches is a failure, for sdkschema
@@ -120,11 +125,11 @@ func wrongDialect(f *schema.Field, dialect *schema.Dialect) []string {
 		default:
 			report("has keywords in its jsonschema tag, which %s takes for text, so the model reads %q; keep only the description", library, f.Description)
 		}
-	case schema.FantasyTags:
+	case reads.OwnTags:
 		if tag.Description() != "" && f.Description == "" || len(tag.Keywords) > 0 && !tag.Has("required") {
 			report("has a jsonschema tag, which %s does not read; use the description and enum tags", library)
 		}
-	case schema.InvopopTags:
+	case reads.Literally:
 		if tag.Text != "" && f.Description == "" {
 			report("has free text in its jsonschema tag, which %s drops; start it with description=", library)
 		}
@@ -139,13 +144,13 @@ func wrongDialect(f *schema.Field, dialect *schema.Dialect) []string {
 }
 
 // overwritten reports whether a description is in a tag that the library does not read, while it serves keywords in its place.
-func overwritten(f *schema.Field, key string, style schema.TagStyle) bool {
+func overwritten(f *schema.Field, key string, reads schema.TagRules) bool {
 	tag := tags.Parse(f.Tag.Get("jsonschema"))
-	return style == schema.GoogleTags && f.Tag.Get(key) != "" && f.Description != "" && tag.Description() == ""
+	return reads.OnlyText() && f.Tag.Get(key) != "" && f.Description != "" && tag.Description() == ""
 }
 
-func descriptionTag(style schema.TagStyle) string {
-	if style == schema.FantasyTags {
+func descriptionTag(reads schema.TagRules) string {
+	if reads.OwnTags {
 		return "description"
 	}
 	return "jsonschema"

@@ -12,6 +12,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/internal/retag"
 )
@@ -20,7 +21,7 @@ import (
 var doc string
 
 // Analyzer is the sdkschema check.
-var Analyzer = check.New("sdkschema", doc, find)
+var Analyzer = check.New("sdkschema", doc, export.Analyzer, find)
 
 // optional matches a description that tells the model it may leave a property out.
 var optional = regexp.MustCompile(`(?i)^\W*optional\b|[(\[]optional[)\],;:]|[,;.] optional\.?$|\bdefaults to\b|\bdefault( is |: ?\S| ?= ?\S)|\(default \S+\)`)
@@ -29,22 +30,22 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
-		for _, fault := range e.Faults {
+		for _, f := range e.Failures {
 			if !e.Foreign || e.Input != nil || e.Output != nil {
-				findings = append(findings, finding.About(e, "%s", fault))
+				findings = append(findings, finding.About(e, "%s", failure(f)))
 			}
 		}
-		findings = append(findings, fixes.Problems(e)...)
+		findings = append(findings, fixes.AttachToTags(check.Problems(e, word))...)
 		if e.Handwritten && !e.Foreign {
 			findings = append(findings, requiredByHand(e)...)
 		}
-		if e.Input == nil || e.Input.Dialect == schema.Native {
+		if e.Input == nil || e.Marked() {
 			continue
 		}
 		for _, f := range e.Input.Fields {
 			if f.Required && f.Editable && optional.MatchString(f.Description) {
 				findings = append(findings, finding.AboutField(e, f,
-					"is described as optional, but %s requires it; %s", e.Input.Dialect.Library, makeOptional(f)))
+					"is described as optional, but %s requires it; %s", e.Input.Library, makeOptional(f)))
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
 
@@ -20,7 +21,7 @@ import (
 var doc string
 
 // Analyzer is the toolname check.
-var Analyzer = check.New("toolname", doc, find)
+var Analyzer = check.New("toolname", doc, export.Analyzer, find)
 
 type identity struct {
 	kind entry.Kind

@@ -15,6 +15,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/schema/validate"
 )
 
 func (n *notes) addMethod(decl *ast.FuncDecl) {
@@ -41,7 +42,7 @@ func (n *notes) readMethods(obj *types.TypeName) *typeinfo.Methods {
 		case "JSONSchema":
 			env := framework.NewEnv(n.pass.Pkg, "", nil, nil)
 			clear(env.Model.Builtins) // literals only
-			if tree := framework.Encode(eval.Returned(n.pass, &env.Model, decl)); tree != nil && schema.Check(tree) == nil {
+			if tree := framework.Encode(eval.Returned(n.pass, &env.Model, decl)); tree != nil && validate.Embeddable(tree) == nil {
 				read.Schema = tree.String()
 			}
 		case "JSONSchemaAlias":

@@ -31,6 +31,8 @@ type Entry struct {
 	Line, Col int       // within Source.File
 	// Input and Output are nil unless the schema was derived from a type in this package's sight.
 	Input, Output *schema.Result
+	// State is the same for the state of a marked graph.
+	State *schema.Result
 
 	// Key identifies the entry, for another's Replaces.
 	Key string
@@ -42,18 +44,20 @@ type Entry struct {
 	ToolsPos []token.Pos // of each of Tools
 	EdgesPos []token.Pos // of each of Edges
 
+	SignatureProblems []SignatureProblem
+
 	// For registrations:
-	Reason        string   // why the name is not known, if it is not
-	Replaces      []string // the keys of lesser accounts of the same registration
-	Handler       string   // the ID of the function that serves it
-	Earlier       *Entry   // a registration of the same name that it certainly overwrites
-	Faults        []string // what the framework will fail on, each continuing a sentence about the entry
-	Foreign       bool     // it is written in another package, which has checked what it could
-	MCP           bool     // it is served over MCP
-	Handwritten   bool     // its input schema is not derived from a type
-	Indescribable bool     // the framework has no place for a description
-	Incomplete    bool     // a graph that may yet be added to
-	Raises        []string // conditions that hold for the whole program
+	Reason        string    // why the name is not known, if it is not
+	Replaces      []string  // the keys of lesser accounts of the same registration
+	Handler       string    // the ID of the function that serves it
+	Earlier       *Entry    // a registration of the same name that it certainly overwrites
+	Failures      []Failure // what the framework will fail on
+	Foreign       bool      // it is written in another package, which has checked what it could
+	MCP           bool      // it is served over MCP
+	Handwritten   bool      // its input schema is not derived from a type
+	Indescribable bool      // the framework has no place for a description
+	Incomplete    bool      // a graph that may yet be added to
+	Raises        []string  // conditions that hold for the whole program
 	Doubts        []Doubt
 	// PropertyPos has, by path, where the properties of a handwritten input are written, if in this package.
 	PropertyPos map[string]token.Pos
@@ -103,4 +107,12 @@ func (e *Entry) Known(key string) bool { return !slices.Contains(e.Unresolved, k
 // Results returns those of Input and Output that are there.
 func (e *Entry) Results() []*schema.Result {
 	return slices.DeleteFunc([]*schema.Result{e.Input, e.Output}, func(r *schema.Result) bool { return r == nil })
+}
+
+// AllResults is like [Entry.Results], with State too.
+func (e *Entry) AllResults() []*schema.Result {
+	if e.State == nil {
+		return e.Results()
+	}
+	return append(e.Results(), e.State)
 }

@@ -3,6 +3,7 @@
 package fragment
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -29,6 +30,11 @@ type Place struct {
 }
 
 func (p Place) String() string { return fmt.Sprintf("%s/%s:%d:%d", p.Package, p.File, p.Line, p.Col) }
+
+// Compare orders places by package, file, line and column.
+func (p Place) Compare(q Place) int {
+	return cmp.Or(cmp.Compare(p.Package, q.Package), cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Col, q.Col))
+}
 
 // An Error is a finding that stops the export.
 type Error struct {
@@ -92,9 +98,9 @@ func (r *Record) Decode() (*manifest.Entry, error) {
 // A Package is all that is known of one package, for the checks.
 type Package struct {
 	Entries []*entry.Entry
-	// Findings were made on the way to the entries. Each check reports its own.
-	Findings []finding.Finding
-	Ignores  []finding.Ignore
+	Ignores []finding.Ignore
+	// MarkerFindings are the faults of directives, which are found as they are read.
+	MarkerFindings []finding.Finding
 
 	// The final pass fills in the rest.
 
@@ -105,4 +111,6 @@ type Package struct {
 	Inherited []*Fragment
 	// Nodes holds, by name, what the nodes of this package's marked graphs stand for.
 	Nodes map[string]*Record
+	// UnknownNodes are the faults of edges whose node is not among Nodes.
+	UnknownNodes []finding.Finding
 }

@@ -95,11 +95,7 @@ func (m *merger) choose(records []*Record) []*Record {
 	}
 	records = slices.DeleteFunc(records, func(r *Record) bool { return served[r] || r.Kind == "" })
 	slices.SortStableFunc(records, func(a, b *Record) int {
-		return cmp.Or(
-			compareBools(b.Marked, a.Marked),
-			cmp.Compare(a.Place.Package, b.Place.Package), cmp.Compare(a.Place.File, b.Place.File),
-			cmp.Compare(a.Place.Line, b.Place.Line), cmp.Compare(a.Place.Col, b.Place.Col),
-		)
+		return cmp.Or(compareBools(b.Marked, a.Marked), a.Place.Compare(b.Place))
 	})
 	return records
 }

@@ -2,9 +2,6 @@ package load
 
 import (
 	"bytes"
-	"slices"
-
-	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 )
 
 // dropBodies removes, in place, most function bodies from the source of a
@@ -36,7 +33,7 @@ func dropBodies(src []byte) []byte {
 			depth--
 		case '}':
 			if depth--; depth == 0 && body >= 0 {
-				if !keepsBody(src[header:body], src[body:i]) {
+				if !mayKeepBody(src[header:body], src[body:i]) {
 					out, copied = append(out, src[copied:body]...), i+1
 				}
 				header, body = -1, -1
@@ -50,12 +47,6 @@ func dropBodies(src []byte) []byte {
 func opensBody(header []byte) bool {
 	header = bytes.TrimSpace(header)
 	return !bytes.HasSuffix(header, []byte("struct")) && !bytes.HasSuffix(header, []byte("interface")) && !bytes.HasSuffix(header, []byte("*/"))
-}
-
-// keepsBody reports whether a function may be a pointer helper or a hook method.
-func keepsBody(header, body []byte) bool {
-	return bytes.Contains(header, []byte("*")) && bytes.Count(body, []byte("return")) == 1 && len(body) < 400 && bytes.Contains(body, []byte("&")) ||
-		slices.ContainsFunc(typeinfo.Hooks, func(name string) bool { return bytes.Contains(header, []byte(name)) })
 }
 
 // skipLiteral returns the index of the last byte of the comment, string or

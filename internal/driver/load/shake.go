@@ -4,9 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-
-	"github.com/toolvet/toolvet/internal/eval"
-	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 )
 
 // everything stands for all the names of a package that is imported with a dot.
@@ -64,7 +61,7 @@ func index(decl ast.Decl, units map[string][]ast.Node) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		name := decl.Name.Name
-		if !eval.IsPointerHelper(decl) && (decl.Recv == nil || !slices.Contains(typeinfo.Hooks, name)) {
+		if !keepsBody(decl) {
 			decl.Body = nil
 		}
 		if decl.Doc = nil; decl.Recv.NumFields() > 0 {

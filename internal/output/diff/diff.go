@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
@@ -128,7 +130,8 @@ func (d *differ) entry(before, after *manifest.Entry) {
 		}
 	}
 	oldHints, newHints := hints(before), hints(after)
-	for _, key := range []string{"title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
+	for field := range reflect.TypeFor[manifest.Annotations]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		d.annotation("", "annotation "+key, oldHints.Get(key), newHints.Get(key))
 	}
 	compareSets(d, before.Tools, after.Tools, func(name string) string { return fmt.Sprintf("the tool %q", name) })

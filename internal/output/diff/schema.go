@@ -27,7 +27,6 @@ func (c *comparison) widened(path, format string, args ...any) {
 }
 
 var (
-	allTypes    = []string{"null", "boolean", "integer", "number", "string", "array", "object"}
 	annotations = []string{"description", "title", "default", "examples", "deprecated", "readOnly", "writeOnly"}
 	bookkeeping = []string{"$schema", "$id", "$comment", "$anchor", "$defs", "definitions"}
 	understood  = []string{
@@ -79,7 +78,7 @@ func byType(s, root *jsontree.Value, depth int) map[string]*jsontree.Value {
 	}
 	names := s.Types()
 	if names == nil && !s.IsFalse() {
-		names = allTypes
+		names = jsontree.TypeNames
 	}
 	if slices.Contains(names, "number") {
 		names = append(slices.Clip(names), "integer")
@@ -106,7 +105,7 @@ func (c *comparison) compare(old, current *jsontree.Value, path string) {
 	before, after := byType(old, c.oldRoot, 0), byType(current, c.newRoot, 0)
 	var lost, gained []string
 	var pairs [][2]*jsontree.Value
-	for _, name := range allTypes {
+	for _, name := range jsontree.TypeNames {
 		switch pair := [2]*jsontree.Value{before[name], after[name]}; {
 		case pair[0] != nil && pair[1] == nil:
 			lost = append(lost, name)
@@ -126,7 +125,7 @@ func (c *comparison) compare(old, current *jsontree.Value, path string) {
 	}
 	for _, pair := range pairs {
 		var names []string // the types that this pair governs on both sides
-		for _, name := range allTypes {
+		for _, name := range jsontree.TypeNames {
 			if before[name] == pair[0] && after[name] == pair[1] {
 				names = append(names, name)
 			}
@@ -143,14 +142,13 @@ func annotation(s, root *jsontree.Value, key string) *jsontree.Value {
 }
 
 func typeList(parts map[string]*jsontree.Value) string {
-	names := slices.DeleteFunc(slices.Clone(allTypes), func(name string) bool { return parts[name] == nil || name == "integer" && parts["number"] != nil })
+	names := slices.DeleteFunc(slices.Clone(jsontree.TypeNames), func(name string) bool { return parts[name] == nil || name == "integer" && parts["number"] != nil })
 	switch len(names) {
 	case 0:
 		return "nothing"
-	case len(allTypes) - 1:
+	case len(jsontree.TypeNames) - 1:
 		return "any type"
 	}
-	slices.Reverse(names) // null last
 	return strings.Join(names, " or ")
 }
 

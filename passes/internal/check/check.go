@@ -3,27 +3,45 @@ package check
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/passes/export"
 )
 
-// New returns a check. It reports what find returns, and whatever earlier passes
-// found that bears its name. The text of the package's doc.go is its documentation.
-func New(name, docGo string, find func(*analysis.Pass, *fragment.Package) []finding.Finding) *analysis.Analyzer {
+// A Finder holds the rules of one check.
+type Finder func(*analysis.Pass, *fragment.Package) []finding.Finding
+
+// A Result is what a check tells the passes that require it.
+type Result struct {
+	// Fatal holds the findings that stop the export, whether or not they were silenced.
+	Fatal []finding.Finding
+	// Used holds the ignore directives that silenced something.
+	Used finding.Used
+}
+
+// New returns a check that reports what find returns. The text of the package's doc.go is its documentation.
+//
+// The package comes from input, which is the schemas pass or the export pass. A
+// check that can stop the export must take the first, because the second requires it.
+func New(name, docGo string, input *analysis.Analyzer, find Finder) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:       name,
 		Doc:        extractDoc(docGo, name),
-		Requires:   []*analysis.Analyzer{export.Analyzer},
-		ResultType: reflect.TypeFor[finding.Used](),
+		Requires:   []*analysis.Analyzer{input},
+		ResultType: reflect.TypeFor[*Result](),
 		Run: func(pass *analysis.Pass) (any, error) {
-			pkg := pass.ResultOf[export.Analyzer].(*fragment.Package)
-			return finding.Report(pass, pkg.Ignores, slices.Concat(pkg.Findings, find(pass, pkg))), nil
+			pkg := pass.ResultOf[input].(*fragment.Package)
+			findings := find(pass, pkg)
+			result := &Result{Used: finding.Report(pass, pkg.Ignores, findings)}
+			for _, f := range findings {
+				if f.Fatal {
+					result.Fatal = append(result.Fatal, f)
+				}
+			}
+			return result, nil
 		},
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
@@ -15,7 +14,6 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/internal/schema"
-	"github.com/toolvet/toolvet/internal/spell"
 )
 
 // isContext also takes a framework's own context, which embeds the standard one.
@@ -27,7 +25,7 @@ func isContext(t types.Type) bool {
 	return method != nil && method.Pkg().Path() == "context"
 }
 
-func (s *shaper) input() {
+func (s *deriver) input() {
 	args := slices.DeleteFunc(slices.Collect(s.Func.Signature().Params().Variables()), func(v *types.Var) bool {
 		if isContext(v.Type()) {
 			s.Binding.Protocol = s.Binding.Protocol || typeref.Name(v.Type()) != "context.Context"
@@ -52,27 +50,27 @@ func (s *shaper) input() {
 	s.note("input_schema", s.Input)
 }
 
-func (s *shaper) checkInputType(t types.Type, args []*types.Var) {
+func (s *deriver) checkInputType(t types.Type, args []*types.Var) {
 	switch {
 	case s.Kind == entry.Graph: // its function may only build it
 	case !schema.IsObject(t, s.in(schema.Input)):
-		s.errorf("has input=%s, but arguments are always an object; use a struct or a map with string keys", typeref.String(t))
+		s.problem(entry.InputNotObject, t)
 	case len(args) == 0 && s.Binding.Protocol:
 	case len(args) != 1 || !holds(args[0].Type(), t):
-		s.errorf("has input=%s, which the function cannot receive; give it one parameter of that type, or of any, map[string]any or json.RawMessage", typeref.String(t))
+		s.problem(entry.InputNotReceived, t)
 	case types.IsInterface(args[0].Type()):
-		if s.Binding.Input = t; !types.AssignableTo(t, args[0].Type()) {
+		s.Binding.Input = t
+		if !types.AssignableTo(t, args[0].Type()) {
 			s.Binding.Input = types.NewPointer(t)
 		}
 	}
 }
 
 // object derives the input from the one type that is the whole argument object.
-func (s *shaper) object(t types.Type, args []*types.Var) {
+func (s *deriver) object(t types.Type, args []*types.Var) {
 	s.Input = schema.Of(t, s.in(schema.Input))
 	for _, p := range s.marker.Params {
-		f := s.errorf("has a param directive for %q, but its arguments are the fields of %s; use a comment and a jsonschema tag there", p.Name, typeref.String(t))
-		f.Check, f.Pos = "marker", p.Pos
+		s.mismatch(s.marker.ParamOfObject(p, t))
 	}
 	properties := s.Input.Schema.Get("properties")
 	var names []string
@@ -97,7 +95,7 @@ func (s *shaper) object(t types.Type, args []*types.Var) {
 }
 
 // properties describes each parameter as a property.
-func (s *shaper) properties(args []*types.Var) []*schema.Field {
+func (s *deriver) properties(args []*types.Var) []*schema.Field {
 	sig := s.Func.Signature()
 	syntax, comments := s.comments(s.marker.Decl.Type.Params)
 	var fields []*schema.Field
@@ -109,7 +107,7 @@ func (s *shaper) properties(args []*types.Var) []*schema.Field {
 	})
 	for i, v := range args {
 		if v.Name() == "" || v.Name() == "_" {
-			s.errorf("has no name for its argument %d, of type %s, so no property can stand for it; name the parameter", i+1, typeref.String(v.Type())).Pos = v.Pos()
+			s.SignatureProblems = append(s.SignatureProblems, entry.SignatureProblem{Code: entry.UnnamedParameter, Type: v.Type(), Index: i, Pos: v.Pos()})
 			continue
 		}
 		f := &schema.Field{Var: v, Name: v.Name(), Path: v.Name(), Field: typeinfo.Field{Editable: true, Syntax: syntax[v]}}
@@ -127,14 +125,13 @@ func (s *shaper) properties(args []*types.Var) []*schema.Field {
 		}
 		f.Description = explicit
 		if slices.Contains(s.Binding.Params, f.Name) {
-			s.errorf("has two parameters with the JSON name %q; rename one", f.Name).Check = "marker"
+			s.mismatch(s.marker.RepeatedJSONName(f.Name))
 		}
 		fields, names, s.Binding.Params = append(fields, f), append(names, v.Name()), append(s.Binding.Params, f.Name)
 	}
 	for _, p := range s.marker.Params {
 		if !slices.Contains(names, p.Name) {
-			f := s.errorf("has a param directive for %q, which is not one of its arguments%s", p.Name, spell.Hint(p.Name, names, "; remove it"))
-			f.Check, f.Pos, f.Fix = "marker", p.Pos, marker.Respell(p.Pos, p.Name, names)
+			s.mismatch(s.marker.UnknownParam(p, names))
 		}
 	}
 	for _, arg := range documented {
@@ -144,29 +141,17 @@ func (s *shaper) properties(args []*types.Var) []*schema.Field {
 }
 
 // checkArg reports an entry of the Args: section that describes nothing.
-func (s *shaper) checkArg(arg doctext.Arg, names []string) {
+func (s *deriver) checkArg(arg doctext.Arg, names []string) {
 	isParam := func(v *types.Var) bool { return v.Name() == arg.Name }
 	if slices.Contains(names, arg.Name) || slices.ContainsFunc(slices.Collect(s.Func.Signature().Params().Variables()), isParam) {
 		return
 	}
-	s.strayEntry(arg, "Args:", "arguments", names)
-}
-
-// strayEntry reports an entry of a section of the doc comment that is for none of the names.
-func (s *shaper) strayEntry(arg doctext.Arg, section, what string, names []string) {
-	f := s.errorf("describes %q under %s, which is not one of its %s%s", arg.Name, section, what, spell.Hint(arg.Name, names, "; remove it"))
-	f.Check, f.Fatal = "marker", false
-	for _, c := range s.marker.Decl.Doc.List {
-		if line := strings.TrimLeft(c.Text, "/-*• \t"); strings.HasPrefix(line, arg.Name+":") {
-			f.Pos = c.Slash + token.Pos(len(c.Text)-len(line))
-			f.Fix = marker.Respell(f.Pos, arg.Name, slices.Compact(slices.Sorted(slices.Values(names))))
-		}
-	}
+	s.mismatch(s.marker.StrayEntry(arg, "Args:", "arguments", names))
 }
 
 // comments returns the syntax of each variable in a list of parameters or
 // results, and the comment of each, which the parser does not attach.
-func (s *shaper) comments(list *ast.FieldList) (map[*types.Var]*ast.Field, map[*ast.Field]string) {
+func (s *deriver) comments(list *ast.FieldList) (map[*types.Var]*ast.Field, map[*ast.Field]string) {
 	syntax, comments := make(map[*types.Var]*ast.Field), make(map[*ast.Field]string)
 	for _, field := range list.List {
 		for _, name := range field.Names {

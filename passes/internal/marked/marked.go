@@ -17,7 +17,7 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-type shaper struct {
+type deriver struct {
 	*entry.Entry
 
 	pass     *analysis.Pass
@@ -26,22 +26,22 @@ type shaper struct {
 	findings []finding.Finding
 }
 
-// Of returns the entry for a marked function, and what is wrong with its signature.
+// Of returns the entry for a marked function, and the marker findings that only its signature shows.
 func Of(pass *analysis.Pass, m *marker.Marker, index *typeinfo.Index) (*entry.Entry, []finding.Finding) {
 	e := m.Entry
 	position := pass.Fset.Position(e.Pos)
 	e.Source = manifest.Source{Package: pass.Pkg.Path(), Function: typeref.FuncName(e.Func), File: source.FileName(pass.Fset, e.Pos)}
 	e.Line, e.Col, e.Key, e.InTest = position.Line, position.Column, typeref.FuncID(e.Func), source.InTest(pass.Fset, e.Pos)
 	e.Binding = new(entry.Binding)
-	s := &shaper{
+	s := &deriver{
 		Entry: &e, pass: pass, marker: m,
 		options: schema.Options{Dialect: schema.Native, Index: index, Package: pass.Pkg, Module: source.Module(pass)},
 	}
 	switch sig := e.Func.Signature(); {
 	case sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0:
-		s.errorf("is generic, so it has no one schema; mark a function that calls it with concrete types")
+		s.problem(entry.Generic, nil)
 	case sig.Recv() == nil && e.Func.Name() == "init" || e.Func.Name() == "_":
-		s.errorf("is on func %s, which nothing can call; mark another function", e.Func.Name())
+		s.problem(entry.Uncallable, nil)
 	default:
 		s.input()
 		s.output()
@@ -50,36 +50,34 @@ func Of(pass *analysis.Pass, m *marker.Marker, index *typeinfo.Index) (*entry.En
 	return &e, s.findings
 }
 
-// errorf records a fault in the signature.
-func (s *shaper) errorf(format string, args ...any) *finding.Finding {
-	f := finding.About(s.Entry, format, args...)
-	f.Check, f.Fatal = "signature", true
-	s.findings = append(s.findings, f)
-	return &s.findings[len(s.findings)-1]
+// problem records what keeps the function from being called with JSON. The type may be nil.
+func (s *deriver) problem(code entry.SignatureCode, t types.Type) {
+	s.SignatureProblems = append(s.SignatureProblems, entry.SignatureProblem{Code: code, Type: t})
 }
 
-func (s *shaper) in(direction schema.Direction) schema.Options {
+// mismatch records a directive or comment that does not match the function.
+func (s *deriver) mismatch(f finding.Finding) { s.findings = append(s.findings, f) }
+
+func (s *deriver) in(direction schema.Direction) schema.Options {
 	opts := s.options
 	opts.Direction = direction
 	return opts
 }
 
-func (s *shaper) note(key string, result *schema.Result) {
+func (s *deriver) note(key string, result *schema.Result) {
 	if result.Unresolved {
 		s.Unresolved = append(s.Unresolved, key)
 	}
 }
 
-func (s *shaper) state() {
+func (s *deriver) state() {
 	if s.marker.StateType == nil {
 		return
 	}
 	result := schema.Of(s.marker.StateType, s.in(schema.Input))
 	s.StateSchema = result.Schema.Raw()
 	s.note("state_schema", result)
-	holder := *s.Entry
-	holder.Input, holder.Output = result, nil
-	s.findings = append(s.findings, finding.Problems(&holder)...)
+	s.State = result
 }
 
 // protocolTypes are the parameters and results that an MCP SDK supplies and consumes.
@@ -90,7 +88,7 @@ var protocolTypes = []string{
 	"github.com/mark3labs/mcp-go/mcp.CallToolResult",
 }
 
-func (s *shaper) isProtocol(v *types.Var) bool {
+func (s *deriver) isProtocol(v *types.Var) bool {
 	is := slices.Contains(protocolTypes, typeref.Name(typeref.Deref(v.Type())))
 	s.Binding.Protocol = s.Binding.Protocol || is
 	return is

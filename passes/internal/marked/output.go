@@ -20,13 +20,13 @@ func isError(t types.Type) bool {
 	return types.Implements(t, errorType.Underlying().(*types.Interface)) && (types.IsInterface(t) || typeref.Deref(t) != t)
 }
 
-func (s *shaper) output() {
+func (s *deriver) output() {
 	results := slices.DeleteFunc(slices.Collect(s.Func.Signature().Results().Variables()), s.isProtocol)
 	if n := len(results); n > 0 && isError(results[n-1].Type()) {
 		results = results[:n-1]
 	}
 	if slices.ContainsFunc(results, func(v *types.Var) bool { return types.Identical(v.Type(), errorType) }) {
-		s.errorf("returns an error that is not its last result, where it would be encoded as {}; return one error, last")
+		s.problem(entry.ErrorNotLast, nil)
 		return
 	}
 	var t types.Type
@@ -37,7 +37,7 @@ func (s *shaper) output() {
 	switch declared := s.marker.OutputType; {
 	case declared != nil:
 		if s.Kind != entry.Graph && !s.Binding.Protocol && (t == nil || !holds(t, declared)) {
-			s.errorf("has output=%s, which the function cannot return; give it one result of that type, or of any, map[string]any or json.RawMessage", typeref.String(declared))
+			s.problem(entry.OutputNotReturned, declared)
 		}
 		s.Output = schema.Of(declared, s.in(schema.Output))
 	case len(results) > 1:
@@ -62,9 +62,10 @@ func (s *shaper) output() {
 }
 
 // delivered returns the type of value that a result delivers, later or item by item.
-func (s *shaper) delivered(t types.Type) types.Type {
+func (s *deriver) delivered(t types.Type) types.Type {
 	if ch, ok := t.Underlying().(*types.Chan); ok && ch.Dir() == types.RecvOnly {
-		if s.Async = true; types.Identical(ch.Elem(), errorType) {
+		s.Async = true
+		if types.Identical(ch.Elem(), errorType) {
 			return nil // it delivers only whether the call failed
 		}
 		return ch.Elem()
@@ -82,24 +83,23 @@ func (s *shaper) delivered(t types.Type) types.Type {
 }
 
 // checkResult reports whether a result has a JSON form at all.
-func (s *shaper) checkResult(t types.Type) bool {
+func (s *deriver) checkResult(t types.Type) bool {
 	if schema.JSONType(t) != "" || types.IsInterface(t) || typeref.Deref(t) != t {
 		return true
 	}
-	result := schema.Of(t, s.in(schema.Output))
-	if !slices.ContainsFunc(result.Problems, func(p schema.Problem) bool { return p.Cause == schema.Unserializable }) {
+	if schema.Of(t, s.in(schema.Output)).Serializable() {
 		return true // it has a marshaler
 	}
-	s.errorf("returns %s, which has no JSON form; return a value, a <-chan T, an iter.Seq[T] or an iter.Seq2[T, error]", typeref.String(t))
+	s.problem(entry.ResultNotJSON, t)
 	return false
 }
 
-func (s *shaper) resultFields(results []*types.Var) []*schema.Field {
+func (s *deriver) resultFields(results []*types.Var) []*schema.Field {
 	syntax, comments := s.comments(s.marker.Decl.Type.Results)
 	var fields []*schema.Field
 	for _, v := range results {
 		if v.Name() == "" || v.Name() == "_" {
-			s.errorf("has several results, not all of them named, so they cannot be the properties of an object; name them, or return a struct")
+			s.problem(entry.UnnamedResults, nil)
 			break
 		}
 		if s.checkResult(v.Type()) {
@@ -112,7 +112,7 @@ func (s *shaper) resultFields(results []*types.Var) []*schema.Field {
 }
 
 // describeResults applies a Returns: section that has an entry for each result, and reports whether it has.
-func (s *shaper) describeResults(fields []*schema.Field) bool {
+func (s *deriver) describeResults(fields []*schema.Field) bool {
 	names := s.Binding.Results
 	if !slices.ContainsFunc(s.marker.Doc.Results, func(arg doctext.Arg) bool { return slices.Contains(names, arg.Name) }) {
 		return false
@@ -122,7 +122,7 @@ func (s *shaper) describeResults(fields []*schema.Field) bool {
 		if i := slices.Index(names, arg.Name); i >= 0 {
 			fields[i].Description = arg.Description
 		} else if spell.Nearest(arg.Name, names) != "" && !slices.ContainsFunc(results, func(v *types.Var) bool { return v.Name() == arg.Name }) {
-			s.strayEntry(arg, "Returns:", "results", names) // any other may be about the error
+			s.mismatch(s.marker.StrayEntry(arg, "Returns:", "results", names)) // any other may be about the error
 		}
 	}
 	return true

@@ -28,7 +28,7 @@ var DescriptionKeys = []string{"jsonschema_description", "description", "mcp", "
 // A use is how the tools of a package use a field.
 type use struct {
 	field   *schema.Field
-	style   schema.TagStyle
+	reads   schema.TagRules
 	input   bool
 	marked  bool // a marked function uses it, whatever else does
 	clashes bool // two libraries read it, so no tag is right for both
@@ -45,19 +45,19 @@ func For(pass *analysis.Pass, entries []*entry.Entry) Fixes {
 	uses := make(map[*types.Var]*use)
 	for _, e := range entries {
 		for _, result := range e.Results() {
-			style := result.Dialect.Tags
+			reads := result.Reads
 			for _, f := range result.Fields {
 				u := uses[f.Var.Origin()]
 				switch {
 				case u == nil:
-					u = &use{field: f, style: style}
+					u = &use{field: f, reads: reads}
 					uses[f.Var.Origin()] = u
-				case u.style == schema.AnyTags:
-					u.field, u.style = f, style
-				case style != schema.AnyTags && style != u.style:
+				case u.reads.Comments:
+					u.field, u.reads = f, reads
+				case !reads.Comments && reads != u.reads:
 					u.clashes = true
 				}
-				u.input, u.marked = u.input || result.Direction == schema.Input, u.marked || style == schema.AnyTags
+				u.input, u.marked = u.input || result.Direction == schema.Input, u.marked || reads.Comments
 			}
 		}
 	}
@@ -72,9 +72,8 @@ func (fixes Fixes) Attach(f finding.Finding) finding.Finding {
 	return f
 }
 
-// Problems returns the findings for the problems with an entry's types, with fixes for those that lie in a tag.
-func (fixes Fixes) Problems(e *entry.Entry) []finding.Finding {
-	findings := finding.Problems(e)
+// AttachToTags gives a fix to each of the findings whose fault lies in a tag.
+func (fixes Fixes) AttachToTags(findings []finding.Finding) []finding.Finding {
 	for i, f := range findings {
 		if f.InTag {
 			findings[i] = fixes.Attach(f)
@@ -108,7 +107,7 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 		}
 	}
 	tag := tags.Parse(pairs.Get("jsonschema"))
-	if slices.Contains(tag.Cut, "default") || slices.Contains(tag.Cut, "example") || tag.Has("-") && u.style != schema.InvopopTags {
+	if slices.Contains(tag.Cut, "default") || slices.Contains(tag.Cut, "example") || tag.Has("-") && !u.reads.Literally {
 		return nil, false // the comma may be part of the value, or may separate two
 	}
 	var keywords []tags.Keyword
@@ -120,7 +119,7 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 			keywords = append(keywords, k)
 		}
 	}
-	if values := pairs.Get("enum"); values != "" && u.readsEnumKeyword() && !slices.ContainsFunc(keywords, isEnum) {
+	if values := pairs.Get("enum"); values != "" && u.reads.EnumKeyword && !slices.ContainsFunc(keywords, isEnum) {
 		for value := range strings.SplitSeq(values, ",") {
 			keywords = append(keywords, tags.Keyword{Key: "enum", Value: strings.TrimSpace(value)})
 		}
@@ -133,7 +132,7 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 		return nil, false // there are two
 	}
 	for _, key := range DescriptionKeys {
-		if description == "" && u.field.Description == "" || description == "" && u.style == schema.GoogleTags && pairs.Get(key) != "" {
+		if description == "" && u.field.Description == "" || description == "" && u.reads.OnlyText() && pairs.Get(key) != "" {
 			if description = tags.Parse(pairs.Get(key)).Description(); description != "" {
 				pairs = pairs.With(key, "")
 			}
@@ -142,18 +141,18 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 	if comment := doctext.Description(u.field.Doc); description == "" && u.field.Description == "" && u.input && !doctext.IsPlaceholder(comment) {
 		description = comment
 	}
-	if u.marked && keywords != nil && u.style != schema.AnyTags && u.style != schema.InvopopTags {
+	if u.marked && keywords != nil && !u.reads.Keywords {
 		return nil, false // in words, they would no longer bind the marked function
 	}
 
-	switch u.style {
-	case schema.GoogleTags:
+	switch {
+	case u.reads.OnlyText():
 		text, ok := u.inWords(description, keywords)
 		return pairs.With("jsonschema", text), ok && !schema.KeywordTag.MatchString(text)
-	case schema.FantasyTags:
-		return u.forFantasy(pairs, description, keywords)
-	case schema.MCPGoTags:
-		return u.forMCPGo(pairs, description, keywords)
+	case u.reads.OwnTags:
+		return u.inOwnTags(pairs, description, keywords)
+	case u.reads.Text:
+		return u.asTextWithEnums(pairs, description, keywords)
 	}
 	if description != "" {
 		at := max(0, slices.IndexFunc(tag.Keywords, func(k tags.Keyword) bool { return k.Key == "description" }))
@@ -163,10 +162,6 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 		keywords = slices.Insert(keywords, min(at, len(keywords)), tags.Keyword{Key: "description", Value: description})
 	}
 	return pairs.With("jsonschema", join(keywords)), !strings.HasSuffix(description, `\`)
-}
-
-func (u *use) readsEnumKeyword() bool {
-	return u.style == schema.AnyTags || u.style == schema.InvopopTags || u.style == schema.MCPGoTags
 }
 
 func isEnum(k tags.Keyword) bool { return k.Key == "enum" }
@@ -219,7 +214,7 @@ func (u *use) inWords(description string, keywords []tags.Keyword) (string, bool
 	return fmt.Sprintf("%s (%s)", description, strings.Join(notes, "; ")), description != ""
 }
 
-func (u *use) forFantasy(pairs tags.Pairs, description string, keywords []tags.Keyword) (tags.Pairs, bool) {
+func (u *use) inOwnTags(pairs tags.Pairs, description string, keywords []tags.Keyword) (tags.Pairs, bool) {
 	values, keywords := enumValues(keywords)
 	text, ok := u.inWords(cmp.Or(pairs.Get("description"), description), keywords)
 	if values != nil && pairs.Get("enum") == "" {
@@ -228,7 +223,7 @@ func (u *use) forFantasy(pairs tags.Pairs, description string, keywords []tags.K
 	return pairs.With("jsonschema", "").With("description", text), ok && !strings.Contains(strings.Join(values, ""), ",")
 }
 
-func (u *use) forMCPGo(pairs tags.Pairs, description string, keywords []tags.Keyword) (tags.Pairs, bool) {
+func (u *use) asTextWithEnums(pairs tags.Pairs, description string, keywords []tags.Keyword) (tags.Pairs, bool) {
 	values, keywords := enumValues(keywords)
 	own := pairs.Get("jsonschema_description")
 	text, ok := u.inWords(cmp.Or(own, description), keywords)

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/toolvet/toolvet/internal/schema/validate"
 )
 
 // The limits on arguments.
@@ -27,18 +29,7 @@ type Schema struct {
 
 // Compile compiles an input schema. It loads nothing that the schema refers to.
 func Compile(raw json.RawMessage) (*Schema, error) {
-	doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(raw))
-	if err != nil {
-		return nil, err
-	}
-	const url = "toolvet:///input"
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	compiler.AssertFormat()
-	if err := compiler.AddResource(url, doc); err != nil {
-		return nil, err
-	}
-	compiled, err := compiler.Compile(url)
+	compiled, err := validate.Compile(raw)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
 // content returns the schema that says what a value holds, behind any reference and any null.
@@ -17,8 +19,8 @@ func content(s *jsonschema.Schema) *jsonschema.Schema {
 		case s == nil:
 		case s.Ref != nil:
 			s = s.Ref
-		case len(s.AnyOf) == 2 && hasType(s.AnyOf[1], "null"):
-			s = s.AnyOf[0]
+		default:
+			s = jsontree.WithoutNull(s, s.AnyOf, func(branch *jsonschema.Schema) bool { return hasType(branch, "null") })
 		}
 	}
 	return s

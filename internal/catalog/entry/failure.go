@@ -1,0 +1,24 @@
+package entry
+
+import "github.com/toolvet/toolvet/internal/schema"
+
+// A Failure is something in a registration that its framework will fail on. The sdkschema check words it.
+type Failure struct {
+	Code      FailureCode
+	Direction schema.Direction // of the schema at fault
+	Detail    string           // a library's error, or the names of fields
+}
+
+// A FailureCode says what kind of [Failure] it is.
+type FailureCode uint8
+
+// The kinds of failure.
+const (
+	NoInputSchema    FailureCode = iota // go-sdk's Server.AddTool derives none
+	SharedSubschema                     // one *jsonschema.Schema stands in two places
+	RootNotObject                       // the schema's type is not "object"
+	Uncompilable                        // google/jsonschema-go refuses the schema
+	InvalidRawJSON                      // the raw schema is not JSON
+	RivalFields                         // two fields of a Schema are set that exclude each other
+	BuiltAndRawInput                    // mcp-go has two input schemas to choose from
+)

@@ -1,0 +1,57 @@
+// Package checklist is the one list of checks. The command's flags and help, the
+// other drivers, and the names that an ignore directive takes all come from it.
+package checklist
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/passes/description"
+	"github.com/toolvet/toolvet/passes/graph"
+	"github.com/toolvet/toolvet/passes/jsontype"
+	"github.com/toolvet/toolvet/passes/portability"
+	"github.com/toolvet/toolvet/passes/schematag"
+	"github.com/toolvet/toolvet/passes/sdkschema"
+	"github.com/toolvet/toolvet/passes/signature"
+	"github.com/toolvet/toolvet/passes/toolname"
+)
+
+// Options are the settings that some checks take.
+type Options struct {
+	// Targets names the providers to check portability for.
+	Targets []string
+}
+
+// A Check is one row of the list.
+type Check struct {
+	Name string
+	// Analyzer is the check, if it takes no options. Otherwise New makes it.
+	Analyzer *analysis.Analyzer
+	New      func(Options) (*analysis.Analyzer, error)
+}
+
+// Marker is the name of the check that comes before all those in [Others]. It
+// requires them, to see which ignore directives they use, and so cannot be among them.
+const Marker = "marker"
+
+// Others lists the checks in the order of the help.
+var Others = []Check{
+	fixed(signature.Analyzer),
+	fixed(description.Analyzer),
+	fixed(jsontype.Analyzer),
+	fixed(schematag.Analyzer),
+	fixed(toolname.Analyzer),
+	fixed(sdkschema.Analyzer),
+	{Name: "portability", New: func(o Options) (*analysis.Analyzer, error) { return portability.New(o.Targets...) }},
+	fixed(graph.Analyzer),
+}
+
+func fixed(a *analysis.Analyzer) Check { return Check{Name: a.Name, Analyzer: a} }
+
+// Names returns the name of every check.
+func Names() []string {
+	names := []string{Marker}
+	for _, check := range Others {
+		names = append(names, check.Name)
+	}
+	return names
+}

@@ -1,0 +1,35 @@
+package driver
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/driver/load"
+)
+
+// TestRun loads and checks many packages at once, which gives the race detector something to see.
+func TestRun(t *testing.T) {
+	result, err := Run(t.Context(), load.Config{Dir: "../../examples"}, All(), []string{"./..."})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(result.Findings) == 0 {
+		t.Error("there are no findings")
+	}
+	for _, f := range result.Findings {
+		if !strings.Contains(f.Position.Filename, "mistakes") {
+			t.Errorf("%s: %s", f.Position, f.Message)
+		}
+	}
+}
+
+func TestChecks(t *testing.T) {
+	checks, err := Checks(checklist.Options{}, []string{"marker"})
+	if err != nil || len(checks) != len(checklist.Names())-1 {
+		t.Errorf("got %d checks and the error %v", len(checks), err)
+	}
+	if _, err := Checks(checklist.Options{}, []string{"markers"}); err == nil || !strings.Contains(err.Error(), `did you mean "marker"`) {
+		t.Errorf("a misspelled check gives %v", err)
+	}
+}
