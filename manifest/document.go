@@ -45,6 +45,14 @@ type Entry struct {
 	Stream bool `json:"stream,omitempty"`
 	// Annotations holds MCP's hints about behaviour.
 	Annotations *Annotations `json:"annotations,omitempty"`
+	// Meta is the _meta object that an MCP server lists for a tool.
+	Meta json.RawMessage `json:"_meta,omitempty"`
+	// Icons is the array of icons that it lists.
+	Icons json.RawMessage `json:"icons,omitempty"`
+	// Execution is the object in which it says whether the tool runs as a task.
+	Execution json.RawMessage `json:"execution,omitempty"`
+	// DeferLoading says that a client may load the tool only when it is searched for.
+	DeferLoading bool `json:"defer_loading,omitempty"`
 	// Tools names the tools that an agent uses.
 	Tools []string `json:"tools,omitempty"`
 	// Nodes lists a graph's nodes.
@@ -59,6 +67,9 @@ type Entry struct {
 	Unresolved []string `json:"unresolved,omitempty"`
 	// Defaulted names the keys that hold a translation helper's default text.
 	Defaulted []string `json:"defaulted,omitempty"`
+	// Unconfirmed says that the tool is seen built, but not seen to reach a server or a request.
+	// It may be edited, renamed or never served.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// Variants holds further registrations of the same name.
 	Variants []*Entry `json:"variants,omitempty"`
 }

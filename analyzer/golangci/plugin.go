@@ -17,8 +17,9 @@ import (
 func init() { register.Plugin("toolvet", newPlugin) }
 
 type settings struct {
-	Targets []string `json:"targets"`
-	Disable []string `json:"disable"`
+	Targets  []string `json:"targets"`
+	Disable  []string `json:"disable"`
+	Complete bool     `json:"complete"`
 }
 
 type plugin struct{ checks []*analysis.Analyzer }
@@ -26,9 +27,9 @@ type plugin struct{ checks []*analysis.Analyzer }
 func newPlugin(raw any) (register.LinterPlugin, error) {
 	s, err := register.DecodeSettings[settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list", err)
+		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list, and complete", err)
 	}
-	checks, err := driver.Checks(checklist.Options{Targets: s.Targets}, s.Disable)
+	checks, err := driver.Checks(checklist.Options{Targets: s.Targets, Complete: s.Complete}, s.Disable)
 	if err != nil {
 		return nil, fmt.Errorf("toolvet: %w", err)
 	}

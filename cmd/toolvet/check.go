@@ -13,7 +13,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
-	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/fix"
@@ -26,6 +25,7 @@ import (
 // any check as true switches off those that are not named.
 func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
 	targets := flags.String("target", "", "comma-separated `providers` to check for: "+strings.Join(provider.TargetNames, ", "))
+	complete := flags.Bool("complete", false, "report each thing that could not be read, and fail if no tool is found")
 	for _, name := range checklist.Names() {
 		flags.Bool(name, true, "run the "+name+" check")
 	}
@@ -41,7 +41,7 @@ func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
 		if on != nil {
 			off = slices.DeleteFunc(slices.Clone(checklist.Names()), func(name string) bool { return slices.Contains(on, name) })
 		}
-		return driver.Checks(checklist.Options{Targets: strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' })}, off)
+		return driver.Checks(checklist.Options{Targets: strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' }), Complete: *complete}, off)
 	}
 }
 
@@ -77,13 +77,14 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		default:
 			err = report.Text(c.stdout, result.Findings, c.config.Dir)
 		}
-		if err == nil && len(result.Findings) > 0 {
+		if err != nil {
+			return err
+		}
+		incomplete := c.sayWhatWasNotRead(result)
+		if len(result.Findings) > 0 || incomplete && flags.Lookup("complete").Value.String() == "true" {
 			return errFindings
 		}
-		if !slices.ContainsFunc(result.Fragments, func(f *fragment.Fragment) bool { return len(f.Records) > 0 }) {
-			c.note(nothingFound)
-		}
-		return err
+		return nil
 	}
 }
 

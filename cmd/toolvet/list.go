@@ -31,6 +31,7 @@ func (c *cli) position(place fragment.Place, result *driver.Result) string {
 
 func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.loadFlags(flags)
+	why := flags.Bool("why", false, "say where and why each thing that is unresolved or unconfirmed was lost")
 	return func(ctx context.Context, patterns []string) error {
 		result, err := c.analyze(ctx, nil, patterns)
 		if err != nil {
@@ -43,6 +44,8 @@ func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 			return err
 		case isEmpty(doc):
 			c.note(nothingFound)
+		case *why:
+			c.printGaps(result)
 		default:
 			if err := c.printTable(doc, func(e *manifest.Entry) string { return c.position(places[e], result) }); err != nil {
 				return err
@@ -71,9 +74,9 @@ func (c *cli) printTable(doc *manifest.Document, position func(*manifest.Entry) 
 		for _, first := range entries {
 			all := append([]*manifest.Entry{first}, first.Variants...)
 			for _, e := range all {
-				row(kind, e.Name, position(e), shorten(doctext.FirstSentence(e.Description)), strings.Join(e.Unresolved, ", "))
+				row(kind, e.Name, position(e), shorten(doctext.FirstSentence(e.Description)), strings.Join(flaws(e), ", "))
 			}
-			if kind == "tool" && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return e.Unresolved != nil }) {
+			if kind == "tool" && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return flaws(e) != nil }) {
 				resolved++
 			}
 		}
@@ -93,6 +96,14 @@ func (c *cli) printTable(doc *manifest.Document, position func(*manifest.Entry) 
 	}
 	_, err := fmt.Fprintln(c.stdout, summary)
 	return err
+}
+
+// flaws returns the keys of an entry that are not known, and says so if it is unconfirmed.
+func flaws(e *manifest.Entry) []string {
+	if e.Unconfirmed {
+		return append(slices.Clip(e.Unresolved), "(unconfirmed)")
+	}
+	return e.Unresolved
 }
 
 func shorten(text string) string {

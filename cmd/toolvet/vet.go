@@ -27,8 +27,10 @@ func runAsVetTool() {
 	}
 	analyzers := analyzer.Analyzers()
 	for _, a := range analyzers {
-		if target := a.Flags.Lookup("target"); target != nil {
-			flag.Var(target.Value, target.Name, target.Usage) // as the command itself spells it
+		for _, name := range []string{"target", "complete"} {
+			if f := a.Flags.Lookup(name); f != nil {
+				flag.Var(f.Value, f.Name, f.Usage) // as the command itself spells it
+			}
 		}
 	}
 	unitchecker.Main(analyzers...)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/passes/export"
 )
 
@@ -22,6 +23,8 @@ type Result struct {
 	Packages  []Package // those that were named
 	// Dirs gives the directory of each package that was loaded, by import path.
 	Dirs map[string]string
+	// Unread lists the libraries of tools that the named packages import, and that toolvet does not read.
+	Unread []string
 }
 
 // A Package is a package with its entries.
@@ -77,11 +80,17 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 		if declared, ok := action.Result.(*fragment.Package); ok && action.Package.ForTest == "" {
 			result.Packages = append(result.Packages, Package{action.Package, declared})
 			result.Fragments = append(append(result.Fragments, declared.Inherited...), declared.Own)
+			for path := range action.Package.Imports {
+				if library := framework.Unread(path); library != "" && !slices.Contains(result.Unread, library) {
+					result.Unread = append(result.Unread, library)
+				}
+			}
 		}
 		for _, d := range action.Diagnostics {
 			result.Findings = append(result.Findings, newFinding(action, d))
 		}
 	}
+	slices.Sort(result.Unread)
 	result.Fragments = fragment.Unique(result.Fragments)
 	order := func(a, b Finding) int {
 		return cmp.Or(

@@ -52,7 +52,7 @@ func TestHelpExamples(t *testing.T) {
 			write(t, filepath.Join(dir, "help", check.Name, verdict, "example.go"), "package example\n"+strings.ReplaceAll(code, "\n\t", "\n"))
 		}
 	}
-	findings, stderr, _ := process{dir: dir}.try(t, toolvet, "./help/...")
+	findings, stderr, _ := process{dir: dir}.try(t, toolvet, "-complete", "./help/...")
 	findings = filepath.ToSlash(findings)
 	for _, check := range driver.All() {
 		if !regexp.MustCompile(fmt.Sprintf(`(?m)^help/%s/bad/.*\(%[1]s\)$`, check.Name)).MatchString(findings) {

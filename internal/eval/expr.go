@@ -1,13 +1,20 @@
 package eval
 
 import (
-	"go/constant"
 	"go/token"
-	"slices"
-	"strconv"
+	"math"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-func (m *machine) evalAll(nodes []*Node) []Value {
+// at notes the place of a node, if it has one that means anything to the user.
+func (m *Machine) at(n *ir.Node) {
+	if f := m.frame; n.Pos != token.NoPos && !f.fn.Unit.Library {
+		m.site = Site{f.fn, n.Pos, f.depth}
+	}
+}
+
+func (m *Machine) evalAll(nodes []*ir.Node) []Value {
 	values := make([]Value, len(nodes))
 	for i, n := range nodes {
 		values[i] = m.eval(n)
@@ -15,309 +22,256 @@ func (m *machine) evalAll(nodes []*Node) []Value {
 	return values
 }
 
-// at notes the place of a node, if it has one.
-func (m *machine) at(n *Node) {
-	if n.Line > 0 {
-		m.site = Site{m.frame.fn, n, m.frame.depth}
+func (m *Machine) eval(n *ir.Node) Value {
+	if m.dead {
+		return Zero{}
 	}
-}
-
-func (m *machine) eval(n *Node) Value {
 	m.steps++
 	m.at(n)
 	switch n.Op {
-	case opConst:
-		return &Const{Kind: n.Kind, Text: n.Text, Site: m.site}
-	case opZero:
-		return m.zero(n)
-	case opLocal, opGlobal:
-		return m.load(m.address(n))
-	case opAddr:
-		return m.address(n.Args[0])
-	case opDeref:
-		if v := m.load(m.eval(n.Args[0])); v != nil {
-			return v
+	case ir.OpZero:
+		return Zero{}
+	case ir.OpBool:
+		return True
+	case ir.OpInt:
+		return &Const{Kind: ir.Int, Int: n.Int}
+	case ir.OpFloat:
+		return &Const{Kind: ir.Float, Float: math.Float64frombits(uint64(n.Int))}
+	case ir.OpString:
+		c := &Const{Kind: ir.String, Text: n.Text}
+		if !m.frame.fn.Unit.Library {
+			c.Site = m.site
 		}
-		return m.unknown()
-	case opSelect:
-		return m.evalSelect(n)
-	case opOperator:
-		return m.evalOperator(n)
-	case opClosure:
-		c := &closure{literal: n.Func, frame: *m.frame}
-		c.frame.slots = slices.Clone(c.frame.slots)
-		m.closures = append(m.closures, c)
 		return c
+	case ir.OpLocal:
+		return m.read(&m.frame.slots[n.Int], nil)
+	case ir.OpGlobal:
+		return m.Load(m.global(n.Text, n.Flag))
+	case ir.OpAddress:
+		return m.address(n.Args[0])
+	case ir.OpField:
+		return m.evalField(n)
+	case ir.OpBinary:
+		return m.evalBinary(n)
+	case ir.OpSequence:
+		last := len(n.Args) - 1
+		for _, statement := range n.Args[:last] {
+			m.exec(statement)
+		}
+		return m.eval(n.Args[last])
+	case ir.OpSlice:
+		return m.evalSlice(n)
 	}
 	args := m.evalAll(n.Args)
+	if m.dead {
+		return Zero{}
+	}
 	m.at(n)
+	return m.operate(n, args)
+}
+
+// operate does an operation whose operands have been evaluated.
+func (m *Machine) operate(n *ir.Node, args []Value) Value {
 	switch n.Op {
-	case opFunc:
-		f := &function{id: n.Text, types: m.typeArgs(n.Types)}
+	case ir.OpFunc:
+		f := &Func{ID: n.Text, Signature: m.typeOf(n.Type)}
 		if len(args) > 0 {
-			f.receiver = args[0]
+			f.Receiver = args[0]
+		}
+		if n.Extra != nil {
+			for _, t := range n.Types {
+				f.Types = append(f.Types, m.typeOf(t))
+			}
 		}
 		return f
-	case opStruct:
-		return m.track(&Compound{Kind: KindStruct, Type: n.Text, Keys: n.Keys, Elems: args, types: m.typeArgs(n.Types)})
-	case opList:
-		list := m.alloc(List(args...))
-		list.cell.array = n.Int == 1
-		return list
-	case opMap:
-		return m.newMap(args)
-	case opTuple:
-		return &Tuple{args}
-	case opConvert:
-		return m.convert(args[0], n.Kind)
-	case opMark:
-		return m.mark(args[0], Form(n.Int))
-	case opDefault:
-		if c, ok := args[0].(*Const); ok {
-			return &Const{Kind: KindString, Text: c.Text, Defaulted: true, Site: c.Site}
+	case ir.OpMethod:
+		t := m.typeOf(n.Type)
+		if len(args) > 0 {
+			return m.Method(args[0], t, n.Text)
 		}
-	case opCall:
-		return m.apply(args[0], spread(args[1:]))
-	case opMethod:
-		return m.applyMethod(n.Text, args)
-	case opBuiltin:
-		return m.builtin(n.Text, args)
-	}
-	return m.unknown(args...)
-}
-
-// spread handles f(g()), where g has several results.
-func spread(args []Value) []Value {
-	if len(args) == 1 {
-		if tuple, ok := args[0].(*Tuple); ok {
-			return tuple.Elems
+		return &Native{Builtin(func(c *Call) Value {
+			return c.Call(c.Method(c.Box(t, c.Arg(0)), t, n.Text), c.Args[min(1, len(c.Args)):]...)
+		})}
+	case ir.OpClosure:
+		return &Closure{Func: n.Func, captured: args, types: m.frame.types}
+	case ir.OpStruct:
+		return m.NewStruct(m.typeOf(n.Type), n.Keys, args)
+	case ir.OpList:
+		if n.Type.Kind == ir.Array {
+			return &Array{args}
 		}
-	}
-	return args
-}
-
-func (m *machine) zero(n *Node) Value {
-	switch n.Kind {
-	case KindNil:
-		return Nil{}
-	case KindString:
-		return &Const{Kind: KindString, Site: m.site}
-	case KindBool:
-		return Bool(false)
-	case KindInt, KindFloat:
-		return &Const{Kind: n.Kind, Text: "0"}
-	case KindStruct:
-		return Struct(n.Text)
-	}
-	return m.unknown()
-}
-
-func (m *machine) newMap(pairs []Value) Value {
-	content := Map()
-	for pair := range slices.Chunk(pairs, 2) {
-		key, ok := pair[0].(*Const)
-		if !ok || key.Kind != KindString {
-			return m.alloc(m.unknown(pairs...))
+		return m.NewSlice(args...)
+	case ir.OpMap:
+		mp := m.NewMap()
+		for i := 0; i < len(args); i += 2 {
+			m.Put(mp, args[i], args[i+1])
 		}
-		content = content.With(key.Text, pair[1])
-	}
-	return m.alloc(content)
-}
-
-// address returns a pointer to a variable, field or element, or to a new cell that holds any other value.
-func (m *machine) address(n *Node) Value {
-	switch n.Op {
-	case opLocal:
-		if slot := m.frame.slots[n.Int]; slot != nil {
-			return slot
-		}
-		return m.unknown()
-	case opGlobal:
-		return m.global(n.Text)
-	case opDeref:
-		return m.eval(n.Args[0])
-	case opMark:
-		return m.address(n.Args[0])
-	case opSelect:
-		return m.extend(m.address(n.Args[0]), m.eval(n.Args[1]))
-	}
-	return m.alloc(m.eval(n))
-}
-
-func (m *machine) evalSelect(n *Node) Value {
-	base, key := m.address(n.Args[0]), m.eval(n.Args[1])
-	var v Value
-	if base != (Nil{}) { // a nil map has no elements
-		v = m.load(m.extend(base, key))
-	}
-	if u, ok := v.(*Unknown); ok && dependsOnParam(key) {
-		v = &Unknown{Param: true, Site: u.Site, reach: u.reach}
-	}
-	var present Value = Bool(v != nil)
-	if v == nil {
-		v = m.eval(n.Args[2])
-	} else if _, known := m.load(base).(*Compound); !known || isUnknown(key) {
-		present = m.unknown(v)
-	}
-	if n.Int == 1 {
-		return &Tuple{[]Value{v, present}}
-	}
-	return v
-}
-
-func (m *machine) convert(v Value, to Kind) Value {
-	c, ok := v.(*Const)
-	if !ok {
-		if v == (Nil{}) && to == KindString {
-			return m.unknown() // nil bytes, or the empty string
-		}
-		if _, isList := v.(*pointer); isList && to == KindString {
-			return m.unknown(v)
+		return mp
+	case ir.OpIndex:
+		return m.index(n.Type, args[0], args[1])
+	case ir.OpLookup:
+		v, present := m.Lookup(args[0], args[1])
+		if n.Flag {
+			return Tuple{v, present}
 		}
 		return v
+	case ir.OpNew:
+		return m.New(args[0])
+	case ir.OpDeref:
+		return m.Load(args[0])
+	case ir.OpUnary:
+		return m.unary(token.Token(n.Int), m.typeOf(n.Type), args[0])
+	case ir.OpConvert:
+		return m.Convert(args[0], m.typeOf(n.Types[0]), m.typeOf(n.Type))
+	case ir.OpBox:
+		return m.Box(m.typeOf(n.Type), args[0])
+	case ir.OpAssert:
+		return m.assert(args[0], Assertion{Type: m.typeOf(n.Type), Checked: n.Flag, InSwitch: n.Int == 1})
+	case ir.OpCall:
+		result := m.Call(args[0], args[1:]...)
+		if u, ok := result.(*Unknown); ok && !n.Flag {
+			return m.scalar(u)
+		}
+		return result
+	case ir.OpBuiltin:
+		return m.builtin(n.Text, m.typeOf(n.Type), args)
+	case ir.OpTuple:
+		return Tuple(args)
+	case ir.OpExtract:
+		return m.Extract(args[0], int(n.Int))
+	case ir.OpDefault, ir.OpLinkable:
+		if c := AsConst(args[0]); c != nil {
+			return &Const{Kind: ir.String, Text: c.Text, Site: c.Site, Defaulted: n.Op == ir.OpDefault, Linkable: n.Op == ir.OpLinkable}
+		}
+		return m.Computed(args[0])
 	}
-	converted := *c
-	converted.Form = Plain
-	if _, err := strconv.Atoi(c.Text); to != c.Kind && (err != nil || to != KindInt && to != KindFloat) {
-		return m.unknown()
-	}
-	converted.Kind = to
-	return &converted
+	return m.Unknown(n.Text, args...)
 }
 
-func (m *machine) mark(v Value, form Form) Value {
-	switch v := v.(type) {
-	case *Const:
-		marked := *v
-		marked.Form = form
-		return &marked
-	case *pointer: // a slice or map that is not encoded as its content
-		return m.unknown(v)
+// scalar returns an unknown value whose type holds no reference, so that nothing escapes with it.
+func (m *Machine) scalar(u *Unknown) *Unknown {
+	if u.reach == nil || m.isPlaceholder(u) {
+		return u
 	}
-	return v
+	plain := m.Computed(u)
+	plain.Watcher, plain.NonZero = u.Watcher, u.NonZero
+	return plain
 }
 
-func (m *machine) evalOperator(n *Node) Value {
-	operator, x := token.Token(n.Int), m.eval(n.Args[0])
-	value, known := truth(x)
-	switch {
-	case operator == token.NOT && known:
-		return Bool(!value)
-	case len(n.Args) == 1:
-		return m.unknown(x)
-	case operator != token.LAND && operator != token.LOR:
-		return m.binary(x, operator, m.eval(n.Args[1]))
-	case known && value == (operator == token.LOR):
-		return x
-	case known:
-		return m.eval(n.Args[1])
+// NewStruct returns the value of a literal.
+func (m *Machine) NewStruct(t *ir.Type, names []string, fields []Value) *Struct {
+	s := &Struct{Origin: &Origin{Type: t, Site: m.site, Stack: m.Stack()}, Names: names, Fields: fields}
+	s.Origin.Latest = s
+	if m.model.Made != nil {
+		m.model.Made(m, s)
 	}
-	var y Value
-	m.maybe(x, func() bool { y = m.eval(n.Args[1]); return true })
-	if value, known := truth(y); known && value == (operator == token.LOR) {
-		return y
-	}
-	return m.unknown(x, y)
+	return s
 }
 
-func (m *machine) binary(x Value, operator token.Token, y Value) Value {
-	if isUnknown(x) || isUnknown(y) {
-		return &Unknown{Param: dependsOnParam(x, y), Site: m.site}
-	}
-	a, ok := x.(*Const)
-	b, ok2 := y.(*Const)
-	switch {
-	case (x == Nil{} || y == Nil{}) && (operator == token.EQL || operator == token.NEQ):
-		return Bool((x == y) == (operator == token.EQL))
-	case !ok || !ok2 || a.Kind != b.Kind || a.Kind == KindFloat:
-		return m.unknown()
-	case a.Kind == KindString && operator == token.ADD:
-		return m.text(a.Text+b.Text, a, b)
-	}
-	left, right := constant.MakeString(a.Text), constant.MakeString(b.Text)
-	if a.Kind == KindInt {
-		left, right = constant.MakeFromLiteral(a.Text, token.INT, 0), constant.MakeFromLiteral(b.Text, token.INT, 0)
-	}
-	switch operator {
-	case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
-		return Bool(constant.Compare(left, operator, right))
-	case token.ADD, token.SUB, token.MUL:
-		// The bound keeps clear of overflow in all but the smallest types.
-		if n, exact := constant.Int64Val(constant.BinaryOp(left, operator, right)); exact && n == int64(int32(n)) {
-			return integer(int(n))
+func (m *Machine) evalField(n *ir.Node) Value {
+	// Only the field itself is read, which matters to loops and callbacks.
+	var v Value
+	field := []step{{field: n.Text}}
+	switch base := n.Args[0]; base.Op {
+	case ir.OpLocal:
+		v = m.read(&m.frame.slots[base.Int], field)
+	case ir.OpDeref, ir.OpGlobal:
+		switch p := m.address(base).(type) {
+		case *Pointer:
+			v = m.read(p.cell, append(p.path[:len(p.path):len(p.path)], field...))
+		default:
+			v = m.Load(m.extend(p, field[0]))
 		}
+	default:
+		v = m.Field(m.eval(base), n.Text)
 	}
-	return m.unknown()
-}
-
-// text returns a string that was made from the given ones. It is placed where
-// the outermost of them was written, which is where a reader would look for it.
-func (m *machine) text(text string, from ...*Const) Value {
-	if m.steps += len(text) / 64; len(text) > maxString || m.shuffles > 0 {
-		return m.unknown()
+	u, ok := v.(*Unknown)
+	if !ok {
+		return v
 	}
-	c := &Const{Kind: KindString, Text: text, Site: m.site}
-	for _, part := range from {
-		c.Defaulted = c.Defaulted || part.Defaulted
-		if part.Site.Func != nil && part.Site.depth < c.Site.depth {
-			c.Site = part.Site
-		}
+	if u.Watcher != nil {
+		u.Watcher.Used(m)
 	}
-	return c
-}
-
-func (m *machine) builtin(name string, args []Value) Value {
-	switch name {
-	case "append":
-		return m.appended(args[0], args[1])
-	case "value":
-		return args[0]
-	case "count":
-		return m.count(args[0])
-	case "len":
-		if c, ok := args[0].(*Const); ok {
-			return integer(len(c.Text))
+	if t := m.typeOf(n.Type); u.serial == m.serial && m.program.Has(t.Package) { // it has only now been made up
+		if supposed := m.supposed[t.ID()]; supposed != nil {
+			return m.Field(supposed, n.Text)
 		}
-		if c, ok := m.content(args[0], KindList).(*Compound); ok {
-			return integer(len(c.Elems))
-		}
-		return &Unknown{Param: dependsOnParam(args[0]), Site: m.site}
-	case "make": // a length, and the zero element
-		if list, ok := m.content(m.count(args[0]), KindList).(*Compound); ok {
-			return m.alloc(List(slices.Repeat(args[1:], len(list.Elems))...))
-		}
-		return m.alloc(m.unknown(args[0]))
-	case "delete":
-		content, ok := m.content(args[0], KindMap).(*Compound)
-		if key, known := args[1].(*Const); ok && known {
-			m.store(args[0], content.With(key.Text, nil))
-			return Nil{}
-		}
+		u.Source = &Source{t, m.Stack()}
 	}
-	m.patch(args[0]) // delete, copy, clear, and a literal that is not followed
-	return m.unknown()
-}
-
-func (m *machine) appended(slice, more Value) Value {
-	head, tail := m.content(slice, KindList), m.content(more, KindList)
-	a, ok := head.(*Compound)
-	b, ok2 := tail.(*Compound)
-	if ok && ok2 && len(a.Elems)+len(b.Elems) <= maxList {
-		m.steps += (len(a.Elems) + len(b.Elems)) / 16
-		list := List(slices.Concat(a.Elems, b.Elems)...)
-		list.Shuffled = a.Shuffled || b.Shuffled || m.shuffles > 0
-		return m.alloc(list)
-	}
-	u := m.unknown(head, tail)
-	for _, part := range []Value{slice, more} {
-		elems := candidates(part, nil)
-		if elems == nil {
-			elems = []Value{m.unknown(part)}
-		}
-		u.elems, u.sure = append(u.elems, elems...), append(u.sure, certainties(part, elems)...)
-	}
-	if len(u.elems) > maxList {
-		u.elems = nil
+	if !n.Flag {
+		return m.scalar(u)
 	}
 	return u
+}
+
+// address returns a pointer to a place, or to a copy of any other value.
+func (m *Machine) address(n *ir.Node) Value {
+	switch n.Op {
+	case ir.OpLocal:
+		return &Pointer{cell: &m.frame.slots[n.Int]}
+	case ir.OpGlobal:
+		return m.global(n.Text, n.Flag)
+	case ir.OpDeref:
+		return m.eval(n.Args[0])
+	case ir.OpField:
+		return m.extend(m.address(n.Args[0]), step{field: n.Text})
+	case ir.OpIndex:
+		if n.Type.Kind == ir.Array {
+			return m.arrayAddress(m.address(n.Args[0]), m.eval(n.Args[1]), n.Type)
+		}
+		return m.elementAddress(m.eval(n.Args[0]), m.eval(n.Args[1]))
+	}
+	return m.New(m.eval(n))
+}
+
+func (m *Machine) evalBinary(n *ir.Node) Value {
+	x, op := m.eval(n.Args[0]), token.Token(n.Int)
+	second := func() Value { return m.eval(n.Args[1]) }
+	switch op {
+	case token.LAND:
+		return m.If(x, second, func() Value { return Zero{} })
+	case token.LOR:
+		return m.If(x, func() Value { return True }, second)
+	}
+	y := second()
+	m.at(n)
+	return m.Binary(op, m.typeOf(n.Type), x, y)
+}
+
+// assert does a type assertion.
+func (m *Machine) assert(v Value, a Assertion) Value {
+	outcome := m.mapChoice(v, func(v Value) Value {
+		switch v := v.(type) {
+		case Zero:
+			return Tuple{Zero{}, Zero{}}
+		case *Interface:
+			if u, ok := v.Value.(*Unknown); ok && u.Watcher != nil {
+				u.Watcher.Asserted(m, a)
+			}
+			if holds, certain := satisfies(v.Type, a.Type); certain && !holds {
+				return Tuple{Zero{}, Zero{}}
+			} else if certain && a.Type.Kind == ir.Interface {
+				return Tuple{v, True}
+			} else if certain {
+				return Tuple{v.Value, True}
+			}
+		case *Unknown:
+			if v.Watcher != nil {
+				v.Watcher.Asserted(m, a)
+			}
+		}
+		return m.Join(Tuple{m.Derived(v), True}, Tuple{Zero{}, Zero{}})
+	})
+	if a.Checked {
+		return outcome
+	}
+	return m.If(m.Extract(outcome, 1), func() Value { return m.Extract(outcome, 0) }, func() Value { m.panicked(); return nil })
+}
+
+// satisfies reports whether a value of one dynamic type passes an assertion of another, and whether that is certain.
+func satisfies(dynamic, asserted *ir.Type) (holds, certain bool) {
+	if asserted.Kind == ir.Interface {
+		return dynamic.Implements(asserted)
+	}
+	return dynamic.ID() == asserted.ID(), !dynamic.Generic() && !asserted.Generic()
 }

@@ -1,217 +1,282 @@
 package eval
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file takes paths apart and brings them together again.
 
 // A path is the state at the end of one way through the code, as the cells that it changed.
-type path map[*cell]Value
+type path []write
 
 // A target is where a return, break or continue goes. It gathers the paths that get there.
 type target struct {
-	op    op
-	label string
-	mark  int // the length of the journal at its start
-	paths []path
+	op        ir.Op
+	label     string
+	onlyLabel bool
+	mark      int // the length of the journal at its start
+	open      int
+	paths     []path
+	// direct says that the only path has jumped here, so that its state is still the machine's.
+	direct bool
+	// intercept, if not nil, takes every jump that gets this far.
+	intercept func(op ir.Op, label string)
 }
 
-func (m *machine) changesSince(mark int) path {
-	changes := make(path, len(m.journal)-mark)
+func (m *Machine) changesSince(mark int) path {
+	m.stamp++
+	changes := make(path, 0, min(len(m.journal)-mark, 64))
 	for _, w := range m.journal[mark:] {
-		changes[w.cell] = w.cell.value
+		if w.cell.stamp != m.stamp {
+			w.cell.stamp = m.stamp
+			changes = append(changes, write{w.cell, w.cell.value})
+		}
 	}
-	m.steps += len(changes) / 4
+	m.steps += (len(m.journal) - mark) / 16
 	return changes
 }
 
-func (m *machine) undoTo(mark int) {
-	for _, w := range slices.Backward(m.journal[mark:]) {
-		w.cell.value = w.old
+func (m *Machine) apply(p path) {
+	for _, w := range p {
+		m.set(w.cell, w.value)
 	}
-	m.journal = m.journal[:mark]
 }
 
-// merge sets each cell to what all the paths agree on. It reports whether a cell that was known is now less so.
-func (m *machine) merge(paths []path) (lost bool) {
-	merged := make(path)
-	for _, p := range paths {
-		for c := range p {
-			if _, done := merged[c]; done {
-				continue
-			}
-			var joined Value
-			for _, q := range paths {
-				v, changed := q[c]
-				if !changed {
-					v = c.value
-				}
-				joined = m.join(joined, v, paths)
-			}
-			merged[c] = joined
+// combine returns the path that is a if the condition holds, and b if not. Both start from the current state.
+func (m *Machine) combine(cond *cell, a, b path) path {
+	m.steps += (len(a) + len(b)) / 16
+	m.stamp++
+	stamp := m.stamp
+	for i, w := range b {
+		w.cell.stamp, w.cell.slot = stamp, i
+	}
+	type pair struct {
+		cell *cell
+		a, b Value
+	}
+	pairs := make([]pair, 0, len(a)+len(b))
+	inBoth := make([]bool, len(b))
+	for _, w := range a {
+		if w.cell.stamp == stamp {
+			pairs, inBoth[w.cell.slot] = append(pairs, pair{w.cell, w.value, b[w.cell.slot].value}), true
+		} else {
+			pairs = append(pairs, pair{w.cell, w.value, w.cell.value})
 		}
 	}
-	for c, v := range merged {
-		lost = lost || c.value != nil && !sameKnowledge(c.value, v)
-		m.set(c, v)
+	for i, w := range b {
+		if !inBoth[i] {
+			pairs = append(pairs, pair{w.cell, w.cell.value, w.value})
+		}
 	}
-	return lost
+	// An element or an entry exists only where its container does, which the stamps now tell.
+	onlyA, onlyB := m.stamp+1, m.stamp+2
+	m.stamp += 2
+	for _, p := range pairs {
+		if p.a == nil {
+			p.cell.stamp = onlyB
+		} else if p.b == nil {
+			p.cell.stamp = onlyA
+		}
+	}
+	for i, p := range pairs {
+		if container := p.cell.container; container != nil && container.stamp == onlyA {
+			pairs[i].b = nil
+		} else if container != nil && container.stamp == onlyB {
+			pairs[i].a = nil
+		}
+	}
+	combined := make(path, 0, len(pairs))
+	for _, p := range pairs {
+		switch {
+		case p.cell == cond:
+		case p.cell.kind == factCell:
+			if fact := joinFacts(cond, p.a, p.b); fact != p.cell.value {
+				combined = append(combined, write{p.cell, fact})
+			}
+		default:
+			combined = append(combined, write{p.cell, m.join(cond, p.a, p.b)})
+		}
+	}
+	return combined
 }
 
-// join returns what is known of a value that is either a or b.
-func (m *machine) join(a, b Value, paths []path) Value {
+// joinFacts keeps what each of two paths knew of a condition, for when it is known which was taken.
+func joinFacts(cond *cell, a, b Value) Value {
+	count := leafCount(a) + leafCount(b)
 	switch {
-	case a == nil || a == b:
+	case a == b:
+		return a
+	case count > 4 || AsConst(a) == nil && AsConst(b) == nil:
+		return undecided
+	}
+	return newChoice(cond, a, b, count)
+}
+
+// fork takes both ways of a condition that is not known, and joins their results.
+func (m *Machine) fork(cond *cell, yes, no func() Value) Value {
+	return m.forkInOrder(cond, true, yes, no)
+}
+
+// forkInOrder is like fork. The first way is the one on which the condition has the given truth.
+func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() Value) Value {
+	if m.dead {
+		return Zero{}
+	}
+	if m.isMany(cond.serial) {
+		cond = m.newCondition()
+	}
+	mark, site := len(m.journal), m.site
+	m.open++
+	m.set(cond, Bool(firstTruth))
+	a := first()
+	var firstPath path
+	firstDead := m.dead
+	if !firstDead {
+		firstPath = m.changesSince(mark)
+	}
+	m.undoTo(mark)
+	if m.exceeded != "" {
+		m.open--
+		return Zero{}
+	}
+	m.dead, m.site = false, site
+	m.set(cond, Bool(!firstTruth))
+	b := second()
+	m.open--
+	if firstDead || m.exceeded != "" {
 		return b
-	case b == nil:
+	}
+	secondPath := m.changesSince(mark)
+	m.undoTo(mark)
+	if m.dead {
+		m.dead = false
+		m.apply(firstPath)
 		return a
 	}
-	switch a := a.(type) {
-	case *Const:
-		if b, ok := b.(*Const); ok && a.Text == b.Text && a.Kind == b.Kind && a.Form == b.Form {
-			return a
-		}
-	case *pointer:
-		if b, ok := b.(*pointer); ok && a.cell == b.cell && slices.Equal(a.path, b.path) {
-			return a
-		}
-	case *Compound:
-		if b, ok := b.(*Compound); ok && a.Kind == KindStruct && b.Kind == KindStruct && a.birth == b.birth {
-			return m.joinStructs(a, b, paths)
-		}
+	if !firstTruth {
+		a, b, firstPath, secondPath = b, a, secondPath, firstPath
 	}
-	u := m.unknown(a, b)
-	u.Param = u.Param || m.paramForks > 0
-	if either := slices.Concat(alternatives(a), alternatives(b)); len(either) <= maxTable && !slices.ContainsFunc(either, isUnknown) {
-		u.either = either
-	}
-	if x, y := candidates(a, paths), candidates(b, paths); x != nil && y != nil {
-		inB := certainties(b, y)
-		u.elems, u.sure = slices.Clip(x), slices.DeleteFunc(slices.Clone(certainties(a, x)), func(v Value) bool { return !slices.Contains(inB, v) })
-		for _, elem := range y {
-			if !slices.Contains(x, elem) {
-				u.elems = append(u.elems, elem)
-			}
-		}
-	}
-	return u
-}
-
-func (m *machine) joinStructs(a, b *Compound, paths []path) Value {
-	joined := a
-	for _, key := range slices.Concat(a.Keys, b.Keys) {
-		x, y := a.Get(key), b.Get(key)
-		if x == nil || y == nil { // zero on one side
-			joined = joined.With(key, m.join(m.unknown(), m.join(x, y, paths), paths))
-		} else if x != y {
-			joined = joined.With(key, m.join(x, y, paths))
-		}
-	}
-	return joined
-}
-
-// alternatives returns all that a tool, or a pointer to one, may be.
-func alternatives(v Value) []Value {
-	if u, ok := v.(*Unknown); ok && u.either != nil {
-		return u.either
-	}
-	if v == (Nil{}) {
-		return nil
-	}
-	return []Value{v}
-}
-
-// candidates returns all that a slice may hold, or nil if v is no slice or that is not known.
-func candidates(v Value, paths []path) []Value {
-	switch v := v.(type) {
-	case Nil:
-		return []Value{}
-	case *Unknown:
-		return v.elems
-	case *pointer:
-		content := v.cell.value
-		for _, p := range paths {
-			if changed, ok := p[v.cell]; ok {
-				if content != nil {
-					return nil
-				}
-				content = changed
-			}
-		}
-		if list, ok := content.(*Compound); ok && list.Kind == KindList && len(v.path) == 0 {
-			return append([]Value{}, list.Elems...)
-		}
-	}
-	return nil
-}
-
-// certainties returns those of a slice's candidates that it certainly holds.
-func certainties(v Value, candidates []Value) []Value {
-	if u, ok := v.(*Unknown); ok {
-		return u.sure
-	}
-	return candidates
-}
-
-func sameKnowledge(a, b Value) bool {
-	x, ok := a.(*Compound)
-	y, ok2 := b.(*Compound)
-	if ok && ok2 && x != y {
-		return slices.EqualFunc(x.Elems, y.Elems, sameKnowledge)
-	}
-	return a == b || isUnknown(a) && isUnknown(b)
-}
-
-// fork takes each of the ways, one of which the program will take. A way
-// reports whether it gets to its end, and fork whether any does.
-func (m *machine) fork(cond Value, ways ...func() bool) (alive, lost bool) {
-	m.forks++
-	defer func() { m.forks-- }()
-	if dependsOnParam(cond) {
-		m.paramForks++ // for good: a way may end far from here
-	}
-	mark, edits := len(m.journal), len(m.edits)
-	var paths []path
-	for _, way := range ways {
-		if way() {
-			paths = append(paths, m.changesSince(mark))
-		}
-		m.undoTo(mark)
-		m.edits = m.edits[:edits]
-	}
-	return len(paths) > 0, m.merge(paths)
-}
-
-// maybe runs code that the program may skip.
-func (m *machine) maybe(cond Value, way func() bool) (lost bool) {
-	_, lost = m.fork(cond, way, func() bool { return true })
-	return lost
+	m.apply(m.combine(cond, firstPath, secondPath))
+	return m.join(cond, a, b)
 }
 
 // region runs code that may jump to its own end.
-func (m *machine) region(o op, label string, body func() bool) bool {
-	t := &target{op: o, label: label, mark: len(m.journal)}
-	f, edits := m.frame, len(m.edits)
+func (m *Machine) region(t *target, body func()) {
+	f := m.frame
+	t.mark, t.open = len(m.journal), m.open
 	f.targets = append(f.targets, t)
-	alive := body()
+	body()
 	f.targets = f.targets[:len(f.targets)-1]
-	if len(t.paths) == 0 {
-		return alive
+	m.open -= len(t.paths)
+	switch {
+	case m.exceeded != "":
+		return
+	case t.direct:
+		m.dead = false
+		return
+	case len(t.paths) == 0:
+		return
+	case !m.dead:
+		t.paths = append(t.paths, m.pathTo(t))
 	}
-	if m.jumps -= len(t.paths); alive || len(t.paths) > 1 {
-		m.edits = m.edits[:edits]
-	}
-	if alive {
-		t.paths = append(t.paths, m.changesSince(t.mark))
-	}
+	m.dead = false
 	m.undoTo(t.mark)
-	m.merge(t.paths)
-	return true
+	if t.op == ir.OpReturn {
+		m.apply(m.combineReturns(t.paths))
+	} else {
+		m.apply(m.combineAll(t.paths))
+	}
 }
 
-func (m *machine) jump(o op, label string) {
-	for _, t := range slices.Backward(m.frame.targets) {
-		if t.op == o && (label == "" || label == t.label) {
-			t.paths = append(t.paths, m.changesSince(t.mark))
-			m.jumps++
-			return
+func (m *Machine) combineAll(paths []path) path {
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return m.combine(m.newCondition(), m.combineAll(paths[:len(paths)/2]), m.combineAll(paths[len(paths)/2:]))
+}
+
+// combineReturns keeps the paths on which a function's last result is set apart from the others.
+// That result is an error or a flag as a rule, and the caller's test of it then tells which were taken.
+func (m *Machine) combineReturns(paths []path) path {
+	f := m.frame
+	if f.code.Results == 0 || len(paths) == 1 {
+		return m.combineAll(paths)
+	}
+	var set, others []path
+	for _, p := range paths {
+		if slices.ContainsFunc(p, func(w write) bool { return w.cell == &f.verdict && w.value == True }) {
+			set = append(set, p)
+		} else {
+			others = append(others, p)
 		}
 	}
+	if set == nil || others == nil {
+		return m.combineAll(paths)
+	}
+	return m.combine(m.newCondition(), m.combineAll(set), m.combineAll(others))
+}
+
+// pathTo returns the current path, as a target keeps it.
+func (m *Machine) pathTo(t *target) path {
+	p := m.changesSince(t.mark)
+	f := m.frame
+	if t.op != ir.OpReturn || f.code.Results == 0 && !f.journaled {
+		return p
+	}
+	// Of the frame's slots, only the results outlive a return.
+	first := f.code.Captures + f.code.Params
+	p = slices.DeleteFunc(p, func(w write) bool {
+		slot := w.cell.serial - f.serial
+		return w.cell.kind == localCell && slot >= 0 && (slot < first || slot >= first+f.code.Results)
+	})
+	if f.code.Results > 0 {
+		last := f.code.Results - 1
+		if result := m.result(last); !m.May(m.isZero(result), true) {
+			p = append(p, write{&f.verdict, True})
+			// The path knows that it is set, and the merged paths will not.
+			if u, ok := result.(*Unknown); ok && !u.NonZero && !f.code.Boxed[last] {
+				known := m.Derived(u)
+				known.NonZero = true
+				p = append(slices.DeleteFunc(p, func(w write) bool { return w.cell == &f.slots[first+last] }), write{&f.slots[first+last], known})
+			}
+		}
+	}
+	return p
+}
+
+func (m *Machine) jump(op ir.Op, label string) {
+	for _, t := range slices.Backward(m.frame.targets) {
+		switch {
+		case t.intercept != nil:
+			t.intercept(op, label)
+		case t.op != op || label != t.label && (label != "" || t.onlyLabel):
+			continue
+		}
+		if m.open == t.open {
+			t.direct = true
+		} else {
+			t.paths = append(t.paths, m.pathTo(t))
+			m.open++
+		}
+		break
+	}
+	m.dead = true
+}
+
+// panicked ends the current path, as a panic does.
+func (m *Machine) panicked() { m.end(true) }
+
+// Exit ends the current path, as os.Exit does.
+func (m *Machine) Exit() { m.end(false) }
+
+// Panic ends the current path, as a panic does.
+func (m *Machine) Panic() { m.end(true) }
+
+func (m *Machine) end(panicked bool) {
+	if !m.dead && m.model.Ending != nil {
+		m.model.Ending(m, panicked && m.recovery == nil)
+	}
+	m.dead = true
 }

@@ -1,276 +1,363 @@
 package eval
 
 import (
-	"cmp"
 	"slices"
+	"sort"
+	"strconv"
 )
 
-// A cell is a variable or an allocation.
+// A cell is a piece of memory: a variable, an allocation, an element, an entry, or the truth of a condition.
 type cell struct {
-	value  Value  // nil on a path where it was never made
-	global string // the ID of the variable whose initializer made it
-	array  bool   // it holds the content of an array, which all the array's copies share
+	value  Value // nil on a path where it was never made
+	serial int
+	kind   cellKind
+	// holdsEscaped says that a field of it has escaped, on some path.
+	holdsEscaped bool
+	// branch says that it is a condition that the program itself has tested, and not only a doubt of the machine's.
+	branch bool
+	// written is the serial at the last store to it, on whichever path.
+	written int
+
+	container *cell  // for an element or an entry, the state of its array or map
+	key       string // and its index or key there
+	array     *array
+	global    *global // the variable whose start-up made it
+	site      *Site   // of a condition
+	watchers  []*callback
+
+	stamp, slot int // scratch space for merges
 }
 
+type cellKind uint8
+
+const (
+	plainCell cellKind = iota
+	localCell          // a slot of a frame
+	factCell           // a condition: True, Zero, or undecided
+	flagCell           // one of a model's, which the program cannot reach
+	stateCell          // what has become of an array or a map as a whole
+)
+
+// A write is an entry of the journal, which holds the old value, or of a path, which holds the new one.
 type write struct {
-	cell *cell
-	old  Value
+	cell  *cell
+	value Value
 }
 
-// A birth follows a tool from the literal or call that made it, through copies and changes.
-type birth struct {
-	site   Site
-	frame  *frame
-	name   string // at first
-	latest *cell
-	global string // the ID of the variable whose initializer made it
-
-	handedOff []string // the names under which it has been
+// An access is a load or a store, as loops and callbacks need to know of them.
+type access struct {
+	cell  *cell
+	field string // "" for the whole cell
+	kind  accessKind
 }
 
-func (m *machine) alloc(v Value) *pointer {
-	c := &cell{global: m.initializing}
+type accessKind uint8
+
+const (
+	reading accessKind = iota
+	writing
+	appending
+)
+
+func (m *Machine) newCell(kind cellKind, v Value) *cell {
+	c := &cell{serial: m.next(), kind: kind, global: m.owner}
 	m.set(c, v)
-	return &pointer{cell: c}
+	return c
+}
+
+// New returns a pointer to a new variable with the given value.
+func (m *Machine) New(v Value) *Pointer { return &Pointer{cell: m.newCell(plainCell, v)} }
+
+// Flag returns a pointer to a boolean that is false on every path but those that set it.
+func (m *Machine) Flag() *Pointer {
+	return &Pointer{cell: &cell{serial: m.next(), kind: flagCell, value: Zero{}}}
 }
 
 // set is the only way to change a cell, so that any path can be undone.
-func (m *machine) set(c *cell, v Value) {
+func (m *Machine) set(c *cell, v Value) {
 	m.journal = append(m.journal, write{c, c.value})
 	c.value = v
 }
 
-// unknown returns an unknown value that comes of the given ones.
-func (m *machine) unknown(from ...Value) *Unknown {
-	u := &Unknown{Site: m.site}
-	for _, v := range from {
-		switch v := v.(type) {
-		case *Unknown:
-			u.Param, u.Site, u.root, u.path = u.Param || v.Param, v.Site, cmp.Or(v.root, v), v.path
-			if v.reach != nil {
-				u.reach = append(u.reach, v)
-			}
-		case *Schema:
-			u.Param = u.Param || v.Param
-		case *pointer, *Compound:
-			u.reach = append(u.reach, v)
-		}
+func (m *Machine) undoTo(mark int) {
+	for _, w := range slices.Backward(m.journal[mark:]) {
+		w.cell.value = w.value
 	}
-	return u
+	m.journal = m.journal[:mark]
 }
 
-// part makes a new unknown value stand for a field or element of what it came of.
-func (u *Unknown) part(path ...string) *Unknown {
-	u.path = slices.Concat(u.path, path)
-	return u
+// isMany reports whether what has the given serial was made in a loop that is over, and so stands for many things.
+func (m *Machine) isMany(serial int) bool {
+	i := sort.Search(len(m.loops), func(i int) bool { return m.loops[i][1] >= serial })
+	return i < len(m.loops) && m.loops[i][0] < serial
 }
 
-// load returns what p refers to, or nil if that is a field or element that is absent.
-func (m *machine) load(p Value) Value {
-	ptr, ok := p.(*pointer)
-	if !ok || ptr.cell.value == nil {
-		return m.unknown(p)
+func (m *Machine) log(c *cell, path []step, kind accessKind) {
+	if c.serial > m.watching {
+		return
 	}
-	v := ptr.cell.value
-	for i, key := range ptr.path {
-		c, ok := v.(*Compound)
-		switch {
-		case v == nil:
-			return nil
-		case !ok || key == anyKey || c.Shuffled:
-			return m.unknown(v, &pointer{cell: ptr.cell}).part(ptr.path[i:]...)
-		}
-		v = c.Get(key)
+	if field, home := fieldOf(c, path); home != nil {
+		m.accesses = append(m.accesses, access{home, field, kind})
+	}
+}
+
+// fieldOf returns the place that an access is logged under.
+func fieldOf(c *cell, path []step) (string, *cell) {
+	switch {
+	case c.container != nil:
+		return c.key, c.container
+	case len(path) == 0:
+		return "", c
+	case path[0].field == "":
+		return strconv.Itoa(path[0].index), c
+	}
+	return path[0].field, c
+}
+
+// Load returns what a pointer points to. Loading through nil ends the path.
+func (m *Machine) Load(p Value) Value {
+	switch p := p.(type) {
+	case *Pointer:
+		return m.read(p.cell, p.path)
+	case *Choice:
+		return m.each(p, m.Load)
+	case Zero:
+		m.panicked()
+		return p
+	}
+	return m.Derived(p)
+}
+
+func (m *Machine) read(c *cell, path []step) Value {
+	m.log(c, path, reading)
+	return m.peek(c, path)
+}
+
+// peek is like read, but nobody learns of it.
+func (m *Machine) peek(c *cell, path []step) Value {
+	v := c.value
+	switch {
+	case v == nil:
+		return m.Unknown("memory that is made on another path")
+	case c.array != nil && c.array.lostFrom() <= c.slotInArray():
+		return m.lostElement(c.array)
+	}
+	for _, s := range path {
+		v = m.part(v, s)
+	}
+	if c.holdsEscaped {
+		v = m.reveal(v)
+	}
+	if c.serial < m.detached && c.kind != localCell {
+		v = m.later(c, v)
+	}
+	return m.resolve(v)
+}
+
+// part returns a field of a struct, or an element of an array.
+func (m *Machine) part(v Value, s step) Value {
+	switch v := v.(type) {
+	case *Struct:
+		return v.Get(s.field)
+	case *Array:
+		return v.get(s.index)
+	case Zero, *escaped:
+		return v
+	case *Choice:
+		return m.mapChoice(v, func(v Value) Value { return m.part(v, s) })
+	}
+	return m.Derived(v)
+}
+
+// reveal replaces all that has escaped within a value by unknown values. They are new each time, since it may have changed.
+func (m *Machine) reveal(v Value) Value {
+	switch v := v.(type) {
+	case *escaped:
+		return m.newUnknown(v.why, []Value{v})
+	case *Struct:
+		return &Struct{Origin: v.Origin, Names: v.Names, Fields: mapValues(v.Fields, m.reveal)}
+	case *Array:
+		return &Array{mapValues(v.Elems, m.reveal)}
+	case *Choice:
+		return newChoice(v.cond, m.reveal(v.Yes), m.reveal(v.No), v.leafCount)
 	}
 	return v
 }
 
-func (m *machine) store(p, v Value) {
-	ptr, ok := p.(*pointer)
-	if !ok {
-		m.edits = append(m.edits, m.unknown(p))
-		m.patch(p)
+func mapValues(list []Value, f func(Value) Value) []Value {
+	result := make([]Value, len(list))
+	for i, v := range list {
+		result[i] = f(v)
+	}
+	return result
+}
+
+// Store assigns to what a pointer points to.
+func (m *Machine) Store(p, v Value) {
+	if m.dead {
 		return
 	}
-	if id := ptr.cell.global; id != "" && id != m.initializing {
-		m.program.noteWriter(id, m.globals[id].loader)
-	}
-	m.set(ptr.cell, m.update(ptr.cell.value, ptr.path, v))
-	if ptr.cell.array { // there is no telling which of the copies changed
-		m.patch(&pointer{cell: ptr.cell})
+	switch p := p.(type) {
+	case *Pointer:
+		m.write(p.cell, p.path, v, writing)
+	case *Choice:
+		m.each(p, func(p Value) Value { m.Store(p, v); return nil })
+	case Zero:
+		m.panicked()
+	default:
+		m.Escape(p, v)
 	}
 }
 
-func (m *machine) update(old Value, path []string, v Value) Value {
+func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
+	if c.value == nil {
+		m.Escape(v)
+		return
+	}
+	m.log(c, path, kind)
+	if c.array != nil && !m.writeElement(c.array, v) {
+		return
+	}
+	if m.isMany(c.serial) { // only one of those that it stands for changes
+		v = m.Join(m.peek(c, path), v)
+	}
+	var lost []Value
+	m.set(c, m.replace(c.value, path, v, c.holdsEscaped, &lost))
+	m.changed(c)
+	m.Escape(lost...)
+}
+
+// changed tells those who need to know that the program has written to a cell.
+func (m *Machine) changed(c *cell) {
+	c.written = m.next()
+	if c.container != nil {
+		c.container.written = c.written
+	}
+	if m.recovery != nil {
+		*m.recovery = append(*m.recovery, write{c, c.value})
+	}
+	m.notify(c)
+}
+
+// replace returns a value with a part of it replaced. What has escaped stays so, and what is stored there is added to lost.
+func (m *Machine) replace(old Value, path []step, v Value, holdsEscaped bool, lost *[]Value) Value {
+	if was, ok := old.(*escaped); ok {
+		*lost = append(*lost, v)
+		return was
+	}
 	if len(path) == 0 {
-		return v
-	}
-	c, ok := old.(*Compound)
-	if old == nil {
-		c, ok = Struct(""), true
-	}
-	if !ok || path[0] == anyKey {
-		if len(path) > 1 {
-			m.patch(m.alloc(old)) // some element changes in place
-		}
-		m.edits = append(m.edits, m.unknown(old).part(path...))
-		return m.unknown(v, old)
-	}
-	c = c.With(path[0], m.update(c.Get(path[0]), path[1:], v))
-	if c.birth != nil {
-		m.set(c.birth.latest, c)
-	}
-	return c
-}
-
-// extend returns the address of a field or element of what base refers to.
-func (m *machine) extend(base, key Value) Value {
-	step := anyKey
-	if c, ok := key.(*Const); ok {
-		step = c.Text
-	}
-	ptr, ok := base.(*pointer)
-	if !ok {
-		return m.unknown(base).part(step)
-	}
-	return &pointer{ptr.cell, append(slices.Clip(ptr.path), step)}
-}
-
-// content returns what a slice or map holds. A nil one is empty.
-func (m *machine) content(v Value, kind Kind) Value {
-	if v == nil || v == (Nil{}) {
-		return &Compound{Kind: kind}
-	}
-	if isUnknown(v) {
-		return v
-	}
-	return m.load(v)
-}
-
-// patch forgets all that the values refer to, since code that is not followed may change it.
-func (m *machine) patch(values ...Value) {
-	f := forgetter{machine: m, seen: make(map[Value]bool)}
-	for _, v := range values {
-		f.forget(v, false)
-	}
-}
-
-// handOff is like patch, but takes each tool to be complete as it stands: it is
-// being put in a table or a registry, not edited.
-func (m *machine) handOff(values ...Value) {
-	m.runCallbacks(values)
-	f := forgetter{machine: m, seen: make(map[Value]bool), handsOff: true}
-	for _, v := range values {
-		f.forget(v, false)
-	}
-}
-
-// runCallbacks runs the function literals among the values, since code that is not followed may, any number of times.
-func (m *machine) runCallbacks(values []Value) {
-	for _, v := range values {
-		switch v := v.(type) {
-		case *closure:
-			if !v.called {
-				m.repeat(Nil{}, func() bool { m.apply(v, m.params(v.literal)); return true })
-			}
-		case *Compound:
-			m.runCallbacks(v.Elems)
-		}
-	}
-}
-
-type forgetter struct {
-	*machine
-
-	seen     map[Value]bool
-	handsOff bool
-}
-
-// forget returns what is still known of v once unseen code has had it. Only a
-// value that is shared, being behind a pointer, can itself change.
-func (f forgetter) forget(v Value, shared bool) Value {
-	f.steps++
-	switch v := v.(type) {
-	case *pointer:
-		if f.seen[v] || f.handsOff && v.cell.global != "" { // writes to a package's variables are found apart
-			break
-		}
-		f.seen[v] = true
-		if u, ok := v.cell.value.(*Unknown); ok {
-			f.forget(u, false)
-		} else if old := f.load(v); old != nil && v.cell.value != nil {
-			lost := f.forget(old, true)
-			f.set(v.cell, f.update(v.cell.value, v.path, lost))
-		}
-	case *Unknown:
-		delete(f.served, v) // a server may lose tools
-		if v.reach != nil && !f.seen[v] {
-			f.seen[v] = true
-			for _, inner := range v.reach {
-				f.forget(inner, false)
-			}
-		}
-		return v
-	case *Compound:
-		if !f.seen[v] {
-			f.seen[v] = true
-			if name, _ := Text(v.Get("Name")); v.birth != nil && f.handsOff && !slices.Contains(v.birth.handedOff, name) {
-				v.birth.handedOff = append(v.birth.handedOff, name)
-				f.emit(v, occasion{handedOff: true})
-			}
-			for _, inner := range v.Elems {
-				f.forget(inner, shared)
-			}
-		}
-		if v.birth != nil && shared {
-			return f.forgetTool(v)
-		}
-	}
-	if !shared {
-		return v
-	}
-	return f.unknown()
-}
-
-// forgetTool keeps only the name, under which the rest can be listed as unresolved.
-func (m *machine) forgetTool(tool *Compound) Value {
-	lost := &Compound{Kind: KindStruct, Type: tool.Type, birth: tool.birth}
-	for _, field := range m.model.Tracked[tool.Type] {
-		if field == "Name" {
-			lost = lost.With(field, tool.Get(field))
-		} else {
-			lost = lost.With(field, m.unknown())
-		}
-	}
-	m.set(tool.birth.latest, lost)
-	return lost
-}
-
-// maxFrozen bounds the size of a frozen value, which may share parts or hold itself.
-const maxFrozen = 100_000
-
-// freeze returns a deep copy of v in which each pointer, slice and map is replaced by its content.
-func (m *machine) freeze(v Value) Value {
-	budget := maxFrozen
-	var visit func(Value, int) Value
-	visit = func(v Value, depth int) Value {
-		if budget--; budget < 0 || depth > 200 {
-			return &Unknown{Site: m.site}
-		}
-		switch v := v.(type) {
-		case *pointer:
-			return visit(m.load(v), depth+1)
-		case *Compound:
-			clone := *v
-			clone.Elems = make([]Value, len(v.Elems))
-			for i, elem := range v.Elems {
-				clone.Elems[i] = visit(elem, depth+1)
-			}
-			return &clone
+		if holdsEscaped {
+			return m.keepEscaped(old, v, lost)
 		}
 		return v
 	}
-	frozen := visit(v, 0)
-	m.steps += maxFrozen - budget
-	return frozen
+	s := path[0]
+	switch old := old.(type) {
+	case *Choice:
+		return m.mapChoice(old, func(old Value) Value { return m.replace(old, path, v, holdsEscaped, lost) })
+	case *Array:
+		m.steps += len(old.Elems) / 16
+		return old.with(s.index, m.replace(old.get(s.index), path[1:], v, holdsEscaped, lost))
+	case *Struct:
+		changed := old.With(s.field, m.replace(old.Get(s.field), path[1:], v, holdsEscaped, lost))
+		if changed.Origin != nil {
+			changed.Origin.Latest = changed
+		}
+		return changed
+	case Zero:
+		if s.field == "" {
+			return m.replace(new(Array), path, v, holdsEscaped, lost)
+		}
+		return m.replace(new(Struct), path, v, holdsEscaped, lost)
+	}
+	if _, escapes := v.(*escaped); escapes { // no part of an unknown struct can be marked, so all of it is
+		return m.markEscaped(old)
+	}
+	return m.Derived(old, v)
+}
+
+// keepEscaped returns v, less the fields that have escaped in the value that it overwrites.
+func (m *Machine) keepEscaped(old, v Value, lost *[]Value) Value {
+	var visit func(old Value, path []step)
+	visit = func(old Value, path []step) {
+		switch old := old.(type) {
+		case *escaped:
+			part := v
+			for _, s := range path {
+				part = m.part(part, s)
+			}
+			*lost = append(*lost, part)
+			v = m.replace(v, path, old, false, lost)
+		case *Struct:
+			for i, name := range old.Names {
+				visit(old.Fields[i], append(slices.Clip(path), step{field: name}))
+			}
+		case *Array:
+			for i, elem := range old.Elems {
+				visit(elem, append(slices.Clip(path), step{index: i}))
+			}
+		case *Choice:
+			visit(old.Yes, path)
+			visit(old.No, path)
+		}
+	}
+	visit(old, nil)
+	return v
+}
+
+// Address returns a pointer to a field of what p points to.
+func (m *Machine) Address(p Value, fields ...string) Value {
+	for _, name := range fields {
+		p = m.extend(p, step{field: name})
+	}
+	return p
+}
+
+func (m *Machine) extend(p Value, s step) Value {
+	switch p := p.(type) {
+	case *Pointer:
+		return &Pointer{p.cell, append(slices.Clip(p.path), s)}
+	case *Choice:
+		return m.each(p, func(p Value) Value { return m.extend(p, s) })
+	case Zero:
+		m.panicked()
+		return p
+	}
+	u := m.Derived(p)
+	u.NonZero = true
+	return u
+}
+
+// Field returns a field of a struct.
+func (m *Machine) Field(v Value, names ...string) Value {
+	for _, name := range names {
+		v = m.resolve(m.part(v, step{field: name}))
+	}
+	return v
+}
+
+// Reads runs some code, and returns a function that reports whether what it read has been written to since.
+func (m *Machine) Reads(run func()) (changed func() bool) {
+	var cells []*cell
+	since := m.next()
+	for _, a := range m.watch(run) {
+		if a.kind == reading && a.cell.kind != localCell {
+			cells = append(cells, a.cell)
+		}
+	}
+	return func() bool { return slices.ContainsFunc(cells, func(c *cell) bool { return c.written > since }) }
+}
+
+// watch runs some code, and returns its accesses to memory that was there before. They are valid until the next call.
+func (m *Machine) watch(run func()) []access {
+	outer, from := m.watching, len(m.accesses)
+	m.watching = m.next()
+	own := m.watching
+	run()
+	list := slices.DeleteFunc(m.accesses[from:], func(a access) bool { return a.cell.serial > own })
+	m.watching, m.accesses = outer, m.accesses[:from+len(list)]
+	if outer == 0 {
+		m.accesses = m.accesses[:0]
+	}
+	return list
 }

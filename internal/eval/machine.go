@@ -1,290 +1,309 @@
 package eval
 
 import (
-	"go/types"
-	"maps"
+	"fmt"
 	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// The bounds of an evaluation. What lies past one is unknown.
+// The bounds of an evaluation. What lies past one is unknown, and its [Why] names the bound.
 const (
-	maxSteps       = 3_000_000 // for one function and all that it calls
-	maxHelperSteps = 100_000   // for one call of a mere helper
-	maxDepth       = 16        // calls inside calls
-	maxIterations  = 1000      // of a loop with a known condition
-	maxRounds      = 8         // in search of a loop's steady state
-	maxString      = 1 << 20   // bytes
-	maxList        = 20_000    // elements
+	MaxSteps      = 20_000_000 // for one root and all that it calls
+	MaxHelper     = 400_000    // steps for a call that does not lead to the model, and may give something that does
+	maxIdleHelper = 4_000      // steps for any other call
+	MaxBarren     = 60_000     // steps for a call of a function that is [Program.Barren], and all that it calls
+	maxCallback   = 10_000     // steps for such a call, when code that is not followed makes it
+	MaxDepth      = 64         // calls inside calls
+	MaxRounds     = 100_000    // of a loop whose condition is known
+	MaxString     = 1 << 20    // bytes
+	MaxList       = 100_000    // elements
+	maxLeaves     = 64         // values that one may be among
+	maxWidenings  = 12         // tries at the steady state of a loop
+	maxRecursion  = 12         // calls of one function inside itself, where a condition that is not known decides
 )
 
-// A frame is one call in progress.
-type frame struct {
-	fn       *Func // for a literal, the declaration that holds it
-	slots    []*pointer
-	types    map[string]typeValue
-	targets  []*target
-	deferred [][]Value // each a function and its arguments
-	failed   bool      // some path gave up with an error
-	depth    int
-	call     Site   // where the caller called it
-	caller   *frame // nil at the bottom
-	maker    *frame // for a literal, the frame that made it
-}
-
-// A typeValue is a type argument, with type parameters replaced.
-type typeValue struct {
-	typ   types.Type // nil if it is not known, or not visible from this package
-	arg   *TypeArg   // where it was written
-	param bool       // a caller may know it
-}
-
-type global struct {
-	address *pointer
-	loader  string // the ID of the function that first read it
-	mutable bool
-}
-
-// A machine evaluates one function.
-type machine struct {
+// A Machine evaluates code. It is not safe for concurrent use.
+type Machine struct {
 	program *Program
 	model   *Model
-	entry   *Func
 	frame   *frame
-	site    Site
+	site    Site // the last place in the program's own code that was reached
+
+	// dead says that the current path has ended, or has jumped. Nothing has an effect until a fork or a target revives it.
+	dead bool
+	// exceeded names the bound that has been passed. The nearest helper is then abandoned, or else the root.
+	exceeded string
 
 	steps, limit int
-	cut          bool // some call was past a bound
+	rootLimit    int // limit, outside any helper
+	serial       int // counts what is allocated, so that age can be compared
+	stamp        int // marks what one traversal has seen
 	journal      []write
-	globals      map[string]global
-	initializing string // the ID of the variable whose initializer is running
+	open         int // forks and loops in progress, and paths that have jumped and not yet arrived
+	events       []Event
 
-	forks        int // unknown conditions that are open
-	paramForks   int // unknown conditions so far that a caller may know
-	jumps        int // paths that have left and not yet rejoined
-	typeSwitches int // open clauses of type switches
-	shuffles     int // open loops whose order is random
+	loops    [][2]int // the serials of what finished loops allocated, each of which stands for many
+	accesses []access
+	watching int // accesses to cells older than this are logged
+	recovery *[]write
 
-	edits    []*Unknown // the parts of unknown values that have certainly been written to
-	events   []*Event
-	births   []*birth
-	closures []*closure
-	served   map[*Unknown]map[string]*Event // by server and name, the tools that it certainly has
+	// interrupted is the frame in which the running callback was handed over. What runs above it is no part of that call.
+	interrupted *frame
+	inCallback  bool
+
+	globals   map[string]*global
+	skipped   []skip
+	root      *ir.Func
+	starting  bool    // variables are being initialized, and init functions run
+	owner     *global // the variable whose initializer is running
+	postponed []Value // callbacks that wait for the end of start-up
+	probing   string  // the variable whose users are being tried
+	detached  int     // see [Machine.Detached]
+	kept      []Value // what frameworks were given, while probing
+	callbacks map[Value]*callback
+	costly    map[*ir.Func]int // the budget that each was too costly for
+	wasted    map[*ir.Func]int // the steps that each has taken to give results that are not known
+	supposed  map[string]Value
 }
 
-func (m *machine) spent() bool { return m.steps > m.limit }
+// An Event is something that happened on some path. Those of a round or a call that is abandoned are dropped.
+type Event any
 
-func (p *Program) newMachine(fn *Func) *machine {
-	return &machine{
-		program: p, model: p.model, entry: fn, site: Site{Func: fn, node: fn.Body}, limit: maxSteps,
-		globals: make(map[string]global), served: make(map[*Unknown]map[string]*Event),
-	}
+// Entered is the event that a function which leads to the model was followed.
+type Entered struct{ Func *ir.Func }
+
+// Missed is the event that such a function was not, so that what it does is not known.
+type Missed struct {
+	Func *ir.Func
+	Why  *Why
 }
 
-// run evaluates a declaration with unknown arguments, and records its events.
-func (p *Program) run(d *declaration) {
-	fn := p.lower(d)
-	m := p.newMachine(fn)
-	typeArgs := slices.Repeat([]typeValue{{param: true}}, len(fn.TypeParams))
-	result := m.enter(fn, m.newFrame(fn, typeArgs), m.params(fn))
-	if m.frame = (&frame{fn: fn}); fn.Mutable {
-		m.patch(m.alloc(result))
-	}
-
-	// A literal that nothing was seen to call may be called later, as a handler or a hook.
-	for i := 0; i < len(m.closures) && !m.spent(); i++ {
-		if c := m.closures[i]; !c.called && c.literal.Relevant {
-			m.maybe(Nil{}, func() bool { m.apply(c, m.params(c.literal)); return true })
+// Exposed returns the types of which a value has reached code that is not followed, and that may call its methods.
+func (m *Machine) Exposed() (names []string) {
+	for _, s := range m.skipped {
+		if s.fn == nil {
+			names = append(names, s.typeName)
 		}
 	}
-	d.events, d.globals = m.finish(), slices.Collect(maps.Keys(m.globals))
+	return names
 }
 
-func (m *machine) params(fn *Func) []Value {
-	args := make([]Value, len(fn.Params))
-	for i := range args {
-		args[i] = &Unknown{Param: true, Site: m.site}
+// Emit records an event.
+func (m *Machine) Emit(e Event) { m.events = append(m.events, e) }
+
+// Events returns the events so far.
+func (m *Machine) Events() []Event { return m.events }
+
+// Program returns the program that the machine runs.
+func (m *Machine) Program() *Program { return m.program }
+
+// Site returns the last place in the program's own code that was reached.
+func (m *Machine) Site() Site { return m.site }
+
+// Stack returns the calls in progress.
+func (m *Machine) Stack() *Stack {
+	if m.frame == nil {
+		return nil
 	}
-	return args
+	return m.frame.stack
 }
 
-func (m *machine) newFrame(fn *Func, typeArgs []typeValue) *frame {
-	f := &frame{fn: fn, slots: make([]*pointer, fn.Slots)}
-	if len(fn.TypeParams) > 0 && len(fn.TypeParams) == len(typeArgs) {
-		f.types = make(map[string]typeValue)
-		for i, name := range fn.TypeParams {
-			f.types[name] = typeArgs[i]
-		}
-	}
-	return f
+// Starting reports whether variables are being initialized, or init functions run.
+func (m *Machine) Starting() bool { return m.starting || m.owner != nil }
+
+// Dead reports whether the current path has ended.
+func (m *Machine) Dead() bool { return m.dead }
+
+// Spend counts the work that a builtin does.
+func (m *Machine) Spend(steps int) { m.steps += steps }
+
+// Unknown returns an unknown value that is lost here, for the given cause, and that may refer to what the given values do.
+func (m *Machine) Unknown(what string, reach ...Value) *Unknown {
+	return m.newUnknown(&Why{Site: m.site, What: what}, reach)
 }
 
-// enter runs a function's body in the given frame and returns its results.
-func (m *machine) enter(fn *Func, f *frame, args []Value) Value {
-	if f.caller, f.call = m.frame, m.site; f.caller != nil {
-		f.depth = f.caller.depth + 1
-	}
-	m.frame = f
-	defer func(site Site, limit int) { m.frame, m.site, m.limit = f.caller, site, limit }(m.site, m.limit)
-	if !fn.Relevant {
-		m.limit = min(m.limit, m.steps+maxHelperSteps)
-	}
-	for i, slot := range fn.Params {
-		f.slots[slot] = m.alloc(args[i])
-	}
-	for _, slot := range fn.Results {
-		f.slots[slot] = m.alloc(nil)
-	}
-	alive := m.region(opReturn, "", func() bool { return m.exec(fn.Body) })
-
-	for _, call := range slices.Backward(f.deferred) {
-		m.maybe(Nil{}, func() bool { m.apply(call[0], call[1:]); return true })
-	}
-
-	results := make([]Value, len(fn.Results))
-	for i, slot := range fn.Results {
-		results[i] = m.load(f.slots[slot])
-		if !alive || f.failed && i == len(results)-1 && results[i] == (Nil{}) {
-			results[i] = m.unknown() // the error of a path that was dropped
-		}
-	}
-	if len(results) == 1 {
-		return results[0]
-	}
-	return &Tuple{results}
+// PastBound returns the unknown value that stands for what is past a bound.
+func (m *Machine) PastBound(limit int, unit string, reach ...Value) *Unknown {
+	return m.Unknown(pastBound(limit, unit), reach...)
 }
 
-// canEnter reports whether one more call is within bounds.
-func (m *machine) canEnter(fn *Func, args []Value) bool {
-	within := !m.spent() && m.frame.depth < maxDepth
-	m.cut = m.cut || !within
-	return within && len(args) == len(fn.Params)
+func pastBound(limit int, unit string) string {
+	return fmt.Sprintf("toolvet's bound of %d %s", limit, unit)
 }
 
-func (m *machine) running(id string) bool {
-	for f := m.frame; f != nil; f = f.caller {
-		if f.fn.ID == id && f.maker == nil {
-			return true
+func (m *Machine) newUnknown(why *Why, reach []Value) *Unknown {
+	u := &Unknown{Why: why, serial: m.next()}
+	for _, v := range reach {
+		if mayRefer(v) {
+			u.reach = append(u.reach, v)
 		}
 	}
-	return false
-}
-
-// apply calls a function value.
-func (m *machine) apply(callee Value, args []Value) Value {
-	switch callee := callee.(type) {
-	case *function:
-		return m.applyFunction(callee, args)
-	case *Option:
-		return callee.Apply(&Call{m: m, Args: args})
-	case *closure:
-		if m.canEnter(callee.literal, args) {
-			callee.called = true
-			f := callee.frame
-			f.slots, f.targets, f.deferred, f.failed, f.maker = slices.Clone(f.slots), nil, nil, false, &callee.frame
-			return m.enter(callee.literal, &f, args)
-		}
-	}
-	// A function value that takes a tool is more likely to edit it than to keep it.
-	m.runCallbacks(args)
-	m.patch(args...)
-	if dependsOnParam(callee) {
-		m.paramForks++ // a caller may know what it does
-	}
-	return m.unknown(callee)
-}
-
-func (m *machine) applyFunction(callee *function, args []Value) Value {
-	if callee.receiver != nil {
-		args = append([]Value{callee.receiver}, args...)
-	}
-	call := &Call{m: m, Args: args, types: callee.types}
-	if builtin := m.model.builtin(callee.id); builtin != nil {
-		return builtin(call)
-	}
-	fn := m.program.callee(callee.id)
-	switch {
-	case fn != nil && fn.Wrapper != nil:
-		return m.model.Wrapped(call, fn.Wrapper)
-	case fn != nil && m.canEnter(fn, args) && (m.forks == 0 || !m.running(fn.ID)):
-		return m.enter(fn, m.newFrame(fn, callee.types), args)
-	case m.model.readsOnly(callee.id):
-		for _, arg := range args {
-			if u, ok := arg.(*Unknown); ok {
-				delete(m.served, u)
-			}
-		}
-	case fn != nil:
-		if m.patch(args...); fn.Defines && !m.spent() && m.running(fn.ID) { // it could have been followed, but for a bound
-			m.giveUp(m.site)
-		}
-	default:
-		m.handOff(args...)
-	}
-	return m.unknown()
-}
-
-// applyMethod calls a method of an interface, and follows it if the interface is known to hold a struct.
-func (m *machine) applyMethod(name string, args []Value) Value {
-	if name != "" {
-		receiver := args[0]
-		if _, byPointer := receiver.(*pointer); byPointer {
-			receiver = m.load(receiver)
-		}
-		if s, ok := receiver.(*Compound); ok && s.Type != "" {
-			if fn := m.program.callee(s.Type + "." + name); fn != nil {
-				if fn.ByPointer {
-					receiver = args[0]
-				}
-				return m.applyFunction(&function{id: fn.ID, types: s.types, receiver: receiver}, args[1:])
-			}
-		}
-	}
-	m.handOff(args...)
-	u := m.unknown()
-	u.Param = len(args) > 0 && dependsOnParam(args[0]) // a caller may know which method it is
 	return u
 }
 
-// global returns the address of a package's variable, running its initializer on first use.
-func (m *machine) global(id string) Value {
-	if g, ok := m.globals[id]; ok {
-		return g.address
+func mayRefer(v Value) bool {
+	switch v := v.(type) {
+	case nil, Zero, *Const, absent:
+		return false
+	case *Unknown:
+		return v.reach != nil || v.Watcher != nil
 	}
-	address := &pointer{cell: &cell{value: m.unknown(), global: id}}
-	g := global{address: address, loader: m.frame.fn.ID}
-	m.globals[id] = g
-	fn := m.program.variable(id)
-	if fn == nil || !m.canEnter(fn, nil) {
-		return address
-	}
-	// It ran before any function did, so no path may undo it.
-	journal, initializing, forks, jumps, shuffles := m.journal, m.initializing, m.forks, m.jumps, m.shuffles
-	m.journal, m.initializing, m.forks, m.jumps, m.shuffles = nil, id, 0, 0, 0
-	address.cell.value = m.enter(fn, m.newFrame(fn, nil), nil)
-	// Another package's switch may be set by a third, and a tool must not go missing for it.
-	flag, _ := address.cell.value.(*Const)
-	g.mutable = fn.Mutable || m.program.written[id] || flag != nil && flag.Kind == KindBool && fn.owner != m.entry.owner ||
-		slices.ContainsFunc(m.program.writers[id], func(writer string) bool { return !m.running(writer) })
-	if m.globals[id] = g; g.mutable {
-		m.patch(address)
-	}
-	m.journal, m.initializing, m.forks, m.jumps, m.shuffles = journal, initializing, forks, jumps, shuffles
-	return address
+	return true
 }
 
-func (m *machine) typeArgs(args []*TypeArg) []typeValue {
-	values := make([]typeValue, len(args))
-	for i, arg := range args {
-		if name := arg.Ref.Param(); name != "" {
-			values[i] = m.frame.types[name]
-			continue
+// Computed returns the unknown result of an operation on values that are not all known. It refers to nothing.
+func (m *Machine) Computed(operands ...Value) *Unknown {
+	for _, v := range operands {
+		if u := m.firstUnknown(v); u != nil {
+			return &Unknown{Why: u.Why, Source: u.Source, serial: m.next()}
 		}
-		v := &values[i]
-		v.arg = arg
-		v.typ = arg.Ref.Resolve(m.program.pass.Pkg, func(name string) types.Type {
-			v.param = v.param || m.frame.types[name].param
-			return m.frame.types[name].typ
-		})
 	}
-	return values
+	if slices.ContainsFunc(operands, func(v Value) bool { _, ok := v.(*Choice); return ok }) {
+		return m.Unknown("a condition that is decided at run time")
+	}
+	return m.Unknown("an operation that toolvet does not follow")
+}
+
+// Derived is like [Machine.Computed], for a result that may be, or refer to, any of the operands.
+func (m *Machine) Derived(operands ...Value) *Unknown {
+	u := m.Computed(operands...)
+	for _, v := range operands {
+		if mayRefer(v) {
+			u.reach = append(u.reach, v)
+		}
+	}
+	return u
+}
+
+func (m *Machine) firstUnknown(v Value) *Unknown {
+	switch v := v.(type) {
+	case *Unknown:
+		return v
+	case *Interface:
+		return m.firstUnknown(v.Value)
+	case *Choice:
+		if u := m.firstUnknown(v.Yes); u != nil {
+			return u
+		}
+		return m.firstUnknown(v.No)
+	}
+	return nil
+}
+
+// Cause returns why a value is not known.
+func (m *Machine) Cause(v Value) *Why {
+	if choice, ok := v.(*Choice); ok && m.firstUnknown(v) == nil && choice.cond.site != nil {
+		return &Why{Site: *choice.cond.site, What: "a condition that is decided at run time"}
+	}
+	return m.Computed(v).Why
+}
+
+func (m *Machine) next() int {
+	m.serial++
+	return m.serial
+}
+
+// exceed ends the current path because of a bound.
+func (m *Machine) exceed(limit int, unit string) {
+	if m.exceeded == "" {
+		m.exceeded = pastBound(limit, unit)
+	}
+	m.dead = true
+}
+
+// A checkpoint is a state that the machine can go back to.
+type checkpoint struct {
+	journal, events, skipped, open int
+	frame                          *frame
+	paths                          []int // of each target of the frame
+}
+
+func (m *Machine) checkpoint() checkpoint {
+	c := checkpoint{journal: len(m.journal), events: len(m.events), skipped: len(m.skipped), open: m.open, frame: m.frame}
+	if m.frame != nil {
+		for _, t := range m.frame.targets {
+			c.paths = append(c.paths, len(t.paths))
+		}
+	}
+	return c
+}
+
+// forgetSince drops the events and the jumps since a checkpoint. It leaves the cells alone.
+func (m *Machine) forgetSince(c checkpoint) {
+	m.events, m.open, m.frame = m.events[:c.events], c.open, c.frame
+	for i, n := range c.paths {
+		m.frame.targets[i].paths = m.frame.targets[i].paths[:n]
+	}
+}
+
+// Try runs some code, and then puts everything back as it was. It returns the bound that was passed, or "".
+func (m *Machine) Try(steps int, run func()) (exceeded string) {
+	before, limit, site, dead, wasExceeded := m.checkpoint(), m.limit, m.site, m.dead, m.exceeded
+	spent, rootLimit := m.steps, m.rootLimit
+	defer func() { m.rootLimit = rootLimit + m.steps - spent }()
+	m.open++
+	m.limit, m.rootLimit, m.dead, m.exceeded = m.steps+steps, m.steps+steps, false, ""
+	run()
+	exceeded = m.exceeded
+	m.undoTo(before.journal)
+	m.forgetSince(before)
+	m.skipped = m.skipped[:before.skipped]
+	m.limit, m.site, m.dead, m.exceeded = limit+m.steps-spent, site, dead, wasExceeded
+	return exceeded
+}
+
+// Run evaluates a function as a root: with unknown arguments, after start-up, and perhaps after
+// any other function that its package offers. It calls before, unless that is nil, and finish with the results, and then
+// puts the machine back as start-up left it. It returns the bound that was passed, or "".
+func (m *Machine) Run(root *ir.Func, before func(), finish func(results Value)) (exceeded string) {
+	return m.Try(MaxSteps, func() {
+		m.root = root
+		defer func() { m.root = nil }()
+		for _, g := range m.globals {
+			g.used = false
+		}
+		if before != nil {
+			before()
+		}
+		var results Value = Zero{}
+		if root != nil {
+			if m.program.Barren(root) {
+				m.limit, m.rootLimit = m.steps+MaxHelper/4, m.steps+MaxHelper/4
+			}
+			results = m.CallAlone(root)
+		}
+		finish(results)
+	})
+}
+
+// CallAlone calls a function with unknown arguments, or gives the value of a variable.
+func (m *Machine) CallAlone(fn *ir.Func) Value {
+	m.site = Site{Func: fn, Pos: fn.Pos}
+	if fn.Role == ir.Variable {
+		return m.Load(m.global(fn.ID, false))
+	}
+	code := fn.Code()
+	why := &Why{Site: m.site, What: "a parameter of " + fn.Name, Parameter: true}
+	args := make([]Value, code.Params)
+	for i := range args {
+		args[i] = m.newUnknown(why, nil)
+	}
+	return m.enter(fn, nil, nil, args)
+}
+
+// Revive makes the path go on after the program has ended on it, so that its state can be looked at.
+func (m *Machine) Revive() {
+	m.dead, m.exceeded, m.limit = false, "", max(m.limit, m.steps+MaxSteps/4)
+	m.rootLimit = m.limit
+}
+
+// Exceeded returns the bound that has been passed, or "".
+func (m *Machine) Exceeded() string { return m.exceeded }
+
+// Suppose runs some code in which each unknown value of the given struct or interface type is taken to be v.
+func (m *Machine) Suppose(t *ir.Type, v Value, run func()) {
+	m.supposed[t.ID()] = v
+	defer delete(m.supposed, t.ID())
+	run()
 }

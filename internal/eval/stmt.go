@@ -1,167 +1,193 @@
 package eval
 
 import (
-	"slices"
-	"strconv"
+	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// exec runs a statement, and reports whether the next one is reached.
-func (m *machine) exec(n *Node) bool {
-	m.steps++
+// exec runs a statement.
+func (m *Machine) exec(n *ir.Node) {
+	if m.dead {
+		return
+	}
+	if m.steps++; m.steps > m.limit {
+		m.exceeded, m.dead = outOfSteps, true
+		return
+	}
 	switch n.Op {
-	case opBlock:
+	case ir.OpBlock:
 		for _, statement := range n.Args {
-			if !m.exec(statement) {
-				return false
-			}
+			m.exec(statement)
 		}
-	case opDeclare:
-		m.frame.slots[n.Int] = m.alloc(Nil{})
-	case opAssign:
-		m.assign(m.evalAll(n.Args[0].Args), m.eval(n.Args[1]))
-	case opForget:
-		m.patch(m.evalAll(n.Args)...)
-	case opIf:
-		return m.execIf(n)
-	case opLoop:
-		return m.region(opBreak, n.Text, func() bool { return m.execLoop(n) })
-	case opRange:
-		return m.region(opBreak, n.Text, func() bool { return m.execRange(n) })
-	case opSwitch:
-		return m.region(opBreak, n.Text, func() bool { return m.exec(n.Args[0]) })
-	case opBreak, opContinue, opReturn:
+	case ir.OpSet:
+		m.setLocal(int(n.Int), m.eval(n.Args[0]))
+	case ir.OpAssign:
+		m.assign(n.Args[:len(n.Args)/2], n.Args[len(n.Args)/2:])
+	case ir.OpAppendTo:
+		m.appendTo(n)
+	case ir.OpIf:
+		cond := m.eval(n.Args[0])
+		m.at(n.Args[0])
+		m.If(cond, func() Value { m.exec(n.Args[1]); return nil }, func() Value { m.exec(n.Args[2]); return nil })
+	case ir.OpLoop:
+		m.region(&target{op: ir.OpBreak, label: n.Text, onlyLabel: n.Flag}, func() { m.execLoop(n) })
+	case ir.OpRange:
+		m.region(&target{op: ir.OpBreak, label: n.Text}, func() { m.execRange(n) })
+	case ir.OpSwitch:
+		m.region(&target{op: ir.OpBreak, label: n.Text}, func() { m.exec(n.Args[0]) })
+	case ir.OpBreak, ir.OpContinue, ir.OpReturn:
+		m.at(n)
+		if n.Op == ir.OpReturn && m.model.Returning != nil {
+			m.model.Returning(m, m.results())
+		}
 		m.jump(n.Op, n.Text)
-		return false
-	case opDefer:
-		m.frame.deferred = append(m.frame.deferred, m.evalAll(n.Args))
-	case opFail:
-		m.evalAll(n.Args)
-		m.frame.failed = true
-		return false
+	case ir.OpDefer:
+		d := deferred{call: m.evalAll(n.Args), due: m.Flag().cell}
+		m.frame.deferred = append(m.frame.deferred, d)
+		m.set(d.due, True)
+	case ir.OpGo:
+		m.goCall(m.evalAll(n.Args))
 	default:
 		m.eval(n)
 	}
-	return true
 }
 
-func (m *machine) assign(addresses []Value, v Value) {
-	for i, address := range addresses {
-		part := v
-		if tuple, ok := v.(*Tuple); ok && len(tuple.Elems) == len(addresses) {
-			part = tuple.Elems[i]
-		} else if ok || len(addresses) > 1 {
-			part = m.unknown(v)
+// goCall starts a goroutine, which may run at any time from now on.
+func (m *Machine) goCall(call []Value) {
+	if len(call) == 1 {
+		m.Escape(call[0])
+		return
+	}
+	m.Escape(&Native{Builtin(func(c *Call) Value { return c.Call(call[0], call[1:]...) })})
+}
+
+func (m *Machine) setLocal(slot int, v Value) {
+	if m.dead {
+		return
+	}
+	f := m.frame
+	c := &f.slots[slot]
+	if m.open == f.open {
+		c.value = v
+		return
+	}
+	f.journaled = true
+	m.log(c, nil, writing)
+	if c.holdsEscaped && c.value != nil && v != nil {
+		m.write(c, nil, v, writing)
+		return
+	}
+	m.set(c, v)
+}
+
+// A place is the left side of an assignment, with its operands evaluated.
+type place struct {
+	node      *ir.Node
+	base, key Value
+}
+
+func (m *Machine) assign(targets, sources []*ir.Node) {
+	places := make([]place, len(targets))
+	for i, target := range targets {
+		switch places[i].node = target; {
+		case target == nil, target.Op == ir.OpLocal:
+		case target.Op == ir.OpLookup:
+			places[i].base, places[i].key = m.eval(target.Args[0]), m.eval(target.Args[1])
+		default:
+			places[i].base = m.address(target)
 		}
-		m.store(address, part)
 	}
-}
-
-func (m *machine) execIf(n *Node) bool {
-	cond := m.eval(n.Args[0])
-	switch value, known := truth(cond); {
-	case value:
-		return m.exec(n.Args[1])
-	case known:
-		return m.exec(n.Args[2])
-	}
-	m.typeSwitches += n.Int
-	defer func() { m.typeSwitches -= n.Int }()
-	alive, _ := m.fork(cond, func() bool { return m.exec(n.Args[1]) }, func() bool { return m.exec(n.Args[2]) })
-	return alive
-}
-
-func (m *machine) execLoop(n *Node) bool {
-	step := func() bool {
-		return m.region(opContinue, n.Text, func() bool { return m.exec(n.Args[1]) }) && m.exec(n.Args[2])
-	}
-	for i, jumps := 0, m.jumps; ; i++ {
-		cond := m.eval(n.Args[0])
-		value, known := truth(cond)
-		switch {
-		case known && !value:
-			return true
-		case !known || i == maxIterations || m.jumps > jumps || m.spent():
-			m.repeat(cond, func() bool { m.eval(n.Args[0]); return step() })
-			return true
-		case !step():
-			return false
+	for i, v := range m.evalAll(sources) {
+		switch p := places[i]; {
+		case p.node == nil:
+		case p.node.Op == ir.OpLocal:
+			m.setLocal(int(p.node.Int), v)
+		case p.node.Op == ir.OpLookup:
+			m.at(p.node)
+			m.SetKey(p.base, p.key, v)
+		default:
+			m.at(p.node)
+			m.frame.journaled = true // it may be a field of a slot
+			m.Store(p.base, v)
 		}
 	}
 }
 
-// repeat runs the body of a loop that goes round an unknown number of times,
-// until nothing more becomes unknown. Only the last round's events count.
-func (m *machine) repeat(cond Value, body func() bool) {
-	for round := 0; ; round++ {
-		events, births, closures := len(m.events), len(m.births), len(m.closures)
-		if !m.maybe(cond, body) {
+// appendTo does x = append(x, ...). Rounds that do no more than that to x may come in any order.
+func (m *Machine) appendTo(n *ir.Node) {
+	added, to := m.Items(m.eval(n.Args[1])), m.address(n.Args[0])
+	m.at(n)
+	m.frame.journaled = true
+	m.each(to, func(to Value) Value {
+		if p, ok := to.(*Pointer); ok && !m.dead {
+			watching := m.watching
+			m.watching = -1
+			longer := m.AppendItems(m.peek(p.cell, p.path), added)
+			m.watching = watching
+			m.write(p.cell, p.path, longer, appending)
+		} else {
+			m.Store(to, m.AppendItems(m.Load(to), added))
+		}
+		return nil
+	})
+}
+
+// runRound runs the body of a loop once, and then forgets the variables that it declared.
+func (m *Machine) runRound(n, body *ir.Node) {
+	m.region(&target{op: ir.OpContinue, label: n.Text, onlyLabel: n.Op == ir.OpLoop && n.Flag}, func() { m.exec(body) })
+	for slot := n.Slots[0]; slot < n.Slots[1]; slot++ {
+		if m.frame.slots[slot].value != nil {
+			m.setLocal(slot, nil)
+		}
+	}
+}
+
+// maxUncertainRounds is how many rounds of a counting loop are run one by one, when some paths have already left it.
+const maxUncertainRounds = 64
+
+func (m *Machine) execLoop(n *ir.Node) {
+	test := func() Value {
+		if n.Args[0] == nil {
+			return True
+		}
+		return m.eval(n.Args[0])
+	}
+	round := func() Value {
+		m.runRound(n, n.Args[1])
+		m.exec(n.Args[2])
+		return nil
+	}
+	stop := func() Value { m.dead = true; return nil }
+	open := m.open
+	for i := 0; !m.dead; i++ {
+		someLeft := m.open > open
+		if i == MaxRounds || someLeft && (n.Args[0] == nil || i > maxUncertainRounds) {
+			break
+		}
+		switch cond := test(); {
+		case !m.May(cond, true):
+			return
+		case !m.May(cond, false):
+			round()
+			continue
+		default:
+			// Its effects have happened, so this round is run apart from the others.
+			m.If(cond, func() Value {
+				round()
+				m.loopOn(n, test, round, stop)
+				return nil
+			}, nothing)
 			return
 		}
-		if round == maxRounds || m.spent() {
-			m.forgetFrame()
-			return
-		}
-		for _, e := range m.events[events:] {
-			if e.handedOff {
-				e.birth.handedOff = slices.DeleteFunc(e.birth.handedOff, func(name string) bool { return name == e.name })
-			}
-		}
-		m.events, m.births, m.closures = m.events[:events], m.births[:births], m.closures[:closures]
 	}
+	m.loopOn(n, test, round, stop)
 }
 
-// forgetFrame makes every variable of the current function unknown.
-func (m *machine) forgetFrame() {
-	for _, slot := range m.frame.slots {
-		if slot != nil {
-			m.patch(slot)
-		}
+// loopOn runs all the remaining rounds of a loop at once.
+func (m *Machine) loopOn(n *ir.Node, test, round, stop func() Value) {
+	m.at(n)
+	m.repeat(func() { m.If(test(), round, stop) })
+	if n.Args[0] == nil && len(m.frame.targets[len(m.frame.targets)-1].paths) == 0 {
+		m.Exit() // a server's main loop
 	}
-}
-
-func (m *machine) execRange(n *Node) bool {
-	step := func(key, elem Value) bool {
-		m.frame.slots[n.Int] = m.alloc(&Tuple{[]Value{key, elem}})
-		return m.region(opContinue, n.Text, func() bool { return m.exec(n.Args[1]) })
-	}
-	over := m.content(m.eval(n.Args[0]), KindList)
-	if c, ok := over.(*Compound); ok && !m.spent() {
-		if shuffles := c.Kind == KindMap && len(c.Elems) > 1 || c.Shuffled; shuffles {
-			m.shuffles++
-			defer func() { m.shuffles-- }()
-		}
-		for i, elem := range c.Elems {
-			var key Value = integer(i)
-			if c.Kind == KindMap {
-				key = &Const{Kind: KindString, Text: c.Keys[i], Site: Site{m.frame.fn, n, m.frame.depth}}
-			} else if c.Shuffled {
-				key = m.unknown()
-			}
-			if !step(key, elem) {
-				return false
-			}
-		}
-		return true
-	}
-	if u, ok := over.(*Unknown); ok && u.elems != nil && !m.spent() {
-		for _, elem := range u.elems {
-			m.repeat(u, func() bool { return step(m.unknown(), elem) })
-		}
-		return true
-	}
-	m.repeat(over, func() bool { return step(m.unknown(over), m.unknown(over)) })
-	return true
-}
-
-// count returns the list that "range n" goes over, or v itself if n is not known or too large.
-func (m *machine) count(v Value) Value {
-	c, ok := v.(*Const)
-	if !ok {
-		return v
-	}
-	n, err := strconv.Atoi(c.Text)
-	if err != nil || n > maxIterations {
-		return m.unknown()
-	}
-	return m.alloc(List(slices.Repeat([]Value{Nil{}}, max(n, 0))...))
+	m.If(test(), stop, nothing)
 }

@@ -1,228 +1,287 @@
 package eval
 
 import (
+	"go/token"
 	"slices"
-	"strconv"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
 // A Value is what an expression is known to be. Values never change; cells do.
 type Value interface{ value() }
 
-// A Kind classifies constants and compounds.
-type Kind uint8
+// Zero is the zero value of whichever type it stands for: nil, false, 0, "", or a struct or array of zeros.
+type Zero struct{}
 
-// The kinds of value.
-const (
-	KindOther Kind = iota
-	KindNil
-	KindString
-	KindBool
-	KindInt
-	KindFloat
-	KindStruct
-	KindList
-	KindMap
-)
-
-// A Form says how a constant's Go type changes the way it is printed or encoded.
-type Form uint8
-
-// The forms of constant.
-const (
-	Plain   Form = iota
-	Bytes        // a []byte
-	RawJSON      // a json.RawMessage
-	Custom       // its type has a method such as String or MarshalJSON
-)
-
-// Unknown is a value that cannot be known from source.
-type Unknown struct {
-	// Param says that a caller of the function under evaluation may know it.
-	Param bool
-	Site  Site
-
-	root *Unknown // if it is a part of another, that one
-	path []string // and the way to it from there
-
-	reach  []Value // what it may be, or refer to
-	sure   []Value // those of elems that it certainly holds
-	either []Value // if it is one of a few tools, those tools
-	elems  []Value // if it is a list of uncertain length, all that it may hold
-}
-
-// A Const is a string, a number or a boolean.
+// A Const is true, a number or a string. Which field counts follows from Kind.
 type Const struct {
-	Kind Kind
-	Text string
-	Form Form
-	// Defaulted says that it holds the default text of a translation.
+	Kind  ir.Kind
+	Int   int64 // the bits of an unsigned one
+	Float float64
+	Text  string
+	// Defaulted says that the program may replace the string at run time: it is a translation's or a setting's default.
 	Defaulted bool
-	Site      Site
+	// Linkable says that the linker can replace the string.
+	Linkable bool
+	Site     Site
 }
 
-// Nil is nil.
-type Nil struct{}
-
-// A Compound is a struct, or the content of a slice or a string-keyed map.
-type Compound struct {
-	Kind  Kind
-	Type  string   // of a struct: its package path and name
-	Keys  []string // of a struct or map; a field that is absent is zero
-	Elems []Value
-	// Shuffled says that a list was built in the order of a map, which is random.
-	Shuffled bool
-
-	types []typeValue // of a struct of a generic type
-	birth *birth      // of a struct that the model tracks
+// A Struct is a struct. A field that is not listed is zero.
+type Struct struct {
+	Origin *Origin // nil if it began as a zero value
+	Names  []string
+	Fields []Value
 }
 
-// A Schema is a JSON Schema that a library derives from a type. It has no parts that code could read.
-type Schema struct {
-	Tree       *jsontree.Value // nil if there is none
-	Unresolved bool
-	Param      bool           // a caller may know the type
-	Result     *schema.Result // nil if another package derived it
-	AsOutput   *schema.Result // replaces Result if the schema turns out to be that of an output
+// An Origin is one evaluation of a literal. The copies of a struct share it, however their fields are changed.
+type Origin struct {
+	Type  *ir.Type
+	Site  Site
+	Stack *Stack
+	// Latest is the copy that was last changed, on whichever path.
+	Latest *Struct
 }
 
-// An Option is a function value that a [Builtin] returns.
-type Option struct{ Apply Builtin }
+// An Array is an array. Elements past those that are listed are zero.
+type Array struct{ Elems []Value }
+
+// An Interface is a value of interface type that is not nil.
+type Interface struct {
+	Type  *ir.Type
+	Value Value
+}
+
+// A Pointer is the address of a cell, or of a field or element of the value in it.
+type Pointer struct {
+	cell *cell
+	path []step
+}
+
+// A step is a field's name, or else an array's index.
+type step struct {
+	field string
+	index int
+}
+
+// A Func is a declared function, with any receiver bound.
+type Func struct {
+	ID        string
+	Signature *ir.Type // nil for a method of an interface's value
+	Types     []*ir.Type
+	Receiver  Value
+}
+
+// A Closure is a function literal, with what it has captured.
+type Closure struct {
+	Func     *ir.Func
+	captured []Value
+	types    typeScope
+}
+
+// A Native is a value of a library's own, which code can pass around but not look into.
+// If it holds a [Builtin], it can be called.
+type Native struct{ Data any }
 
 // A Tuple is the results of a call that has several.
-type Tuple struct{ Elems []Value }
+type Tuple []Value
 
-// A pointer is also how slices and maps refer to their content.
-type pointer struct {
-	cell *cell
-	path []string // field names, map keys and list indexes
+// A Choice is one of two values, as a condition that is not known decides.
+type Choice struct {
+	cond      *cell
+	Yes, No   Value
+	leafCount int
+	// merged, on a path where it holds a slice, is the one that stands for a choice among slices.
+	merged *cell
 }
 
-// anyKey stands in a path for a key that is not known.
-const anyKey = "\x00"
+// An Unknown is a value that cannot be known from source.
+//
+// Each stands for one value of the running program, so that what a branch learns of it holds for all its copies.
+type Unknown struct {
+	Why *Why
+	// NonZero says that it is certainly not nil or empty.
+	NonZero bool
+	// Setting says that it comes straight from the environment, so that a literal in its place is a default.
+	Setting bool
+	// Source, if not nil, says which of the program's own types it was read from.
+	Source *Source
+	// Watcher, if not nil, is told what becomes of it.
+	Watcher Watcher
 
-type function struct {
-	id       string
-	types    []typeValue
-	receiver Value
+	reach    []Value // all that it may be, or refer to, that has not escaped
+	isZero   *cell   // the condition that it is zero
+	position *position
+	serial   int
+	escaped  bool
 }
 
-type closure struct {
-	literal *Func
-	frame   frame // a copy of the one that made it
-	called  bool
+// A Why is the place where knowledge of a value was lost.
+type Why struct {
+	Site Site
+	// What names the cause, as in "a call of os.Getenv".
+	What string
+	// Parameter says that a caller of the function under evaluation may know the value.
+	Parameter bool
 }
 
-func (*Unknown) value()  {}
-func (*Const) value()    {}
-func (Nil) value()       {}
-func (*Compound) value() {}
-func (*Schema) value()   {}
-func (*Option) value()   {}
-func (*Tuple) value()    {}
-func (*pointer) value()  {}
-func (*function) value() {}
-func (*closure) value()  {}
+// A Source is a field of an unknown struct, or a method of an unknown interface value.
+type Source struct {
+	Type  *ir.Type
+	Stack *Stack
+}
 
-// String returns a string constant.
-func String(text string) *Const { return &Const{Kind: KindString, Text: text} }
+// A Site is a place in the source of any package.
+type Site struct {
+	Func  *ir.Func
+	Pos   token.Pos
+	depth int // of the stack when it was reached
+}
 
-// Bool returns a boolean constant.
-func Bool(b bool) *Const { return &Const{Kind: KindBool, Text: strconv.FormatBool(b)} }
+// A Stack is a call in progress, with those that led to it.
+type Stack struct {
+	Func   *ir.Func
+	Call   Site // in the caller
+	Caller *Stack
+}
 
-func integer(n int) *Const { return &Const{Kind: KindInt, Text: strconv.Itoa(n)} }
+// escaped is the content of a cell, or of a field, that code which is not followed may change at any time.
+type escaped struct {
+	was Value
+	why *Why
+}
 
-// Struct returns a struct of the named type, with every field zero.
-func Struct(typeName string) *Compound { return &Compound{Kind: KindStruct, Type: typeName} }
+// absent is the content of a map's entry that is not there.
+type absent struct{}
 
-// Map returns the content of an empty map.
-func Map() *Compound { return &Compound{Kind: KindMap} }
+func (Zero) value()       {}
+func (*Const) value()     {}
+func (*Struct) value()    {}
+func (*Array) value()     {}
+func (*Interface) value() {}
+func (*Pointer) value()   {}
+func (*Slice) value()     {}
+func (*Map) value()       {}
+func (*Func) value()      {}
+func (*Closure) value()   {}
+func (*Native) value()    {}
+func (Tuple) value()      {}
+func (*Choice) value()    {}
+func (*Unknown) value()   {}
+func (*escaped) value()   {}
+func (absent) value()     {}
 
-// List returns the content of a slice.
-func List(elems ...Value) *Compound { return &Compound{Kind: KindList, Elems: elems} }
+// True is true. False is [Zero].
+var True = &Const{Kind: ir.Bool, Int: 1}
 
-func (c *Compound) index(key string) int {
-	if c.Kind != KindList {
-		return slices.Index(c.Keys, key)
+// Bool returns true or false.
+func Bool(b bool) Value {
+	if b {
+		return True
 	}
-	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(c.Elems) {
-		return i
-	}
-	return -1
+	return Zero{}
 }
 
-// Get returns a field or element, or nil if it is absent.
-func (c *Compound) Get(key string) Value {
-	if i := c.index(key); i >= 0 {
-		return c.Elems[i]
+// Int returns an integer.
+func Int(n int) Value { return &Const{Kind: ir.Int, Int: int64(n)} }
+
+// String returns a string that is written nowhere.
+func String(text string) *Const { return &Const{Kind: ir.String, Text: text} }
+
+// Soft reports whether the running program may have another string in its place.
+func (c *Const) Soft() bool { return c.Defaulted || c.Linkable }
+
+var zeroConst Const
+
+// AsConst returns the constant that v is, or nil. [Zero] is the constant whose fields are all zero.
+func AsConst(v Value) *Const {
+	switch v := v.(type) {
+	case *Const:
+		return v
+	case Zero:
+		return &zeroConst
 	}
 	return nil
 }
 
-// With returns a copy in which a field or element has the value, or is absent if the value is nil.
-func (c *Compound) With(key string, v Value) *Compound {
-	clone := *c
-	clone.Elems = slices.Clone(c.Elems)
-	switch i := c.index(key); {
-	case i >= 0 && v == nil:
-		clone.Keys, clone.Elems = slices.Delete(slices.Clone(c.Keys), i, i+1), slices.Delete(clone.Elems, i, i+1)
-	case i >= 0:
-		clone.Elems[i] = v
-	case v != nil && c.Kind != KindList:
-		clone.Keys, clone.Elems = append(slices.Clip(c.Keys), key), append(clone.Elems, v)
-	}
-	return &clone
-}
-
-// Field returns the value at a path of fields in a frozen value: nil if it is zero or absent.
-func Field(v Value, path ...string) Value {
-	for _, name := range path {
-		switch c := v.(type) {
-		case *Compound:
-			v = c.Get(name)
-		case *Unknown:
-			return c
-		default:
-			return nil
-		}
-	}
-	if v == (Nil{}) {
-		return nil
-	}
-	return v
-}
-
-// Text returns the text of a frozen string, which is "" if v is nil, and whether it is known.
+// Text returns the string that v is, and whether it is known.
 func Text(v Value) (string, bool) {
-	if c, ok := v.(*Const); ok && c.Kind == KindString {
+	if c := AsConst(v); c != nil {
 		return c.Text, true
 	}
-	return "", v == nil
+	return "", false
 }
 
-func truth(v Value) (value, known bool) {
-	c, ok := v.(*Const)
-	return ok && c.Text == "true", ok
+// IsZero reports whether v is certainly nil, false, 0 or "".
+func IsZero(v Value) bool {
+	c := AsConst(v)
+	return c != nil && c.Int == 0 && c.Float == 0 && c.Text == "" && !c.Soft()
 }
 
-func isUnknown(v Value) bool {
-	_, ok := v.(*Unknown)
-	return ok
+// Get returns a field. It is for structs that have been loaded, in which nothing has escaped.
+func (s *Struct) Get(name string) Value {
+	if i := slices.Index(s.Names, name); i >= 0 {
+		return s.Fields[i]
+	}
+	return Zero{}
 }
 
-// dependsOnParam reports whether a caller may know more of a frozen value.
-func dependsOnParam(values ...Value) bool {
-	return slices.ContainsFunc(values, func(v Value) bool {
-		switch v := v.(type) {
-		case *Unknown:
-			return v.Param
-		case *Schema:
-			return v.Param
-		case *Compound:
-			return dependsOnParam(v.Elems...)
-		}
-		return false
-	})
+// With returns a copy in which a field has the given value.
+func (s *Struct) With(name string, v Value) *Struct {
+	clone := &Struct{Origin: s.Origin, Names: s.Names}
+	if i := slices.Index(s.Names, name); i >= 0 {
+		clone.Fields = slices.Clone(s.Fields)
+		clone.Fields[i] = v
+	} else {
+		clone.Names, clone.Fields = append(slices.Clip(s.Names), name), append(slices.Clip(s.Fields), v)
+	}
+	return clone
 }
+
+func (a *Array) get(i int) Value {
+	if i < len(a.Elems) {
+		return a.Elems[i]
+	}
+	return Zero{}
+}
+
+func (a *Array) with(i int, v Value) *Array {
+	elems := slices.Clone(a.Elems)
+	for len(elems) <= i {
+		elems = append(elems, Zero{})
+	}
+	elems[i] = v
+	return &Array{elems}
+}
+
+// same reports whether two values are certainly one. It may miss that they are.
+func same(a, b Value) bool {
+	switch a := a.(type) {
+	case Tuple:
+		b, ok := b.(Tuple)
+		return ok && slices.EqualFunc(a, b, same)
+	case Zero:
+		return IsZero(b)
+	case *Const:
+		b := AsConst(b)
+		return b != nil && a.Text == b.Text && a.Int == b.Int && a.Float == b.Float && a.Soft() == b.Soft()
+	case *Pointer:
+		b, ok := b.(*Pointer)
+		return ok && a.cell == b.cell && slices.Equal(a.path, b.path)
+	case *Slice:
+		b, ok := b.(*Slice)
+		return ok && *a == *b
+	case *Interface:
+		b, ok := b.(*Interface)
+		return ok && (a == b || same(a.Value, b.Value) && a.Type.ID() == b.Type.ID())
+	case *Func:
+		b, ok := b.(*Func)
+		return ok && (a == b || a.ID == b.ID && a.Types == nil && b.Types == nil && same(a.Receiver, b.Receiver))
+	case *Struct:
+		b, ok := b.(*Struct)
+		return ok && (a == b || a.Origin == b.Origin && slices.Equal(a.Names, b.Names) && slices.EqualFunc(a.Fields, b.Fields, same))
+	}
+	return a == b
+}
+
+// Same reports whether two values are certainly one.
+func Same(a, b Value) bool { return same(a, b) }

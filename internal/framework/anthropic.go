@@ -8,59 +8,84 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
-	"github.com/toolvet/toolvet/internal/gosrc/typeref"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
 )
 
-// The tool runner of Anthropic's SDK.
-const (
-	anthropicModule   = "github.com/anthropics/anthropic-sdk-go"
-	anthropicRunnerV1 = anthropicModule + "/toolrunner"
-	anthropicRunnerV2 = anthropicModule + "/v2/toolrunner"
-	anthropicTool     = "anthropic tool"
-)
+// Anthropic's SDK: the tools of a request, and its tool runner.
+const anthropicModule = "github.com/anthropics/anthropic-sdk-go"
 
-var anthropic = framework{anthropicModule, []string{anthropicRunnerV1, anthropicRunnerV2}, installAnthropic}
+var anthropicRoots = []string{anthropicModule, anthropicModule + "/v2"}
 
-func installAnthropic(env *Env) {
-	env.readers[anthropicTool] = readPlain(entry.Tool, "anthropic")
-	register := func(c *eval.Call, input eval.Value) eval.Value {
-		c.Register(anthropicTool, plain(anthropicTool, c.Arg(0), c.Arg(1), input, nil), nil, c.Arg(len(c.Args)-1))
-		return c.Unknown()
+var anthropic = framework{
+	module: anthropicModule, install: installAnthropic,
+	packages: []string{anthropicRoots[0], anthropicRoots[1], anthropicRoots[0] + "/toolrunner", anthropicRoots[1] + "/toolrunner"},
+}
+
+func installAnthropic(env *env) {
+	tool := plainForm(entry.Tool, "anthropic")
+	register := func(c *eval.Call, input *library.Encoded) eval.Value {
+		env.register(c.Machine, tool, plain(c.Arg(0), c.Arg(1), env.asValue(c.Machine, input), none), nil, c.Arg(len(c.Args)-1))
+		return forwardedTool(c)
 	}
-	constructors := map[string]eval.Builtin{
-		"NewBetaToolFromJSONSchema": func(c *eval.Call) eval.Value {
-			return withoutError(register(c, c.Derive(0, anthropicTool, env.anthropicSchema)))
-		},
-		"NewBetaToolFromBytes": func(c *eval.Call) eval.Value {
-			raw := asRaw(c.Arg(2))
-			if tree := Encode(raw); tree.Is(jsontree.KindObject) {
-				raw = &eval.Const{Kind: eval.KindString, Form: eval.RawJSON, Text: env.anthropicParam(tree).String()}
-			}
-			return withoutError(register(c, raw))
-		},
-		"NewBetaTool": func(c *eval.Call) eval.Value {
-			param := c.Freeze(c.Arg(2))
-			input := eval.Map().With("type", eval.String("object")).
-				With("properties", eval.Field(param, "Properties")).With("required", eval.Field(param, "Required"))
-			switch extra := eval.Field(param, "ExtraFields").(type) {
-			case *eval.Unknown:
-				return register(c, extra)
-			case *eval.Compound:
-				for i, key := range extra.Keys {
-					input = input.With(key, extra.Elems[i])
+	for _, root := range anthropicRoots {
+		env.define(root+"/toolrunner", map[string]eval.Builtin{
+			"NewBetaToolFromJSONSchema": func(c *eval.Call) eval.Value {
+				return library.OK(register(c, env.derive(c.Machine, c.Type(0), anthropicModule, env.anthropicSchema)))
+			},
+			"NewBetaToolFromBytes": func(c *eval.Call) eval.Value {
+				input := env.Parse(c.Machine, c.Arg(2))
+				if input.Tree.Is(jsontree.KindObject) {
+					input.Tree = env.anthropicParam(input.Tree.Clone())
 				}
+				return library.OK(register(c, input))
+			},
+			"NewBetaTool": func(c *eval.Call) eval.Value { return register(c, env.anthropicInput(c.Machine, c.Arg(2))) },
+		})
+		installOptionals(env, root)
+		env.fallbacks[root] = env.sends
+		for _, name := range []string{"ToolParam", "BetaToolParam"} {
+			env.track(root+"."+name, &form{kind: entry.Tool, library: "anthropic", read: func(r *reader, v eval.Value) {
+				r.Description = r.text("description", r.m.Field(v, "Description", "Value"))
+				r.input(env.anthropicInput(r.m, r.m.Field(v, "InputSchema")))
+			}})
+		}
+		union := func(param string) eval.Builtin {
+			return func(c *eval.Call) eval.Value {
+				return new(eval.Struct).With("OfTool", c.New(c.NewStruct(ir.Hidden(root, param), []string{"InputSchema", "Name"}, c.Args)))
 			}
-			return register(c, input)
-		},
+		}
+		env.define(root, map[string]eval.Builtin{"ToolUnionParamOfTool": union("ToolParam"), "BetaToolUnionParamOfTool": union("BetaToolParam")})
 	}
-	env.define(anthropicRunnerV1, constructors)
-	env.define(anthropicRunnerV2, constructors)
+}
+
+// installOptionals describes the optional values of a generated SDK, which keep theirs in the field Value.
+func installOptionals(env *env, root string) {
+	optional := func(c *eval.Call) eval.Value {
+		return new(eval.Struct).With("Value", c.Arg(0)).With("status", eval.Int(2))
+	}
+	env.Define(root, map[string]eval.Builtin{"String": optional, "Bool": optional, "Int": optional, "Float": optional, "Opt": optional})
+	env.Define(root+"/packages/param", map[string]eval.Builtin{"NewOpt": optional})
+}
+
+// anthropicInput returns the JSON of a ToolInputSchemaParam.
+func (env *env) anthropicInput(m *eval.Machine, param eval.Value) *library.Encoded {
+	return env.Build(m, func(e *library.Encoder) *jsontree.Value {
+		if u, unknown := param.(*eval.Unknown); unknown {
+			return e.Value(ir.AnyType, u)
+		}
+		object := jsontree.Object().SetText("type", "object")
+		properties, required := m.Field(param, "Properties"), m.Field(param, "Required")
+		e.MemberUnless(m.IsZeroValue(properties), object, "properties", ir.AnyType, properties)
+		e.MemberUnless(m.IsZeroValue(required), object, "required", ir.SliceOf(ir.StringType), required)
+		return withExtras(e, object, m.Field(param, "ExtraFields"))
+	})
 }
 
 // anthropicParam returns what is left of a schema after a trip through BetaToolInputSchemaParam.
-func (env *Env) anthropicParam(s *jsontree.Value) *jsontree.Value {
+func (env *env) anthropicParam(s *jsontree.Value) *jsontree.Value {
 	if !env.atLeast(anthropicModule, "v1.75.0") {
 		s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
 			return m.Key != "type" && m.Key != "properties" && m.Key != "required"
@@ -72,26 +97,18 @@ func (env *Env) anthropicParam(s *jsontree.Value) *jsontree.Value {
 	return s
 }
 
-func (env *Env) anthropicSchema(t types.Type) *eval.Schema {
+func (env *env) anthropicSchema(t types.Type) *derived {
 	reflector := schema.Invopop{Library: "the tool runner", V014: env.atLeast(invopopModule, "v0.14.0"), RequiredByTag: true}
-	s := env.infer(t, reflector, schema.Input)
-	if s.Tree == nil {
-		return s
+	d := env.infer(t, reflector, schema.Input)
+	if d.tree == nil {
+		return d
 	}
-	if s.Tree.Get("type").Str() != "object" {
-		return &eval.Schema{Unresolved: true}
+	if d.tree.Get("type").Str() != "object" {
+		return &derived{unresolved: true}
 	}
-	s.Tree.SetText("$schema", jsonschema.Version)
-	generic := false
-	// The reflector makes an ID of the package path, which at run time is "main" for a command.
-	if named, ok := types.Unalias(typeref.Deref(t)).(*types.Named); ok && named.Obj().Pkg().Name() != "main" {
-		if id := jsonschema.ID("https://" + named.Obj().Pkg().Path()); id.Validate() == nil {
-			s.Tree.SetText("$id", id.Add(jsonschema.ToSnakeCase(named.Obj().Name())).String())
-			generic = named.TypeArgs().Len() > 0
-		}
+	known := setInvopopID(d.tree.SetText("$schema", jsonschema.Version), t)
+	if d.tree = env.anthropicParam(d.tree); !known && d.tree.Get("$id") != nil {
+		return &derived{unresolved: true, results: d.results}
 	}
-	if s.Tree = env.anthropicParam(s.Tree); generic && s.Tree.Get("$id") != nil {
-		return &eval.Schema{Unresolved: true, Result: s.Result} // the ID would spell the type arguments as reflect does
-	}
-	return s
+	return d
 }

@@ -2,9 +2,13 @@ package framework
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
 )
 
@@ -15,125 +19,172 @@ const (
 	einoSchema  = einoModule + "/schema"
 	einoADK     = einoModule + "/adk"
 	einoCompose = einoModule + "/compose"
-	einoTool    = einoSchema + ".ToolInfo"
-	einoAgent   = "eino agent"
 )
 
-var eino = framework{einoModule, []string{einoUtils, einoSchema, einoADK, einoCompose}, installEino}
+var eino = framework{module: einoModule, packages: []string{einoUtils, einoSchema, einoADK, einoCompose}, install: installEino}
 
-func installEino(env *Env) {
-	env.Model.Tracked[einoTool] = []string{"Name", "Desc", "ParamsOneOf"}
-	env.Model.Parts = append(env.Model.Parts, einoSchema+".ParameterInfo", einoSchema+".ParamsOneOf")
-	env.Model.Parts = append(env.Model.Parts, einoModule+"/components/tool.BaseTool", einoModule+"/components/tool.InvokableTool")
-	env.readers[einoTool], env.readers[einoAgent] = readEinoTool, readEinoAgent
+// An einoComponent is a tool or an agent that eino has made. Others know it by its name.
+type einoComponent struct{ name, description eval.Value }
+
+// einoHarmless is an option of a tool that leaves its schema alone. All but the schema modifier do.
+type einoHarmless struct{}
+
+func installEino(env *env) {
+	tool := env.track(einoSchema+".ToolInfo", &form{kind: entry.Tool, library: "eino", read: readEinoTool, servedFrom: "Info"})
 	installEinoGraphs(env)
 
-	dialect := schema.Invopop{Library: "eino"}
-	// Of the options, only the schema modifier touches the schema.
 	params := func(c *eval.Call) eval.Value {
-		options, known := c.Elems(c.Arg(len(c.Args) - 1))
-		if !known || slices.ContainsFunc(options, func(v eval.Value) bool { return v != eval.Nil{} }) {
-			return c.Unknown(c.Arg(len(c.Args) - 1))
+		for _, option := range c.Items(c.Arg(len(c.Args) - 1)).List {
+			if _, harmless := library.Data[einoHarmless](option.Value); !harmless {
+				return c.Computed(option.Value)
+			}
 		}
-		return c.New(env.derive(c, 0, dialect, schema.Input))
+		if !env.atLeast(einoModule, "v0.5.0") {
+			return c.Unknown("a release of eino before v0.5, which derives schemas by other rules")
+		}
+		return env.asValue(c.Machine, env.deriveArg(c, 0, schema.Invopop{Library: "eino"}, schema.Input))
 	}
-	info := func(c *eval.Call) *eval.Compound {
-		return eval.Struct(einoTool).With("Name", c.Arg(0)).With("Desc", c.Arg(1)).With("ParamsOneOf", params(c))
+	info := func(c *eval.Call) eval.Value {
+		return c.NewStruct(ir.Hidden(einoSchema, "ToolInfo"), []string{"Name", "Desc", "ParamsOneOf"}, []eval.Value{c.Arg(0), c.Arg(1), params(c)})
 	}
-	// A tool is known to agents by its name, and nothing that they do can change it.
 	register := func(c *eval.Call, info, handler eval.Value) eval.Value {
-		c.Register(einoTool, info, nil, handler)
-		return eval.Struct("").With("Name", eval.Field(c.Freeze(info), "Name"))
+		env.register(c.Machine, tool, info, nil, handler)
+		return &eval.Native{Data: einoComponent{name: c.Field(info, "Name")}}
 	}
-	harmless := func(*eval.Call) eval.Value { return eval.Nil{} }
 	utils := map[string]eval.Builtin{
-		"GoStruct2ParamsOneOf":   func(c *eval.Call) eval.Value { return withoutError(params(c)) },
-		"GoStruct2ToolInfo":      func(c *eval.Call) eval.Value { return withoutError(c.New(c.Track(info(c)))) },
-		"WithUnmarshalArguments": harmless, "WithMarshalOutput": harmless,
+		"GoStruct2ParamsOneOf": func(c *eval.Call) eval.Value { return library.OK(params(c)) },
+		"GoStruct2ToolInfo":    func(c *eval.Call) eval.Value { return library.OK(c.New(info(c))) },
 	}
-	for _, form := range []string{"Tool", "StreamTool", "EnhancedTool", "EnhancedStreamTool"} {
-		infer := func(c *eval.Call) eval.Value { return withoutError(register(c, info(c), c.Arg(2))) }
-		utils["Infer"+form], utils["InferOptionable"+form] = infer, infer
-		utils["New"+form] = func(c *eval.Call) eval.Value { return register(c, c.Arg(0), c.Arg(1)) }
+	for _, kind := range []string{"Tool", "StreamTool", "EnhancedTool", "EnhancedStreamTool"} {
+		infer := func(c *eval.Call) eval.Value { return library.OK(register(c, info(c), c.Arg(2))) }
+		utils["Infer"+kind], utils["InferOptionable"+kind] = infer, infer
+		utils["New"+kind] = func(c *eval.Call) eval.Value { return register(c, c.Load(c.Arg(0)), c.Arg(1)) }
 	}
 	env.define(einoUtils, utils)
-
-	env.define(einoSchema, map[string]eval.Builtin{
-		"NewParamsOneOfByJSONSchema": func(c *eval.Call) eval.Value { return c.Arg(0) },
-		"NewParamsOneOfByParams":     func(c *eval.Call) eval.Value { return c.New(eval.Struct("").With("params", c.Arg(0))) },
+	harmless := func(*eval.Call) eval.Value { return &eval.Native{Data: einoHarmless{}} }
+	env.Define(einoUtils, map[string]eval.Builtin{"WithUnmarshalArguments": harmless, "WithMarshalOutput": harmless})
+	env.Define(einoSchema, map[string]eval.Builtin{
+		"NewParamsOneOfByJSONSchema": func(c *eval.Call) eval.Value { return c.Box(c.Signature.Detail().Params[0], c.Arg(0)) },
+		"NewParamsOneOfByParams":     func(c *eval.Call) eval.Value { return c.New(new(eval.Struct).With("params", c.Arg(0))) },
 	})
+
+	agentForm := &form{kind: entry.Agent, library: "eino", read: readEinoAgent}
 	agent := func(c *eval.Call) eval.Value {
-		config := c.Freeze(c.Arg(1))
-		v := plain(einoAgent, eval.Field(config, "Name"), eval.Field(config, "Description"), nil, nil)
-		c.Register(einoAgent, v.With("Tools", eval.Field(config, "ToolsConfig", "ToolsNodeConfig", "Tools")), nil, nil)
-		return withoutError(c.Unknown())
+		config := c.Load(c.Arg(1))
+		v := plain(c.Field(config, "Name"), c.Field(config, "Description"), none, none)
+		env.register(c.Machine, agentForm, v.With("Tools", c.Field(config, "ToolsConfig", "ToolsNodeConfig", "Tools")), nil, none)
+		c.Escape(c.Arg(1))
+		return library.OK(&eval.Native{Data: einoComponent{v.Get("Name"), v.Get("Description")}})
 	}
+	agents := map[string]eval.Builtin{"NewAgentTool": func(c *eval.Call) eval.Value {
+		of, known := library.Data[einoComponent](c.Arg(1))
+		if !known || of.description == nil {
+			of = einoComponent{c.Computed(c.Arg(1)), c.Computed(c.Arg(1))}
+		}
+		var input eval.Value = env.Partial(c.Machine, &library.Encoded{Tree: jsontree.FromRaw([]byte(einoAgentInput))})
+		if options := c.Items(c.Arg(2)).List; len(options) > 0 {
+			input = c.Computed(options[0].Value)
+		}
+		return register(c, new(eval.Struct).With("Name", of.name).With("Desc", of.description).With("ParamsOneOf", input), none)
+	}}
 	for _, name := range []string{"NewChatModelAgent", "NewTypedChatModelAgent", "NewSequentialAgent", "NewParallelAgent", "NewLoopAgent"} {
-		env.Model.Builtins[einoADK+"."+name] = agent
+		agents[name] = agent
 	}
+	env.define(einoADK, agents)
+	env.define(einoADK+"/prebuilt/deep", map[string]eval.Builtin{"New": agent})
 }
 
+// einoAgentInput is the schema of a tool that hands a request to an agent.
+const einoAgentInput = `{"type":"object","properties":{"request":{"type":"string","description":"request to be processed"}},"required":["request"]}`
+
 func readEinoTool(r *reader, v eval.Value) {
-	r.start(entry.Tool, "eino", v)
-	r.Description = r.text("description", eval.Field(v, "Desc"))
-	input := eval.Field(v, "ParamsOneOf")
-	if c, ok := input.(*eval.Compound); ok && c.Get("params") != nil {
-		input = withEinoParams(eval.Map().With("type", eval.String("object")), eval.Field(c, "params"))
-	}
-	r.input(input)
+	m := r.m
+	r.Description = r.text("description", m.Field(v, "Desc"))
+	r.input(r.env.Build(m, func(e *library.Encoder) *jsontree.Value {
+		oneOf := m.Field(v, "ParamsOneOf")
+		if _, byParams := oneOf.(*eval.Pointer); byParams {
+			return withEinoParams(e, jsontree.Object().SetText("type", "object"), m.Field(m.Load(oneOf), "params"))
+		}
+		return e.Value(ir.AnyType, oneOf)
+	}))
 }
 
 // withEinoParams adds the properties that a map of ParameterInfo describes.
-func withEinoParams(s *eval.Compound, params eval.Value) eval.Value {
-	all, ok := params.(*eval.Compound)
-	if !ok {
-		return params
-	}
-	properties, required := eval.Map(), eval.List()
-	for _, name := range slices.Sorted(slices.Values(all.Keys)) {
-		properties = properties.With(name, einoParam(all.Get(name)))
-		switch flag := eval.Field(all, name, "Required").(type) {
-		case *eval.Unknown:
-			return flag
-		case *eval.Const:
-			if flag.Text == "true" {
-				required.Elems = append(required.Elems, eval.String(name))
-			}
+func withEinoParams(e *library.Encoder, s *jsontree.Value, params eval.Value) *jsontree.Value {
+	pairs := e.Pairs(params)
+	name := func(p eval.Pair) string { text, _ := eval.Text(p.Key); return text }
+	slices.SortFunc(pairs, func(a, b eval.Pair) int { return strings.Compare(name(a), name(b)) })
+	properties, required := jsontree.Object(), jsontree.Array()
+	for _, pair := range pairs {
+		if pair.Maybe || eval.AsConst(pair.Key) == nil || eval.IsZero(pair.Value) {
+			e.Lose(pair.Key)
+			continue
+		}
+		info := e.Load(pair.Value)
+		properties.Set(name(pair), einoParam(e, info))
+		if e.Value(ir.BoolType, e.Field(info, "Required")).IsTrue() {
+			required.Items = append(required.Items, jsontree.String(name(pair)))
 		}
 	}
-	if s = s.With("properties", properties); len(required.Elems) > 0 {
-		s = s.With("required", required)
+	if s.Set("properties", properties); len(required.Items) > 0 {
+		s.Set("required", required)
 	}
 	return s
 }
 
-func einoParam(info eval.Value) eval.Value {
-	if _, ok := info.(*eval.Compound); !ok {
-		return info
+func einoParam(e *library.Encoder, info eval.Value) *jsontree.Value {
+	if _, known := info.(*eval.Struct); !known {
+		return e.Lose(info)
 	}
-	s := eval.Struct(einoForkModule+".Schema").With("Type", eval.Field(info, "Type")).
-		With("Description", eval.Field(info, "Desc")).With("Enum", eval.Field(info, "Enum"))
-	if elem := eval.Field(info, "ElemInfo"); elem != nil {
-		s = s.With("Items", einoParam(elem))
+	s := jsontree.Object()
+	for _, part := range []struct {
+		field, key string
+		t          *ir.Type
+	}{{"Type", "type", ir.StringType}, {"Desc", "description", ir.StringType}, {"Enum", "enum", ir.SliceOf(ir.StringType)}} {
+		v := e.Field(info, part.field)
+		e.MemberUnless(e.Empty(part.t, v), s, part.key, part.t, v)
+		e.Place(s, part.key, v)
 	}
-	if sub, ok := eval.Field(info, "SubParams").(*eval.Compound); ok && len(sub.Keys) == 0 || eval.Field(info, "SubParams") == nil {
-		return s
+	if elem := e.Field(info, "ElemInfo"); elem != none {
+		s.Set("items", einoParam(e, e.Load(elem)))
 	}
-	return s.With("Extras", withEinoParams(eval.Map(), eval.Field(info, "SubParams")))
+	if sub := e.Field(info, "SubParams"); len(e.Pairs(sub)) > 0 {
+		withEinoParams(e, s, sub)
+	}
+	if len(s.Members) == 0 {
+		return jsontree.Bool(true)
+	}
+	return s
 }
 
 func readEinoAgent(r *reader, v eval.Value) {
-	readPlain(entry.Agent, "eino")(r, v)
-	tools, ok := eval.Field(v, "Tools").(*eval.Compound)
-	if !ok {
-		r.text("tools", eval.Field(v, "Tools"))
-		return
-	}
-	for _, tool := range tools.Elems {
-		if name, _ := eval.Text(eval.Field(tool, "Name")); name != "" && tool.(*eval.Compound).Type == "" {
-			r.Tools = append(r.Tools, name)
-		} else {
-			r.unresolved("tools")
+	readPlain(r, v)
+	for _, item := range r.m.Items(r.m.Field(v, "Tools")).List {
+		for _, tool := range r.m.Alternatives(item.Value) {
+			name := einoToolName(r.m, tool)
+			if text, _ := eval.Text(name); text == "" {
+				r.unresolved("tools", r.m.Cause(name))
+			} else if !slices.Contains(r.Tools, text) {
+				r.Tools = append(r.Tools, text)
+			}
 		}
 	}
+}
+
+// einoToolName asks a tool for its name, as an agent does.
+func einoToolName(m *eval.Machine, tool eval.Value) (name eval.Value) {
+	if made, ok := library.Data[einoComponent](tool); ok {
+		return made.name
+	}
+	name = m.Computed(tool)
+	if _, isOwn := tool.(*eval.Interface); isOwn {
+		m.Try(eval.MaxHelper, func() {
+			results := m.Invoke(tool, "Info", m.Unknown("a context"))
+			m.Assume(m.IsZeroValue(m.Extract(results, 1)), true)
+			if v := m.Field(m.Load(m.Extract(results, 0)), "Name"); !m.Dead() {
+				name = v
+			}
+		})
+	}
+	return name
 }

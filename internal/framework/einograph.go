@@ -6,12 +6,14 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A compose.Graph embeds a pointer to the unexported type that has most of the methods.
-const einoGraph = einoCompose + ".graph"
+// A compose.Graph embeds a pointer to this unexported type, which has most of the methods.
+var einoGraph = ir.Hidden(einoCompose, "graph")
 
 var einoNodeKinds = map[string]string{
 	"Lambda": "lambda", "Graph": "graph", "Passthrough": "passthrough", "Tools": "tools", "AgenticTools": "tools",
@@ -19,71 +21,58 @@ var einoNodeKinds = map[string]string{
 	"Embedding": "embedding", "Retriever": "retriever", "Loader": "loader", "Indexer": "indexer", "DocumentTransformer": "transformer",
 }
 
-func installEinoGraphs(env *Env) {
-	env.Model.Tracked[einoGraph] = []string{"Name", "Input", "Output", "State", "Nodes", "Edges"}
-	env.Model.Parts = append(env.Model.Parts, einoCompose+".Graph", einoCompose+".GraphBranch")
-	env.readers[einoGraph] = readEinoGraph
+func installEinoGraphs(env *env) {
+	graphForm := env.track(einoGraph.ID(), &form{kind: entry.Graph, library: "eino", read: readEinoGraph})
+	env.model.Means = append(env.model.Means, einoCompose+".Graph")
 
 	inner := func(c *eval.Call) eval.Value { return c.Load(c.Address(c.Arg(0), "graph")) }
-	add := func(c *eval.Call, graph eval.Value, list string, items ...eval.Value) eval.Value {
+	add := func(c *eval.Call, graph eval.Value, list string, row ...eval.Value) eval.Value {
 		address := c.Address(graph, list)
-		c.Store(address, c.Append(c.Load(address), items...))
-		return eval.Nil{}
+		c.Store(address, c.AppendItems(c.Load(address), eval.ItemsOf(&eval.Array{Elems: row})))
+		return nil
 	}
-	edge := func(from, to eval.Value, conditional bool) eval.Value {
-		return eval.List(from, to, eval.Bool(conditional))
-	}
-	branch := func(c *eval.Call) eval.Value { return eval.Struct("").With("Ends", c.Arg(1)) }
+	option := func(field string, v eval.Value) eval.Value { return new(eval.Struct).With(field, v) }
+	branch := func(c *eval.Call) eval.Value { return c.New(option("Ends", c.Arg(1))) }
 	builtins := map[string]eval.Builtin{
 		"NewGraph": func(c *eval.Call) eval.Value {
-			graph := eval.Struct(einoGraph).With("Name", c.Caller()).With("State", optionField(c, c.Arg(0), "State")).
-				With("Input", env.graphSchema(c, 0, schema.Input)).With("Output", env.graphSchema(c, 1, schema.Output))
-			return c.New(eval.Struct("").With("graph", c.New(c.Track(graph))))
+			fields := []eval.Value{c.Made(c.Site().Func.Name), optionField(c, c.Arg(0), "State"), env.graphSchema(c, 0, schema.Input), env.graphSchema(c, 1, schema.Output)}
+			return c.New(option("graph", c.New(c.NewStruct(einoGraph, []string{"Name", "State", "Input", "Output"}, fields))))
 		},
-		"Graph.AddEdge": func(c *eval.Call) eval.Value { return add(c, inner(c), "Edges", edge(c.Arg(1), c.Arg(2), false)) },
+		"Graph.AddEdge": func(c *eval.Call) eval.Value { return add(c, inner(c), "Edges", c.Arg(1), c.Arg(2), none) },
 		"graph.AddBranch": func(c *eval.Call) eval.Value {
-			ends, ok := eval.Field(c.Freeze(c.Arg(2)), "Ends").(*eval.Compound)
-			if !ok {
-				return add(c, c.Arg(0), "Edges", c.Unknown(c.Arg(2)))
+			for _, end := range c.Pairs(c.Field(c.Load(c.Arg(2)), "Ends")) {
+				add(c, c.Arg(0), "Edges", c.Arg(1), end.Key, eval.String("conditional"))
 			}
-			for _, end := range ends.Keys {
-				add(c, c.Arg(0), "Edges", edge(c.Arg(1), eval.String(end), true))
-			}
-			return eval.Nil{}
+			return nil
 		},
 		"Graph.Compile": func(c *eval.Call) eval.Value {
-			if graph, ok := c.Load(inner(c)).(*eval.Compound); ok {
+			if graph, ok := c.Load(inner(c)).(*eval.Struct); ok {
 				if name, ok := optionField(c, c.Arg(2), "Name").(*eval.Const); ok {
 					graph = graph.With("Name", name)
 				}
-				c.Register(einoGraph, graph, nil, nil)
+				env.register(c.Machine, graphForm, graph, nil, none)
 			}
-			return c.Unknown()
+			return c.Result()
 		},
-		"WithGenLocalState": func(c *eval.Call) eval.Value {
-			return eval.Struct("").With("State", env.graphSchema(c, 0, schema.Input))
-		},
-		"WithGraphName":  func(c *eval.Call) eval.Value { return eval.Struct("").With("Name", c.Arg(0)) },
-		"NewGraphBranch": branch, "NewStreamGraphBranch": branch, "NewGraphMultiBranch": branch, "NewStreamGraphMultiBranch": branch,
+		"WithGenLocalState": func(c *eval.Call) eval.Value { return option("State", env.graphSchema(c, 0, schema.Input)) },
+		"WithGraphName":     func(c *eval.Call) eval.Value { return option("Name", c.Arg(0)) },
+		"NewGraphBranch":    branch, "NewStreamGraphBranch": branch, "NewGraphMultiBranch": branch, "NewStreamGraphMultiBranch": branch,
 	}
 	for name, kind := range einoNodeKinds {
 		builtins["graph.Add"+name+"Node"] = func(c *eval.Call) eval.Value {
-			return add(c, c.Arg(0), "Nodes", eval.List(c.Arg(1), eval.String(kind)))
+			c.Escape(c.Args[2:]...)
+			return add(c, c.Arg(0), "Nodes", c.Arg(1), eval.String(kind))
 		}
 	}
 	env.define(einoCompose, builtins)
 }
 
-// optionField returns what one of the options sets a field to, nil if none does, or unknown.
+// optionField returns what one of the options sets a field to, or nil if none does.
 func optionField(c *eval.Call, options eval.Value, field string) eval.Value {
-	elems, known := c.Elems(options)
-	if !known {
-		return c.Unknown(options)
-	}
-	var found eval.Value
-	for _, option := range elems {
-		if _, isConst := found.(*eval.Const); !isConst && eval.Field(option, field) != nil {
-			found = eval.Field(option, field)
+	found := none
+	for _, item := range c.Items(options).List {
+		if _, isConst := found.(*eval.Const); !isConst && c.Field(item.Value, field) != none {
+			found = c.Field(item.Value, field)
 		}
 	}
 	return found
@@ -91,44 +80,50 @@ func optionField(c *eval.Call, options eval.Value, field string) eval.Value {
 
 // graphSchema describes a type that passes between nodes. It stays in memory,
 // so one that JSON cannot carry is no fault.
-func (env *Env) graphSchema(c *eval.Call, i int, direction schema.Direction) *eval.Schema {
-	return c.Derive(i, "eino graph "+direction.String(), func(t types.Type) *eval.Schema {
-		s := env.infer(t, schema.Native, direction)
-		if !s.Result.Serializable() {
-			return &eval.Schema{Unresolved: true}
+func (env *env) graphSchema(c *eval.Call, i int, direction schema.Direction) eval.Value {
+	e := env.derive(c.Machine, c.Type(i), [2]any{einoCompose, direction}, func(t types.Type) *derived {
+		d := env.infer(t, schema.Native, direction)
+		if !d.results[direction].Serializable() {
+			return &derived{unresolved: true}
 		}
-		return &eval.Schema{Tree: s.Tree, Unresolved: s.Unresolved}
+		return &derived{tree: d.tree, unresolved: d.unresolved}
 	})
+	return &eval.Native{Data: e}
 }
 
 func readEinoGraph(r *reader, v eval.Value) {
-	r.start(entry.Graph, "eino", v)
-	r.Indescribable, r.Incomplete = true, !r.event.Registered
-	r.input(eval.Field(v, "Input"))
-	r.output(eval.Field(v, "Output"))
-	r.StateSchema, _ = r.schema("state_schema", eval.Field(v, "State"))
+	m := r.m
+	r.Indescribable, r.Incomplete = true, !r.served
+	schemaOf := func(field string) *library.Encoded {
+		if e, ok := library.Data[*library.Encoded](m.Field(v, field)); ok {
+			return e
+		}
+		return r.encode(v, field)
+	}
+	r.input(schemaOf("Input"))
+	r.output(schemaOf("Output"))
+	r.StateSchema = r.tree("state_schema", schemaOf("State")).Raw()
 
 	// rows returns the known rows of a list, as text.
-	rows := func(key string, v eval.Value) [][]string {
-		list, ok := v.(*eval.Compound)
-		if !ok {
-			r.text(key, v)
-			return nil
-		}
-		var known [][]string
-		for _, row := range list.Elems {
-			tree := Encode(row)
-			if tree == nil {
-				r.unresolved(key)
-				continue
+	rows := func(key, field string) (known [][]string) {
+		items := m.Items(m.Field(v, field))
+		for _, item := range items.List {
+			row, ok := item.Value.(*eval.Array)
+			if !ok {
+				r.unresolved(key, m.Cause(item.Value))
+			} else if i := slices.IndexFunc(row.Elems, func(cell eval.Value) bool { return eval.AsConst(cell) == nil }); i >= 0 {
+				r.unresolved(key, m.Cause(row.Elems[i]))
+			} else {
+				var cells []string
+				for _, cell := range row.Elems {
+					cells = append(cells, eval.AsConst(cell).Text)
+				}
+				if !slices.ContainsFunc(known, func(other []string) bool { return slices.Equal(other, cells) }) || !item.Maybe {
+					known = append(known, cells)
+				}
 			}
-			var cells []string
-			for _, cell := range tree.Items {
-				cells = append(cells, cell.Text)
-			}
-			known = append(known, cells)
 		}
-		if list.Shuffled {
+		if items.Shuffled {
 			slices.SortFunc(known, slices.Compare)
 		}
 		return known
@@ -140,11 +135,11 @@ func readEinoGraph(r *reader, v eval.Value) {
 		return key
 	}
 	r.Nodes = []manifest.Node{{ID: manifest.Start, Kind: "start"}}
-	for _, row := range rows("nodes", eval.Field(v, "Nodes")) {
+	for _, row := range rows("nodes", "Nodes") {
 		r.Nodes = append(r.Nodes, manifest.Node{ID: row[0], Kind: row[1]})
 	}
 	r.Nodes = append(r.Nodes, manifest.Node{ID: manifest.End, Kind: "end"})
-	for _, row := range rows("edges", eval.Field(v, "Edges")) {
-		r.Edges = append(r.Edges, manifest.Edge{Source: id(row[0]), Target: id(row[1]), Conditional: row[2] == "true"})
+	for _, row := range rows("edges", "Edges") {
+		r.Edges = append(r.Edges, manifest.Edge{Source: id(row[0]), Target: id(row[1]), Conditional: row[2] != ""})
 	}
 }

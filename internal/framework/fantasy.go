@@ -10,26 +10,25 @@ import (
 )
 
 // Charm's fantasy.
-const (
-	fantasyModule = "charm.land/fantasy"
-	fantasyTool   = "fantasy tool"
-)
+const fantasyModule = "charm.land/fantasy"
 
-var fantasy = framework{fantasyModule, []string{fantasyModule}, installFantasy}
+var fantasy = framework{module: fantasyModule, packages: []string{fantasyModule}, install: installFantasy}
 
-func installFantasy(env *Env) {
-	env.readers[fantasyTool] = readPlain(entry.Tool, "fantasy")
+func installFantasy(env *env) {
+	tool := plainForm(entry.Tool, "fantasy")
 	newTool := func(c *eval.Call) eval.Value {
-		input := c.Derive(0, fantasyTool, func(t types.Type) *eval.Schema {
-			s := env.infer(t, schema.Fantasy, schema.Input)
-			if s.Tree != nil { // its agent sends an object with these keys, whatever the type was
-				s.Tree = jsontree.Object().SetText("type", "object").Set("properties", jsontree.Object()).Set("required", jsontree.Array()).
-					Set("properties", s.Tree.Get("properties")).Set("required", s.Tree.Get("required"))
+		input := env.derive(c.Machine, c.Type(0), fantasyModule, func(t types.Type) *derived {
+			d := env.infer(t, schema.Fantasy, schema.Input)
+			if d.tree != nil { // its agent sends an object with these keys, whatever the type was
+				d.tree = jsontree.Object().SetText("type", "object").Set("properties", jsontree.Object()).Set("required", jsontree.Array()).
+					Set("properties", d.tree.Get("properties")).Set("required", d.tree.Get("required"))
 			}
-			return s
+			return d
 		})
-		c.Register(fantasyTool, plain(fantasyTool, c.Arg(0), c.Arg(1), input, nil), nil, c.Arg(2))
-		return c.Unknown()
+		env.register(c.Machine, tool, plain(c.Arg(0), c.Arg(1), env.asValue(c.Machine, input), none), nil, c.Arg(2))
+		return forwardedTool(c)
 	}
 	env.define(fantasyModule, map[string]eval.Builtin{"NewAgentTool": newTool, "NewParallelAgentTool": newTool})
+	env.trackSent(fantasyModule+".FunctionTool", "fantasy", "Description", "InputSchema")
+	env.fallbacks[fantasyModule] = env.sends
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -19,129 +21,141 @@ const (
 	goSDKTool    = goSDKPackage + ".Tool"
 )
 
-var goSDK = framework{goSDKModule, []string{goSDKPackage}, installGoSDK}
+var goSDK = framework{module: goSDKModule, packages: []string{goSDKPackage}, install: installGoSDK}
 
-// inferredOutputs is raised by a typed registration of a tool that is not known.
-// It may be any of the tools that were only seen in a table.
-const inferredOutputs = "go-sdk infers outputs"
+// typedField marks the copy of a tool that the generic AddTool makes.
+const typedField = "typed"
 
-func installGoSDK(env *Env) {
-	google := env.google("go-sdk", "panics at start-up")
-	google.Validates = true
-	dialect := google
-	derive := func(c *eval.Call, direction schema.Direction, ifAny *eval.Schema) *eval.Schema {
-		return c.Derive(int(direction), "go-sdk "+direction.String(), func(t types.Type) *eval.Schema {
-			if isAny(t) {
-				return ifAny
-			}
-			return env.infer(typeref.Deref(t), dialect, direction)
-		})
+func installGoSDK(env *env) {
+	tool := env.track(goSDKTool, &form{kind: entry.Tool, library: "go-sdk", read: readGoSDK})
+	add := func(c *eval.Call, v eval.Value) {
+		// A tool that began as a zero value does not carry its type.
+		if c.Signature != nil && tool.typ == nil {
+			params := c.Signature.Detail().Params
+			tool.typ = params[len(params)-2].Deref()
+		}
+		env.eachServer(c.Machine, c.Arg(0), func(s *server) { env.register(c.Machine, tool, v, s, c.Arg(2)) })
 	}
-
-	env.Model.Tracked[goSDKTool] = []string{"Name", "Title", "Description", "InputSchema", "OutputSchema", "Annotations"}
-	env.Model.Parts = append(env.Model.Parts, goSDKPackage+".ToolAnnotations")
-	env.readers[goSDKTool] = env.readGoSDK
+	env.model.Data = append(env.model.Data, goSDKTool)
+	env.model.Means = append(env.model.Means, goSDKPackage+".Server")
+	// Its own method does no more than this.
+	env.Encoders[goSDKPackage+".ToolAnnotations"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value { return e.Fields(t, v, nil) }
+	env.fallbacks[goSDKPackage] = env.serverPackage("Run", "Connect")
 	env.define(goSDKPackage, map[string]eval.Builtin{
-		"Server.AddTool": func(c *eval.Call) eval.Value {
-			c.Register(goSDKTool, c.Arg(1), c.Arg(0), c.Arg(2))
+		"NewServer": func(c *eval.Call) eval.Value {
+			env.fallbacks[goSDKPackage](c)
+			return &eval.Native{Data: env.newServer(c.Machine)}
+		},
+		"Server.AddTool": func(c *eval.Call) eval.Value { add(c, c.Arg(1)); return nil },
+		"AddTool": func(c *eval.Call) eval.Value {
+			return c.Each(c.Load(c.Arg(1)), func(v eval.Value) eval.Value { add(c, env.completeGoSDK(c, v)); return nil })
+		},
+		"Server.RemoveTools": func(c *eval.Call) eval.Value {
+			env.eachServer(c.Machine, c.Arg(0), func(s *server) { s.remove(c.Machine, c.Arg(1)) })
 			return nil
 		},
-		"AddTool": func(c *eval.Call) eval.Value {
-			input, output := derive(c, schema.Input, fixed(`{"type":"object"}`)), derive(c, schema.Output, new(eval.Schema))
-			c.Either(c.Arg(1), func(pointer eval.Value) {
-				c.Register(goSDKTool, env.completeGoSDK(c, pointer, input, output), c.Arg(0), c.Arg(2))
+		"Server.AddReceivingMiddleware": func(c *eval.Call) eval.Value {
+			c.Keep(c.Arg(1))
+			if len(c.Program().Users(listToolsResult.Elem().ID())) == 0 {
+				return nil // no code can get at the list
+			}
+			c.Emit(editing{tool.library})
+			env.eachServer(c.Machine, c.Arg(0), func(s *server) {
+				for _, item := range slices.Backward(c.Items(c.Arg(1)).List) {
+					s.views = append(s.views, sometimes(c.Machine, item.Maybe, listMiddleware(item.Value)))
+				}
 			})
 			return nil
 		},
 	})
 }
 
-// completeGoSDK returns a copy of a tool with the schemas that the generic AddTool gives it.
-func (env *Env) completeGoSDK(c *eval.Call, pointer eval.Value, input, output *eval.Schema) eval.Value {
-	tool, ok := c.Load(pointer).(*eval.Compound)
-	if !ok {
-		tool = eval.Struct(goSDKTool)
-		for _, field := range env.Model.Tracked[goSDKTool] {
-			tool = tool.With(field, c.Unknown(pointer))
-		}
-	}
-	if eval.Field(tool, "InputSchema") == nil {
-		tool = tool.With("InputSchema", input)
-	}
-	if eval.Field(tool, "OutputSchema") == nil {
-		tool = tool.With("OutputSchema", output)
-	}
-	if sharesSchema(c, tool.Get("InputSchema")) || sharesSchema(c, tool.Get("OutputSchema")) {
-		tool = tool.With("sharesSchema", eval.Bool(true))
-	}
-	return tool.With("typed", eval.Bool(true)).With("infersOutput", eval.Bool(output.Tree != nil || output.Unresolved))
-}
+var listToolsResult = ir.PointerTo(ir.Hidden(goSDKPackage, "ListToolsResult"))
 
-// sharesSchema reports whether one *jsonschema.Schema stands in two places of another.
-func sharesSchema(c *eval.Call, root eval.Value) bool {
-	var seen []eval.Value
-	var visit func(v eval.Value, inSchema bool) bool
-	visit = func(v eval.Value, inSchema bool) bool {
-		content, ok := c.Load(v).(*eval.Compound)
-		switch {
-		case !ok:
-			return false
-		case content.Type != googleSchema: // the library follows a schema's own maps and lists, and no others
-			return inSchema && slices.ContainsFunc(content.Elems, func(elem eval.Value) bool { return visit(elem, false) })
-		case slices.ContainsFunc(seen, func(other eval.Value) bool { return eval.Same(v, other) }):
-			return true
-		}
-		seen = append(seen, v)
-		return slices.ContainsFunc(content.Keys, func(field string) bool { return field != "Extra" && visit(content.Get(field), true) })
-	}
-	return visit(root, false)
-}
-
-func (env *Env) readGoSDK(r *reader, v eval.Value) {
-	r.start(entry.Tool, "go-sdk", v)
-	r.MCP = true
-	r.Title = r.text("title", eval.Field(v, "Title"))
-	r.Description = r.text("description", eval.Field(v, "Description"))
-	r.input(eval.Field(v, "InputSchema"))
-	r.output(eval.Field(v, "OutputSchema"))
-
-	if env.atLeast(goSDKModule, "v1.7.0") {
-		r.annotations(eval.Field(v, "Annotations"), "ReadOnlyHint", "IdempotentHint")
-	} else if r.annotations(eval.Field(v, "Annotations")); r.Annotations != nil {
-		for _, hint := range []**bool{&r.Annotations.ReadOnlyHint, &r.Annotations.IdempotentHint} {
-			if *hint != nil && !**hint {
-				*hint = nil
+// listMiddleware returns what a middleware does to the answer to tools/list.
+func listMiddleware(middleware eval.Value) view {
+	return func(m *eval.Machine, tools eval.Value) eval.Value {
+		items := m.Items(tools)
+		for i, item := range items.List {
+			if _, isCopy := item.Value.(*eval.Struct); isCopy {
+				items.List[i].Value = m.New(item.Value)
 			}
 		}
+		answer := &eval.Interface{Type: listToolsResult, Value: m.New(new(eval.Struct).With("Tools", m.NewList(items)))}
+		next := &eval.Native{Data: eval.Builtin(func(*eval.Call) eval.Value { return library.OK(answer) })}
+		request := m.Unknown("a request")
+		request.NonZero = true
+		results := m.Call(m.Call(middleware, next), m.Unknown("a request"), eval.String("tools/list"), request)
+		return m.Each(m.Extract(results, 0), func(v eval.Value) eval.Value {
+			if boxed, ok := v.(*eval.Interface); ok && boxed.Type.ID() == listToolsResult.ID() {
+				return m.Load(m.Address(boxed.Value, "Tools"))
+			}
+			return v
+		})
 	}
+}
 
-	if infers, _ := eval.Field(v, "infersOutput").(*eval.Const); r.Reason != "" && infers != nil && infers.Text == "true" {
-		r.Raises = append(r.Raises, inferredOutputs)
+// completeGoSDK returns a copy of a tool with the schemas that the generic AddTool gives it.
+func (env *env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
+	tool, ok := v.(*eval.Struct)
+	if !ok {
+		return v
 	}
-	switch missing := eval.Field(v, "InputSchema") == nil; {
-	case r.event.Registered && missing && !r.event.Speculative:
-		r.Failures = append(r.Failures, entry.Failure{Code: entry.NoInputSchema})
-	case missing: // the registration, which was not seen, will derive them
-		r.unresolved("input_schema")
-		if eval.Field(v, "OutputSchema") == nil {
-			r.unresolved("output_schema")
+	dialect := env.google("go-sdk", "panics at start-up")
+	dialect.Validates = true
+	for direction, field := range []string{schema.Input: "InputSchema", schema.Output: "OutputSchema"} {
+		direction := schema.Direction(direction)
+		tool = tool.With(field, c.Each(tool.Get(field), func(given eval.Value) eval.Value {
+			if given != none {
+				return given
+			}
+			return env.asValue(c.Machine, env.derive(c.Machine, c.Type(int(direction)), [2]any{dialect, direction}, func(t types.Type) *derived {
+				switch {
+				case !isAny(t):
+					return env.infer(typeref.Deref(t), dialect, direction)
+				case direction == schema.Input:
+					return &derived{tree: jsontree.Object().SetText("type", "object")}
+				}
+				return new(derived)
+			}))
+		}))
+	}
+	return tool.With(typedField, eval.True)
+}
+
+func readGoSDK(r *reader, v eval.Value) {
+	m, typed := r.m, r.m.Field(v, typedField) != none
+	r.mcpTool(r.env.Build(m, func(e *library.Encoder) *jsontree.Value {
+		if r.form.typ == nil {
+			return e.Lose(m.Unknown("a tool that is not written as a literal"))
 		}
-	case !r.event.Registered && eval.Field(v, "OutputSchema") == nil:
-		r.Doubts = []entry.Doubt{{If: inferredOutputs, Key: "output_schema"}}
+		return e.Fields(r.form.typ, v, nil)
+	}))
+	r.Validated = typed
+	if !r.served { // the generic AddTool may yet derive what is missing
+		why := &eval.Why{Site: m.Site(), What: "a registration that is not seen, which may derive it"}
+		if m.Field(v, "InputSchema") == none {
+			r.unresolved("input_schema", why)
+			if m.Field(v, "OutputSchema") == none {
+				r.unresolved("output_schema", why)
+			}
+		}
+	} else if m.Field(v, "InputSchema") == none {
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.NoInputSchema})
 	}
-	if _, shares := eval.Field(v, "sharesSchema").(*eval.Const); shares {
+	if typed && (sharesSchema(m, m.Field(v, "InputSchema")) || sharesSchema(m, m.Field(v, "OutputSchema"))) {
 		r.Failures = append(r.Failures, entry.Failure{Code: entry.SharedSubschema})
 	}
-	env.checkGoSDK(r, schema.Input, jsontree.FromRaw(r.InputSchema), eval.Field(v, "typed") != nil && r.Handwritten)
-	env.checkGoSDK(r, schema.Output, jsontree.FromRaw(r.OutputSchema), eval.Field(v, "typed") != nil && r.Output == nil)
+	r.checkGoSDK(schema.Input, jsontree.FromRaw(r.InputSchema), typed && r.Handwritten)
+	r.checkGoSDK(schema.Output, jsontree.FromRaw(r.OutputSchema), typed && r.Output == nil && !r.Foreign)
 }
 
 // checkGoSDK finds the schemas that AddTool panics on.
-func (env *Env) checkGoSDK(r *reader, direction schema.Direction, s *jsontree.Value, compiled bool) {
-	if s == nil {
+func (r *reader) checkGoSDK(direction schema.Direction, s *jsontree.Value, compiled bool) {
+	if s == nil || !r.Known(schemaKeys[direction]) {
 		return
 	}
-	if s.Get("type").Str() != "object" && (direction == schema.Input || !env.atLeast(goSDKModule, "v1.7.0")) {
+	if s.Get("type").Str() != "object" && (direction == schema.Input || !r.env.atLeast(goSDKModule, "v1.7.0")) {
 		r.Failures = append(r.Failures, entry.Failure{Code: entry.RootNotObject, Direction: direction})
 	}
 	if compiled {

@@ -1,87 +1,124 @@
 package framework
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"go/token"
-	"go/types"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A reader fills in an entry from a frozen value.
+// A form is one way in which a library describes a tool, an agent or a graph.
+type form struct {
+	kind    entry.Kind
+	library string
+	// read fills in all but the name, from a struct.
+	read func(r *reader, v eval.Value)
+	// name returns the name. If it is nil, that is the field Name.
+	name func(m *eval.Machine, v eval.Value) eval.Value
+	// typ is the struct's type, once that has been met.
+	typ *ir.Type
+	// servedFrom names the method whose result the library takes as it is, if there is one.
+	servedFrom string
+}
+
+func (f *form) nameOf(m *eval.Machine, v eval.Value) eval.Value {
+	if f.name != nil {
+		return f.name(m, v)
+	}
+	return m.Field(v, "Name")
+}
+
+// A reader fills in an entry from a value, as that is at one moment.
 type reader struct {
 	*entry.Entry
 
-	event *eval.Event
-	pkg   *types.Package
+	env  *env
+	m    *eval.Machine
+	form *form
+	// served says that the value has reached its library.
+	served bool
 }
 
-// Read returns the entry that an event stands for, or nil if it stands for none.
-func (env *Env) Read(event *eval.Event) *entry.Entry {
-	fn := event.Site.Func
-	r := &reader{Entry: &entry.Entry{Pos: event.Pos, Key: event.Key, Replaces: event.Replaces, Handler: event.Handler}, event: event, pkg: env.options.Package}
-	r.Source = manifest.Source{Package: fn.Package, Function: fn.Name, File: fn.File}
-	r.Line, r.Col = event.Site.LineCol()
-	r.Foreign = !event.Site.Pos(env.options.Package).IsValid()
-	if event.Exhausted {
-		r.Kind, r.Reason = entry.Tool, "the function is recursive, or takes too many steps, and was not followed to its end"
-		return r.Entry
+// read returns the entry for a struct with the given name. It returns nil for a zero value, as is returned beside an error.
+func (env *env) read(m *eval.Machine, f *form, v, name eval.Value, served bool) *entry.Entry {
+	defer func(was bool) { env.reading = was }(env.reading)
+	env.reading = true
+	r := &reader{Entry: &entry.Entry{Kind: f.kind}, env: env, m: m, form: f, served: served}
+	site, stack := m.Site(), m.Stack()
+	s, isStruct := v.(*eval.Struct)
+	if isStruct && s.Origin != nil && s.Origin.Site.Func != nil && !served {
+		site, stack = s.Origin.Site, s.Origin.Stack
 	}
-	env.readers[event.Type](r, event.Value)
-	switch {
-	case r.Kind == "":
-	case r.Name == "" && r.Reason == "" && !event.Registered:
-		return nil // a zero value, as returned beside an error
-	case r.Foreign && r.Reason == "" && !fn.Local:
-		return nil // another module's tool counts only if its package is named
+	anchor := site
+	if c := eval.AsConst(name); c == nil {
+		why := m.Cause(name)
+		r.Reason = "the name comes from " + why.What
+		if why.Parameter {
+			r.Reason = "the name comes from a caller that cannot be followed"
+		}
+		r.gap("name", why)
+	} else if c.Text == "" && !served {
+		return nil
+	} else if r.Name = r.text("name", name); c.Site.Func != nil {
+		site = c.Site
 	}
-	r.noteEdits()
+	if site.Func == nil {
+		return nil
+	}
+	r.Source = manifest.Source{Package: site.Func.Unit.Path, Function: site.Func.Name, File: site.Func.File, Framework: f.library}
+	r.Line, r.Col = site.Func.Position(site.Pos)
+	r.Key, r.Foreign, r.Pos = place(site).String()+" "+r.Name, !env.owns(site), env.nearest(stack, site, anchor)
+	if _, unknown := v.(*eval.Unknown); !unknown {
+		f.read(r, v)
+	}
+	for i := range r.Gaps {
+		r.Gaps[i].Pos, r.Gaps[i].Place = cmp.Or(r.Gaps[i].Pos, r.Pos), cmp.Or(r.Gaps[i].Place, place(site))
+	}
 	slices.Sort(r.Unresolved)
 	slices.Sort(r.Defaulted)
 	return r.Entry
 }
 
-// keyOf gives the key of the document that each field of a framework's tool ends up in.
-var keyOf = [][2]string{
-	{"Name", "name"}, {"Title", "title"}, {"Description", "description"}, {"Annotations", "annotations"},
-	{"InputSchema", "input_schema"}, {"RawInputSchema", "input_schema"}, {"OutputSchema", "output_schema"}, {"RawOutputSchema", "output_schema"},
+func place(site eval.Site) entry.Place {
+	if site.Func == nil {
+		return entry.Place{}
+	}
+	line, column := site.Func.Position(site.Pos)
+	return entry.Place{Package: site.Func.Unit.Path, File: site.Func.File, Line: line, Col: column}
 }
 
-// noteEdits connects code that edits and registers tools that are not known with the tools that are known but not seen to be registered.
-func (r *reader) noteEdits() {
-	for _, pair := range keyOf {
-		condition := r.Source.Framework + " edits " + pair[0]
-		if slices.Contains(r.event.Edited, pair[0]) {
-			r.Raises = append(r.Raises, condition)
-		}
-		if !r.event.Registered && r.MCP {
-			r.Doubts = append(r.Doubts, entry.Doubt{If: condition, Key: pair[1]})
-		}
+func (env *env) owns(site eval.Site) bool { return site.Func != nil && site.Func.Unit.Is(env.Package) }
+
+// nearest returns the first of some sites that is in the package under analysis, or else the innermost call from it.
+func (env *env) nearest(stack *eval.Stack, sites ...eval.Site) token.Pos {
+	for ; stack != nil; stack = stack.Caller {
+		sites = append(sites, stack.Call)
 	}
+	if i := slices.IndexFunc(sites, env.owns); i >= 0 {
+		return sites[i].Pos
+	}
+	return token.NoPos
 }
 
-// start reads the name.
-func (r *reader) start(kind entry.Kind, library string, v eval.Value) {
-	r.Kind, r.Source.Framework = kind, library
-	name := eval.Field(v, "Name")
-	if _, known := eval.Text(name); known {
-		r.Name = r.text("name", name)
-		return
-	}
-	r.Reason = "the name is computed at run time"
-	if u, ok := name.(*eval.Unknown); ok && u.Param {
-		r.Reason = "the name comes from a caller that cannot be followed"
-	}
+func (env *env) newGap(key string, why *eval.Why) entry.Gap {
+	return entry.Gap{Key: key, Cause: why.What, Place: place(why.Site), Open: why.Parameter, Pos: env.nearest(nil, why.Site)}
 }
 
-func (r *reader) unresolved(key string) {
-	if !slices.Contains(r.Unresolved, key) {
+func (r *reader) gap(key string, why *eval.Why) { r.Gaps = append(r.Gaps, r.env.newGap(key, why)) }
+
+func (r *reader) unresolved(key string, why *eval.Why) {
+	if r.Known(key) {
 		r.Unresolved = append(r.Unresolved, key)
+		r.gap(key, why)
 	}
 }
 
@@ -92,98 +129,131 @@ func (r *reader) defaulted(key string) {
 }
 
 func (r *reader) text(key string, v eval.Value) string {
-	text, known := eval.Text(v)
-	if !known {
-		r.unresolved(key)
-	} else if c, ok := v.(*eval.Const); ok && c.Defaulted {
+	c := eval.AsConst(r.m.Resolve(v))
+	switch {
+	case c == nil:
+		r.unresolved(key, r.m.Cause(v))
+		return ""
+	case c.Defaulted:
 		r.defaulted(key)
 	}
-	return text
+	return c.Text
 }
 
-// schema reads a schema that is derived, written as a literal, or given as raw JSON.
-func (r *reader) schema(key string, v eval.Value) (json.RawMessage, *schema.Result) {
-	if derived, ok := v.(*eval.Schema); ok {
-		if derived.Unresolved {
-			r.unresolved(key)
+// tree returns some JSON if it is wholly known, and notes what else is to be said of it.
+func (r *reader) tree(key string, e *library.Encoded) *jsontree.Value {
+	for _, remark := range e.Remarks {
+		switch {
+		case remark.Why != nil:
+			r.unresolved(key, remark.Why)
+		case remark.Fault != nil:
+			r.unresolved(key, r.m.Unknown("a value that cannot be encoded").Why)
 		}
-		return derived.Tree.Raw(), derived.Result
 	}
-	if v == nil {
-		return nil, nil
-	}
-	e := encoder{sites: make(map[*jsontree.Value]eval.Site)}
-	tree := e.encode(v)
-	direction := schema.Input
-	if key == "output_schema" {
-		direction = schema.Output
-	}
-	if e.invalid != nil {
-		r.Failures = append(r.Failures, entry.Failure{Code: entry.InvalidRawJSON, Direction: direction, Detail: e.invalid.Error()})
-	}
-	if e.rivals != "" {
-		r.Failures = append(r.Failures, entry.Failure{Code: entry.RivalFields, Direction: direction, Detail: e.rivals})
-	}
-	if e.unknown {
-		r.unresolved(key)
-		return nil, nil
-	}
-	if e.defaulted {
-		r.defaulted(key)
-	}
-	if key == "input_schema" {
-		r.PropertyPos = make(map[string]token.Pos)
-		tree.Walk(func(path string, at jsontree.Child) {
-			if at.Keyword == "properties" {
-				r.PropertyPos[path] = e.sites[at.Schema].Pos(r.pkg)
-			}
-		})
-	}
-	return tree.Raw(), nil
-}
-
-func (r *reader) input(v eval.Value) {
-	r.InputSchema, r.Input = r.schema("input_schema", v)
-	_, derived := v.(*eval.Schema)
-	r.Handwritten = !derived
-}
-
-func (r *reader) output(v eval.Value) {
-	r.OutputSchema, r.Output = r.schema("output_schema", v)
-	if derived, ok := v.(*eval.Schema); ok && derived.AsOutput != nil {
-		r.Output = derived.AsOutput
-	}
-}
-
-// annotations reads a struct with MCP's hints. The hints named as always written are false when absent.
-func (r *reader) annotations(v eval.Value, alwaysWritten ...string) {
-	const key = "annotations"
-	if v == nil {
-		return
-	}
-	hint := func(field string) *bool {
-		switch c := eval.Field(v, field).(type) {
-		case *eval.Const:
-			return new(c.Text == "true")
-		case nil:
-			if slices.Contains(alwaysWritten, field) {
-				return new(false)
-			}
-		default:
-			r.unresolved(key)
-		}
+	if !e.Complete() || e.Tree.Is(jsontree.KindNull) {
 		return nil
 	}
-	a := manifest.Annotations{
-		Title: r.text(key, eval.Field(v, "Title")), ReadOnlyHint: hint("ReadOnlyHint"), DestructiveHint: hint("DestructiveHint"),
-		IdempotentHint: hint("IdempotentHint"), OpenWorldHint: hint("OpenWorldHint"),
+	if e.Defaulted() {
+		r.defaulted(key)
 	}
-	if a != (manifest.Annotations{}) {
+	return e.Tree
+}
+
+// encode returns the JSON of a field, or nothing if that is nil.
+func (r *reader) encode(v eval.Value, field string) *library.Encoded {
+	t := ir.AnyType
+	if r.form.typ != nil && r.form.typ.Field(field) != nil {
+		t = r.form.typ.Field(field).Type
+	}
+	return r.env.Encode(r.m, t, r.m.Field(v, field))
+}
+
+var schemaKeys = [...]string{schema.Input: "input_schema", schema.Output: "output_schema"}
+
+// schema reads a schema. It returns its text, what is known of the type that it was derived from, and whether it was.
+func (r *reader) schema(direction schema.Direction, e *library.Encoded) (json.RawMessage, *schema.Result, bool) {
+	tree := r.tree(schemaKeys[direction], e)
+	for _, remark := range e.Remarks {
+		if rivals, ok := errors.AsType[rivalFields](remark.Fault); ok {
+			r.Failures = append(r.Failures, entry.Failure{Code: entry.RivalFields, Direction: direction, Detail: string(rivals)})
+		} else if remark.Fault != nil {
+			r.Failures = append(r.Failures, entry.Failure{Code: entry.InvalidRawJSON, Direction: direction, Detail: remark.Fault.Error()})
+		}
+	}
+	if tree == nil && len(e.Tree.Get("properties").Pairs()) > 0 && r.Failures == nil {
+		tree = e.Tree // the part that is known
+	}
+	d, isDerived := r.env.Notes[e.Tree].(*derived)
+	if !isDerived {
+		return tree.Raw(), nil, false
+	}
+	result := d.results[direction]
+	if result != nil && result.Schema == nil && !result.Unresolved { // the library refuses the type, which a check reports
+		r.Gaps = slices.DeleteFunc(r.Gaps, func(g entry.Gap) bool { return g.Key == schemaKeys[direction] })
+	}
+	switch intact := d.tree != nil && jsontree.Equal(d.tree, e.Tree); {
+	case intact && (e.Complete() || d.unresolved):
+		tree = d.tree
+	case result != nil && d.tree != nil:
+		result = afterEdits(result, d.tree, tree)
+	}
+	if !d.ours && r.Foreign {
+		result = nil
+	}
+	return tree.Raw(), result, true
+}
+
+func (r *reader) input(e *library.Encoded) {
+	var isDerived bool
+	r.InputSchema, r.Input, isDerived = r.schema(schema.Input, e)
+	r.Partial = !e.Complete() && (r.Input == nil || !r.Input.Unresolved)
+	if r.Handwritten = !isDerived && e.Complete(); !r.Handwritten {
+		return
+	}
+	r.PropertyPos = make(map[string]token.Pos)
+	e.Tree.Walk(func(path string, at jsontree.Child) {
+		if at.Keyword == "properties" {
+			r.PropertyPos[path] = r.env.nearest(nil, r.env.Sites[at.Schema])
+		}
+	})
+}
+
+func (r *reader) output(e *library.Encoded) { r.OutputSchema, r.Output, _ = r.schema(schema.Output, e) }
+
+// mcpTool reads a tool from the JSON that an MCP server lists for it.
+func (r *reader) mcpTool(tool *library.Encoded) {
+	r.MCP = true
+	r.Title = r.tree("title", tool.Part("title")).Str()
+	r.Description = r.tree("description", tool.Part("description")).Str()
+	r.input(tool.Part("inputSchema"))
+	r.output(tool.Part("outputSchema"))
+	r.Meta = r.tree("_meta", tool.Part("_meta")).Raw()
+	r.Icons = r.tree("icons", tool.Part("icons")).Raw()
+	r.Execution = r.tree("execution", tool.Part("execution")).Raw()
+	r.DeferLoading = r.tree("defer_loading", tool.Part("defer_loading")).IsTrue()
+
+	// The hints that are known stay, even if others are not.
+	hints := tool.Part("annotations")
+	r.tree("annotations", hints)
+	var a manifest.Annotations
+	if hints.Tree != nil && json.Unmarshal(hints.Tree.Raw(), &a) == nil && a != (manifest.Annotations{}) {
 		r.Annotations = &a
 	}
 }
 
-func isAny(t types.Type) bool { return types.Identical(t, types.NewInterfaceType(nil, nil)) }
+// plain returns a definition that one call makes whole, for [readPlain].
+func plain(name, description, input, output eval.Value) *eval.Struct {
+	return &eval.Struct{Names: []string{"Name", "Description", "Input", "Output"}, Fields: []eval.Value{name, description, input, output}}
+}
 
-// fixed returns a schema that a library has ready.
-func fixed(text string) *eval.Schema { return &eval.Schema{Tree: jsontree.FromRaw([]byte(text))} }
+var none eval.Value = eval.Zero{}
+
+func readPlain(r *reader, v eval.Value) {
+	r.Description = r.text("description", r.m.Field(v, "Description"))
+	r.input(r.encode(v, "Input"))
+	r.output(r.encode(v, "Output"))
+}
+
+func plainForm(kind entry.Kind, library string) *form {
+	return &form{kind: kind, library: library, read: readPlain}
+}

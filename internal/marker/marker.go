@@ -12,7 +12,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
-	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 	"github.com/toolvet/toolvet/internal/spell"
 )
@@ -20,7 +19,7 @@ import (
 // A Package is what the directives of one package declare.
 type Package struct {
 	Markers  []*Marker
-	Wrappers map[*types.Func]*eval.Wrapper
+	Wrappers map[*types.Func]*Wrapper
 	Ignores  []finding.Ignore
 	Findings []finding.Finding
 
@@ -35,7 +34,7 @@ type scanner struct {
 
 // Scan reads the directives of a package.
 func Scan(pass *analysis.Pass) *Package {
-	s := &scanner{Package: &Package{Wrappers: make(map[*types.Func]*eval.Wrapper)}, pass: pass}
+	s := &scanner{Package: &Package{Wrappers: make(map[*types.Func]*Wrapper)}, pass: pass}
 	for _, file := range pass.Files {
 		var groups []*ast.CommentGroup
 		for _, group := range file.Comments {

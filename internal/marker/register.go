@@ -5,9 +5,16 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
+
+// A Wrapper is what //toolvet:register says of a function. Indexes are -1 if absent.
+type Wrapper struct {
+	Kind, Dialect     string
+	RequiredByTag     bool
+	Name, Description int // of the parameters, counting the receiver
+	Input, Output     int // of the type parameters
+}
 
 var registerKeys = []string{"tool", "agent", "name", "description", "input", "output", "dialect", "required"}
 
@@ -31,7 +38,7 @@ func (b *builder) register(list []directive.Directive) {
 		}
 	}
 
-	w := &eval.Wrapper{Name: -1, Description: -1, Input: -1, Output: -1}
+	w := &Wrapper{Name: -1, Description: -1, Input: -1, Output: -1}
 	faults := len(b.Findings)
 	for _, d := range list {
 		args, _ := b.args(d)

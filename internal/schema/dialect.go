@@ -5,6 +5,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/pattern"
 	"github.com/toolvet/toolvet/internal/schema/problem"
 )
@@ -142,3 +143,22 @@ func (reflector) checkPattern(text string) error { return pattern.Check(text) }
 func (reflector) allowsRef(string) bool { return true }
 
 func (reflector) done(*walker, *jsonschema.Schema) {}
+
+// An Override is the schema that a program gives a reflector for one type.
+type Override struct {
+	Type   types.Type
+	Schema *jsontree.Value
+}
+
+// overridden returns a copy of the schema that is given for a type, or nil.
+func overridden(overrides *[]Override, t types.Type) *jsonschema.Schema {
+	if overrides == nil {
+		return nil
+	}
+	for _, o := range *overrides {
+		if types.Identical(o.Type, t) {
+			return fromTree(o.Schema.Clone())
+		}
+	}
+	return nil
+}

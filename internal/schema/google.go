@@ -25,6 +25,8 @@ type Google struct {
 	TextKeys    bool // v0.4.3: a map key may be a text marshaler
 	SkipInvalid bool // a field of a type that it does not support is left out
 
+	Overrides *[]Override // ForOptions.TypeSchemas; a pointer, so that dialects can be compared
+
 	// What mcp-go adds.
 	EnumTags   bool // v0.57.0: enum= and jsonschema_description
 	ArraySizes bool // v1.4.0: its fallback gives an array its size
@@ -51,6 +53,9 @@ func (g Google) omitsProperties(t *types.Struct, s *jsonschema.Schema) bool {
 }
 
 func (g Google) special(_ *walker, t types.Type, _ place) *jsonschema.Schema {
+	if s := overridden(g.Overrides, t); s != nil {
+		return s
+	}
 	name := typeref.Name(t)
 	if !slices.Contains(googleStrings, name) {
 		return nil
@@ -117,6 +122,9 @@ func (g Google) fields(w *walker, t types.Type, at place) []*Field {
 	fields := slices.DeleteFunc(visibleFields(w, t, at), func(f *Field) bool {
 		if f.Var.Embedded() && slices.Contains(googleStrings, typeref.Name(f.Var.Type())) {
 			w.reject(place{field: f}, problem.RejectedEmbedding{Type: f.Var.Type()})
+		}
+		if f.Var.Embedded() && overridden(g.Overrides, typeref.Deref(f.Var.Type())) != nil {
+			w.giveUp()
 		}
 		return f.Var.Embedded() || !f.Var.Exported() || f.skipped()
 	})

@@ -26,6 +26,8 @@ type Invopop struct {
 	RequiredByTag bool // RequiredFromJSONSchemaTags
 	Open          bool // AllowAdditionalProperties
 	StructsOnce   bool // genkit's mapper: a struct met before allows anything
+
+	Overrides *[]Override // what a Mapper gives; a pointer, so that dialects can be compared
 }
 
 // Traits implements [Dialect].
@@ -48,7 +50,9 @@ func (v Invopop) scalar(w *walker, t types.Type, _ *jsonschema.Schema, at place)
 func (Invopop) done(w *walker, _ *jsonschema.Schema) { w.failed = w.failed || w.Unresolved }
 
 func (v Invopop) special(w *walker, t types.Type, at place) *jsonschema.Schema {
-	if method, _ := w.hook(t, "JSONSchemaAlias"); method == nil && v.StructsOnce {
+	if method, _ := w.hook(t, "JSONSchemaAlias"); method == nil && overridden(v.Overrides, t) != nil {
+		return overridden(v.Overrides, t)
+	} else if method == nil && v.StructsOnce {
 		loose := &jsonschema.Schema{AdditionalProperties: jsonschema.TrueSchema}
 		if slice, ok := t.Underlying().(*types.Slice); ok && types.IsInterface(slice.Elem()) {
 			return &jsonschema.Schema{Type: "array", Items: loose}

@@ -63,9 +63,9 @@ func run(pass *analysis.Pass) (any, error) {
 	if err := link(&pkg); err != nil {
 		return nil, err
 	}
-	pkg.Own = &fragment.Fragment{Package: pass.Pkg.Path(), Errors: fatalErrors(pass, &pkg)}
+	pkg.Own = &fragment.Fragment{Package: pass.Pkg.Path(), Covers: pkg.Covers, Edits: pkg.Edits, Errors: fatalErrors(pass, &pkg)}
 	for _, e := range pkg.Entries {
-		if e.InTest {
+		if e.InTest || e.Dead {
 			continue
 		}
 		record, err := fragment.NewRecord(e)
@@ -76,7 +76,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 
 	all := slices.Clip(pkg.Inherited)
-	if pkg.Own.Records != nil || pkg.Own.Errors != nil {
+	if pkg.Own.Records != nil || pkg.Own.Errors != nil || pkg.Covers != nil || pkg.Edits != nil {
 		all = append(all, pkg.Own)
 	}
 	if len(all) > 0 {

@@ -20,7 +20,7 @@
 //		Value any `json:"value"`
 //	}
 //
-//	func add(s *mcp.Server, h mcp.ToolHandlerFor[Args, any]) {
+//	func Add(s *mcp.Server, h mcp.ToolHandlerFor[Args, any]) {
 //		mcp.AddTool(s, &mcp.Tool{Name: "store", Description: "Saves a value."}, h)
 //	}
 //
@@ -30,7 +30,7 @@
 //		Value any `json:"value" jsonschema:"any JSON value"`
 //	}
 //
-//	func add(s *mcp.Server, h mcp.ToolHandlerFor[Args, any]) {
+//	func Add(s *mcp.Server, h mcp.ToolHandlerFor[Args, any]) {
 //		mcp.AddTool(s, &mcp.Tool{Name: "store", Description: "Saves a value."}, h)
 //	}
 package portability

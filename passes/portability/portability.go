@@ -42,7 +42,7 @@ func New(targets ...string) (*analysis.Analyzer, error) {
 }
 
 func checkTool(e *entry.Entry, targets []*provider.Rules) []finding.Finding {
-	if e.Kind != entry.Tool || e.Reason != "" || e.Foreign && e.Input == nil || e.InputSchema == nil || len(e.Failures) > 0 {
+	if e.Kind != entry.Tool || e.Reason != "" || e.Foreign && e.Input == nil || e.InputSchema == nil || e.Partial || len(e.Failures) > 0 {
 		return nil
 	}
 	if len(targets) == 0 && e.MCP {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/passes/directives"
@@ -52,6 +53,7 @@ func run(pass *analysis.Pass) (any, error) {
 		result.Entries, result.MarkerFindings = append(result.Entries, e), append(result.MarkerFindings, findings...)
 		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
 	}
-	result.Entries = append(result.Entries, pass.ResultOf[registrations.Analyzer].([]*entry.Entry)...)
+	found := pass.ResultOf[registrations.Analyzer].(*framework.Found)
+	result.Entries, result.Covers, result.Edits = append(result.Entries, found.Entries...), found.Covers, found.Edits
 	return result, nil
 }

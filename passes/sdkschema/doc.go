@@ -16,7 +16,7 @@
 //		Counts map[string]int `json:"counts"`
 //	}
 //
-//	func add(s *mcp.Server, h mcp.ToolHandlerFor[struct{}, Report]) {
+//	func Add(s *mcp.Server, h mcp.ToolHandlerFor[struct{}, Report]) {
 //		mcp.AddTool(s, &mcp.Tool{Name: "report", Description: "Counts orders."}, h)
 //	}
 //
@@ -26,7 +26,7 @@
 //		Counts map[string]int `json:"counts,omitempty"`
 //	}
 //
-//	func add(s *mcp.Server, h mcp.ToolHandlerFor[struct{}, Report]) {
+//	func Add(s *mcp.Server, h mcp.ToolHandlerFor[struct{}, Report]) {
 //		mcp.AddTool(s, &mcp.Tool{Name: "report", Description: "Counts orders."}, h)
 //	}
 package sdkschema

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
@@ -40,9 +39,7 @@ func (n *notes) readMethods(obj *types.TypeName) *typeinfo.Methods {
 	for _, decl := range n.methods[obj] {
 		switch decl.Name.Name {
 		case "JSONSchema":
-			env := framework.NewEnv(n.pass.Pkg, "", nil, nil)
-			clear(env.Model.Builtins) // literals only
-			if tree := framework.Encode(eval.Returned(n.pass, &env.Model, decl)); tree != nil && validate.Embeddable(tree) == nil {
+			if tree := framework.Returned(n.pass, decl); tree != nil && validate.Embeddable(tree) == nil {
 				read.Schema = tree.String()
 			}
 		case "JSONSchemaAlias":

@@ -26,7 +26,7 @@ const (
 type Entry struct {
 	manifest.Entry
 
-	Kind      Kind      // empty if the entry exists only for Raises
+	Kind      Kind
 	Pos       token.Pos // where findings about the whole entry go
 	Line, Col int       // within Source.File
 	// Input and Output are nil unless the schema was derived from a type in this package's sight.
@@ -34,8 +34,7 @@ type Entry struct {
 	// State is the same for the state of a marked graph.
 	State *schema.Result
 
-	// Key identifies the entry, for another's Replaces.
-	Key string
+	Account
 
 	// For marked functions:
 	Func     *types.Func
@@ -48,34 +47,20 @@ type Entry struct {
 
 	// For registrations:
 	Reason        string    // why the name is not known, if it is not
-	Replaces      []string  // the keys of lesser accounts of the same registration
 	Handler       string    // the ID of the function that serves it
 	Earlier       *Entry    // a registration of the same name that it certainly overwrites
 	Failures      []Failure // what the framework will fail on
 	Foreign       bool      // it is written in another package, which has checked what it could
 	MCP           bool      // it is served over MCP
+	Validated     bool      // the framework checks arguments against the input schema
+	Partial       bool      // its input schema lacks parts that are not known
 	Handwritten   bool      // its input schema is not derived from a type
 	Indescribable bool      // the framework has no place for a description
 	Incomplete    bool      // a graph that may yet be added to
-	Raises        []string  // conditions that hold for the whole program
-	Doubts        []Doubt
+	Dead          bool      // nothing refers to the function or variable that holds it
+	Gaps          []Gap
 	// PropertyPos has, by path, where the properties of a handwritten input are written, if in this package.
 	PropertyPos map[string]token.Pos
-}
-
-// A Doubt says that a key of an entry is unresolved if any entry of the program raises a condition.
-type Doubt struct {
-	If  string `json:"if"`
-	Key string `json:"key"`
-}
-
-// Settle lists as unresolved each key of an entry whose doubt has been raised.
-func Settle(e *manifest.Entry, doubts []Doubt, raised map[string]bool) {
-	for _, doubt := range doubts {
-		if raised[doubt.If] && !slices.Contains(e.Unresolved, doubt.Key) {
-			e.Unresolved = slices.Sorted(slices.Values(append(e.Unresolved, doubt.Key)))
-		}
-	}
 }
 
 // A Binding says how arguments reach a marked function, and results leave it.

@@ -3,9 +3,10 @@
 package fragment
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
+	"go/token"
+	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
@@ -17,24 +18,16 @@ import (
 type Fragment struct {
 	Package string    `json:"package"`
 	Records []*Record `json:"records,omitempty"`
+	// Covers lists the roots in other packages that this one has evaluated again. See [entry.Best].
+	Covers []string `json:"covers,omitempty"`
+	// Edits lists the frameworks of which it makes a server that edits or hides its tools.
+	Edits []string `json:"edits,omitempty"`
 	// Errors are the faults that would make a marked entry wrong.
 	Errors []Error `json:"errors,omitempty"`
 }
 
 // A Place is a position that means the same on every machine.
-type Place struct {
-	Package string `json:"package"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Col     int    `json:"col"`
-}
-
-func (p Place) String() string { return fmt.Sprintf("%s/%s:%d:%d", p.Package, p.File, p.Line, p.Col) }
-
-// Compare orders places by package, file, line and column.
-func (p Place) Compare(q Place) int {
-	return cmp.Or(cmp.Compare(p.Package, q.Package), cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Col, q.Col))
-}
+type Place = entry.Place
 
 // An Error is a finding that stops the export.
 type Error struct {
@@ -55,12 +48,11 @@ type Record struct {
 	// orders maps at random, and takes a pointer to false for nil.
 	Entry json.RawMessage `json:"entry"`
 
-	Key      string        `json:"key"`
-	Replaces []string      `json:"replaces,omitempty"`
-	Reason   string        `json:"reason,omitempty"`
-	Handler  string        `json:"handler,omitempty"`
-	Raises   []string      `json:"raises,omitempty"`
-	Doubts   []entry.Doubt `json:"doubts,omitempty"`
+	entry.Account
+
+	Reason  string      `json:"reason,omitempty"`
+	Handler string      `json:"handler,omitempty"`
+	Gaps    []entry.Gap `json:"gaps,omitempty"`
 }
 
 // NewRecord returns the record of an entry.
@@ -69,14 +61,20 @@ func NewRecord(e *entry.Entry) (*Record, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encoding %s: %w", e.Label(), err)
 	}
+	gaps := slices.Clone(e.Gaps)
+	for i := range gaps {
+		gaps[i].Pos = token.NoPos // it means nothing in another process
+	}
 	return &Record{
 		Kind: e.Kind, Name: e.Name, Marked: e.Marked(), Place: PlaceOf(e), Entry: data[:len(data)-1],
-		Key: e.Key, Replaces: e.Replaces, Reason: e.Reason, Handler: e.Handler, Raises: e.Raises, Doubts: e.Doubts,
+		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Gaps: gaps,
 	}, nil
 }
 
 // PlaceOf returns where an entry is written.
-func PlaceOf(e *entry.Entry) Place { return Place{e.Source.Package, e.Source.File, e.Line, e.Col} }
+func PlaceOf(e *entry.Entry) Place {
+	return Place{Package: e.Source.Package, File: e.Source.File, Line: e.Line, Col: e.Col}
+}
 
 // Decode returns the record's entry in the document.
 func (r *Record) Decode() (*manifest.Entry, error) {
@@ -98,7 +96,9 @@ func (r *Record) Decode() (*manifest.Entry, error) {
 // A Package is all that is known of one package, for the checks.
 type Package struct {
 	Entries []*entry.Entry
-	Ignores []finding.Ignore
+	// Covers and Edits are those of its [Fragment].
+	Covers, Edits []string
+	Ignores       []finding.Ignore
 	// MarkerFindings are the faults of directives, which are found as they are read.
 	MarkerFindings []finding.Finding
 
@@ -113,4 +113,12 @@ type Package struct {
 	Nodes map[string]*Record
 	// UnknownNodes are the faults of edges whose node is not among Nodes.
 	UnknownNodes []finding.Finding
+}
+
+// Label names the record in a message.
+func (r *Record) Label() string {
+	if r.Reason != "" {
+		return fmt.Sprintf("a %s", r.Kind)
+	}
+	return fmt.Sprintf("%s %q", r.Kind, r.Name)
 }

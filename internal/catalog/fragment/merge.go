@@ -42,14 +42,17 @@ func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place
 			Version: manifest.Version,
 			Agents:  map[string]*manifest.Entry{}, Tools: map[string]*manifest.Entry{}, Graphs: map[string]*manifest.Entry{},
 		},
-		places: make(map[*manifest.Entry]Place), raised: make(map[string]bool),
+		places: make(map[*manifest.Entry]Place), edited: make(map[string]bool),
 		marked: make(map[string]*Record), renamed: make(map[string]string), unnamed: make(map[Place]bool),
 	}
-	var records []*Record
-	for _, f := range Unique(fragments) {
-		records, m.errors = append(records, f.Records...), append(m.errors, f.Errors...)
+	fragments = Unique(fragments)
+	for _, f := range fragments {
+		m.errors = append(m.errors, f.Errors...)
+		for _, framework := range f.Edits {
+			m.edited[framework] = true
+		}
 	}
-	for _, r := range m.choose(records) {
+	for _, r := range m.choose(Records(fragments)) {
 		if err := m.add(r); err != nil {
 			return nil, nil, err
 		}
@@ -61,41 +64,46 @@ func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place
 	return m.doc, m.places, nil
 }
 
+// Records returns the best account of each entry of the fragments.
+func Records(fragments []*Fragment) []*Record {
+	var records []*Record
+	covered := make(map[string]bool)
+	for _, f := range fragments {
+		records = append(records, f.Records...)
+		for _, root := range f.Covers {
+			covered[root] = true
+		}
+	}
+	return entry.Best(records, func(r *Record) entry.Account { return r.Account }, covered)
+}
+
 type merger struct {
 	doc     *manifest.Document
 	places  map[*manifest.Entry]Place
 	errors  Errors
 	unnamed map[Place]bool
-	raised  map[string]bool
+	edited  map[string]bool    // by framework
 	marked  map[string]*Record // by key
 	renamed map[string]string  // from the name of a marked function to the one that it is registered under
 }
 
 // choose returns the records that belong in the document, in order.
 func (m *merger) choose(records []*Record) []*Record {
-	replaced := make(map[string]bool)
 	for _, r := range records {
-		for _, key := range r.Replaces {
-			replaced[key] = true
-		}
 		if r.Marked {
 			m.marked[r.Key] = r
 		}
 	}
-	records = slices.DeleteFunc(records, func(r *Record) bool { return replaced[r.Key] })
 	served := make(map[*Record]bool)
 	for _, r := range records {
-		for _, condition := range r.Raises {
-			m.raised[condition] = true
-		}
 		if marked := m.markerOf(r); marked != nil {
 			served[marked] = true
 			m.renamed[marked.Name] = cmp.Or(m.renamed[marked.Name], r.Name)
 		}
 	}
-	records = slices.DeleteFunc(records, func(r *Record) bool { return served[r] || r.Kind == "" })
+	records = slices.DeleteFunc(records, func(r *Record) bool { return served[r] })
 	slices.SortStableFunc(records, func(a, b *Record) int {
-		return cmp.Or(compareBools(b.Marked, a.Marked), a.Place.Compare(b.Place))
+		return cmp.Or(compareBools(b.Marked, a.Marked), compareBools(a.Tentative, b.Tentative), a.Place.Compare(b.Place))
 	})
 	return records
 }
@@ -130,7 +138,9 @@ func (m *merger) add(r *Record) error {
 		}
 		return nil
 	}
-	entry.Settle(e, r.Doubts, m.raised)
+	if r.Adrift && m.edited[e.Source.Framework] { // its server may be that one
+		e.Unconfirmed = true
+	}
 	// The framework decides what is served; the marker adds what it has no place for.
 	if marked := m.markerOf(r); marked != nil {
 		declared, err := marked.Decode()

@@ -13,12 +13,16 @@ import (
 	"github.com/toolvet/toolvet/passes/sdkschema"
 	"github.com/toolvet/toolvet/passes/signature"
 	"github.com/toolvet/toolvet/passes/toolname"
+	"github.com/toolvet/toolvet/passes/unregistered"
+	"github.com/toolvet/toolvet/passes/unresolved"
 )
 
 // Options are the settings that some checks take.
 type Options struct {
 	// Targets names the providers to check portability for.
 	Targets []string
+	// Complete makes a finding of each thing that could not be read.
+	Complete bool
 }
 
 // A Check is one row of the list.
@@ -43,6 +47,8 @@ var Others = []Check{
 	fixed(sdkschema.Analyzer),
 	{Name: "portability", New: func(o Options) (*analysis.Analyzer, error) { return portability.New(o.Targets...) }},
 	fixed(graph.Analyzer),
+	fixed(unregistered.Analyzer),
+	{Name: "unresolved", New: func(o Options) (*analysis.Analyzer, error) { return unresolved.New(o.Complete), nil }},
 }
 
 func fixed(a *analysis.Analyzer) Check { return Check{Name: a.Name, Analyzer: a} }

@@ -5,7 +5,7 @@ import (
 	"go/ast"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 )
 
@@ -14,7 +14,7 @@ import (
 
 // keepsBody reports whether the passes read the body of a function.
 func keepsBody(decl *ast.FuncDecl) bool {
-	return eval.IsPointerHelper(decl) || decl.Recv != nil && slices.Contains(typeinfo.Hooks, decl.Name.Name)
+	return lower.IsPointerHelper(decl) || decl.Recv != nil && slices.Contains(typeinfo.Hooks, decl.Name.Name)
 }
 
 // mayKeepBody is a quick form of [keepsBody] for source that is not yet parsed. It errs only towards keeping.

@@ -81,7 +81,7 @@ func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, roots []*pack
 			n.imports, dep.importers = append(n.imports, dep), append(dep.importers, n)
 			n.reachesAPI, n.reachesFramework = n.reachesAPI || dep.reachesAPI, n.reachesFramework || dep.reachesFramework
 		}
-		n.whole = named[p] || p.Module != nil && (p.Module.Version == "" || modules[p.Module.Path]) || n.reachesAPI && !isFramework
+		n.whole = named[p] || p.Module != nil && (p.Module.Version == "" || modules[p.Module.Path]) || n.reachesAPI && !isFramework || framework.Followed(p.PkgPath)
 		nodes[p], l.nodes = n, append(l.nodes, n)
 	}
 	return l
@@ -144,14 +144,16 @@ func (l *loader) read(n *node) error {
 		names = n.GoFiles
 	}
 	sources := make([][]byte, len(names))
-	whole := n.whole
+	whole, size := n.whole, 0
 	for i, name := range names {
 		var err error
 		if sources[i], err = os.ReadFile(name); err != nil {
 			return err
 		}
+		size += len(sources[i])
 		whole = whole || n.Module != nil && framework.Owner(n.PkgPath) == "" && bytes.Contains(sources[i], []byte(directive.Prefix))
 	}
+	whole = whole || n.Module != nil && framework.IsSmallHelper(size, maps.Keys(n.Imports))
 	for i, name := range names {
 		if l.Forgive != nil && filepath.Base(name) == Generated && n.Module != nil && n.Module.Main && generatedHeader.Match(sources[i]) {
 			continue
@@ -220,8 +222,11 @@ func (n *node) passOn() error {
 func (n *node) want(dep *node, spec *ast.ImportSpec, used map[string][]string) {
 	names := used[dep.Name]
 	if spec.Name != nil {
-		if names = used[spec.Name.Name]; spec.Name.Name == "." {
+		switch names = used[spec.Name.Name]; {
+		case spec.Name.Name == ".":
 			names = []string{everything}
+		case spec.Name.Name == "_" && n.strict && dep.Module != nil:
+			names = []string{"_"} // none of its names is wanted, but its directives are
 		}
 	}
 	if n.needed[dep] = n.needed[dep] || names != nil || n.strict; !n.needed[dep] {

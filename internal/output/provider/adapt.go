@@ -106,6 +106,9 @@ func ResultSchema(e *manifest.Entry) *jsontree.Value {
 	})
 }
 
+// Listed is the framework of a tool that was read from a running server.
+const Listed = "mcp"
+
 // NeedsNesting reports whether MCP has a result with the given schema under the key "result".
 func NeedsNesting(s *jsontree.Value) bool { return s != nil && s.Get("type").Str() != "object" }
 
@@ -312,10 +315,11 @@ func (r *Rules) CheckSet(tools []*Tool) []string {
 func (r *Rules) LimitsSets() bool { return r.maxTools > 0 }
 
 // MCP returns the tool as an item of tools/list. A result that is not an object
-// goes under the key "result", which clients of the older revision need.
+// goes under the key "result", which clients of the older revision need,
+// unless a framework's own server lists it otherwise.
 func (t *Tool) MCP() *jsontree.Value {
 	output := t.Output.Clone()
-	if NeedsNesting(output) {
+	if NeedsNesting(output) && !t.servedByMCP() {
 		output = nested(output)
 	}
 	tool := jsontree.Object().SetText("name", t.Name).SetText("title", t.Title).SetText("description", t.Description).
@@ -324,5 +328,12 @@ func (t *Tool) MCP() *jsontree.Value {
 		data, _ := jsontree.Encode(t.Annotations, 0) // strings and booleans always encode
 		tool.Set("annotations", jsontree.FromRaw(data))
 	}
-	return tool
+	if t.DeferLoading {
+		tool.Set("defer_loading", jsontree.Bool(true))
+	}
+	return tool.Set("icons", jsontree.FromRaw(t.Icons)).Set("execution", jsontree.FromRaw(t.Execution)).Set("_meta", jsontree.FromRaw(t.Meta))
+}
+
+func (t *Tool) servedByMCP() bool {
+	return slices.Contains([]string{"go-sdk", "mcp-go", "mcp-golang", Listed}, t.Source.Framework)
 }

@@ -112,7 +112,7 @@ func handle[In any](context.Context, *mcp.CallToolRequest, In) (*mcp.CallToolRes
 	return nil, nil, nil
 }
 
-func register(s *mcp.Server, computed string) {
+func Register(s *mcp.Server, computed string) {
 	mcp.AddTool(s, &mcp.Tool{Name: "commented", Description: "Forecasts."}, handle[Commented])
 	mcp.AddTool(s, &mcp.Tool{Name: "both", Description: computed}, handle[ForBoth])
 	mcp.AddTool(s, &mcp.Tool{Name: "notes", Description: "Greets."}, handle[NotDescriptions])

@@ -85,7 +85,7 @@ type Unreached struct {
 	A string `jsonschema:"nonsense=1"`
 }
 
-func register(s *mcp.Server) {
+func Register(s *mcp.Server) {
 	mcp.AddTool(s, &mcp.Tool{Name: "google"}, func(context.Context, *mcp.CallToolRequest, Google) (*mcp.CallToolResult, any, error) {
 		return nil, nil, nil
 	})

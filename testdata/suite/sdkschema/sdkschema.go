@@ -92,7 +92,7 @@ type Output struct {
 	Next   *Paging           `json:"next"`
 }
 
-func register(s *mcp.Server, unknown *mcp.Tool) {
+func Register(s *mcp.Server, unknown *mcp.Tool) {
 	s.AddTool(unknown, nil)
 	mcp.AddTool[any, any](s, unknown, nil)
 	add[Panics, any](s, "panics")

@@ -33,7 +33,7 @@ func add(s *mcp.Server, name string) {
 	s.AddTool(&mcp.Tool{Name: name, InputSchema: map[string]any{"type": "object"}}, nil)
 }
 
-func register(s, other *mcp.Server, flag bool) {
+func Register(s, other *mcp.Server, flag bool) {
 	add(s, "files.read") // want `refuse`
 	add(s, "twice")
 	add(s, "twice") // want `overwrites the one registered at example.com/suite/toolname/toolname.go:38:9`

@@ -98,7 +98,7 @@ func Greet(context.Context, *mcp.CallToolRequest, Name) (*mcp.CallToolResult, an
 	return nil, nil, nil
 }
 
-func register(s *mcp.Server) {
+func Register(s *mcp.Server) {
 	mcp.AddTool(s, &mcp.Tool{Name: "greet", Description: "Says hello."}, Greet)
 }
 

@@ -13,19 +13,19 @@ import (
 
 // Each tool in this file is served with something other than its first value.
 
-func afterRegistration(s *mcp.Server) {
+func AfterRegistration(s *mcp.Server) {
 	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	s.AddTool(&mcp.Tool{Name: "edited_later", Description: "Known.", InputSchema: schema}, nil)
 	schema.Properties["late"] = &jsonschema.Schema{Type: "string"}
 }
 
-func inCallback(s *mcp.Server, once *sync.Once) {
+func InCallback(s *mcp.Server, once *sync.Once) {
 	description := "before"
 	once.Do(func() { description = "after" })
 	add(s, "callback", description)
 }
 
-func inArrayCopy(s *mcp.Server) {
+func InArrayCopy(s *mcp.Server) {
 	original := [...]string{"before"}
 	copied := original
 	copied[0] = "after"
@@ -39,7 +39,7 @@ func init() {
 	settings.Current.SetName(os.Getenv("NAME"))
 }
 
-func inOtherPackage(s *mcp.Server) {
+func InOtherPackage(s *mcp.Server) {
 	add(s, "builder_variable", banner.String())
 	add(s, "foreign_method", settings.Current.Name)
 	if settings.Experimental {
@@ -47,11 +47,11 @@ func inOtherPackage(s *mcp.Server) {
 	}
 }
 
-func chain(s *mcp.Server, prefix string) {
+func Chain(s *mcp.Server, prefix string) {
 	if os.Getenv(prefix) != "" {
 		add(s, prefix, "Has a known name only at first.")
-		chain(s, prefix+"_next")
+		Chain(s, prefix+"_next")
 	}
 }
 
-func recursion(s *mcp.Server) { chain(s, "chained") }
+func Recursion(s *mcp.Server) { Chain(s, "chained") }

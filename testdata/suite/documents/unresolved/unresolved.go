@@ -40,7 +40,7 @@ func spinning() string {
 	return text
 }
 
-func descriptions(s *mcp.Server, flag bool, values map[string]int) {
+func Descriptions(s *mcp.Server, flag bool, values map[string]int) {
 	add(s, "environment", os.Getenv("DESCRIPTION"))
 	add(s, "reassigned", reassigned)
 	add(s, "recursive", forever(0))
@@ -87,7 +87,7 @@ func init() {
 	}
 }
 
-func schemas(s *mcp.Server, edit func(*mcp.Tool)) {
+func Schemas(s *mcp.Server, edit func(*mcp.Tool)) {
 	patched, _ := jsonschema.For[Args](nil)
 	patched.Properties["unit"].Enum = []any{"c", "f"}
 	mcp.AddTool(s, &mcp.Tool{Name: "patched", Description: "Known.", InputSchema: patched}, handle)
@@ -103,14 +103,14 @@ func schemas(s *mcp.Server, edit func(*mcp.Tool)) {
 	s.AddTool(&mcp.Tool{Name: "aliased", Description: "Known.", InputSchema: &jsonschema.Schema{Type: "object", Properties: shared}}, nil)
 }
 
-func names(s *mcp.Server) {
+func Names(s *mcp.Server) {
 	add(s, "prefix_"+os.Getenv("NAME"), "Has no known name.")
 }
 
 // Kept is in a table that nothing here registers.
 func Kept() *mcp.Tool { return &mcp.Tool{Name: "kept", Description: "Known."} }
 
-func variants(s *mcp.Server, t func(key, defaultValue string) string) {
+func Variants(s *mcp.Server, t func(key, defaultValue string) string) {
 	if os.Getenv("FAST") != "" {
 		add(s, "search", "Searches the index.")
 	} else {

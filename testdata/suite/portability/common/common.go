@@ -15,7 +15,7 @@ type Args struct {
 	} `json:"nested"`
 }
 
-func register(s *mcp.Server) {
+func Register(s *mcp.Server) {
 	mcp.AddTool(s, &mcp.Tool{Name: "store"}, func(context.Context, *mcp.CallToolRequest, Args) (*mcp.CallToolResult, any, error) {
 		return nil, nil, nil
 	})

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver"
+)
+
+// This file says what was not read.
+
+// sayWhatWasNotRead writes a line if a run found nothing, or could not check all that it found. It reports whether it did.
+func (c *cli) sayWhatWasNotRead(result *driver.Result) bool {
+	records := fragment.Records(fragment.Unique(result.Fragments))
+	named, partly, unnamed := make(map[string]bool), make(map[string]bool), make(map[fragment.Place]bool)
+	for _, r := range records {
+		if id := string(r.Kind) + " " + r.Name; r.Reason != "" {
+			unnamed[r.Place] = true
+		} else if named[id] = true; len(r.Gaps) > 0 {
+			partly[id] = true
+		}
+	}
+	var parts []string
+	if len(partly) > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %d entries could not be fully checked", len(partly), len(named)))
+	}
+	if len(unnamed) > 0 {
+		parts = append(parts, fmt.Sprintf("registrations whose name is not known: %d", len(unnamed)))
+	}
+	switch {
+	case len(records) == 0:
+		parts = []string{nothingFound}
+	case parts != nil:
+		parts = append(parts, "toolvet list -why says why")
+	}
+	for _, library := range result.Unread {
+		parts = append(parts, "the program imports "+library+", whose tools toolvet does not read")
+	}
+	if parts != nil {
+		c.note("%s", strings.Join(parts, "; "))
+	}
+	return parts != nil
+}
+
+// printGaps writes each gap with its line of source, in the order of their places.
+func (c *cli) printGaps(result *driver.Result) {
+	type row struct {
+		place fragment.Place
+		text  string
+	}
+	var rows []row
+	for _, r := range fragment.Records(fragment.Unique(result.Fragments)) {
+		for _, gap := range r.Gaps {
+			rows = append(rows, row{gap.Place, r.Label() + " " + gap.Explain()})
+		}
+	}
+	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(a.place.Compare(b.place), strings.Compare(a.text, b.text)) })
+	rows = slices.Compact(rows)
+	for i, row := range rows {
+		fmt.Fprintf(c.stdout, "%s: %s\n", c.position(row.place, result), finding.Printable(row.text))
+		if isLast := i == len(rows)-1 || rows[i+1].place != row.place; isLast && sourceLine(row.place, result) != "" {
+			fmt.Fprintf(c.stdout, "\t%s\n", finding.Printable(sourceLine(row.place, result)))
+		}
+	}
+	if rows == nil {
+		fmt.Fprintln(c.stdout, "nothing is unresolved or unconfirmed")
+	}
+}
+
+// sourceLine returns the text of the line at a place, or "" if its file cannot be read.
+func sourceLine(place fragment.Place, result *driver.Result) string {
+	dir := result.Dirs[place.Package]
+	data, err := os.ReadFile(filepath.Join(dir, place.File))
+	if lines := strings.Split(string(data), "\n"); dir != "" && err == nil && place.Line >= 1 && place.Line <= len(lines) {
+		return strings.Join(strings.Fields(lines[place.Line-1]), " ")
+	}
+	return ""
+}

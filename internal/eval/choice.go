@@ -1,0 +1,479 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file has conditions, and the values that depend on them.
+
+// undecided is the content of a condition about which the current path knows nothing.
+var undecided = &Native{}
+
+func (m *Machine) newCondition() *cell {
+	site := m.site
+	return &cell{serial: m.next(), kind: factCell, value: undecided, site: &site}
+}
+
+// decided returns the truth of a condition, and whether the current path knows it.
+// One condition may be known by way of another, on which the paths that knew it were told apart.
+func (m *Machine) decided(cond *cell) (truth, known bool) {
+	v := cond.value
+	for range 8 {
+		choice, ok := v.(*Choice)
+		if !ok {
+			break
+		}
+		switch choice.cond.value {
+		case True:
+			v = choice.Yes
+		case Zero{}:
+			v = choice.No
+		default:
+			if _, chained := choice.cond.value.(*Choice); !chained || cond.slot < 0 {
+				return false, false
+			}
+			cond.slot = -1 // two conditions may each be known by the other
+			truth, known := m.decided(choice.cond)
+			cond.slot = 0
+			if !known {
+				return false, false
+			}
+			if v = choice.No; truth {
+				v = choice.Yes
+			}
+		}
+	}
+	return v == True, v == True || v == Zero{}
+}
+
+// resolve returns what v is on the current path.
+func (m *Machine) resolve(v Value) Value {
+	for {
+		switch u := v.(type) {
+		case *Choice:
+			if u.merged != nil {
+				if s, ok := u.merged.value.(*Slice); ok {
+					return s
+				}
+			}
+			truth, known := m.decided(u.cond)
+			if !known {
+				return v
+			}
+			if v = u.No; truth {
+				v = u.Yes
+			}
+		case *Unknown:
+			if u.isZero != nil && u.Watcher == nil {
+				if truth, known := m.decided(u.isZero); truth && known {
+					return Zero{}
+				}
+			}
+			return v
+		default:
+			return v
+		}
+	}
+}
+
+// Resolve returns what v is on the current path.
+func (m *Machine) Resolve(v Value) Value { return m.resolve(v) }
+
+func (m *Machine) decide(cond *cell, truth bool) {
+	if !m.isMany(cond.serial) {
+		m.set(cond, Bool(truth))
+	}
+}
+
+// Join returns what is known of a value that is either a or b.
+func (m *Machine) Join(a, b Value) Value {
+	if a == nil || b == nil || same(a, b) {
+		return m.join(nil, a, b)
+	}
+	return m.join(m.newCondition(), a, b)
+}
+
+// join returns the value that is a if the condition holds, and b if not. Either is nil on a path where it does not exist.
+func (m *Machine) join(cond *cell, a, b Value) Value {
+	switch {
+	case a == nil:
+		return b
+	case b == nil || same(a, b):
+		return a
+	}
+	m.steps++
+	if choice, ok := a.(*Choice); ok && choice.cond == cond {
+		return m.join(cond, choice.Yes, b)
+	}
+	if choice, ok := b.(*Choice); ok && choice.cond == cond {
+		return m.join(cond, a, choice.No)
+	}
+	if joined := m.joinAlike(cond, a, b); joined != nil {
+		return joined
+	}
+	choice := newChoice(cond, a, b, leafCount(a)+leafCount(b))
+	if choice.leafCount > 8 {
+		return m.simplify(choice)
+	}
+	return choice
+}
+
+// joinAlike joins two values that can be made one, and returns nil for any others.
+func (m *Machine) joinAlike(cond *cell, a, b Value) Value {
+	if was, ok := b.(*escaped); ok {
+		return m.alsoEscaped(was, a)
+	}
+	switch a := a.(type) {
+	case *escaped:
+		return m.alsoEscaped(a, b)
+	case *spoiled:
+		if b, ok := b.(*spoiled); ok && b.from < a.from {
+			return b
+		}
+		return a
+	case Tuple:
+		if b, ok := b.(Tuple); ok && len(a) == len(b) {
+			joined := make(Tuple, len(a))
+			for i := range a {
+				joined[i] = m.join(cond, a[i], b[i])
+			}
+			return joined
+		}
+	case *Interface:
+		if b, ok := b.(*Interface); ok && a.Type.ID() == b.Type.ID() {
+			return &Interface{a.Type, m.join(cond, a.Value, b.Value)}
+		}
+	case *Struct:
+		if b, ok := b.(*Struct); ok && a.Origin == b.Origin {
+			return m.joinStructs(cond, a, b)
+		}
+		if b == (Zero{}) && a.Origin == nil {
+			return m.joinStructs(cond, a, new(Struct))
+		}
+	case Zero:
+		if b, ok := b.(*Struct); ok && b.Origin == nil {
+			return m.joinStructs(cond, new(Struct), b)
+		}
+		if _, ok := b.(*Slice); ok {
+			return m.joinGrown(cond, a, b)
+		}
+	case *Array:
+		if b, ok := b.(*Array); ok {
+			joined := &Array{make([]Value, max(len(a.Elems), len(b.Elems)))}
+			for i := range joined.Elems {
+				joined.Elems[i] = m.join(cond, a.get(i), b.get(i))
+			}
+			return joined
+		}
+	case *Slice:
+		return m.joinGrown(cond, a, b)
+	case *Const:
+		return settingOr(b, a)
+	case *Unknown:
+		if b, ok := b.(*Const); ok {
+			return settingOr(a, b)
+		}
+	}
+	if b, ok := b.(*spoiled); ok {
+		return b
+	}
+	return nil
+}
+
+// settingOr returns the fallback as a default, if the other value is a setting from the environment, and else nil.
+func settingOr(setting Value, fallback *Const) Value {
+	if u, ok := setting.(*Unknown); !ok || !u.Setting || fallback.Text == "" {
+		return nil
+	}
+	defaulted := *fallback
+	defaulted.Defaulted = true
+	return &defaulted
+}
+
+func (m *Machine) joinStructs(cond *cell, a, b *Struct) Value {
+	joined := &Struct{Origin: a.Origin, Names: slices.Clip(a.Names), Fields: make([]Value, len(a.Names))}
+	for i, name := range a.Names {
+		joined.Fields[i] = m.join(cond, a.Fields[i], b.Get(name))
+	}
+	for i, name := range b.Names {
+		if !slices.Contains(a.Names, name) {
+			joined.Names, joined.Fields = append(joined.Names, name), append(joined.Fields, m.join(cond, Zero{}, b.Fields[i]))
+		}
+	}
+	return joined
+}
+
+func newChoice(cond *cell, yes, no Value, leaves int) *Choice {
+	return &Choice{cond: cond, Yes: yes, No: no, leafCount: leaves}
+}
+
+func leafCount(v Value) int {
+	if choice, ok := v.(*Choice); ok {
+		return choice.leafCount
+	}
+	return 1
+}
+
+// Alternatives returns all that v may be on the current path, once each.
+func (m *Machine) Alternatives(v Value) []Value {
+	var leaves []Value
+	var visit func(Value)
+	visit = func(v Value) {
+		v = m.resolve(v)
+		if choice, ok := v.(*Choice); ok {
+			visit(choice.Yes)
+			visit(choice.No)
+		} else if !slices.ContainsFunc(leaves, func(leaf Value) bool { return same(leaf, v) }) {
+			leaves = append(leaves, v)
+		}
+	}
+	visit(v)
+	return leaves
+}
+
+// simplify keeps a choice small. Its top condition is the one most likely to be tested again, so it goes last.
+func (m *Machine) simplify(choice *Choice) Value {
+	yes, no := m.flatten(choice.Yes), m.flatten(choice.No)
+	if count := leafCount(yes) + leafCount(no); count <= 8 {
+		return newChoice(choice.cond, yes, no, count)
+	}
+	return m.flatten(choice)
+}
+
+// flatten returns a choice among the same values that has each once, and no longer says which goes with which condition.
+func (m *Machine) flatten(v Value) Value {
+	if _, ok := v.(*Choice); !ok {
+		return v
+	}
+	var leaves, unknowns []Value
+	var visit func(Value)
+	visit = func(v Value) {
+		m.steps++
+		switch v := v.(type) {
+		case *Choice:
+			visit(v.Yes)
+			visit(v.No)
+			return
+		case *Unknown:
+			if !m.isPlaceholder(v) && v.Watcher == nil {
+				unknowns = append(unknowns, v)
+				return
+			}
+		}
+		if !slices.ContainsFunc(leaves, func(leaf Value) bool { return same(leaf, v) }) {
+			leaves = append(leaves, v)
+		}
+	}
+	visit(v)
+	if unknowns != nil {
+		u := m.Derived(unknowns...)
+		u.NonZero = !slices.ContainsFunc(unknowns, func(v Value) bool { return !v.(*Unknown).NonZero })
+		leaves = append(leaves, u)
+	}
+	if len(leaves) > maxLeaves {
+		mayBeAbsent := slices.Contains(leaves, Value(absent{}))
+		leaves = []Value{m.PastBound(maxLeaves, "values that one variable may hold", leaves...)}
+		if mayBeAbsent {
+			leaves = append(leaves, absent{})
+		}
+	}
+	return m.among(leaves)
+}
+
+// among returns a balanced choice among distinct values.
+func (m *Machine) among(leaves []Value) Value {
+	if len(leaves) == 1 {
+		return leaves[0]
+	}
+	return newChoice(m.newCondition(), m.among(leaves[:len(leaves)/2]), m.among(leaves[len(leaves)/2:]), len(leaves))
+}
+
+// mapChoice applies a function that has no effects to each value that v may be.
+func (m *Machine) mapChoice(v Value, f func(Value) Value) Value {
+	v = m.resolve(v)
+	choice, ok := v.(*Choice)
+	if !ok {
+		return f(v)
+	}
+	cond := choice.cond
+	if m.isMany(cond.serial) {
+		return m.join(m.newCondition(), m.mapChoice(choice.Yes, f), m.mapChoice(choice.No, f))
+	}
+	before := cond.value
+	cond.value = True
+	yes := m.mapChoice(choice.Yes, f)
+	cond.value = Zero{}
+	no := m.mapChoice(choice.No, f)
+	cond.value = before
+	return m.join(cond, yes, no)
+}
+
+// Map applies a function that has no effects to each value that v may be, and joins the results.
+func (m *Machine) Map(v Value, f func(Value) Value) Value { return m.mapChoice(v, f) }
+
+// Each calls f with each value that v may be, on a path of its own, and joins the results.
+func (m *Machine) Each(v Value, f func(Value) Value) Value { return m.each(v, f) }
+
+func (m *Machine) each(v Value, f func(Value) Value) Value {
+	v = m.resolve(v)
+	choice, ok := v.(*Choice)
+	if !ok {
+		return f(v)
+	}
+	return m.fork(choice.cond, func() Value { return m.each(choice.Yes, f) }, func() Value { return m.each(choice.No, f) })
+}
+
+// isZero returns the boolean that says whether v is nil, false, 0 or "".
+func (m *Machine) isZero(v Value) Value {
+	return m.mapChoice(v, func(v Value) Value {
+		switch v := v.(type) {
+		case *Unknown:
+			if v.NonZero {
+				return Zero{}
+			}
+			if v.isZero == nil {
+				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site}
+			}
+			return m.resolve(newChoice(v.isZero, True, Zero{}, 2))
+		case *Const:
+			if v.Soft() && !m.inLibrary() {
+				return m.softUnknown(v)
+			}
+			return Bool(v.Int == 0 && v.Float == 0 && v.Text == "")
+		case *Slice:
+			if v.shape != nil && v.shape.mayBeNil {
+				return m.Unknown("a condition that is decided at run time")
+			}
+		}
+		return Bool(v == Zero{})
+	})
+}
+
+// IsZeroValue returns the boolean that says whether v is nil, false, 0 or "".
+func (m *Machine) IsZeroValue(v Value) Value { return m.isZero(v) }
+
+// softUnknown returns the result of a test on a string that the running program may have replaced.
+func (m *Machine) softUnknown(c *Const) *Unknown {
+	if c.Linkable {
+		return m.Unknown("a variable that the linker can set")
+	}
+	return m.Unknown("a default that can be replaced at run time")
+}
+
+// inLibrary reports whether a library's code is running, whose tests on a default are not the program's own choices.
+func (m *Machine) inLibrary() bool { return m.frame != nil && m.frame.inFramework }
+
+// Not returns the opposite of a boolean.
+func (m *Machine) Not(v Value) Value { return m.isZero(v) }
+
+// May reports whether a boolean may have the given truth on the current path.
+func (m *Machine) May(v Value, truth bool) bool {
+	switch v := m.resolve(v).(type) {
+	case *Choice:
+		return m.May(v.Yes, truth) || m.May(v.No, truth)
+	case *Unknown:
+		if v.isZero != nil {
+			if zero, known := m.decided(v.isZero); known {
+				return zero != truth
+			}
+		}
+		return true
+	default:
+		return IsZero(v) != truth
+	}
+}
+
+// Assume records what follows from a boolean's having the given truth.
+func (m *Machine) Assume(v Value, truth bool) {
+	switch v := m.resolve(v).(type) {
+	case *Choice:
+		if yes, no := m.May(v.Yes, truth), m.May(v.No, truth); yes != no {
+			m.decide(v.cond, yes)
+			if yes {
+				m.Assume(v.Yes, truth)
+			} else {
+				m.Assume(v.No, truth)
+			}
+		}
+	case *Unknown:
+		if m.isZero(v); v.isZero != nil {
+			m.decide(v.isZero, !truth)
+		}
+	}
+}
+
+// If takes one way or the other, or both if the condition is not known, and joins their results.
+func (m *Machine) If(cond Value, yes, no func() Value) Value {
+	if m.dead {
+		return Zero{}
+	}
+	switch cond = m.resolve(cond); {
+	case !m.May(cond, false):
+		return yes()
+	case !m.May(cond, true):
+		return no()
+	}
+	if _, unknown := cond.(*Unknown); unknown {
+		cond = m.isZero(m.isZero(cond))
+	}
+	if choice, ok := cond.(*Choice); ok && choice.leafCount == 2 && AsConst(choice.Yes) != nil && AsConst(choice.No) != nil {
+		choice.cond.branch = choice.cond.branch || m.ownCode()
+		if IsZero(choice.Yes) {
+			return m.forkInOrder(choice.cond, false, yes, no)
+		}
+		return m.fork(choice.cond, yes, no)
+	}
+	way := func(truth bool, run func() Value) func() Value {
+		return func() Value {
+			m.Assume(cond, truth)
+			return run()
+		}
+	}
+	test := m.newCondition()
+	test.branch = m.ownCode()
+	return m.fork(test, way(true, yes), way(false, no))
+}
+
+// Maybe runs code that the program may skip.
+func (m *Machine) Maybe(run func()) {
+	if !m.dead {
+		m.fork(m.newCondition(), func() Value { run(); return nil }, nothing)
+	}
+}
+
+func nothing() Value { return nil }
+
+// ShortName returns an ID with its package's name in place of its path.
+func ShortName(id string) string {
+	for i := len(id) - 1; i >= 0; i-- {
+		if id[i] == '/' {
+			return id[i+1:]
+		}
+	}
+	return id
+}
+
+// Box returns a value of the given type as a value of interface type.
+func (m *Machine) Box(t *ir.Type, v Value) Value {
+	switch t.Kind {
+	case ir.Interface:
+		return v
+	case ir.Param:
+		return m.Derived(v, m.typeUnknown(t))
+	}
+	return &Interface{t, v}
+}
+
+func (m *Machine) typeUnknown(t *ir.Type) *Unknown {
+	return m.newUnknown(&Why{Site: m.site, What: "the type parameter " + t.Name, Parameter: true}, nil)
+}
+
+func (m *Machine) ownCode() bool { return m.frame != nil && !m.frame.fn.Unit.Library }
+
+// ByBranches reports whether each of the values that a choice is among comes from one way through the program's own tests.
+func (m *Machine) ByBranches(v Value) bool {
+	choice, ok := m.resolve(v).(*Choice)
+	return !ok || choice.cond.branch && !m.isMany(choice.cond.serial) && m.ByBranches(choice.Yes) && m.ByBranches(choice.No)
+}

@@ -1,0 +1,295 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file deals with code that is not followed. Such code may keep whatever it
+// is given, and use it at any later time. So all memory that it can reach is
+// unknown for good, and each function that it can reach may be called whenever.
+
+// Escape hands values to code that is not followed.
+func (m *Machine) Escape(values ...Value) {
+	if m.dead || !slices.ContainsFunc(values, mayRefer) {
+		return
+	}
+	// The model sees everything before any of it is forgotten.
+	var places []*Pointer
+	var funcs []Value
+	m.walk(values, func(v Value) {
+		switch v := v.(type) {
+		case *Pointer:
+			places = append(places, v)
+		case *Struct, *Native:
+			if m.model.Escaping != nil {
+				m.model.Escaping(m, v)
+			}
+			if native, ok := v.(*Native); ok {
+				if _, callable := native.Data.(Builtin); callable {
+					funcs = append(funcs, v)
+				}
+			}
+		case *Func, *Closure:
+			funcs = append(funcs, v)
+		case *Interface:
+			m.skipMethods(v.Type)
+		case *Map:
+			if v.Watcher != nil {
+				v.Watcher.Lost(m)
+			}
+		case *Unknown:
+			if v.escaped = true; v.Watcher != nil {
+				v.Watcher.Lost(m)
+			}
+		}
+	})
+	for _, p := range places {
+		m.forget(p.cell, p.path)
+	}
+	for _, f := range funcs {
+		m.MayCall(f)
+	}
+}
+
+// forget marks a place as escaped. All that it refers to must have escaped already, or be about to.
+func (m *Machine) forget(c *cell, path []step) {
+	if c.value == nil {
+		return
+	}
+	if c.array != nil { // a pointer to an element is one into the array's memory
+		m.spoilTwins(c.array, 0)
+	}
+	old := m.rawAt(c.value, path)
+	if _, already := old.(*escaped); already {
+		return
+	}
+	m.log(c, path, writing)
+	c.holdsEscaped = true
+	if len(path) == 0 {
+		m.set(c, m.markEscaped(old))
+	} else {
+		m.set(c, m.replace(c.value, path, m.markEscaped(old), false, new([]Value)))
+	}
+	m.changed(c)
+}
+
+func (m *Machine) markEscaped(v Value) *escaped {
+	return &escaped{was: v, why: &Why{Site: m.site, What: "code that is not followed, which may change it"}}
+}
+
+// alsoEscaped returns the content of a place that has escaped on one path, and holds v on another.
+func (m *Machine) alsoEscaped(state *escaped, v Value) *escaped {
+	if !mayRefer(v) {
+		return state
+	}
+	return &escaped{was: Tuple{state, v}, why: state.why}
+}
+
+// Reachable calls visit for each value that the given ones are, or may refer to. It does not look inside functions.
+func (m *Machine) Reachable(visit func(Value), values ...Value) { m.walk(values, visit) }
+
+// walk visits all that is reachable from some values. The memory of a slice or a map is visited as a pointer to its state.
+func (m *Machine) walk(values []Value, visit func(Value)) {
+	type place struct {
+		cell  *cell
+		field step
+	}
+	seen, seenPlaces := make(map[Value]bool), make(map[place]bool)
+	var walk func(Value)
+	all := func(values []Value) {
+		for _, v := range values {
+			walk(v)
+		}
+	}
+	walk = func(v Value) {
+		if !mayRefer(v) {
+			return
+		}
+		if tuple, ok := v.(Tuple); ok {
+			all(tuple)
+			return
+		}
+		if v = m.resolve(v); seen[v] {
+			return
+		}
+		seen[v] = true
+		m.steps++
+		visit(v)
+		switch v := v.(type) {
+		case *Pointer:
+			at := place{cell: v.cell}
+			if len(v.path) == 1 {
+				at.field = v.path[0]
+			}
+			if v.cell.value != nil && (len(v.path) > 1 || !seenPlaces[at]) {
+				seenPlaces[at] = seenPlaces[at] || len(v.path) <= 1
+				m.log(v.cell, v.path, reading)
+				walk(m.rawAt(v.cell.value, v.path))
+			}
+		case *Slice:
+			for _, twin := range v.array.family() {
+				if twin == v.array || twin.state.value != nil {
+					walk(&Pointer{cell: twin.state})
+					walk(contents{twin})
+				}
+			}
+		case contents:
+			all(v.array.held())
+		case *Map:
+			walk(&Pointer{cell: v.state})
+			for _, e := range append(slices.Clip(v.order), v.others) {
+				if e != nil {
+					walk(e.key)
+					walk(e.cell.value)
+				}
+			}
+		case *Struct:
+			all(v.Fields)
+		case *Array:
+			all(v.Elems)
+		case *Interface:
+			walk(v.Value)
+		case *Choice:
+			walk(v.Yes)
+			walk(v.No)
+		case *Unknown:
+			all(v.reach)
+		case *escaped:
+			walk(v.was)
+		}
+	}
+	all(values)
+}
+
+// A callback is a function that code which is not followed may call at any time.
+type callback struct {
+	fn     Value
+	active *cell // it has escaped on this path
+	runs   int
+	busy   bool
+}
+
+// maxReruns is how often a callback is run again for a change to what it reads. After that, what changes escapes.
+const maxReruns = 3
+
+// MayCall says that code which is not followed may call a function at any time from now on, with any arguments.
+func (m *Machine) MayCall(f Value) {
+	cb := m.callbacks[f]
+	if cb == nil {
+		cb = &callback{fn: f, active: m.Flag().cell}
+		m.callbacks[f] = cb
+	}
+	if cb.active.value == True || cb.busy || m.dead {
+		return
+	}
+	fn, holds := m.describe(f)
+	switch {
+	case fn != nil && !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer):
+		m.skip(fn) // all that it can change is package variables
+	case fn != nil && m.starting && m.program.Leads(fn):
+		// Commands are put together at start-up, and run after it.
+		m.postponed = append(m.postponed, f)
+	default:
+		m.set(cb.active, True)
+		m.runCallback(cb)
+	}
+}
+
+// describe returns the code of a function value, if it has any, and the values that it holds.
+func (m *Machine) describe(f Value) (*ir.Func, []Value) {
+	switch f := f.(type) {
+	case *Closure:
+		return f.Func, f.captured
+	case *Func:
+		return m.program.Func(f.ID), []Value{f.Receiver}
+	}
+	return nil, nil
+}
+
+// Leads reports whether a function value is code that leads to one of the model's goals, or a closure around such a value.
+func (m *Machine) Leads(f Value) bool { return m.leadsWithin(f, 4) }
+
+func (m *Machine) leadsWithin(f Value, depth int) bool {
+	return slices.ContainsFunc(m.Alternatives(f), func(f Value) bool {
+		if p, ok := f.(*Pointer); ok && depth > 0 && p.path == nil && p.cell.value != nil { // a captured variable
+			return m.leadsWithin(p.cell.value, depth-1)
+		}
+		fn, holds := m.describe(f)
+		_, isClosure := f.(*Closure)
+		return fn != nil && !fn.Unit.Library && m.program.LeadsToGoal(fn) ||
+			isClosure && depth > 0 && slices.ContainsFunc(holds, func(v Value) bool { return m.leadsWithin(v, depth-1) })
+	})
+}
+
+// CallBlind calls a function value with unknown arguments.
+func (m *Machine) CallBlind(f Value) Value {
+	count := 0
+	switch f := f.(type) {
+	case *Closure:
+		count = f.Func.Code().Params
+	case *Func:
+		if f.Signature != nil {
+			count = len(f.Signature.Detail().Params)
+		} else if fn := m.program.Func(f.ID); fn != nil {
+			count = fn.Code().Params - 1
+		}
+	}
+	args := make([]Value, count)
+	for i := range args {
+		args[i] = m.Unknown("an argument from code that is not followed")
+	}
+	return m.Call(f, args...)
+}
+
+// runCallback runs a callback as often as it takes. What it may change then escapes, and what it reads is watched.
+func (m *Machine) runCallback(cb *callback) {
+	cb.busy = true
+	cb.runs++
+	interrupted, inCallback, site := m.interrupted, m.inCallback, m.site
+	m.interrupted, m.inCallback = m.frame, true
+	changed, accesses := m.repeat(func() { m.Escape(m.CallBlind(cb.fn)) })
+	m.interrupted, m.inCallback, m.site = interrupted, inCallback, site
+	for _, a := range accesses {
+		if a.kind != writing && a.cell.kind != localCell && a.cell.kind != flagCell && !slices.Contains(a.cell.watchers, cb) {
+			a.cell.watchers = append(a.cell.watchers, cb)
+		}
+	}
+	for _, p := range changed {
+		if p.cell.kind == flagCell {
+			continue
+		}
+		if container := p.cell.container; container != nil && p.cell.array == nil {
+			m.Escape(p.cell.value)
+			m.forget(container, nil)
+		}
+		m.Escape(p)
+	}
+	cb.busy = false
+}
+
+// notify runs again the callbacks that read a cell, now that it has changed.
+func (m *Machine) notify(c *cell) {
+	for _, home := range []*cell{c, c.container} {
+		if home == nil {
+			continue
+		}
+		for _, cb := range home.watchers {
+			if cb.busy || cb.active.value == (Zero{}) || m.dead {
+				continue
+			}
+			if _, gone := home.value.(*escaped); !gone && cb.runs > maxReruns {
+				m.Escape(&Pointer{cell: c}, &Pointer{cell: home}) // which runs it one last time
+			} else if fn, _ := m.describe(cb.fn); !gone || fn == nil || !m.program.Leads(fn) || cb.runs <= maxReruns {
+				m.runCallback(cb)
+			}
+		}
+	}
+}
+
+// Code returns the code of a function value, or nil.
+func (m *Machine) Code(f Value) *ir.Func {
+	fn, _ := m.describe(f)
+	return fn
+}

@@ -1,0 +1,297 @@
+package eval
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file has the operations on parts of strings, arrays and slices, and Go's built-in functions.
+
+// inRange returns an index, if it is known. One that is out of range ends the path.
+func (m *Machine) inRange(index Value, length int) (int, bool) {
+	c := AsConst(index)
+	if c == nil {
+		return 0, false
+	}
+	if c.Int < 0 || c.Int >= int64(length) {
+		m.panicked()
+		return 0, false
+	}
+	return int(c.Int), true
+}
+
+// slot returns where in a slice's array the element at an index is, if that is known.
+func (m *Machine) slot(s *Slice, index Value) (int, bool) {
+	form := m.shapeOf(s)
+	if form == nil {
+		i, known := m.inRange(index, s.len())
+		return s.low + i, known
+	}
+	if u, ok := index.(*Unknown); ok && u.position != nil && u.position.shape == form && u.position.index >= 0 {
+		return s.low + u.position.index, true
+	}
+	// The elements before the first doubtful one are where they seem to be.
+	if c := AsConst(index); c != nil && !form.shuffled && c.Int >= 0 && c.Int < int64(len(form.maybe)) && !slices.Contains(form.maybe[:c.Int+1], true) {
+		return s.low + int(c.Int), true
+	}
+	return 0, false
+}
+
+func (m *Machine) index(t *ir.Type, container, index Value) Value {
+	if t.Kind == ir.Slice {
+		container = m.Single(container)
+	}
+	return m.each(container, func(container Value) Value {
+		return m.each(index, func(index Value) Value {
+			switch container := container.(type) {
+			case *Slice:
+				if i, known := m.slot(container, index); known {
+					return m.element(container.array, i)
+				}
+				return m.anyOf(m.Items(container).List)
+			case *Array:
+				if i, known := m.inRange(index, int(t.Detail().Len)); known {
+					return m.resolve(container.get(i))
+				}
+			case *Const:
+				if i, known := m.inRange(index, len(container.Text)); known && !container.Soft() {
+					return Int(int(container.Text[i]))
+				}
+			case Zero:
+				if t.Kind != ir.Array {
+					m.panicked()
+				}
+				return container
+			}
+			return m.Derived(index, container)
+		})
+	})
+}
+
+// anyOf returns the value that is one of some elements.
+func (m *Machine) anyOf(items []Item) Value {
+	if len(items) == 0 {
+		m.panicked()
+		return Zero{}
+	}
+	values := make([]Value, len(items))
+	for i, item := range items {
+		values[i] = m.fresh(item.Value)
+	}
+	return m.flatten(m.among(values))
+}
+
+func (m *Machine) elementAddress(container, index Value) Value {
+	return m.each(index, func(index Value) Value {
+		switch s := m.Single(container).(type) {
+		case *Slice:
+			if i, known := m.slot(s, index); known {
+				return &Pointer{cell: s.array.cell(i)}
+			}
+			if s.len() > 0 && s.len() <= 8 && m.shapeOf(s) != lostShape {
+				places := make([]Value, s.len())
+				for i := range places {
+					places[i] = &Pointer{cell: s.array.cell(s.low + i)}
+				}
+				return m.among(places)
+			}
+		case Zero:
+			m.panicked()
+		}
+		return m.extend(m.Derived(index, container), step{})
+	})
+}
+
+func (m *Machine) arrayAddress(array, index Value, t *ir.Type) Value {
+	return m.each(index, func(index Value) Value {
+		if i, known := m.inRange(index, int(t.Detail().Len)); known {
+			return m.extend(array, step{index: i})
+		}
+		return m.extend(m.Derived(index, array), step{})
+	})
+}
+
+func (m *Machine) evalSlice(n *ir.Node) Value {
+	operand := m.eval(n.Args[0])
+	bounds, known, written := [3]int{0, -1, -1}, true, []Value{operand}
+	for i, arg := range n.Args[1:] {
+		if arg == nil {
+			continue
+		}
+		v := m.eval(arg)
+		if c := AsConst(v); c != nil && c.Int >= 0 && c.Int <= MaxString {
+			bounds[i] = int(c.Int)
+		} else {
+			known, written = false, append(written, v)
+		}
+	}
+	m.at(n)
+	if n.Type.Kind == ir.Slice {
+		operand = m.Single(operand)
+	}
+	low, high, limit := bounds[0], bounds[1], bounds[2]
+	return m.mapChoice(operand, func(v Value) Value {
+		switch s, isSlice := v.(*Slice); {
+		case !known:
+		case isSlice && low == 0 && high < 0, v == Zero{}:
+			return v
+		case isSlice && m.shapeOf(s) == nil:
+			if high < 0 {
+				high = s.len()
+			}
+			// A slice may be extended into its capacity, as far as its array is known.
+			if low <= high && s.low+high <= s.array.len() {
+				full := limit == high || s.full && limit < 0 && high == s.len()
+				if limit < 0 || full {
+					return &Slice{array: s.array, low: s.low + low, high: s.low + high, full: full}
+				}
+			}
+		case n.Type.Kind == ir.String && AsConst(v) != nil && !AsConst(v).Soft():
+			text, end := AsConst(v).Text, high
+			if end < 0 {
+				end = len(text)
+			}
+			if low <= end && end <= len(text) {
+				return m.Made(text[low:end], v)
+			}
+		}
+		if n.Type.Kind == ir.String {
+			return m.Computed(written...)
+		}
+		// Nothing would show a write to the operand in the result, or one to the result in the operand.
+		return m.Derived(append(written[1:], v)...)
+	})
+}
+
+// Len returns len(v), for a string, a slice or a map.
+func (m *Machine) Len(v Value) Value {
+	return m.mapChoice(v, func(v Value) Value {
+		switch v := v.(type) {
+		case Zero:
+			return v
+		case *Const:
+			if v.Soft() && !m.inLibrary() {
+				return m.softUnknown(v)
+			}
+			return Int(len(v.Text))
+		case *Slice:
+			form := m.shapeOf(v)
+			if form == nil || form != lostShape && !slices.Contains(form.maybe, true) && !form.shuffled {
+				return Int(v.len())
+			}
+			u := m.Unknown("a condition that is decided at run time")
+			if form != lostShape {
+				u.position, u.NonZero = &position{form, -1}, slices.Contains(form.maybe, false)
+			}
+			return u
+		case *Map:
+			if v.state.value != (Zero{}) || v.Watcher != nil {
+				return m.Computed(m.lostEntry(v))
+			}
+			pairs := m.pairsOf(v)
+			if !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Maybe }) {
+				return Int(len(pairs))
+			}
+			u := m.Unknown("a condition that is decided at run time")
+			u.NonZero = slices.ContainsFunc(pairs, func(p Pair) bool { return !p.Maybe })
+			return u
+		}
+		return m.Computed(v)
+	})
+}
+
+func (m *Machine) builtin(name string, t *ir.Type, args []Value) Value {
+	switch name {
+	case "len":
+		if t.Kind == ir.Array {
+			return Int(int(t.Detail().Len))
+		}
+		if _, uncertain := m.resolve(args[0]).(*Choice); uncertain && t.Kind == ir.Slice && m.isSliceOrNil(args[0]) {
+			return m.Len(m.Single(args[0]))
+		}
+		return m.Len(args[0])
+	case "append":
+		return m.Append(args[0], args[1])
+	case "make":
+		return m.makeValue(t, args)
+	case "delete":
+		m.DeleteKey(args[0], args[1])
+	case "copy":
+		return m.copyElements(args[0], args[1])
+	case "clear":
+		m.Escape(args[0])
+	case "min", "max":
+		return m.extreme(name == "max", t, args)
+	case "panic":
+		if m.recovery != nil {
+			m.Escape(args...)
+		}
+		m.panicked()
+	case "block":
+		m.Exit()
+	case "cap", "print", "println", "close":
+	default: // those of package unsafe
+		m.Escape(args...)
+	}
+	return m.Unknown("a call of " + name)
+}
+
+func (m *Machine) extreme(greatest bool, t *ir.Type, args []Value) Value {
+	best, op := args[0], token.LSS
+	if greatest {
+		op = token.GTR
+	}
+	for _, v := range args[1:] {
+		best = m.If(m.Binary(op, t, v, best), func() Value { return v }, func() Value { return best })
+	}
+	return best
+}
+
+func (m *Machine) makeValue(t *ir.Type, args []Value) Value {
+	if t.Kind == ir.Map {
+		return m.NewMap()
+	}
+	if t.Kind == ir.Slice {
+		if c := AsConst(args[0]); c != nil && c.Int >= 0 && c.Int <= MaxList {
+			m.steps += int(c.Int) / 16
+			s := m.NewSlice(slices.Repeat([]Value{Zero{}}, int(c.Int))...)
+			s.full = len(args) == 1
+			return s
+		}
+		// One that is as long as another has its shape, so that they can share their indexes.
+		if u, ok := args[0].(*Unknown); ok && u.position != nil && u.position.shape != nil && u.position.index < 0 && !slices.Contains(u.position.shape.many, true) {
+			s := m.NewSlice(slices.Repeat([]Value{Zero{}}, len(u.position.shape.maybe))...)
+			s.shape, s.full = u.position.shape, false
+			return s
+		}
+	}
+	u := m.Computed(args...)
+	u.NonZero = true
+	return u
+}
+
+func (m *Machine) copyElements(to, from Value) Value {
+	source := m.Items(from)
+	s, ok := m.Single(to).(*Slice)
+	if values, exact := source.Exact(); ok && exact && m.shapeOf(s) == nil {
+		count := min(len(values), s.len())
+		for i, v := range values[:count] {
+			m.write(s.array.cell(s.low+i), nil, v, writing)
+		}
+		return Int(count)
+	}
+	values, _ := source.Exact()
+	if original, same := m.Single(from).(*Slice); ok && same && m.shapeOf(s) == m.shapeOf(original) && m.shapeOf(s) != lostShape {
+		for i, v := range values {
+			m.write(s.array.cell(s.low+i), nil, v, writing)
+		}
+		return m.Len(s)
+	}
+	m.Escape(append(values, to)...)
+	return m.Computed(from, to)
+}
+
+// Element returns the address of an element of a slice.
+func (m *Machine) Element(s Value, i int) Value { return m.elementAddress(s, Int(i)) }

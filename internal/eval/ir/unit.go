@@ -1,0 +1,135 @@
+package ir
+
+import (
+	"go/token"
+	"go/types"
+	"sync"
+
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+)
+
+// A Unit is the code of one package. It is safe for concurrent use.
+type Unit struct {
+	Path string
+	// Local says that the package is the user's own.
+	Local bool
+	// Library says that it is part of a framework, or stands in for the standard library. Places in it mean nothing to the user.
+	Library bool
+
+	content lazy[*Content]
+	encoded lazy[[]byte]
+	index   sync.Once
+	byID    map[string]*Func
+	users   map[string][]*Func
+
+	fset  *token.FileSet // nil once a fact has been encoded
+	owner *types.Package
+}
+
+// Content is what a unit declares.
+type Content struct {
+	// Funcs holds the functions and variables. Those that run at start-up are in the order in which they do.
+	Funcs []*Func
+	Types []Declared
+}
+
+// Declared is a named type of a unit.
+type Declared struct {
+	Type  *Type
+	Notes *typeinfo.Type
+}
+
+// NewUnit returns the unit of a package whose source is at hand.
+func NewUnit(fset *token.FileSet, pkg *types.Package, content func(*Unit) *Content) *Unit {
+	u := &Unit{Path: pkg.Path(), fset: fset, owner: pkg}
+	u.content.compute = func() *Content { return content(u) }
+	u.encoded.compute = u.encode
+	return u
+}
+
+// Content returns what the unit declares.
+func (u *Unit) Content() *Content { return u.content.get() }
+
+// Is reports whether the unit was made from the source of the given package, in this process.
+func (u *Unit) Is(pkg *types.Package) bool { return u.owner == pkg }
+
+func (u *Unit) buildIndex() {
+	u.byID, u.users = make(map[string]*Func), make(map[string][]*Func)
+	for _, fn := range u.Content().Funcs {
+		u.byID[fn.ID] = fn
+		for _, ref := range fn.Refs {
+			u.users[ref] = append(u.users[ref], fn)
+		}
+	}
+}
+
+// Func returns the function or variable with the given ID, or nil.
+func (u *Unit) Func(id string) *Func {
+	u.index.Do(u.buildIndex)
+	return u.byID[id]
+}
+
+// Users returns the functions and variables of the unit that mention the given ID.
+func (u *Unit) Users(id string) []*Func {
+	u.index.Do(u.buildIndex)
+	return u.users[id]
+}
+
+// A Role says what kind of declaration a [Func] is.
+type Role uint8
+
+// The roles.
+const (
+	Function Role = iota
+	MethodFunc
+	Literal  // a function literal
+	Variable // its code returns its first value
+	Init
+)
+
+// A Func is a function, a function literal, or a package's variable.
+type Func struct {
+	// ID is the package path, a dot, and Name. A literal has that of the declaration that holds it.
+	ID string
+	// Name is as in "Serve" or "Server.Serve".
+	Name     string
+	File     string
+	Pos      token.Pos
+	Role     Role
+	Exported bool
+	// Refs lists, sorted, the IDs of the functions, variables and types that it mentions, less those of the standard library.
+	Refs []string
+	Unit *Unit
+
+	code lazy[*Code]
+	uses lazy[[]Use]
+}
+
+// A Use is a mention of a package's variable that may change it, or what it refers to.
+type Use struct {
+	Variable string
+	// Assigns says that it is certainly written to there. Otherwise a reference is only taken from it.
+	Assigns bool
+}
+
+// Define gives a function its code and its uses, both to be computed on first need.
+func (fn *Func) Define(code func() *Code, uses func() []Use) {
+	fn.code.compute, fn.uses.compute = code, uses
+}
+
+// Code returns the body, or nil if the function has none that can be followed.
+func (fn *Func) Code() *Code { return fn.code.get() }
+
+// Uses returns the function's uses of variables, less those that only read.
+func (fn *Func) Uses() []Use { return fn.uses.get() }
+
+const columnBits = 10
+
+// Position returns the line and column of a position in the function.
+func (fn *Func) Position(pos token.Pos) (line, column int) {
+	if fn.Unit.fset == nil { // encoding has put them in its place
+		return int(pos >> columnBits), int(pos & (1<<columnBits - 1))
+	}
+	position := fn.Unit.fset.Position(pos)
+	return position.Line, min(position.Column, 1<<columnBits-1)
+}

@@ -1,0 +1,143 @@
+package library
+
+import (
+	"go/types"
+	"reflect"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+var reflectType = ir.Hidden("reflect", "rtype")
+
+// TypeValue returns the reflect.Type of a type.
+func (l *Library) TypeValue(m *eval.Machine, t *ir.Type) eval.Value {
+	if t.Generic() {
+		return m.Box(&ir.Type{Kind: ir.Param, Name: t.ID()}, eval.Zero{})
+	}
+	if l.types[t.ID()] == nil {
+		l.types[t.ID()] = &eval.Interface{Type: reflectType, Value: &eval.Native{Data: t}}
+	}
+	return l.types[t.ID()]
+}
+
+// installReflection describes reflect.Type. Of a reflect.Value it knows only the type.
+func (l *Library) installReflection() {
+	builtins := map[string]eval.Builtin{
+		"TypeFor": func(c *eval.Call) eval.Value { return l.TypeValue(c.Machine, c.Type(0)) },
+		"TypeOf": func(c *eval.Call) eval.Value {
+			return c.Map(c.Arg(0), func(v eval.Value) eval.Value {
+				if boxed, ok := v.(*eval.Interface); ok {
+					return l.TypeValue(c.Machine, boxed.Type)
+				} else if v == (eval.Zero{}) {
+					return v
+				}
+				return c.Computed(v)
+			})
+		},
+	}
+	// A method returns nil for what it cannot tell.
+	method := func(name string, f func(c *eval.Call, t *ir.Type) eval.Value) {
+		builtins[name] = func(c *eval.Call) eval.Value {
+			return c.Map(c.Arg(0), func(v eval.Value) eval.Value {
+				if t, ok := Data[*ir.Type](v); ok && t.Kind != ir.Opaque {
+					if result := f(c, t); result != nil {
+						return result
+					}
+				}
+				return c.Computed(v)
+			})
+		}
+	}
+	typeOrNil := func(c *eval.Call, t *ir.Type) eval.Value {
+		if t == nil {
+			return nil
+		}
+		return l.TypeValue(c.Machine, t)
+	}
+	pointerTo := func(c *eval.Call, t *ir.Type) eval.Value { return typeOrNil(c, ir.PointerTo(t)) }
+	method("PointerTo", pointerTo)
+	method("PtrTo", pointerTo)
+	method("rtype.Elem", func(c *eval.Call, t *ir.Type) eval.Value { return typeOrNil(c, t.Elem()) })
+	method("rtype.Key", func(c *eval.Call, t *ir.Type) eval.Value { return typeOrNil(c, t.Detail().Key) })
+	method("rtype.In", func(c *eval.Call, t *ir.Type) eval.Value { return typeOrNil(c, at(t.Detail().Params, c.Arg(1))) })
+	method("rtype.Out", func(c *eval.Call, t *ir.Type) eval.Value { return typeOrNil(c, at(t.Detail().Results, c.Arg(1))) })
+	method("rtype.NumIn", func(_ *eval.Call, t *ir.Type) eval.Value { return eval.Int(len(t.Detail().Params)) })
+	method("rtype.NumOut", func(_ *eval.Call, t *ir.Type) eval.Value { return eval.Int(len(t.Detail().Results)) })
+	method("rtype.NumField", func(_ *eval.Call, t *ir.Type) eval.Value { return eval.Int(len(t.Detail().Fields)) })
+	method("rtype.Kind", func(_ *eval.Call, t *ir.Type) eval.Value { return eval.Int(int(kindOf(t))) })
+	method("rtype.Name", func(c *eval.Call, t *ir.Type) eval.Value {
+		switch {
+		case len(t.Args) > 0:
+			return nil
+		case t.Name == "" && t.Basic != types.Invalid:
+			return c.Made(kindOf(t).String())
+		}
+		return c.Made(t.ShortName())
+	})
+	method("rtype.Field", func(c *eval.Call, t *ir.Type) eval.Value {
+		f := at(t.Detail().Fields, c.Arg(1))
+		if f.Type == nil {
+			return nil
+		}
+		var pkgPath eval.Value = eval.Zero{}
+		if !f.Exported {
+			pkgPath = Something(c)
+		}
+		return new(eval.Struct).With("Name", c.Made(f.Name)).With("Tag", c.Made(f.Tag)).With("Type", typeOrNil(c, f.Type)).
+			With("Anonymous", eval.Bool(f.Embedded)).With("PkgPath", pkgPath).With("Index", c.NewSlice(c.Arg(1))).With("Offset", c.Result())
+	})
+	// A reflect.Value is a struct that holds the interface value, so that any other method of it lets that escape.
+	builtins["ValueOf"] = func(c *eval.Call) eval.Value { return new(eval.Struct).With("held", c.Arg(0)) }
+	builtins["Value.Interface"] = func(c *eval.Call) eval.Value { return c.Field(c.Arg(0), "held") }
+	builtins["Value.Type"] = func(c *eval.Call) eval.Value {
+		return c.Machine.Call(&eval.Func{ID: "reflect.TypeOf"}, c.Field(c.Arg(0), "held"))
+	}
+	builtins["Value.Kind"] = func(c *eval.Call) eval.Value {
+		if boxed, ok := c.Field(c.Arg(0), "held").(*eval.Interface); ok && boxed.Type.Kind != ir.Opaque {
+			return eval.Int(int(kindOf(boxed.Type)))
+		}
+		return c.Result()
+	}
+	builtins["MakeFunc"] = func(c *eval.Call) eval.Value {
+		if t, known := Data[*ir.Type](c.Arg(0)); known {
+			return new(eval.Struct).With("held", c.Box(t, Something(c, c.Arg(1))))
+		}
+		return c.Unfollowed()
+	}
+	builtins["FuncOf"] = func(c *eval.Call) eval.Value {
+		var lists [2][]*ir.Type
+		for i := range lists {
+			values, exact := c.Items(c.Arg(i)).Exact()
+			for _, v := range values {
+				t, known := Data[*ir.Type](v)
+				if lists[i] = append(lists[i], t); !known || !exact || !eval.IsZero(c.Arg(2)) {
+					return c.Result()
+				}
+			}
+		}
+		return l.TypeValue(c.Machine, ir.FuncOf(lists[0], lists[1]))
+	}
+	builtins["StructField.IsExported"] = func(c *eval.Call) eval.Value { return c.IsZeroValue(c.Field(c.Arg(0), "PkgPath")) }
+	l.Define("reflect", builtins)
+}
+
+// at returns an element of a list, or the zero value if the index is unknown or out of range.
+func at[T any](list []T, index eval.Value) (elem T) {
+	if i := eval.AsConst(index); i != nil && i.Int >= 0 && i.Int < int64(len(list)) {
+		return list[i.Int]
+	}
+	return elem
+}
+
+var compositeKinds = map[ir.Kind]reflect.Kind{
+	ir.Pointer: reflect.Pointer, ir.Slice: reflect.Slice, ir.Array: reflect.Array, ir.Map: reflect.Map, ir.Struct: reflect.Struct,
+	ir.Signature: reflect.Func, ir.Interface: reflect.Interface, ir.Chan: reflect.Chan, ir.Int: reflect.Uintptr,
+}
+
+func kindOf(t *ir.Type) reflect.Kind {
+	if zero := basicTypes[t.Basic]; zero != nil {
+		return reflect.TypeOf(zero).Kind()
+	}
+	return compositeKinds[t.Kind]
+}

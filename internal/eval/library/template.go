@@ -1,0 +1,63 @@
+package library
+
+import (
+	"errors"
+	"strings"
+	"text/template"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// installTemplates describes text/template, for one template with no functions of the program's own.
+// A template is a pointer to its text, so that any other method of it makes it unknown.
+func (l *Library) installTemplates() {
+	l.Define("text/template", map[string]eval.Builtin{
+		"New":  func(c *eval.Call) eval.Value { return c.New(eval.Zero{}) },
+		"Must": func(c *eval.Call) eval.Value { return c.Arg(0) },
+		"Template.Parse": func(c *eval.Call) eval.Value {
+			if !eval.IsZero(c.Load(c.Arg(0))) {
+				return c.Unfollowed()
+			}
+			c.Store(c.Arg(0), c.Arg(1))
+			return eval.Tuple{c.Arg(0), c.Result()}
+		},
+		"Template.Execute": executeTemplate,
+	})
+}
+
+func executeTemplate(c *eval.Call) eval.Value {
+	source := c.Load(c.Arg(0))
+	text, known := eval.Text(source)
+	if !known || strings.Contains(text, "printf") { // which can show the types of the stand-ins
+		return c.Unfollowed()
+	}
+	data := c.Arg(2)
+	if boxed, ok := data.(*eval.Interface); ok && boxed.Type.Kind == ir.Pointer && len(boxed.Type.Methods()) == 0 && text != "{{.}}" {
+		data = c.Box(boxed.Type.Elem(), c.Load(boxed.Value))
+	}
+	b := &bridge{Call: c}
+	if written, ok := source.(*eval.Const); ok {
+		b.texts = append(b.texts, written)
+	}
+	var out boundedBuilder
+	parsed, err := template.New("").Parse(text)
+	if err == nil {
+		err = parsed.Execute(&out, b.operand(ir.AnyType, data))
+	}
+	// A template tests a stringer's underlying value, which its stand-in does not have.
+	if err != nil || b.lost != nil || b.stringers && (strings.Contains(text, "if ") || strings.Contains(text, "with ")) {
+		return c.Unfollowed()
+	}
+	c.Invoke(c.Arg(1), "Write", c.Convert(c.Made(out.String(), b.texts...), ir.StringType, bytesType))
+	return nil
+}
+
+type boundedBuilder struct{ strings.Builder }
+
+func (b *boundedBuilder) Write(p []byte) (int, error) {
+	if b.Len() > eval.MaxString {
+		return 0, errors.New("too long")
+	}
+	return b.Builder.Write(p)
+}

@@ -1,0 +1,331 @@
+package eval
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Map is a map that is not nil.
+type Map struct {
+	// Watcher, if not nil, is told of each key that code looks up.
+	Watcher MapWatcher
+	// Note is what a library knows of where the map came from.
+	Note any
+
+	state   *cell // Zero or *escaped
+	entries map[string]*entry
+	order   []*entry // as first inserted
+	others  *entry   // what has been stored under keys that are not known
+}
+
+// A MapWatcher follows the uses of a map.
+type MapWatcher interface {
+	// LookedUp is told of a key, which may be unknown. It may give the result, with [Absent] for none, or else nil.
+	LookedUp(m *Machine, key Value) Value
+	// Lost is told that code ranges over the map, or hands it to code which is not followed.
+	Lost(*Machine)
+}
+
+// Absent returns the result of a look-up that finds nothing.
+func Absent() Value { return absent{} }
+
+type entry struct {
+	key  Value
+	cell *cell // holds absent, or a choice with that, where there may be none
+}
+
+// A Pair is an entry of a map. One whose key is unknown stands for any number.
+type Pair struct {
+	Key, Value Value
+	Maybe      bool
+}
+
+// NewMap returns an empty map.
+func (m *Machine) NewMap() *Map {
+	return &Map{state: m.newCell(stateCell, Zero{}), entries: make(map[string]*entry)}
+}
+
+// Put adds an entry to a map that has only just been made.
+func (m *Machine) Put(to *Map, key, v Value) {
+	hash, known := m.hash(key)
+	if !known || to.entries[hash] != nil {
+		m.SetKey(to, key, v)
+		return
+	}
+	to.entry(hash, key).cell.value = v
+}
+
+func (mp *Map) entry(hash string, key Value) *entry {
+	e := mp.entries[hash]
+	if e == nil {
+		e = &entry{key, mp.newCell("=" + hash)}
+		mp.entries[hash], mp.order = e, append(mp.order, e)
+	}
+	return e
+}
+
+func (mp *Map) newCell(key string) *cell {
+	return &cell{value: absent{}, serial: mp.state.serial, container: mp.state, key: key, global: mp.state.global}
+}
+
+// hash returns a text that only equal keys share, and whether the key is known.
+func (m *Machine) hash(key Value) (string, bool) {
+	switch key := m.resolve(key).(type) {
+	case Zero:
+		return "", true
+	case *Const:
+		switch {
+		case key.Float != 0:
+			return strconv.FormatFloat(key.Float, 'g', -1, 64), !math.IsNaN(key.Float)
+		case key.Int != 0:
+			return strconv.FormatInt(key.Int, 10), true
+		}
+		return key.Text, true
+	case *Interface:
+		hash, known := m.hash(key.Value)
+		return key.Type.ID() + ":" + hash, known
+	case *Native:
+		if named, ok := key.Data.(interface{ ID() string }); ok {
+			return named.ID(), true
+		}
+	case *Struct:
+		var parts []string
+		for i, name := range key.Names {
+			hash, known := m.hash(key.Fields[i])
+			if !known {
+				return "", false
+			}
+			if hash != "" {
+				parts = append(parts, name+strconv.Quote(hash))
+			}
+		}
+		slices.Sort(parts)
+		return strings.Join(parts, ""), true
+	}
+	return "", false
+}
+
+// SetKey does mp[key] = v.
+func (m *Machine) SetKey(mp, key, v Value) {
+	m.each(mp, func(mp Value) Value {
+		switch mp := mp.(type) {
+		case *Map:
+			m.each(key, func(key Value) Value { m.setEntry(mp, key, v); return nil })
+		case Zero:
+			m.panicked()
+		default:
+			m.Escape(mp, key, v)
+		}
+		return nil
+	})
+}
+
+// DeleteKey does delete(mp, key).
+func (m *Machine) DeleteKey(mp, key Value) {
+	m.each(mp, func(mp Value) Value {
+		if mp != (Zero{}) {
+			m.SetKey(mp, key, absent{})
+		}
+		return nil
+	})
+}
+
+func (m *Machine) setEntry(mp *Map, key, v Value) {
+	if m.dead {
+		return
+	}
+	if mp.state.value != (Zero{}) {
+		m.Escape(key, v)
+		return
+	}
+	hash, known := m.hash(key)
+	switch {
+	case known:
+		m.write(mp.entry(hash, key).cell, nil, v, writing)
+	case v == absent{}:
+		for _, e := range mp.order {
+			m.write(e.cell, nil, m.Join(m.peek(e.cell, nil), v), writing)
+		}
+	default:
+		if mp.others == nil {
+			mp.others = &entry{cell: mp.newCell("?")}
+		}
+		// A key may be an address, and ranging gives it back.
+		mp.others.key = m.Derived(key, mp.others.key)
+		m.write(mp.others.cell, nil, m.Join(m.peek(mp.others.cell, nil), v), appending)
+	}
+}
+
+// Lookup returns mp[key], and whether it is there.
+func (m *Machine) Lookup(mp, key Value) (v, present Value) {
+	found := m.mapChoice(mp, func(mp Value) Value {
+		return m.mapChoice(key, func(key Value) Value { return m.find(mp, key) })
+	})
+	present = m.mapChoice(found, func(v Value) Value { return Bool(v != absent{}) })
+	return m.mapChoice(found, func(v Value) Value {
+		if v == (absent{}) {
+			return Zero{}
+		}
+		return v
+	}), present
+}
+
+func (m *Machine) find(v, key Value) Value {
+	mp, ok := v.(*Map)
+	switch {
+	case v == Zero{}:
+		return absent{}
+	case !ok:
+		return m.Join(m.Derived(v), absent{})
+	}
+	if mp.Watcher != nil {
+		if found := mp.Watcher.LookedUp(m, key); found != nil {
+			return found
+		}
+	}
+	if mp.state.value != (Zero{}) {
+		return m.Join(m.lostEntry(mp), absent{})
+	}
+	hash, known := m.hash(key)
+	// A string that may be replaced finds its own entry, but may find any other.
+	if c, ok := key.(*Const); ok && c.Soft() && !m.inLibrary() {
+		own := mp.entries[hash]
+		known = own != nil && same(own.key, key)
+	}
+	var found Value = absent{}
+	if known {
+		if mp.state.serial <= m.watching {
+			m.accesses = append(m.accesses, access{mp.state, "=" + hash, reading}, access{mp.state, "?", reading})
+		}
+		if e := mp.entries[hash]; e != nil {
+			found = m.peek(e.cell, nil)
+		}
+	} else {
+		m.log(mp.state, nil, reading)
+		values := []Value{absent{}}
+		for _, e := range mp.order {
+			values = append(values, m.peek(e.cell, nil))
+		}
+		m.steps += len(values)
+		// The top condition says whether there is an entry, which is what the caller will test.
+		if some := m.present(m.flatten(m.among(values))); some != nil {
+			found = m.Join(some, absent{})
+		}
+	}
+	if mp.others != nil {
+		if other := m.present(m.peek(mp.others.cell, nil)); other != nil {
+			found = m.Join(m.fresh(other), found)
+		}
+	}
+	if mp.state.serial < m.detached && found == (absent{}) && m.mayChangeLater(mp.state) {
+		return m.Join(m.Unknown("a map that may be filled later"), found)
+	}
+	return found
+}
+
+func (m *Machine) lostEntry(mp *Map) Value {
+	if mp.state.value == nil {
+		return m.Unknown("memory that is made on another path")
+	}
+	return m.reveal(mp.state.value)
+}
+
+// present returns v less the case that it is absent, or nil if it certainly is.
+func (m *Machine) present(v Value) Value {
+	switch v := m.resolve(v).(type) {
+	case absent:
+		return nil
+	case *Choice:
+		return m.join(v.cond, m.present(v.Yes), m.present(v.No))
+	default:
+		return v
+	}
+}
+
+// fresh returns a value like v that is not taken to be the same one, for where v stands for several.
+func (m *Machine) fresh(v Value) Value {
+	switch v := v.(type) {
+	case *Unknown:
+		return m.Derived(v)
+	case *Choice:
+		return m.among(mapValues(m.Alternatives(v), m.fresh))
+	}
+	return v
+}
+
+// Pairs returns the entries of a map, in the order in which they were first inserted.
+func (m *Machine) Pairs(v Value) []Pair {
+	switch mp := m.resolve(v).(type) {
+	case Zero:
+		return nil
+	case *Choice:
+		pairs := slices.Concat(m.Pairs(mp.Yes), m.Pairs(mp.No))
+		for i := range pairs {
+			pairs[i].Maybe = true
+		}
+		return pairs
+	case *Map:
+		if mp.Watcher != nil {
+			mp.Watcher.Lost(m)
+		}
+		if mp.state.value != (Zero{}) {
+			return []Pair{{m.lostEntry(mp), m.lostEntry(mp), true}}
+		}
+		return m.pairsOf(mp)
+	default:
+		return []Pair{{m.Derived(mp), m.Derived(mp), true}}
+	}
+}
+
+func (m *Machine) pairsOf(mp *Map) []Pair {
+	m.log(mp.state, nil, reading)
+	m.steps += len(mp.order) / 4
+	pairs := make([]Pair, 0, len(mp.order))
+	for _, e := range mp.order {
+		held := m.peek(e.cell, nil)
+		if v := m.present(held); v != nil {
+			pairs = append(pairs, Pair{e.key, v, m.mayBeAbsent(held)})
+		}
+	}
+	if mp.others != nil {
+		if v := m.present(m.peek(mp.others.cell, nil)); v != nil {
+			pairs = append(pairs, Pair{m.Derived(mp.others.key), v, true})
+		}
+	}
+	return pairs
+}
+
+func (m *Machine) mayBeAbsent(v Value) bool {
+	if choice, ok := m.resolve(v).(*Choice); ok {
+		return m.mayBeAbsent(choice.Yes) || m.mayBeAbsent(choice.No)
+	}
+	return m.resolve(v) == absent{}
+}
+
+// CloneMap returns a new map with the entries of another, or nil for nil.
+func (m *Machine) CloneMap(v Value) Value {
+	return m.each(v, func(v Value) Value {
+		from, ok := v.(*Map)
+		if !ok || from.state.value != (Zero{}) || from.Watcher != nil {
+			if v == (Zero{}) {
+				return v
+			}
+			m.Pairs(v)
+			return m.Derived(v)
+		}
+		m.log(from.state, nil, reading)
+		m.steps += len(from.order) / 4
+		to := m.NewMap()
+		to.Note = from.Note
+		for _, e := range from.order {
+			to.entry(e.cell.key[1:], e.key).cell.value = m.peek(e.cell, nil)
+		}
+		if from.others != nil {
+			to.others = &entry{from.others.key, to.newCell("?")}
+			to.others.cell.value = m.peek(from.others.cell, nil)
+		}
+		return to
+	})
+}

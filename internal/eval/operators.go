@@ -1,0 +1,339 @@
+package eval
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"math"
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// Made returns a string that was made from the given values. It is placed where
+// the outermost of them was written, which is where a reader would look for it.
+func (m *Machine) Made(text string, from ...Value) Value {
+	if m.steps += len(text) / 256; len(text) > MaxString {
+		return m.PastBound(MaxString, "bytes in one string")
+	}
+	c := &Const{Kind: ir.String, Text: text, Site: m.site}
+	for _, v := range from {
+		if part, ok := v.(*Const); ok {
+			c.Defaulted, c.Linkable = c.Defaulted || part.Defaulted, c.Linkable || part.Linkable
+			if part.Site.Func != nil && part.Site.depth < c.Site.depth {
+				c.Site = part.Site
+			}
+		}
+	}
+	return c
+}
+
+// wrap cuts an integer down to its type. int and uint are taken to have 64 bits.
+func wrap(t *ir.Type, n int64) Value {
+	switch t.Basic {
+	case types.Int8:
+		n = int64(int8(n))
+	case types.Int16:
+		n = int64(int16(n))
+	case types.Int32:
+		n = int64(int32(n))
+	case types.Uint8:
+		n = int64(uint8(n))
+	case types.Uint16:
+		n = int64(uint16(n))
+	case types.Uint32:
+		n = int64(uint32(n))
+	}
+	return &Const{Kind: ir.Int, Int: n}
+}
+
+func (m *Machine) round(t *ir.Type, f float64) Value {
+	if t.Basic == types.Float32 {
+		f = float64(float32(f))
+	}
+	if math.IsNaN(f) || f == 0 && math.Signbit(f) { // neither behaves as other numbers do
+		return m.Computed()
+	}
+	return &Const{Kind: ir.Float, Float: f}
+}
+
+func (m *Machine) unary(op token.Token, t *ir.Type, v Value) Value {
+	switch op {
+	case token.NOT:
+		return m.Not(v)
+	case token.SUB:
+		if t.Kind == ir.Float {
+			return m.Binary(token.MUL, t, v, &Const{Kind: ir.Float, Float: -1})
+		}
+		return m.Binary(token.SUB, t, Zero{}, v)
+	case token.XOR:
+		return m.Binary(token.XOR, t, v, Int(-1))
+	}
+	return v
+}
+
+// Binary returns x op y, for operands of type t.
+func (m *Machine) Binary(op token.Token, t *ir.Type, x, y Value) Value {
+	if op == token.EQL {
+		return m.Equal(x, y)
+	} else if op == token.NEQ {
+		return m.Not(m.Equal(x, y))
+	}
+	if leafCount(x)*leafCount(y) > 16 {
+		return m.Computed(x, y)
+	}
+	return m.mapChoice(x, func(x Value) Value {
+		return m.mapChoice(y, func(y Value) Value {
+			a, b := AsConst(x), AsConst(y)
+			if a == nil || b == nil {
+				return m.partlyKnown(op, t, x, y)
+			}
+			if v := m.compute(op, t, a, b); v != nil {
+				return v
+			}
+			return m.Computed(x, y)
+		})
+	})
+}
+
+// partlyKnown handles an operation with an operand that is not known.
+func (m *Machine) partlyKnown(op token.Token, t *ir.Type, x, y Value) Value {
+	if u, ok := x.(*Unknown); ok && u.position != nil && u.position.shape != nil && u.position.index < 0 && IsZero(y) && op == token.GTR {
+		return m.Not(m.isZero(u)) // a length is never negative
+	}
+	u := m.Computed(x, y)
+	if op == token.ADD && t.Kind == ir.String {
+		u.NonZero = !m.May(m.isZero(x), true) || !m.May(m.isZero(y), true)
+	}
+	return u
+}
+
+func (m *Machine) compute(op token.Token, t *ir.Type, a, b *Const) Value {
+	var order int
+	switch {
+	case t.Kind == ir.String && op == token.ADD:
+		if len(a.Text)+len(b.Text) > MaxString {
+			return m.PastBound(MaxString, "bytes in one string")
+		}
+		return m.Made(a.Text+b.Text, a, b)
+	case t.Kind == ir.String && (a.Soft() || b.Soft()):
+		return nil
+	case t.Kind == ir.String:
+		order = cmp.Compare(a.Text, b.Text)
+	case t.Kind == ir.Float:
+		order = cmp.Compare(a.Float, b.Float)
+	case t.Unsigned():
+		order = cmp.Compare(uint64(a.Int), uint64(b.Int))
+	case t.Kind == ir.Int:
+		order = cmp.Compare(a.Int, b.Int)
+	default:
+		return nil
+	}
+	switch op {
+	case token.LSS:
+		return Bool(order < 0)
+	case token.LEQ:
+		return Bool(order <= 0)
+	case token.GTR:
+		return Bool(order > 0)
+	case token.GEQ:
+		return Bool(order >= 0)
+	}
+	if t.Kind == ir.Float {
+		results := map[token.Token]float64{token.ADD: a.Float + b.Float, token.SUB: a.Float - b.Float, token.MUL: a.Float * b.Float, token.QUO: a.Float / b.Float}
+		return m.round(t, results[op])
+	}
+	if n, ok := integerOperation(op, t.Unsigned(), a.Int, b.Int); ok {
+		return wrap(t, n)
+	}
+	return nil
+}
+
+func integerOperation(op token.Token, unsigned bool, a, b int64) (int64, bool) {
+	switch op {
+	case token.ADD:
+		return a + b, true
+	case token.SUB:
+		return a - b, true
+	case token.MUL:
+		return a * b, true
+	case token.AND:
+		return a & b, true
+	case token.OR:
+		return a | b, true
+	case token.XOR:
+		return a ^ b, true
+	case token.AND_NOT:
+		return a &^ b, true
+	}
+	// The rest differ for unsigned integers only where the highest bit is set.
+	if b < 0 || unsigned && a < 0 || b == 0 && (op == token.QUO || op == token.REM) {
+		return 0, false
+	}
+	switch op {
+	case token.QUO:
+		return a / b, true
+	case token.REM:
+		return a % b, true
+	case token.SHL:
+		return a << b, true
+	case token.SHR:
+		return a >> b, true
+	}
+	return 0, false
+}
+
+// Equal returns x == y.
+func (m *Machine) Equal(x, y Value) Value {
+	x, y = m.resolve(x), m.resolve(y)
+	if IsZero(x) {
+		x, y = y, x
+	}
+	if _, isChoice := x.(*Choice); leafCount(x)*leafCount(y) > maxLeaves {
+		return m.Computed(x, y)
+	} else if isChoice {
+		return m.mapChoice(x, func(x Value) Value { return m.Equal(x, y) })
+	}
+	if _, isChoice := y.(*Choice); isChoice {
+		return m.mapChoice(y, func(y Value) Value { return m.Equal(x, y) })
+	}
+	if _, isUnknown := y.(*Unknown); isUnknown {
+		return m.Computed(x, y)
+	}
+	switch a := x.(type) {
+	case *Struct:
+		b, _ := y.(*Struct)
+		names := a.Names
+		if b != nil {
+			names = slices.Concat(names, b.Names)
+		}
+		return m.allEqual(len(names), func(i int) (Value, Value) { return m.Field(x, names[i]), m.Field(y, names[i]) })
+	case *Array:
+		b, ok := y.(*Array)
+		if !ok {
+			b = new(Array)
+		}
+		return m.allEqual(max(len(a.Elems), len(b.Elems)), func(i int) (Value, Value) { return a.get(i), b.get(i) })
+	}
+	if IsZero(y) {
+		return m.isZero(x)
+	}
+	switch a := x.(type) {
+	case *Const:
+		b := AsConst(y)
+		switch {
+		case b == nil:
+		case a == b || m.inLibrary() || !a.Soft() && !b.Soft():
+			return Bool(a.Int == b.Int && a.Float == b.Float && a.Text == b.Text)
+		case a.Soft():
+			return m.softUnknown(a)
+		default:
+			return m.softUnknown(b)
+		}
+	case *Interface:
+		if b, ok := y.(*Interface); ok && !a.Type.Generic() && !b.Type.Generic() {
+			if a.Type.ID() != b.Type.ID() {
+				return Zero{}
+			}
+			return m.Equal(a.Value, b.Value)
+		}
+	case *Pointer:
+		// Two pointers into one cell may meet at a first field, and those to empty structs are Go's to decide.
+		if b, ok := y.(*Pointer); ok && !m.isMany(a.cell.serial) && (same(a, b) || a.cell != b.cell && a.cell.array == nil && !isEmpty(a.cell.value)) {
+			return Bool(same(a, b))
+		}
+	case *Native:
+		if p, ok := m.hash(a); ok {
+			q, ok := m.hash(y)
+			if ok {
+				return Bool(p == q)
+			}
+		}
+	}
+	return m.Computed(x, y)
+}
+
+// isEmpty reports whether a value is a struct whose type has no fields.
+func isEmpty(v Value) bool {
+	s, ok := v.(*Struct)
+	return ok && s.Origin != nil && len(s.Origin.Type.Detail().Fields) == 0
+}
+
+func (m *Machine) allEqual(count int, pair func(int) (Value, Value)) Value {
+	var result Value = True
+	for i := range count {
+		switch equal := m.Equal(pair(i)); {
+		case !m.May(equal, true):
+			return Zero{}
+		case m.May(equal, false):
+			result = m.Computed(equal)
+		}
+	}
+	return result
+}
+
+// Convert returns a value of one type as one of another.
+func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
+	switch {
+	case to.Kind == ir.Interface:
+		return m.Box(from, v)
+	case from.Kind == ir.Param || to.Kind == ir.Param:
+		return m.Derived(m.typeUnknown(to), v)
+	case from.Kind == to.Kind && from.Basic == to.Basic:
+		return v
+	case from.IsBytes() && to.Kind == ir.String:
+		text, _ := m.Bytes(v)
+		return text
+	}
+	return m.mapChoice(v, func(v Value) Value {
+		c := AsConst(v)
+		switch {
+		case from.Kind == ir.Slice && to.Kind == ir.String:
+			return m.runesToString(v)
+		case c == nil:
+		case from.Kind == ir.String && to.IsBytes():
+			return m.NewBytes(&Const{Kind: ir.String, Text: c.Text, Site: c.Site, Defaulted: c.Defaulted, Linkable: c.Linkable}, nil)
+		case from.Kind == ir.String && to.Kind == ir.Slice && !c.Soft():
+			var runes []Value
+			for _, r := range c.Text {
+				runes = append(runes, Int(int(r)))
+			}
+			s := m.NewSlice(runes...)
+			s.full = false
+			return s
+		case from.Kind == ir.Int && to.Kind == ir.Int:
+			return wrap(to, c.Int)
+		case from.Kind == ir.Int && to.Kind == ir.String && int64(rune(c.Int)) == c.Int:
+			return m.Made(string(rune(c.Int)))
+		case from.Kind == ir.Int && to.Kind == ir.Float && c.Int > -1<<53 && c.Int < 1<<53 && (c.Int >= 0 || !from.Unsigned()):
+			return m.round(to, float64(c.Int))
+		case from.Kind == ir.Float && to.Kind == ir.Float:
+			return m.round(to, c.Float)
+		case from.Kind == ir.Float && to.Kind == ir.Int && math.Abs(c.Float) < 1<<62:
+			// What comes of a number that does not fit depends on the machine.
+			if n := wrap(to, int64(c.Float)).(*Const); n.Int == int64(c.Float) && (n.Int >= 0 || !to.Unsigned()) {
+				return n
+			}
+		}
+		if to.Kind == ir.Opaque { // an unsafe pointer can come back as anything
+			m.Escape(v)
+		}
+		if to.Basic != types.Invalid {
+			return m.Computed(v)
+		}
+		return m.Derived(v)
+	})
+}
+
+func (m *Machine) runesToString(v Value) Value {
+	values, exact := m.Items(v).Exact()
+	runes := make([]rune, len(values))
+	for i, v := range values {
+		c := AsConst(v)
+		if c == nil || !exact {
+			return m.Computed(v)
+		}
+		runes[i] = rune(c.Int)
+	}
+	return m.Made(string(runes))
+}

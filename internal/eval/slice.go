@@ -1,0 +1,576 @@
+package eval
+
+import (
+	"math"
+	"slices"
+	"strconv"
+)
+
+// A Slice is a slice that is not certainly nil.
+//
+// Whether append moves the elements depends on a capacity that only the run-time
+// system knows. So it always copies them here, and makes the two arrays twins:
+// they may be one. A write to either makes the other's elements unknown from there on.
+type Slice struct {
+	array     *array
+	low, high int
+	// full says that the capacity is the length, so that append certainly moves the elements.
+	full bool
+	// shape is nil if the slice certainly has each of its elements once, in this order.
+	shape *shape
+}
+
+type shape struct {
+	maybe, many        []bool
+	when               []Value // see [Item]
+	shuffled, mayBeNil bool
+}
+
+// A position marks an unknown integer as the length of a slice of some shape, or as the index of one of its elements.
+type position struct {
+	shape *shape
+	index int // -1 for the length
+}
+
+type array struct {
+	state  *cell   // Zero, *spoiled or *escaped
+	values []Value // the first value of each element
+	text   *Const  // stands for values, in bytes that are made from a string
+	cells  map[int]*cell
+	twins  *twins
+	// reshaped, once the array has been sorted in place, holds the shape that replaces that of its slices.
+	reshaped *cell
+	// shifted says that its indexes are not those of its twins.
+	shifted bool
+	// used is how much of the memory behind values holds elements, here or in an array that was appended to this.
+	used *int
+	// from is the slice, or the nil, that it was made from by append.
+	from Value
+	// alone holds how many twins it had when it last spoiled them all.
+	alone *cell
+	// note is what a library knows of the bytes in text.
+	note any
+}
+
+type twins struct {
+	arrays  []*array
+	longest int
+}
+
+// spoiled is the state of an array whose twin has been written to.
+type spoiled struct{ from int }
+
+func (*spoiled) value() {}
+
+// An Item is an element of a slice.
+type Item struct {
+	Value Value
+	// Maybe says that it may not be there, and Many that it may be there several times.
+	Maybe, Many bool
+	// When, if not nil, is the boolean that says whether it is there.
+	When Value
+}
+
+// Items are the elements of a slice. One that is unknown and Many stands for all that is not known.
+type Items struct {
+	List []Item
+	// Shuffled says that their order is not known.
+	Shuffled bool
+}
+
+// Exact returns the values, and whether they are certainly all there, in this order.
+func (items Items) Exact() ([]Value, bool) {
+	values, exact := make([]Value, len(items.List)), !items.Shuffled
+	for i, item := range items.List {
+		values[i], exact = item.Value, exact && !item.Maybe
+	}
+	return values, exact
+}
+
+func (s *Slice) len() int { return s.high - s.low }
+
+func (a *array) len() int {
+	if a.text != nil {
+		return len(a.text.Text)
+	}
+	return len(a.values)
+}
+
+// lostFrom returns the first index whose element is not known.
+func (a *array) lostFrom() int {
+	switch state := a.state.value.(type) {
+	case Zero:
+		return math.MaxInt
+	case *spoiled:
+		return state.from
+	}
+	return 0
+}
+
+func (c *cell) slotInArray() int {
+	i, _ := strconv.Atoi(c.key)
+	return i
+}
+
+func (m *Machine) lostElement(a *array) *Unknown {
+	if state, ok := a.state.value.(*escaped); ok {
+		return m.reveal(state).(*Unknown)
+	}
+	u := m.Unknown("a slice that may share its memory with one that is written to")
+	for _, twin := range a.family() {
+		u.reach = append(u.reach, contents{twin})
+	}
+	return u
+}
+
+// contents stands, in what an unknown value refers to, for the elements of an array but not the array itself.
+type contents struct{ array *array }
+
+func (contents) value() {}
+
+func (a *array) family() []*array {
+	if a.twins == nil {
+		return []*array{a}
+	}
+	return a.twins.arrays
+}
+
+// held returns what each element holds, whatever has become of the array.
+func (a *array) held() []Value {
+	if a.cells == nil {
+		return a.values
+	}
+	values := slices.Clone(a.values)
+	for i, c := range a.cells {
+		values[i] = c.value
+	}
+	return values
+}
+
+func (m *Machine) newArray(values []Value) *array {
+	a := &array{values: values}
+	a.state = m.newCell(stateCell, Zero{})
+	return a
+}
+
+// NewSlice returns a slice with the given elements, which it keeps.
+func (m *Machine) NewSlice(values ...Value) *Slice {
+	return &Slice{array: m.newArray(values), high: len(values), full: true}
+}
+
+// NewList returns a slice with the given items.
+func (m *Machine) NewList(items Items) *Slice { return m.withItems(Zero{}, items.List, items.Shuffled) }
+
+// NewBytes returns the bytes of a string. The note can be had from [Machine.Bytes] while they are unchanged.
+func (m *Machine) NewBytes(text *Const, note any) *Slice {
+	s := &Slice{array: m.newArray(nil), high: len(text.Text)}
+	s.array.text, s.array.note = text, note
+	return s
+}
+
+// Bytes returns a slice of bytes as a string, with any note on it.
+func (m *Machine) Bytes(v Value) (text Value, note any) {
+	if s, ok := m.resolve(v).(*Slice); ok && s.array.text != nil && s.array.cells == nil && s.array.lostFrom() >= s.high && s.len() == s.array.len() {
+		m.log(s.array.state, nil, reading)
+		return s.array.text, s.array.note
+	}
+	return m.mapChoice(v, func(v Value) Value {
+		values, exact := m.Items(v).Exact()
+		data := make([]byte, len(values))
+		for i, v := range values {
+			c := AsConst(v)
+			if c == nil || !exact {
+				return m.Computed(v)
+			}
+			data[i] = byte(c.Int)
+		}
+		return m.Made(string(data))
+	}), nil
+}
+
+func (a *array) first(i int) Value {
+	if a.text != nil {
+		return Int(int(a.text.Text[i]))
+	}
+	return a.values[i]
+}
+
+func (m *Machine) element(a *array, i int) Value {
+	if a.state.serial <= m.watching {
+		m.accesses = append(m.accesses, access{a.state, strconv.Itoa(i), reading})
+	}
+	switch c := a.cells[i]; {
+	case a.lostFrom() <= i:
+		return m.lostElement(a)
+	case c != nil:
+		return m.peek(c, nil)
+	case a.text != nil && a.text.Soft():
+		return m.softUnknown(a.text)
+	}
+	return m.resolve(a.first(i))
+}
+
+func (a *array) cell(i int) *cell {
+	if a.cells == nil {
+		a.cells = make(map[int]*cell)
+		if a.text != nil {
+			for i := range a.len() {
+				a.values = append(a.values, a.first(i))
+			}
+		}
+	}
+	if a.cells[i] == nil {
+		a.cells[i] = &cell{value: a.first(i), serial: a.state.serial, container: a.state, key: strconv.Itoa(i), array: a, global: a.state.global}
+	}
+	return a.cells[i]
+}
+
+// writeElement prepares for a write to an element, and reports whether the array is still known.
+func (m *Machine) writeElement(a *array, v Value) bool {
+	if _, ok := a.state.value.(*escaped); ok {
+		m.Escape(v)
+		return false
+	}
+	m.spoilTwins(a, 0)
+	return true
+}
+
+// spoilTwins makes the elements of an array's twins unknown from an index on.
+func (m *Machine) spoilTwins(a *array, from int) {
+	if a.twins == nil || a.twins.longest <= from && !a.shifted {
+		return
+	}
+	if a.alone == nil {
+		a.alone = &cell{value: Zero{}, serial: a.state.serial, kind: factCell}
+	}
+	if count := AsConst(a.alone.value); count != nil && int(count.Int) == len(a.twins.arrays) {
+		return
+	}
+	if from == 0 {
+		m.set(a.alone, Int(len(a.twins.arrays)))
+	}
+	m.steps += len(a.twins.arrays) / 64
+	for _, twin := range a.twins.arrays {
+		first := from
+		if a.shifted || twin.shifted {
+			first = 0
+		}
+		if twin != a && twin.state.value != nil && first < min(twin.len(), twin.lostFrom()) {
+			m.log(twin.state, nil, writing)
+			m.set(twin.state, &spoiled{first})
+			m.changed(twin.state)
+		}
+	}
+}
+
+// entangle records that a new array may be the memory of some slices.
+func (m *Machine) entangle(a *array, with Value) {
+	for _, v := range m.Alternatives(with) {
+		s, ok := v.(*Slice)
+		if !ok {
+			continue
+		}
+		other := s.array
+		a.shifted = a.shifted || other.shifted || s.low > 0
+		if state, ok := other.state.value.(*escaped); ok {
+			m.set(a.state, m.alsoEscaped(state, contents{a}))
+		}
+		if other.twins == nil {
+			other.twins = &twins{arrays: []*array{other}, longest: other.len()}
+		}
+		if group := other.twins; a.twins != group {
+			for _, member := range a.family() {
+				group.arrays, group.longest, member.twins = append(group.arrays, member), max(group.longest, member.len()), group
+			}
+		}
+	}
+}
+
+func (m *Machine) isSliceOrNil(v Value) bool {
+	return !slices.ContainsFunc(m.Alternatives(v), func(v Value) bool {
+		_, ok := v.(*Slice)
+		return !ok && v != Zero{}
+	})
+}
+
+func (m *Machine) isSlice(v Value) bool { return m.isSliceOrNil(v) && m.resolve(v) != Zero{} }
+
+// Items returns the elements of a slice.
+func (m *Machine) Items(v Value) Items {
+	switch v := m.resolve(v).(type) {
+	case Zero:
+		return Items{}
+	case *Choice:
+		return m.mergeItems(v.cond, m.Items(v.Yes), m.Items(v.No))
+	case *Slice:
+		items := Items{List: make([]Item, v.len())}
+		m.steps += v.len() / 8
+		form := m.shapeOf(v)
+		if form == lostShape {
+			return Items{List: []Item{{Value: m.lostElement(v.array), Maybe: true, Many: true}}}
+		}
+		for i := range items.List {
+			items.List[i].Value = m.element(v.array, v.low+i)
+			if form != nil {
+				items.List[i].Maybe, items.List[i].Many, items.List[i].When, items.Shuffled = form.maybe[i], form.many[i], form.when[i], form.shuffled
+			}
+		}
+		return items
+	default:
+		return Items{List: []Item{{Value: m.Derived(v), Maybe: true, Many: true}}}
+	}
+}
+
+// mergeItems returns the elements of a slice that is one of two. Those that both have in the same order stay certain.
+func (m *Machine) mergeItems(cond *cell, a, b Items) Items {
+	if m.isMany(cond.serial) {
+		cond = m.newCondition()
+	}
+	merged := Items{List: make([]Item, 0, max(len(a.List), len(b.List))), Shuffled: a.Shuffled || b.Shuffled}
+	maybe := func(items []Item) {
+		for _, item := range items {
+			item.Maybe, item.When = true, nil
+			merged.List = append(merged.List, item)
+		}
+	}
+	rest := b.List
+	for _, x := range a.List {
+		j := slices.IndexFunc(rest, func(y Item) bool { return related(x.Value, y.Value) })
+		if j < 0 {
+			m.steps += len(rest) / 8
+			maybe([]Item{x})
+			continue
+		}
+		maybe(rest[:j])
+		y := rest[j]
+		merged.List, rest = append(merged.List, Item{Value: m.join(cond, x.Value, y.Value), Maybe: x.Maybe || y.Maybe, Many: x.Many || y.Many}), rest[j+1:]
+	}
+	maybe(rest)
+	return merged
+}
+
+// related reports whether two values are one, or are copies of one struct.
+func related(a, b Value) bool {
+	x, ok := a.(*Struct)
+	y, alike := b.(*Struct)
+	_, unknownA := a.(*Unknown)
+	_, unknownB := b.(*Unknown)
+	return ok && alike && x.Origin == y.Origin && x.Origin != nil || unknownA && unknownB || same(a, b)
+}
+
+// withItems returns a slice with the given elements that may be the memory of an older one.
+func (m *Machine) withItems(older Value, items []Item, shuffled bool) *Slice {
+	values, form := shaped(items, shuffled)
+	s := &Slice{array: m.newArray(values), high: len(values), shape: form}
+	m.entangle(s.array, older)
+	return s
+}
+
+func shaped(items []Item, shuffled bool) ([]Value, *shape) {
+	values := make([]Value, len(items))
+	form := &shape{maybe: make([]bool, len(items)), many: make([]bool, len(items)), when: make([]Value, len(items)), shuffled: shuffled && len(items) > 1}
+	certain := 0
+	for i, item := range items {
+		if values[i], form.maybe[i], form.many[i] = item.Value, item.Maybe, item.Many; !item.Maybe {
+			certain++
+		} else if !item.Many {
+			form.when[i] = item.When
+		}
+	}
+	if certain == len(items) && !form.shuffled {
+		return values, nil
+	}
+	form.mayBeNil = certain == 0
+	return values, form
+}
+
+// lostShape is that of a slice whose memory has been sorted on some paths only, or by way of another slice.
+var lostShape = new(shape)
+
+func (m *Machine) shapeOf(s *Slice) *shape {
+	if s.array.reshaped == nil {
+		return s.shape
+	}
+	switch now := m.read(s.array.reshaped, nil).(type) {
+	case Zero:
+		return s.shape
+	case *Native:
+		if s.len() == s.array.len() {
+			return now.Data.(*shape)
+		}
+	}
+	return lostShape
+}
+
+// Rearrange gives a slice the same elements in another order, in place, as sorting does. It must come from [Machine.Single].
+func (m *Machine) Rearrange(v Value, items Items) {
+	s, ok := v.(*Slice)
+	values, form := shaped(items.List, items.Shuffled)
+	if !ok || len(values) != s.len() || form != nil && s.len() < s.array.len() {
+		m.Escape(v)
+		return
+	}
+	a := s.array
+	if form != m.shapeOf(s) {
+		if a.reshaped == nil {
+			a.reshaped = &cell{value: Zero{}, serial: a.state.serial, container: a.state}
+		}
+		m.log(a.state, nil, writing)
+		m.set(a.reshaped, &Native{form})
+	}
+	for i, value := range values {
+		m.write(a.cell(s.low+i), nil, value, writing)
+	}
+}
+
+// Single returns one slice for a choice among several, and any other value as it is.
+func (m *Machine) Single(v Value) Value {
+	choice, ok := m.resolve(v).(*Choice)
+	if !ok {
+		return m.resolve(v)
+	}
+	if !m.isSliceOrNil(choice) {
+		// An unknown slice among them may be the memory of anything.
+		m.Escape(choice)
+		return m.Derived(choice)
+	}
+	items := m.Items(choice)
+	s := m.withItems(choice, items.List, items.Shuffled)
+	if s.shape == nil && s.len() == 0 {
+		s.shape = &shape{mayBeNil: true}
+	}
+	// Whoever else holds the choice now holds this slice, so that they see what is written to it.
+	choice.merged = &cell{serial: s.array.state.serial, kind: factCell, value: undecided}
+	m.set(choice.merged, s)
+	return s
+}
+
+// Append returns append(v, more...).
+func (m *Machine) Append(v, more Value) Value { return m.AppendItems(v, m.Items(more)) }
+
+// AppendItems returns a slice with the given items added.
+func (m *Machine) AppendItems(v Value, added Items) Value {
+	v = m.resolve(v)
+	if len(added.List) == 0 {
+		return v
+	}
+	values, exact := added.Exact()
+	if s, ok := v.(*Slice); ok && m.shapeOf(s) == nil && exact && s.high+len(values) <= MaxList {
+		if quick := m.appendExactly(s, values); quick != nil {
+			return quick
+		}
+	}
+	known := m.Items(v)
+	if len(known.List)+len(added.List) > MaxList {
+		return m.PastBound(MaxList, "elements in one slice", append(values, v)...)
+	}
+	// What may be added to may be overwritten there, unless it has no room.
+	var shared Value = Zero{}
+	for _, leaf := range m.Alternatives(v) {
+		switch leaf := leaf.(type) {
+		case *Slice:
+			if !leaf.full || !slices.ContainsFunc(added.List, func(item Item) bool { return !item.Maybe }) {
+				m.spoilTwinsPast(leaf)
+				shared = m.Join(shared, leaf)
+			}
+		case *Unknown:
+			if leaf.reach != nil {
+				m.Escape(leaf)
+			}
+		}
+	}
+	longer := m.withItems(shared, append(known.List, added.List...), known.Shuffled || added.Shuffled)
+	longer.array.from = v
+	return longer
+}
+
+// spoilTwinsPast allows for an append to s that writes to its spare capacity.
+func (m *Machine) spoilTwinsPast(s *Slice) {
+	end := s.high
+	if form := m.shapeOf(s); form != nil {
+		end = s.low
+		for _, maybe := range form.maybe {
+			if !maybe {
+				end++
+			}
+		}
+	}
+	m.spoilTwins(s.array, end)
+	if a := s.array; s.high < min(a.len(), a.lostFrom()) {
+		m.log(a.state, nil, writing)
+		m.set(a.state, &spoiled{s.high})
+		m.changed(a.state)
+	}
+}
+
+// appendExactly handles the common cases in constant time, and returns nil for the others.
+func (m *Machine) appendExactly(s *Slice, values []Value) Value {
+	a := s.array
+	switch {
+	case s.full || a.text != nil || a.lostFrom() != math.MaxInt:
+		return nil
+	case s.high+len(values) <= a.len(): // there is certainly room, as in s[:0]
+		for i, v := range values {
+			m.write(a.cell(s.high+i), nil, v, writing)
+		}
+		return &Slice{array: a, low: s.low, high: s.high + len(values)}
+	case a.cells != nil || s.low > 0 || s.high != a.len():
+		return nil
+	}
+	m.log(a.state, nil, reading)
+	m.spoilTwins(a, s.high)
+	base := a.values
+	if a.used == nil || *a.used != len(base) {
+		base, a.used = slices.Clip(base), nil
+	}
+	longer := m.newArray(append(base, values...))
+	if longer.used = a.used; a.used == nil {
+		longer.used = new(int)
+	}
+	*longer.used, longer.from = longer.len(), s
+	m.entangle(longer, s)
+	return &Slice{array: longer, high: longer.len()}
+}
+
+// ItemsOf returns items that are certainly the given values.
+func ItemsOf(values ...Value) Items {
+	items := Items{List: make([]Item, len(values))}
+	for i, v := range values {
+		items.List[i].Value = v
+	}
+	return items
+}
+
+// Overwrite returns a slice with the elements of another, which may be in the memory of old. What old holds is then unknown.
+func (m *Machine) Overwrite(old, with Value) Value {
+	items := m.Items(with)
+	return m.each(old, func(old Value) Value {
+		switch s := old.(type) {
+		case Zero:
+			return with
+		case *Slice:
+			m.spoilTwins(s.array, 0)
+			result := m.withItems(s, items.List, items.Shuffled)
+			if s.array.lostFrom() > s.low {
+				m.log(s.array.state, nil, writing)
+				m.set(s.array.state, &spoiled{s.low})
+				m.changed(s.array.state)
+			}
+			return result
+		}
+		m.Escape(old, with)
+		return m.Derived(old)
+	})
+}
+
+// IfThere runs some code on the paths on which a slice has an item.
+func (m *Machine) IfThere(item Item, run func()) {
+	switch {
+	case !item.Maybe:
+		run()
+	case item.When != nil:
+		m.If(item.When, func() Value { run(); return nil }, nothing)
+	default:
+		m.Maybe(run)
+	}
+}

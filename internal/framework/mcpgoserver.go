@@ -1,0 +1,133 @@
+package framework
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+)
+
+// A serverOption is an option of mcp-go's server that bears on its list of tools.
+type serverOption struct {
+	closesInputs bool
+	filter       eval.Value
+}
+
+const mcpGoName = "mcp-go"
+
+func installMCPGoServer(env *env, tool *form) {
+	add := func(c *eval.Call, s *server, v, handler eval.Value) {
+		c.Each(v, func(v eval.Value) eval.Value {
+			env.register(c.Machine, tool, closeInput(c.Machine, s, v), s, handler)
+			return nil
+		})
+	}
+	addAll := func(c *eval.Call, s *server) {
+		for _, item := range c.Items(c.Arg(len(c.Args) - 1)).List {
+			one := func() {
+				c.Each(item.Value, func(v eval.Value) eval.Value { add(c, s, c.Field(v, "Tool"), c.Field(v, "Handler")); return nil })
+			}
+			c.IfThere(item, one)
+		}
+	}
+	method := func(f func(*eval.Call, *server)) eval.Builtin {
+		return func(c *eval.Call) eval.Value {
+			env.eachServer(c.Machine, c.Arg(0), func(s *server) { f(c, s) })
+			return nil
+		}
+	}
+	// A session's tools stand beside the server's, for that session alone.
+	forSession := func(f func(*eval.Call, *server)) eval.Builtin {
+		return func(c *eval.Call) eval.Value {
+			env.eachServer(c.Machine, c.Arg(0), func(s *server) {
+				session := env.newServer(c.Machine)
+				session.stranger, session.options, session.views = s.stranger, s.options, s.views
+				f(c, session)
+			})
+			return c.Result()
+		}
+	}
+	addOne := method(func(c *eval.Call, s *server) { add(c, s, c.Arg(1), c.Arg(2)) })
+	option := func(c *eval.Call, o serverOption) eval.Value {
+		c.Emit(editing{tool.library})
+		return &eval.Native{Data: &o}
+	}
+	env.model.Means = append(env.model.Means, mcpGoServer+".MCPServer", mcpGoServer+".ServerTool")
+	env.fallbacks[mcpGoServer] = env.serverPackage("ServeStdio", "Listen", "Start")
+	env.define(mcpGoServer, map[string]eval.Builtin{
+		"NewMCPServer":                 func(c *eval.Call) eval.Value { return &eval.Native{Data: env.newMCPGoServer(c)} },
+		"WithStrictInputSchemaDefault": func(c *eval.Call) eval.Value { return option(c, serverOption{closesInputs: true}) },
+		"WithToolFilter":               func(c *eval.Call) eval.Value { c.Keep(c.Arg(0)); return option(c, serverOption{filter: c.Arg(0)}) },
+
+		"MCPServer.AddTool": addOne, "MCPServer.AddTaskTool": addOne,
+		"MCPServer.AddTools": method(addAll), "MCPServer.AddTaskTools": method(addAll),
+		"MCPServer.SetTools":        method(func(c *eval.Call, s *server) { s.clear(c.Machine); addAll(c, s) }),
+		"MCPServer.DeleteTools":     method(func(c *eval.Call, s *server) { s.remove(c.Machine, c.Arg(1)) }),
+		"MCPServer.AddSessionTool":  forSession(func(c *eval.Call, s *server) { add(c, s, c.Arg(2), c.Arg(3)) }),
+		"MCPServer.AddSessionTools": forSession(addAll),
+		"MCPServer.ListTools":       env.listMCPGoTools,
+		"MCPServer.GetTool": func(c *eval.Call) eval.Value {
+			tool, _ := c.Lookup(env.listMCPGoTools(c), c.Arg(1))
+			return tool
+		},
+	})
+}
+
+func (env *env) newMCPGoServer(c *eval.Call) *server {
+	s := env.newServer(c.Machine)
+	s.options = c.Arg(2)
+	for _, item := range c.Items(s.options).List {
+		alternatives := c.Alternatives(item.Value)
+		for _, v := range alternatives {
+			if o, ok := library.Data[*serverOption](v); ok && o.filter != nil {
+				s.views = append(s.views, sometimes(c.Machine, item.Maybe || len(alternatives) > 1, func(m *eval.Machine, tools eval.Value) eval.Value {
+					return m.Call(o.filter, m.Unknown("a request"), tools)
+				}))
+			} else if u, ok := v.(*eval.Unknown); ok && u.Why.Parameter {
+				s.stranger = true
+			}
+		}
+	}
+	return s
+}
+
+// closeInput returns a tool as a server keeps it, which may be one that forbids other properties than those listed.
+func closeInput(m *eval.Machine, s *server, v eval.Value) eval.Value {
+	tool, ok := v.(*eval.Struct)
+	if !ok {
+		return v
+	}
+	for _, item := range m.Items(s.options).List {
+		alternatives := m.Alternatives(item.Value)
+		if !slices.ContainsFunc(alternatives, func(v eval.Value) bool { o, ok := library.Data[*serverOption](v); return ok && o.closesInputs }) {
+			continue
+		}
+		variable := m.New(tool)
+		additional := m.Address(variable, "InputSchema", "AdditionalProperties")
+		applies := m.If(m.IsZeroValue(tool.Get("RawInputSchema")), func() eval.Value { return m.IsZeroValue(m.Load(additional)) }, func() eval.Value { return none })
+		if item.Maybe || len(alternatives) > 1 {
+			applies = m.Join(applies, none)
+		}
+		m.If(applies, func() eval.Value { m.Store(additional, m.Box(ir.BoolType, none)); return nil }, func() eval.Value { return nil })
+		return m.Load(variable)
+	}
+	return tool
+}
+
+// listMCPGoTools returns a map from names to copies of what a server holds. The copies share their maps with the originals.
+func (env *env) listMCPGoTools(c *eval.Call) eval.Value {
+	var tools eval.Value = c.NewMap()
+	env.eachServer(c.Machine, c.Arg(0), func(s *server) {
+		if s.stranger && s.all == nil { // what it does to the tools that were added out of sight is not seen
+			c.Emit(editing{mcpGoName})
+		}
+		for _, reg := range s.held(c.Machine) {
+			c.If(c.Load(reg.alive), func() eval.Value {
+				c.SetKey(tools, c.Field(reg.value, "Name"), c.New(new(eval.Struct).With("Tool", reg.value).With("Handler", reg.handler)))
+				return nil
+			}, func() eval.Value { return nil })
+		}
+	})
+	return tools
+}

@@ -1,0 +1,147 @@
+package framework
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file is for a project's own tool type whose registry cannot be followed.
+//
+// Somewhere a function turns a value of that type into a library's tool. Evaluating it
+// gives a tool whose name was read from an unknown value of the type. It is then evaluated
+// again for each value of the type that the program makes, supposing that to be the one.
+
+// A Conversion is a function that makes a library's tool from one of the program's own.
+type Conversion struct {
+	Func    string // its ID
+	Package string // of the type, with its Name
+	Name    string
+}
+
+// noteSource records the conversion in which a name that is not known was read.
+func (f *finder) noteSource(source *eval.Source, r root) {
+	if source == nil || source.Stack == nil || r.doubt != nil || r.dead || source.Stack.Func.Unit.Library || f.program.Unit(source.Type.Package).Library {
+		return
+	}
+	// The name may have been read by an accessor, or by a helper of the function that makes the tool.
+	stack := source.Stack
+	for stack.Caller != nil && !f.program.LeadsToGoal(stack.Func) {
+		stack = stack.Caller
+	}
+	c := Conversion{stack.Func.ID, source.Type.Package, source.Type.Name}
+	if !slices.Contains(f.conversions, c) && !slices.Contains(f.Conversions, c) {
+		f.conversions = append(f.conversions, c)
+	}
+}
+
+// hasOwnTools reports whether the package may have values for a conversion that it inherits.
+func (f *finder) hasOwnTools() bool {
+	return slices.ContainsFunc(f.Conversions, func(c Conversion) bool {
+		d := f.declared(c.Package, c.Name)
+		return d != nil && len(f.makers(d.Type, []*ir.Unit{f.own})) > 0
+	})
+}
+
+// A maker is a function that makes values of a struct type, or the type alone if none does.
+type maker struct {
+	of *ir.Type
+	fn *ir.Func
+}
+
+// makers returns what makes values of a type, or of its implementations, in some units.
+func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
+	for _, unit := range units {
+		if unit.Library {
+			continue
+		}
+		if t.Kind != ir.Interface {
+			for _, fn := range unit.Users(t.QualifiedName()) {
+				list = append(list, maker{t, fn})
+			}
+			continue
+		}
+		for _, d := range unit.Content().Types {
+			if implements, _ := ir.PointerTo(d.Type).Implements(t); implements && d.Type.Kind != ir.Interface && !d.Type.Generic() {
+				for _, fn := range unit.Users(d.Type.QualifiedName()) {
+					if !strings.HasPrefix(fn.Name, d.Type.Name+".") {
+						list = append(list, maker{d.Type, fn})
+					}
+				}
+				list = append(list, maker{of: d.Type})
+			}
+		}
+	}
+	return list
+}
+
+// convertOwnTools tries each new conversion on the whole program, and each inherited one on the package itself.
+func (f *finder) convertOwnTools() {
+	for _, c := range slices.Concat(f.Conversions, f.conversions) {
+		units, d, convert := f.Units, f.declared(c.Package, c.Name), f.program.Func(c.Func)
+		if slices.Contains(f.Conversions, c) {
+			units = []*ir.Unit{f.own}
+		}
+		if d == nil || convert == nil {
+			continue
+		}
+		why := &eval.Why{What: "a registry of " + d.Type.Name + " values that toolvet cannot follow"}
+		named := make(map[*ir.Type]bool)
+		for _, by := range f.makers(d.Type, units) {
+			if by.fn == nil && named[by.of] {
+				continue
+			}
+			from := len(f.entries)
+			f.run(root{id: f.own.Path + "." + c.Name + " values", doubt: why, body: func() { f.convert(by, d.Type, convert) }})
+			// The conversion's own entry already stands for those whose name is not known.
+			f.entries = append(f.entries[:from], slices.DeleteFunc(f.entries[from:], func(e *entry.Entry) bool { return e.Reason != "" })...)
+			named[by.of] = named[by.of] || len(f.entries) > from
+		}
+	}
+}
+
+// convert runs a conversion on each value that a maker makes.
+func (f *finder) convert(by maker, t *ir.Type, conversion *ir.Func) {
+	m := f.m
+	var values []eval.Value
+	if by.fn == nil {
+		values = append(values, m.Unknown("a field of "+by.of.Name))
+	} else {
+		values = f.literals(by)
+	}
+	for _, v := range values {
+		if t.Kind == ir.Interface {
+			v = m.Box(ir.PointerTo(by.of), m.New(v))
+		}
+		m.Maybe(func() { m.Suppose(t, v, func() { m.Escape(m.CallAlone(conversion)) }) })
+	}
+}
+
+// literals returns the values of a type that are written in one function, or in what it calls without being a maker too.
+func (f *finder) literals(by maker) (values []eval.Value) {
+	m := f.m
+	if by.fn.Role == ir.Variable {
+		m.Reachable(func(v eval.Value) {
+			if s, ok := v.(*eval.Struct); ok && s.Origin != nil && s.Origin.Type.ID() == by.of.ID() && s.Origin.Site.Func == by.fn {
+				values = append(values, s)
+			}
+		}, m.CallAlone(by.fn))
+		return values
+	}
+	var origins []*eval.Origin
+	f.wanted = func(s *eval.Struct) {
+		if s.Origin.Type.ID() == by.of.ID() && (s.Origin.Site.Func.ID == by.fn.ID || !m.Starting()) && len(origins) < eval.MaxList/100 {
+			origins = append(origins, s.Origin)
+		}
+	}
+	defer func(was bool) { f.wanted, f.reading = nil, was }(f.reading)
+	f.reading = true
+	m.Maybe(func() { m.CallAlone(by.fn) })
+	for _, origin := range origins {
+		values = append(values, origin.Latest)
+	}
+	return values
+}

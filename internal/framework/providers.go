@@ -1,0 +1,143 @@
+package framework
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/jsontree"
+)
+
+// The SDKs through which tools are given straight to a provider. Anthropic's has a file of its own.
+const (
+	openAIModule    = "github.com/openai/openai-go"
+	goOpenAIModule  = "github.com/sashabaranov/go-openai"
+	genAIModule     = "google.golang.org/genai"
+	bedrockModule   = "github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
+	ollamaModule    = "github.com/ollama/ollama"
+	langChainModule = "github.com/tmc/langchaingo"
+)
+
+var openAIRoots = []string{openAIModule, openAIModule + "/v2", openAIModule + "/v3"}
+
+var openAI = framework{module: openAIModule, packages: within(openAIRoots, "", "/shared", "/responses"), install: func(env *env) {
+	for _, root := range openAIRoots {
+		installOptionals(env, root)
+		for _, name := range []string{"/shared.FunctionDefinitionParam", "/responses.FunctionToolParam"} {
+			env.track(root+name, &form{kind: entry.Tool, library: "openai-go", read: func(r *reader, v eval.Value) {
+				r.Description = r.text("description", r.m.Field(v, "Description", "Value"))
+				r.input(env.Encode(r.m, ir.ObjectType, r.m.Field(v, "Parameters")))
+			}})
+		}
+		env.fallbacks[root], env.fallbacks[root+"/responses"] = env.sends, env.sends
+		env.define(root+"/responses", map[string]eval.Builtin{"ToolParamOfFunction": func(c *eval.Call) eval.Value {
+			tool := c.NewStruct(ir.Hidden(root+"/responses", "FunctionToolParam"), []string{"Name", "Parameters"}, c.Args[:2])
+			return new(eval.Struct).With("OfFunction", c.New(tool))
+		}})
+		env.Define(root, map[string]eval.Builtin{"ChatCompletionFunctionTool": func(c *eval.Call) eval.Value {
+			return new(eval.Struct).With("OfFunction", c.New(new(eval.Struct).With("Function", c.Arg(0))))
+		}})
+	}
+}}
+
+func within(roots []string, suffixes ...string) (paths []string) {
+	for _, root := range roots {
+		for _, suffix := range suffixes {
+			paths = append(paths, root+suffix)
+		}
+	}
+	return paths
+}
+
+var goOpenAI = framework{module: goOpenAIModule, packages: []string{goOpenAIModule}, followed: []string{goOpenAIModule + "/jsonschema"}, install: func(env *env) {
+	env.trackSent(goOpenAIModule+".FunctionDefinition", "go-openai", "Description", "Parameters")
+	env.fallbacks[goOpenAIModule] = env.sends
+}}
+
+var langChain = framework{module: langChainModule, packages: []string{langChainModule + "/llms"}, followed: []string{langChainModule + "/jsonschema"}, install: func(env *env) {
+	env.trackSent(langChainModule+"/llms.FunctionDefinition", "langchaingo", "Description", "Parameters")
+	env.fallbacks[langChainModule+"/llms"] = env.sends
+}}
+
+var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule, bedrockModule + "/types"}, install: func(env *env) {
+	text := func(m *eval.Machine, v eval.Value, field string) eval.Value {
+		pointer := m.Field(v, field)
+		return m.If(m.IsZeroValue(pointer), func() eval.Value { return none }, func() eval.Value { return m.Load(pointer) })
+	}
+	f := env.track(bedrockModule+"/types.ToolSpecification", &form{kind: entry.Tool, library: "bedrock", read: func(r *reader, v eval.Value) {
+		r.Description = r.text("description", text(r.m, v, "Description"))
+		input := r.m.Field(v, "InputSchema")
+		if member, ok := input.(*eval.Interface); ok {
+			input = r.m.Field(deref(r.m, member.Value), "Value")
+		}
+		// A document's structs go by other tags than those of encoding/json.
+		r.m.Reachable(func(part eval.Value) {
+			if _, isStruct := part.(*eval.Struct); isStruct {
+				input = r.m.Unknown("a struct in a Smithy document")
+			}
+		}, input)
+		r.input(env.Encode(r.m, ir.AnyType, input))
+	}})
+	f.name = func(m *eval.Machine, v eval.Value) eval.Value { return text(m, v, "Name") }
+	env.fallbacks[bedrockModule] = env.sends
+	env.Define(bedrockModule+"/document", map[string]eval.Builtin{"NewLazyDocument": func(c *eval.Call) eval.Value { return c.Arg(0) }})
+	env.Define("github.com/aws/aws-sdk-go-v2/aws", map[string]eval.Builtin{"String": func(c *eval.Call) eval.Value { return c.New(c.Arg(0)) }})
+}}
+
+var genAI = framework{module: genAIModule, packages: []string{genAIModule}, install: func(env *env) {
+	env.track(genAIModule+".FunctionDeclaration", &form{kind: entry.Tool, library: "genai", read: func(r *reader, v eval.Value) {
+		either := func(field string) *library.Encoded {
+			if r.m.Field(v, field+"JsonSchema") != none {
+				return r.encode(v, field+"JsonSchema")
+			}
+			return r.encode(v, field)
+		}
+		r.Description = r.text("description", r.m.Field(v, "Description"))
+		r.input(either("Parameters"))
+		r.output(either("Response"))
+	}})
+	env.fallbacks[genAIModule] = env.sends
+	// Its schema is OpenAPI's, with types in capitals. The document has JSON Schema.
+	env.Encoders[genAIModule+".Schema"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
+		s := e.Fields(t, v, nil)
+		if name := strings.ToLower(s.Get("type").Str()); slices.Contains(jsontree.TypeNames, name) {
+			if s.SetText("type", name); s.Delete("nullable").IsTrue() {
+				s.Set("type", jsontree.Strings(name, "null"))
+			}
+		} else {
+			s.Delete("type")
+		}
+		return s
+	}
+}}
+
+var ollama = framework{module: ollamaModule, packages: []string{ollamaModule + "/api"}, install: func(env *env) {
+	const api = ollamaModule + "/api"
+	env.trackSent(api+".ToolFunction", "ollama", "Description", "Parameters")
+	env.fallbacks[api] = env.sends
+	env.Encoders[api+".PropertyType"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
+		names := e.Plain(t, v)
+		if len(names.Elems()) == 1 {
+			return names.Items[0]
+		}
+		return names
+	}
+	property := ir.Hidden(api, "ToolProperty")
+	env.Encoders[api+".ToolPropertiesMap"] = func(e *library.Encoder, _ *ir.Type, v eval.Value) *jsontree.Value {
+		return encodeOrdered(e, &ir.Type{Args: []*ir.Type{ir.StringType, property}}, v)
+	}
+	env.Define(api, map[string]eval.Builtin{
+		"NewToolPropertiesMap": newOrderedMap, "ToolPropertiesMap.Get": getOrdered,
+		"ToolPropertiesMap.Set": func(c *eval.Call) eval.Value {
+			if c.Signature == nil {
+				return c.Unfollowed()
+			}
+			property = c.Signature.Detail().Params[1]
+			setOrdered(c)
+			return nil
+		},
+	})
+}}

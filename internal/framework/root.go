@@ -1,0 +1,230 @@
+package framework
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// A root is one evaluation, from the state that start-up leaves.
+type root struct {
+	id string
+	fn *ir.Func // called with unknown arguments; it may be nil
+	// before and body, if not nil, run before and after it.
+	before, body func()
+	// withStartUp says that what start-up did counts as the root's own doing.
+	withStartUp bool
+	// dead says that the program never runs it.
+	dead bool
+	// doubt, if not nil, says why its tools are unconfirmed.
+	doubt *eval.Why
+}
+
+// run evaluates a root and adds its entries.
+func (f *finder) run(r root) {
+	m := f.m
+	servers, pending, from := len(f.servers), slices.Clone(f.pending), len(m.Events())
+	if r.withStartUp {
+		from = 0
+	} else {
+		f.pending = nil
+	}
+	f.ran[r.fn] = true
+	var events []eval.Event
+	var exceeded string
+	m.Run(r.fn, r.before, func(results eval.Value) {
+		if r.body != nil {
+			r.body()
+		}
+		if exceeded = m.Exceeded(); !m.Dead() {
+			f.serve(m, f.servers, false)
+			m.Escape(results)
+			f.leaveVariables(r)
+			f.serve(m, f.servers, false)
+			if r.fn != nil && !f.program.Barren(r.fn) {
+				f.sightUnused(m, m.Events()[from:])
+			}
+		} else {
+			// What lies in variables at start-up is all that can still be seen.
+			m.Revive()
+			f.leaveVariables(r)
+			if len(f.pending) > 0 {
+				f.serve(m, nil, false)
+			}
+		}
+		exceeded = cmp.Or(exceeded, m.Exceeded())
+		events = slices.Clone(m.Events()[from:])
+		for _, name := range m.Exposed() {
+			f.exposed[name] = f.exposed[name] || !r.dead
+		}
+	})
+	f.servers, f.pending = f.servers[:servers], pending
+	clear(f.strangers)
+
+	entries := f.served(events, r)
+	if exceeded != "" && r.fn != nil && f.program.Barren(r.fn) {
+		return
+	} else if exceeded != "" {
+		f.cutShort = true
+		entries = append(entries, f.unread(r.fn, &eval.Why{What: exceeded}))
+	}
+	f.noteCode(events, r, &entries)
+	for _, e := range entries {
+		if e == nil {
+			continue
+		}
+		if r.doubt != nil {
+			e.Tentative = true
+			f.doubt(e, r.doubt)
+		}
+		if e.Root, e.Dead = r.id, r.dead; r.dead {
+			e.Tentative = true // so that it yields to any other account
+		}
+		f.entries = append(f.entries, e)
+	}
+}
+
+// leaveVariables lets go of the variables that hold tools, or code that makes some, if a function out of sight may take them from there.
+func (f *finder) leaveVariables(r root) {
+	m := f.m
+	for id, address := range m.Globals {
+		fn := f.program.Func(id)
+		if fn.Unit.Library || !f.holdsNews(address, r) {
+			continue
+		}
+		// At start-up, the package's own variables are for its roots to use.
+		othersMayRead := !f.isCommand && !r.dead && (!r.withStartUp || fn.Unit != f.own)
+		if othersMayRead || m.UsedElsewhere(id) {
+			m.Escape(address)
+		}
+	}
+}
+
+// holdsNews reports whether a root has put a tool, or code that leads to one, where a value can reach it.
+func (f *finder) holdsNews(v eval.Value, r root) (holds bool) {
+	isNew := func(stack *eval.Stack) bool {
+		for stack != nil && stack.Caller != nil {
+			stack = stack.Caller
+		}
+		return f.isCommand || stack == nil || stack.Func.Unit == f.own && r.withStartUp == (stack.Func.Role == ir.Init || stack.Func.Role == ir.Variable)
+	}
+	f.m.Reachable(func(v eval.Value) {
+		switch v := v.(type) {
+		case *eval.Struct:
+			s, _ := f.formOf(v)
+			holds = holds || s != nil && isNew(s.Origin.Stack)
+		case *eval.Closure:
+			holds = holds || r.withStartUp && (f.isCommand || v.Func.Unit == f.own) && f.m.Leads(v)
+		case *eval.Func:
+			holds = holds || r.withStartUp && (f.isCommand || f.own.Func(v.ID) != nil) && f.m.Leads(v)
+		}
+	}, v)
+	return holds
+}
+
+// served returns the entries that some events leave.
+func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
+	registered, origins := make(map[*registration]bool), make(map[*eval.Origin]bool)
+	// A server is certain if it was listed where it surely served.
+	wasListed, certain := make(map[*server]bool), make(map[*server]bool)
+	for _, event := range events {
+		switch event := event.(type) {
+		case *registration:
+			registered[event], origins[event.origin] = true, true
+			f.noteSource(event.source, r)
+		case *listing:
+			wasListed[event.server], certain[event.server] = true, certain[event.server] || !event.doubtful
+		case editing:
+			f.edits[event.library] = true
+		}
+	}
+	lists := make(map[*registration][]*entry.Entry)
+	for _, event := range events {
+		if l, ok := event.(*listing); ok && l.doubtful != certain[l.server] {
+			for _, tool := range l.tools {
+				if !slices.Contains(lists[tool.registration], tool.entry) {
+					lists[tool.registration] = append(lists[tool.registration], tool.entry)
+				}
+			}
+		}
+	}
+	var entries []*entry.Entry
+	sighted := make(map[string]bool)
+	for _, event := range events {
+		switch event := event.(type) {
+		case *registration:
+			list := lists[event]
+			if !wasListed[event.server] {
+				list = []*entry.Entry{event.entry}
+			}
+			for _, e := range list {
+				if old := event.replaced; old != nil && registered[old] && wasListed[event.server] && lists[old] == nil {
+					e.Earlier = old.entry
+				}
+				e.Adrift = event.server != nil && event.server.stranger
+			}
+			entries = append(entries, list...)
+		case *sighting:
+			// The first sighting is the best, since what escapes is forgotten.
+			if key := fmt.Sprintf("%p %s", event.origin, event.entry.Key); !origins[event.origin] && !sighted[key] {
+				entries, sighted[key] = append(entries, event.entry), true
+				f.noteSource(event.source, r)
+			}
+		}
+	}
+	if r.withStartUp && !f.isCommand { // other packages account for their own start-up
+		entries = slices.DeleteFunc(entries, func(e *entry.Entry) bool { return !e.Pos.IsValid() })
+	}
+	return entries
+}
+
+// noteCode records which functions a root has followed, and adds an entry for each that it could not.
+func (f *finder) noteCode(events []eval.Event, r root, entries *[]*entry.Entry) {
+	// A library that calls a function for some other end than its tools has not replaced that function's account of them.
+	covers := !r.dead && r.doubt == nil && !f.cutShort && (f.isCommand || len(*entries) > 0)
+	missed := make(map[string]bool)
+	for _, event := range events {
+		if event, ok := event.(eval.Missed); ok {
+			f.missed[event.Func], missed[event.Func.ID] = true, true
+			*entries = append(*entries, f.unread(event.Func, event.Why))
+		}
+	}
+	for _, event := range events {
+		if event, ok := event.(eval.Entered); ok {
+			fn := event.Func
+			f.entered[fn] = f.entered[fn] || r.doubt == nil
+			if starts := fn.Role == ir.Variable || fn.Role == ir.Init; !covers || starts && fn.Unit != f.own && !f.isCommand {
+				continue
+			}
+			// What it refers to has been followed too, or is certainly never reached from here.
+			ids := fn.Refs
+			if fn.Role == ir.Function || fn.Role == ir.MethodFunc {
+				ids = append(slices.Clip(ids), fn.ID)
+			}
+			for _, id := range ids {
+				if other := f.program.Func(id); other != nil && other.Unit != f.own && !other.Unit.Library && f.program.Leads(other) && !missed[id] {
+					f.covers[id] = true
+				}
+			}
+		}
+	}
+}
+
+// unread returns the entry that stands for whatever a function registers past a bound.
+func (f *finder) unread(fn *ir.Func, why *eval.Why) *entry.Entry {
+	if fn == nil {
+		return nil
+	}
+	site := eval.Site{Func: fn, Pos: fn.Pos}
+	e := &entry.Entry{Kind: entry.Tool, Reason: "the function was not followed to its end, because of " + why.What, Foreign: !f.owns(site)}
+	e.Source = manifest.Source{Package: fn.Unit.Path, Function: fn.Name, File: fn.File}
+	e.Line, e.Col = fn.Position(fn.Pos)
+	e.Key, e.Pos = place(site).String(), f.nearest(nil, site, why.Site)
+	e.Gaps = []entry.Gap{{Key: "name", Cause: why.What, Place: place(site), Pos: e.Pos}}
+	return e
+}

@@ -1,0 +1,38 @@
+package framework
+
+import (
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/library"
+)
+
+// This file is for libraries that have no server, and send their tools with each request.
+
+// trackSent follows a struct with a Name, and with a description and an input schema in the given fields.
+func (env *env) trackSent(typeName, library, description, input string) *form {
+	return env.track(typeName, &form{kind: entry.Tool, library: library, read: func(r *reader, v eval.Value) {
+		r.Description = r.text("description", r.m.Field(v, description))
+		r.input(r.encode(v, input))
+	}})
+}
+
+// sends stands in for any function of such a library. The tools that it is given have reached it.
+func (env *env) sends(c *eval.Call) eval.Value {
+	tools := env.toolsIn(c.Machine, c.Args...)
+	for _, tool := range tools {
+		_, f := env.formOf(tool)
+		env.register(c.Machine, f, tool, nil, none)
+	}
+	if tools != nil { // a request is only read, and its tools may be sent again
+		return c.Result()
+	}
+	return c.Unfollowed()
+}
+
+// forwardedTool returns the library's own value for a tool that has been registered.
+// What code reads back from it, to hand to another library, is no new tool.
+func forwardedTool(c *eval.Call) eval.Value {
+	u := library.Something(c)
+	u.Why.What = forwarded
+	return u
+}

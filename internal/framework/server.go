@@ -1,0 +1,305 @@
+package framework
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+)
+
+// A server holds tools by name.
+//
+// Its lists only grow, whichever path the machine is on. What holds on the
+// current path is in flags of the machine's, which forks and loops take care of.
+type server struct {
+	all    []*registration
+	byName map[string][]*registration
+	// serving says that the server has been handed to a transport, so that a client may list it from then on.
+	serving *eval.Pointer
+	// stranger says that it was made out of sight, with options that are not known.
+	stranger bool
+	// several says that it stands for any number of such servers, so that no tool on it certainly replaces or removes another.
+	several bool
+	// options holds those that it was made with, in a slice.
+	options eval.Value
+	// views holds what stands between its tools and their list: filters and middleware.
+	views []view
+}
+
+// A view returns the slice of tools that a client is shown in place of the given one.
+type view func(m *eval.Machine, tools eval.Value) eval.Value
+
+// A listing is the event that a client may have listed a server.
+type listing struct {
+	server *server
+	tools  []listed
+	// doubtful says that the program only ended there, perhaps before it served.
+	doubtful bool
+}
+
+type listed struct {
+	registration *registration // nil for a tool that a view has made up
+	entry        *entry.Entry
+}
+
+// editing is the event that a server of a framework edits or hides its tools.
+type editing struct{ library string }
+
+func (env *env) newServer(m *eval.Machine) *server {
+	s := &server{byName: make(map[string][]*registration), serving: m.Flag(), options: none}
+	if !m.Probing() {
+		env.servers = append(env.servers, s)
+	}
+	return s
+}
+
+// eachServer calls f with each server that a value may be.
+func (env *env) eachServer(m *eval.Machine, v eval.Value, f func(*server)) {
+	m.Each(v, func(v eval.Value) eval.Value {
+		s, known := library.Data[*server](v)
+		if !known {
+			// A server that is read from a field is a new unknown value each time, and may be another each time.
+			u, _ := v.(*eval.Unknown)
+			several := u == nil || u.Source != nil
+			if several {
+				v = nil
+			}
+			if s = env.strangers[v]; s == nil {
+				s = env.newServer(m)
+				s.stranger, s.several, env.strangers[v] = true, several, s
+			}
+		}
+		f(s)
+		return nil
+	})
+}
+
+func (s *server) add(m *eval.Machine, reg *registration) {
+	if name := reg.entry.Name; reg.entry.Reason == "" && !s.several {
+		for _, old := range s.byName[name] {
+			if !m.May(m.Load(old.alive), false) {
+				reg.replaced = old
+			}
+			m.Store(old.alive, none)
+		}
+		s.byName[name] = append(s.byName[name], reg)
+	}
+	reg.alive, s.all = m.Flag(), append(s.all, reg)
+	m.Store(reg.alive, eval.True)
+}
+
+// remove takes away the tools with the names in a slice. One that may be taken away may as well be served, and stays.
+func (s *server) remove(m *eval.Machine, names eval.Value) {
+	for _, item := range m.Items(names).List {
+		m.Each(item.Value, func(v eval.Value) eval.Value {
+			name := eval.AsConst(v)
+			if name == nil || name.Soft() || item.Maybe {
+				s.mayRemove(m, name)
+				return nil
+			}
+			for _, reg := range s.byName[name.Text] {
+				m.Store(reg.alive, none)
+			}
+			return nil
+		})
+	}
+}
+
+func (s *server) mayRemove(m *eval.Machine, name *eval.Const) {
+	m.Maybe(func() {
+		for _, reg := range s.all {
+			if name == nil || name.Soft() || name.Text == reg.entry.Name {
+				m.Store(reg.alive, none)
+			}
+		}
+	})
+}
+
+func (s *server) clear(m *eval.Machine) {
+	for _, reg := range s.all {
+		m.Store(reg.alive, eval.Bool(s.several && m.May(m.Load(reg.alive), true)))
+	}
+}
+
+// held returns the registrations that the server may have on the current path.
+func (s *server) held(m *eval.Machine) []*registration {
+	return slices.DeleteFunc(slices.Clone(s.all), func(reg *registration) bool { return !m.May(m.Load(reg.alive), true) })
+}
+
+// list emits what a client would be shown now.
+func (env *env) list(m *eval.Machine, s *server, doubtful bool) {
+	l := &listing{server: s, doubtful: doubtful && !m.May(m.Load(s.serving), true)}
+	held := s.held(m)
+	if s.all == nil {
+		return
+	}
+	if s.views != nil && len(held) > 0 {
+		l.tools = env.throughViews(m, s, held)
+		m.Emit(l)
+		return
+	}
+	for _, reg := range held {
+		if !reg.edited() {
+			l.tools = append(l.tools, listed{reg, reg.entry})
+			continue
+		}
+		l.tools = append(l.tools, env.reread(m, reg, reg.value)...)
+	}
+	m.Emit(l)
+}
+
+// reread reads a registered tool as it is now.
+func (env *env) reread(m *eval.Machine, reg *registration, tool eval.Value) (tools []listed) {
+	m.Maybe(func() {
+		m.Assume(m.Load(reg.alive), true)
+		env.eachEntry(m, reg.form, tool, true, func(_, _ eval.Value, e *entry.Entry, _ func() bool) {
+			if e.Reason != "" { // the tool itself has passed out of sight since
+				clone := *reg.entry
+				e = &clone
+				env.doubt(e, m.Cause(reg.form.nameOf(m, deref(m, tool))))
+			}
+			if e.Handler = reg.entry.Handler; e.Name == reg.entry.Name {
+				e.Source, e.Line, e.Col, e.Pos, e.Key, e.Foreign = reg.entry.Source, reg.entry.Line, reg.entry.Col, reg.entry.Pos, reg.entry.Key, reg.entry.Foreign
+			}
+			tools = append(tools, listed{reg, e})
+		})
+	})
+	return tools
+}
+
+// throughViews runs a server's filters and middleware on its list, as they would run for some request.
+func (env *env) throughViews(m *eval.Machine, s *server, held []*registration) (tools []listed) {
+	slices.SortStableFunc(held, func(a, b *registration) int { return strings.Compare(a.entry.Name, b.entry.Name) })
+	var items eval.Items
+	for _, reg := range held {
+		items.List = append(items.List, eval.Item{Value: reg.value, Maybe: m.May(m.Load(reg.alive), false)})
+	}
+	defer func(was bool) { env.reading = was }(env.reading)
+	env.reading = true
+	lost := m.Unknown("a filter of the tool list that toolvet cannot follow").Why
+	m.Try(eval.MaxSteps/4, func() {
+		var shown eval.Value = m.NewList(items)
+		for _, v := range s.views {
+			shown = v(m, shown)
+		}
+		if m.Dead() {
+			return
+		}
+		lost = nil
+		for _, item := range m.Items(shown).List {
+			for _, tool := range m.Alternatives(item.Value) {
+				name := held[0].form.nameOf(m, deref(m, tool))
+				text, known := eval.Text(name)
+				i := slices.IndexFunc(held, func(reg *registration) bool { return reg.entry.Name == text && eval.Same(reg.value, tool) })
+				if i < 0 {
+					i = slices.IndexFunc(held, func(reg *registration) bool { return reg.entry.Name == text })
+				}
+				if !known {
+					lost = m.Cause(name)
+				} else {
+					tools = append(tools, env.reread(m, held[max(i, 0)], tool)...)
+				}
+			}
+		}
+	})
+	for _, reg := range held {
+		if shown := slices.ContainsFunc(tools, func(l listed) bool { return l.registration == reg }); lost != nil && !shown {
+			clone := *reg.entry
+			env.doubt(&clone, lost)
+			tools = append(tools, listed{reg, &clone})
+		}
+	}
+	return tools
+}
+
+// serve lists every server, and again after each function that may change one while it serves.
+func (env *env) serve(m *eval.Machine, servers []*server, doubtful bool) {
+	if env.reading || m.Probing() {
+		return
+	}
+	for _, s := range servers {
+		env.list(m, s, doubtful)
+	}
+	if doubtful && !slices.ContainsFunc(servers, func(s *server) bool { return m.May(m.Load(s.serving), true) }) {
+		return
+	}
+	if env.runningLater != nil {
+		return
+	}
+	env.runningLater = make(map[*ir.Func]int)
+	defer func() { env.runningLater = nil }()
+	for len(env.pending) > 0 && !m.Dead() {
+		f := env.pending[0]
+		// Handlers may register one another without end.
+		const maxClosures = 2
+		env.pending = env.pending[1:]
+		if env.runningLater[m.Code(f)]++; env.runningLater[m.Code(f)] > maxClosures {
+			continue
+		}
+		m.Maybe(func() {
+			m.Later(func() { m.Each(f, m.CallBlind) })
+			for _, s := range env.servers {
+				if !m.Dead() {
+					env.list(m, s, false)
+				}
+			}
+		})
+	}
+}
+
+// ending is told that the program ends, or waits for ever.
+func (env *env) ending(m *eval.Machine, panicked bool) {
+	if !panicked {
+		env.serve(m, env.servers, true)
+	}
+}
+
+// serverPackage returns what stands in for the other functions of a package of servers.
+//
+// They keep what they are given, but change none of it. Those with one of the given names serve until the program is done.
+func (env *env) serverPackage(blocking ...string) eval.Builtin {
+	return func(c *eval.Call) eval.Value {
+		var servers []*server
+		var reach []eval.Value
+		for _, arg := range c.Args {
+			switch arg.(type) {
+			case *eval.Closure, *eval.Func:
+				env.keep(c.Machine, arg)
+			case *eval.Native, *eval.Unknown, *eval.Choice:
+				c.Reachable(func(v eval.Value) {
+					if s, ok := library.Data[*server](v); ok {
+						servers, reach = append(servers, s), append(reach, v)
+					}
+				}, arg)
+			case *eval.Pointer: // a struct of options
+				if options, ok := c.Load(arg).(*eval.Struct); ok {
+					env.keep(c.Machine, options.Fields...)
+				}
+			}
+		}
+		name := c.ID[strings.LastIndexByte(c.ID, '.')+1:]
+		if slices.Contains(blocking, name) || strings.HasPrefix(name, "New") {
+			for _, s := range servers {
+				c.Store(s.serving, eval.True)
+			}
+		}
+		if slices.Contains(blocking, name) {
+			env.serve(c.Machine, servers, false)
+		}
+		return c.Result(reach...)
+	}
+}
+
+// sometimes returns a view that applies only on the paths that have installed it, and may be skipped even there if maybe is set.
+func sometimes(m *eval.Machine, maybe bool, v view) view {
+	installed := m.Flag()
+	if m.Store(installed, eval.True); maybe {
+		m.Store(installed, m.Join(eval.True, none))
+	}
+	return func(m *eval.Machine, tools eval.Value) eval.Value {
+		return m.If(m.Load(installed), func() eval.Value { return v(m, tools) }, func() eval.Value { return tools })
+	}
+}

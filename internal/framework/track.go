@@ -1,0 +1,297 @@
+package framework
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// A tracker follows tools from their literals to their servers.
+type tracker struct {
+	forms   map[string]*form // by the qualified name of the struct type
+	servers []*server
+	// strangers has the servers that were made out of sight, by the unknown value that stands for each.
+	strangers map[eval.Value]*server
+	// pending holds the functions that a framework will call once it serves, and that may register tools.
+	pending []eval.Value
+	// runningLater is not nil while they are run, and counts how often the code of each has been.
+	runningLater map[*ir.Func]int
+	// wanted, if not nil, is told of each struct literal.
+	wanted func(*eval.Struct)
+	// reading is set while an entry is read, or a server listed. What is then done to a tool is none of the program's doing.
+	reading bool
+}
+
+// A registration is the event that a library was given a tool.
+type registration struct {
+	form    *form
+	value   eval.Value // a struct, or a pointer to one that the library keeps
+	origin  *eval.Origin
+	handler eval.Value
+	entry   *entry.Entry // as it was then
+	// edited reports whether the program has since written to anything that the entry was read from.
+	edited func() bool
+	// source is the program's own type that a name which is not known was read from, or nil.
+	source *eval.Source
+
+	server *server       // nil if the library has none
+	alive  *eval.Pointer // the server has it on the current path
+	// replaced is the registration of the same name that it certainly took the place of.
+	replaced *registration
+}
+
+// A sighting is the event that a tool passed out of sight.
+type sighting struct {
+	origin *eval.Origin
+	entry  *entry.Entry
+	source *eval.Source
+}
+
+// track follows the literals of a struct type.
+func (env *env) track(typeName string, f *form) *form {
+	env.forms[typeName], env.model.Goals = f, append(env.model.Goals, typeName)
+	return f
+}
+
+// formOf returns a value as a struct of a tracked type, with its form, or else nils.
+func (env *env) formOf(v eval.Value) (*eval.Struct, *form) {
+	s, ok := v.(*eval.Struct)
+	if !ok || s.Origin == nil || env.forms[s.Origin.Type.QualifiedName()] == nil {
+		return nil, nil
+	}
+	f := env.forms[s.Origin.Type.QualifiedName()]
+	if f.typ == nil {
+		f.typ = s.Origin.Type
+	}
+	return s, f
+}
+
+func deref(m *eval.Machine, v eval.Value) eval.Value {
+	if _, ok := v.(*eval.Pointer); ok {
+		return m.Load(v)
+	}
+	return v
+}
+
+// eachEntry reads a tool, which may be one of several, or have one of several names.
+func (env *env) eachEntry(m *eval.Machine, f *form, tool eval.Value, served bool, visit func(tool, name eval.Value, e *entry.Entry, edited func() bool)) {
+	m.Each(tool, func(tool eval.Value) eval.Value {
+		return m.Each(deref(m, tool), func(v eval.Value) eval.Value {
+			env.formOf(v)
+			return m.Each(soleChoice(m, v), func(eval.Value) eval.Value {
+				names := f.nameOf(m, v)
+				certain := m.ByBranches(names)
+				return m.Each(names, func(name eval.Value) eval.Value {
+					var e *entry.Entry
+					edited := m.Reads(func() { e = env.read(m, f, m.Resolve(deref(m, tool)), name, served) })
+					if e != nil && served && !certain {
+						env.doubt(e, m.Cause(names))
+					}
+					if e != nil {
+						visit(tool, name, e, edited)
+					}
+					return nil
+				})
+			})
+		})
+	})
+}
+
+// soleChoice returns the one choice that a tool depends on, whose alternatives are then its variants, or else nil.
+// With two, some of their combinations may never occur, and so what depends on them is left unresolved.
+func soleChoice(m *eval.Machine, tool eval.Value) eval.Value {
+	first := func() (choice eval.Value) {
+		m.Reachable(func(v eval.Value) {
+			if _, ok := v.(*eval.Choice); ok && choice == nil {
+				choice = v
+			}
+		}, tool)
+		return choice
+	}
+	choice := first()
+	if choice == nil || !m.ByBranches(choice) {
+		return none
+	}
+	sole := true
+	m.Map(choice, func(v eval.Value) eval.Value {
+		_, unknown := v.(*eval.Unknown)
+		sole = sole && !unknown && first() == nil
+		return none
+	})
+	if !sole {
+		return none
+	}
+	return choice
+}
+
+// doubt makes an entry unconfirmed.
+func (env *env) doubt(e *entry.Entry, why *eval.Why) {
+	if e.Unconfirmed || e.Reason != "" {
+		return
+	}
+	gap := env.newGap(entry.Serving, why)
+	gap.Pos, gap.Open = cmp.Or(gap.Pos, e.Pos), e.Tentative
+	if gap.Place == (entry.Place{}) || why.What == handedOut {
+		gap.Pos, gap.Place = e.Pos, entry.Place{Package: e.Source.Package, File: e.Source.File, Line: e.Line, Col: e.Col}
+	}
+	e.Unconfirmed, e.Gaps = true, append(e.Gaps, gap)
+}
+
+func sourceOf(name eval.Value) *eval.Source {
+	if u, ok := name.(*eval.Unknown); ok {
+		return u.Source
+	}
+	return nil
+}
+
+// register notes that a library has been given a tool. The server may be nil.
+func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, handler eval.Value) {
+	if env.keep(m, handler); m.Probing() {
+		return
+	}
+	env.eachEntry(m, f, tool, true, func(tool, name eval.Value, e *entry.Entry, edited func() bool) {
+		reg := &registration{form: f, value: tool, handler: handler, entry: e, edited: edited, server: on, source: sourceOf(name)}
+		switch v := m.Resolve(deref(m, tool)).(type) {
+		case *eval.Struct:
+			reg.origin = v.Origin
+		case *eval.Unknown:
+			if env.sightAll(m, v.Why, v) || v.Why.What == forwarded {
+				return // it is one that has been seen already
+			}
+		}
+		if fn, ok := handler.(*eval.Func); ok {
+			e.Handler = fn.ID
+		}
+		if m.Emit(reg); on != nil {
+			on.add(m, reg)
+		}
+	})
+}
+
+// forwarded is the cause of the unknown tools that a server or a registry gives back.
+const forwarded = "tools that are registered elsewhere"
+
+// keep notes the functions that a framework will call later.
+func (env *env) keep(m *eval.Machine, values ...eval.Value) {
+	m.Keep(values...)
+	for _, v := range values {
+		if boxed, ok := v.(*eval.Interface); ok {
+			v = boxed.Value
+		}
+		if !m.Probing() && m.Leads(v) && !slices.ContainsFunc(env.pending, func(f eval.Value) bool { return eval.Same(f, v) }) {
+			env.pending = append(env.pending, v)
+		}
+	}
+}
+
+// sightAll notes each tool that can be reached from some values, and reports whether there is any.
+func (env *env) sightAll(m *eval.Machine, why *eval.Why, values ...eval.Value) (found bool) {
+	for _, s := range env.toolsIn(m, values...) {
+		env.sight(m, s, why)
+		found = true
+	}
+	return found
+}
+
+func (env *env) toolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.Struct) {
+	m.Reachable(func(v eval.Value) {
+		if s, _ := env.formOf(v); s != nil {
+			tools = append(tools, s)
+		}
+	}, values...)
+	return tools
+}
+
+func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
+	_, f := env.formOf(s)
+	// A library's constructor has let it go half built, to an option that is not known.
+	halfBuilt := m.Stack() != nil && m.Stack().Func.Unit.Library && Followed(m.Stack().Func.Unit.Path)
+	env.eachEntry(m, f, s, false, func(_, name eval.Value, e *entry.Entry, _ func() bool) {
+		if halfBuilt {
+			*e = entry.Entry{Kind: e.Kind, Pos: e.Pos, Line: e.Line, Col: e.Col, Account: e.Account, Reason: e.Reason, Foreign: e.Foreign, MCP: e.MCP, Entry: withoutContent(e.Entry)}
+			r := &reader{Entry: e, env: env}
+			for _, key := range []string{"annotations", "description", "input_schema", "output_schema", "title"} {
+				r.unresolved(key, &eval.Why{Site: why.Site, What: "an option that is not known"})
+			}
+		}
+		if stack := s.Origin.Stack; f.servedFrom == "" || !calledFrom(stack, f.servedFrom) {
+			e.Tentative = true
+			env.doubt(e, why)
+		}
+		m.Emit(&sighting{s.Origin, e, sourceOf(name)})
+	})
+}
+
+// calledFrom reports whether a method of the given name is on a stack.
+func calledFrom(stack *eval.Stack, method string) bool {
+	for ; stack != nil; stack = stack.Caller {
+		if strings.HasSuffix(stack.Func.Name, "."+method) {
+			return true
+		}
+	}
+	return false
+}
+
+func withoutContent(e manifest.Entry) manifest.Entry {
+	return manifest.Entry{Name: e.Name, Source: e.Source}
+}
+
+const handedOut = "a result or a variable that no code in sight registers"
+
+// escaping is told of each value that reaches code which is not followed.
+func (env *env) escaping(m *eval.Machine, v eval.Value) {
+	if env.reading {
+		return
+	}
+	if s, _ := env.formOf(v); s != nil {
+		what := "code that is not followed"
+		if m.Stack() == nil {
+			what = handedOut
+		}
+		env.sight(m, s, m.Unknown(what).Why)
+	} else if s, ok := library.Data[*server](v); ok {
+		m.Store(s.serving, eval.True)
+	}
+}
+
+// watchEncoding makes a tool that is turned into JSON pass out of sight, since the program may serve that itself.
+func (env *env) watchEncoding() {
+	for _, name := range []string{"Marshal", "MarshalIndent", "Encoder.Encode"} {
+		encode := env.Builtin("encoding/json." + name)
+		env.Define("encoding/json", map[string]eval.Builtin{name: func(c *eval.Call) eval.Value {
+			if !env.reading && !c.Probing() && len(env.forms) > 0 {
+				env.sightAll(c.Machine, c.Result().Why, c.Args...)
+			}
+			return encode(c)
+		}})
+	}
+}
+
+// made is told of each struct literal, and emits the origin of each tool.
+func (env *env) made(m *eval.Machine, s *eval.Struct) {
+	if env.wanted != nil && s.Origin.Site.Func != nil {
+		env.wanted(s)
+	}
+	if tool, _ := env.formOf(s); tool != nil && !env.reading && !m.Starting() {
+		m.Emit(s.Origin)
+	}
+}
+
+// sightUnused notes the tools that were made, if none of them was registered.
+// The program then does something else with them, such as copying them to a server of its own.
+func (env *env) sightUnused(m *eval.Machine, events []eval.Event) {
+	if slices.ContainsFunc(events, func(e eval.Event) bool { _, ok := e.(*registration); return ok }) {
+		return
+	}
+	for _, event := range events {
+		if origin, ok := event.(*eval.Origin); ok {
+			env.sight(m, origin.Latest, &eval.Why{Site: origin.Site, What: "code that only reads it"})
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package registrations
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/lower"
+	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/marker"
+)
+
+// A library is what an importer needs to follow calls into a package. It hands
+// on what it has of its own imports, whose facts go vet would drop.
+type library struct {
+	Code        []code    // imports first
+	Versions    []version // of the frameworks that it imports, directly or not
+	Wrappers    []wrapper
+	Conversions []framework.Conversion
+	Reaches     bool // it imports a framework's API, directly or not
+}
+
+func (*library) AFact()         {}
+func (*library) String() string { return "library" }
+
+type code struct {
+	Unit *ir.Unit
+	Size int // of its source, in bytes
+	// Distance is the least number of imports that lead to it.
+	Distance int
+	// Reaches says that it may register tools itself.
+	Reaches bool
+	// Helper says that it is a dependency's, and is of use only to a package that names one of its functions.
+	Helper bool
+}
+
+type version struct{ Module, Version string }
+
+type wrapper struct {
+	ID      string
+	Wrapper *marker.Wrapper
+}
+
+// inherit gathers the libraries of a package's imports, less those of its tests.
+func inherit(pass *analysis.Pass) *library {
+	lib := new(library)
+	index := make(map[string]int)
+	imports := source.Imports(pass)
+	for _, pkg := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) }) {
+		imported := new(library)
+		if imports[pkg.Path()] == nil || !pass.ImportPackageFact(pkg, imported) {
+			continue
+		}
+		lib.Reaches = lib.Reaches || imported.Reaches
+		for _, v := range imported.Versions {
+			if !slices.ContainsFunc(lib.Versions, func(have version) bool { return have.Module == v.Module }) {
+				lib.Versions = append(lib.Versions, v)
+			}
+		}
+		for _, w := range imported.Wrappers {
+			if !slices.ContainsFunc(lib.Wrappers, func(have wrapper) bool { return have.ID == w.ID }) {
+				lib.Wrappers = append(lib.Wrappers, w)
+			}
+		}
+		for _, c := range imported.Conversions {
+			if !slices.Contains(lib.Conversions, c) {
+				lib.Conversions = append(lib.Conversions, c)
+			}
+		}
+		for _, c := range imported.Code {
+			c.Distance++
+			if i, have := index[c.Unit.Path]; have {
+				lib.Code[i].Distance = min(lib.Code[i].Distance, c.Distance)
+			} else if !c.Helper || c.Distance > 1 || namesFunctionOf(pass, pkg) {
+				index[c.Unit.Path], lib.Code = len(lib.Code), append(lib.Code, c)
+			}
+		}
+	}
+	return lib
+}
+
+// namesFunctionOf reports whether a package, less its tests, names a function of another.
+func namesFunctionOf(pass *analysis.Pass, pkg *types.Package) bool {
+	for name, obj := range pass.TypesInfo.Uses {
+		if fn, ok := obj.(*types.Func); ok && fn.Pkg() == pkg && !source.InTest(pass.Fset, name.Pos()) {
+			return true
+		}
+	}
+	return false
+}
+
+// addOwn adds as much of a package's own code as is to be evaluated. That depends only on what every driver has loaded.
+func (lib *library) addOwn(pass *analysis.Pass, index *typeinfo.Index, isProgram bool) {
+	own := code{Reaches: lib.Reaches || lib.Wrappers != nil}
+	files := source.Files(pass)
+	for _, file := range files {
+		own.Size += pass.Fset.File(file.FileStart).Size()
+	}
+	options := lower.Options{Notes: index.Type}
+	switch followed := framework.Followed(pass.Pkg.Path()); {
+	case isProgram:
+		own.Unit = lower.Unit(pass, options)
+		lib.Code = append(lib.Code, own)
+		return
+	case followed:
+		own.Reaches = true
+	case isWhole(files) && framework.IsSmallHelper(own.Size, maps.Keys(source.Imports(pass))):
+		own.Helper = true
+	case hasPointerHelper(files):
+		own.Helper, own.Size, options = true, 0, lower.Options{Only: lower.IsPointerHelper}
+	default:
+		own.Size = -1
+	}
+	// Of what a dependency imports, only a framework's code is of use to anyone else.
+	lib.Code = slices.DeleteFunc(lib.Code, func(c code) bool { return !c.Reaches })
+	if own.Size >= 0 {
+		own.Unit = lower.Unit(pass, options)
+		own.Unit.Library = true
+		lib.Code = append(lib.Code, own)
+	}
+}
+
+// isWhole reports whether the driver has kept every function's body. Its own keeps those of a small helper, and of few others.
+func isWhole(files []*ast.File) bool {
+	return !slices.ContainsFunc(files, func(file *ast.File) bool {
+		return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool { fn, ok := decl.(*ast.FuncDecl); return ok && fn.Body == nil })
+	})
+}
+
+func hasPointerHelper(files []*ast.File) bool {
+	return slices.ContainsFunc(files, func(file *ast.File) bool {
+		return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+			fn, ok := decl.(*ast.FuncDecl)
+			return ok && lower.IsPointerHelper(fn)
+		})
+	})
+}
+
+// maxCarried bounds, in bytes of source, the code that a fact hands on besides that which leads to a framework.
+// Under go vet each package's fact holds a copy, so that their sum would grow with the square of a module's size.
+const maxCarried = 1 << 20
+
+// trim drops the farthest code that is past the bound. A call of it is then not followed.
+func (lib *library) trim() {
+	dropped, total := make(map[*ir.Unit]bool), 0
+	for _, c := range slices.SortedStableFunc(slices.Values(lib.Code), func(a, b code) int { return cmp.Or(a.Distance-b.Distance, a.Size-b.Size) }) {
+		if !c.Reaches && c.Distance > 0 {
+			total += c.Size
+			dropped[c.Unit] = total > maxCarried
+		}
+	}
+	lib.Code = slices.DeleteFunc(lib.Code, func(c code) bool { return dropped[c.Unit] })
+}
+
+func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.Input {
+	in := framework.Input{
+		Package: pass.Pkg, Module: source.Module(pass), Index: index, Conversions: lib.Conversions,
+		Versions: make(map[string]string), Wrappers: make(map[string]*marker.Wrapper),
+	}
+	for _, c := range lib.Code {
+		in.Units = append(in.Units, c.Unit)
+	}
+	for _, v := range lib.Versions {
+		in.Versions[v.Module] = v.Version
+	}
+	for _, w := range lib.Wrappers {
+		in.Wrappers[w.ID] = w.Wrapper
+	}
+	return in
+}

@@ -1,0 +1,66 @@
+package unresolved
+
+import (
+	_ "embed"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/passes/export"
+	"github.com/toolvet/toolvet/passes/internal/check"
+)
+
+//go:embed doc.go
+var doc string
+
+// New returns the unresolved check, which reports nothing unless complete is set. Its flag "complete" replaces that.
+func New(complete bool) *analysis.Analyzer {
+	a := check.New("unresolved", doc, export.Analyzer, func(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+		if !complete {
+			return nil
+		}
+		return find(pass, pkg)
+	})
+	a.Flags.BoolVar(&complete, "complete", complete, "report each thing that could not be read")
+	return a
+}
+
+func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+	type identity struct {
+		place     entry.Place
+		name, key string
+	}
+	reported := make(map[identity]bool) // by the package that it is in
+	for _, f := range pkg.Inherited {
+		for _, r := range f.Records {
+			for _, gap := range r.Gaps {
+				reported[identity{gap.Place, r.Name, gap.Key}] = reported[identity{gap.Place, r.Name, gap.Key}] || !gap.Open
+			}
+		}
+	}
+	isCommand := pass.Pkg.Name() == "main"
+	var findings []finding.Finding
+	for _, e := range pkg.Entries {
+		for _, gap := range e.Gaps {
+			if id := (identity{gap.Place, e.Name, gap.Key}); !e.Dead && !reported[id] && (isCommand || !gap.Open) && gap.Pos.IsValid() {
+				f := finding.About(e, "%s", gap.Explain())
+				f.Pos, reported[id] = gap.Pos, true
+				findings = append(findings, f)
+			}
+		}
+	}
+	if files := source.Files(pass); isCommand && len(files) > 0 { // nothing more can close a gap now
+		for _, r := range fragment.Records(append(pkg.Inherited[:len(pkg.Inherited):len(pkg.Inherited)], pkg.Own)) {
+			for _, gap := range r.Gaps {
+				if id := (identity{gap.Place, r.Name, gap.Key}); !reported[id] {
+					reported[id] = true
+					findings = append(findings, finding.Finding{Pos: files[0].Package, Message: r.Label() + ", at " + gap.Place.String() + ", " + gap.Explain()})
+				}
+			}
+		}
+	}
+	return findings
+}
