@@ -19,6 +19,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/live"
 	"github.com/toolvet/toolvet/internal/spell"
 )
 
@@ -35,6 +36,7 @@ type cli struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	config         load.Config
+	server         live.Server
 }
 
 // A command defines its flags, and returns the function that runs it.
@@ -50,6 +52,7 @@ func commands() []command {
 		{"list", "[flags] [packages]", "list the agents, tools and graphs", (*cli).list},
 		{"show", "[flags] NAME [packages]", "print one entry as JSON", (*cli).show},
 		{"diff", "[flags] OLD NEW", "compare two documents, and fail on a breaking change", (*cli).diff},
+		{"verify", "[flags] [packages] (-url URL | -- COMMAND...)", "compare the tools with those that a running MCP server lists", (*cli).verify},
 		{"gen", "[flags] [packages]", "write toolvet_gen.go, which makes marked functions callable", (*cli).gen},
 		{"help", "[COMMAND | CHECK]", "explain a command or a check", (*cli).help},
 		{"version", "", "print the version", (*cli).version},
@@ -108,6 +111,9 @@ func (c *cli) dispatch(ctx context.Context, args []string) error {
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	run := cmd.setup(c, flags)
+	if i := slices.Index(args, "--"); i >= 0 && flags.Lookup("header") != nil { // the rest starts a server
+		args, c.server.Command = args[:i], args[i+1:]
+	}
 	var operands []string
 	for { // flags may follow operands
 		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {

@@ -27,10 +27,12 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 	output := flags.String("o", "", "write to `file` instead of standard output")
 	verify := flags.Bool("check", false, "fail if the file named by -o is out of date, and write nothing")
 	fromVet := flags.Bool("from-vet", false, "read the output of go vet -json -export.emit, from standard input or the one file named")
+	fromMCP := flags.Bool("from-mcp", false, "read the tools from a running MCP server, at -url or started by the command after --")
+	c.serverFlags(flags)
 	flags.StringVar(&opts.Format, "format", "json", "the `format`: "+strings.Join(format.Names(), ", "))
 	flags.BoolVar(&opts.Strict, "strict", false, "write schemas for the provider's strict mode")
 	flags.IntVar(&opts.Indent, "indent", 2, "`spaces` a level, or 0 for one line")
-	flags.StringVar(&opts.Card.URL, "url", "", "for a2a: the agent's `URL`")
+	flags.StringVar(&opts.Card.URL, "url", "", "for a2a: the agent's `URL`; for -from-mcp: the server's")
 	flags.StringVar(&opts.Card.Version, "version", "", "for a2a: the agent's `version`")
 	flags.StringVar(&opts.Card.Name, "card-name", "", "for a2a: the card's `name`, if not that of the one agent")
 	flags.StringVar(&opts.Card.Description, "card-description", "", "for a2a: the card's `text`, if not that of the one agent")
@@ -42,16 +44,17 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		if *verify && *output == "" {
 			return errors.New("-check compares with a file; name it with -o")
 		}
-		var result *driver.Result
-		if *fromVet {
-			result, err = c.readVet(args)
-		} else {
-			result, err = c.analyze(ctx, checks, args)
+		var doc *manifest.Document
+		switch c.server.URL = opts.Card.URL; {
+		case *fromMCP && (*fromVet || len(args) > 0):
+			err = errors.New("-from-mcp reads a server, and no source; put its command after --")
+		case *fromMCP:
+			doc, err = c.listServer(ctx)
+		case *fromVet: // without -from-mcp, -- only ends the flags
+			doc, err = c.document(c.readVet(append(args, c.server.Command...)))
+		default:
+			doc, err = c.document(c.analyze(ctx, checks, append(args, c.server.Command...)))
 		}
-		if err != nil {
-			return err
-		}
-		doc, err := c.merge(result)
 		if err != nil {
 			return err
 		}
@@ -67,7 +70,7 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 			c.note("nothing was written")
 			return errFindings
 		case *verify:
-			return c.verify(*output, out.Data)
+			return c.compareFile(*output, out.Data)
 		case *output != "" && *output != "-":
 			return atomicfile.Write(c.path(*output), out.Data)
 		}
@@ -93,6 +96,14 @@ func (c *cli) readVet(args []string) (*driver.Result, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return &driver.Result{Fragments: fragments}, nil
+}
+
+// document is [cli.merge] for a run that may have failed.
+func (c *cli) document(result *driver.Result, err error) (*manifest.Document, error) {
+	if err != nil {
+		return nil, err
+	}
+	return c.merge(result)
 }
 
 // merge prints a run's findings to standard error, and returns its document unless a marked entry would be wrong.
@@ -125,7 +136,7 @@ func isEmpty(doc *manifest.Document) bool {
 	return len(doc.Agents)+len(doc.Tools)+len(doc.Graphs)+len(doc.Unresolved) == 0
 }
 
-func (c *cli) verify(name string, want []byte) error {
+func (c *cli) compareFile(name string, want []byte) error {
 	have, err := os.ReadFile(c.path(name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

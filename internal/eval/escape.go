@@ -191,6 +191,8 @@ func (m *Machine) MayCall(f Value) {
 	case fn != nil && m.starting && m.program.Leads(fn):
 		// Commands are put together at start-up, and run after it.
 		m.postponed = append(m.postponed, f)
+	case fn != nil && m.inCallback && m.program.Leads(fn) && m.isRunningPartOf(fn):
+		m.skip(fn) // it would only do again what is being done
 	default:
 		m.set(cb.active, True)
 		m.runCallback(cb)
@@ -279,9 +281,16 @@ func (m *Machine) notify(c *cell) {
 			if cb.busy || cb.active.value == (Zero{}) || m.dead {
 				continue
 			}
-			if _, gone := home.value.(*escaped); !gone && cb.runs > maxReruns {
+			if fn, _ := m.describe(cb.fn); fn != nil && m.program.Leads(fn) && (cb.runs > 1 || m.isRunningPartOf(fn)) {
+				continue // it is too costly to run for every change, and its own code is what makes most of them
+			}
+			if fn, holds := m.describe(cb.fn); fn != nil && cb.runs > 2*maxReruns { // it is taken for code that is not followed
+				m.set(cb.active, Zero{})
+				m.skip(fn)
+				m.Escape(holds...)
+			} else if _, gone := home.value.(*escaped); !gone && cb.runs > maxReruns {
 				m.Escape(&Pointer{cell: c}, &Pointer{cell: home}) // which runs it one last time
-			} else if fn, _ := m.describe(cb.fn); !gone || fn == nil || !m.program.Leads(fn) || cb.runs <= maxReruns {
+			} else {
 				m.runCallback(cb)
 			}
 		}
@@ -292,4 +301,14 @@ func (m *Machine) notify(c *cell) {
 func (m *Machine) Code(f Value) *ir.Func {
 	fn, _ := m.describe(f)
 	return fn
+}
+
+// isRunningPartOf reports whether a function, or one that it mentions and that leads to the model, is in progress.
+func (m *Machine) isRunningPartOf(fn *ir.Func) bool {
+	for f := m.frame; f != nil; f = f.caller {
+		if f.fn == fn || f.fn.Role != ir.Literal && f.fn.Role != ir.Variable && slices.Contains(fn.Refs, f.fn.ID) && m.program.Leads(f.fn) {
+			return true
+		}
+	}
+	return false
 }

@@ -118,6 +118,9 @@ func (m *Machine) allowForOthers(g *global) {
 	if len(m.skipped) == 0 && m.root == nil && m.detached == 0 {
 		return
 	}
+	if m.root != nil && (g.cell.value == Zero{} || g.cell.value == True) && m.program.isSwitch(g.id) {
+		m.expose(g, "a package that imports it")
+	}
 	w := m.program.writersOf(g.id)
 	if w.reaching == nil {
 		return
@@ -210,6 +213,15 @@ func useOf(fn *ir.Func, variable string) (refers, assigns bool) {
 		}
 	}
 	return refers, assigns
+}
+
+// isSwitch reports whether a variable is one that the program only reads, and that code out of sight can set.
+func (p *Program) isSwitch(variable string) bool {
+	fn := p.Func(variable)
+	return !p.closed && fn.Exported && !fn.Unit.Library && !slices.ContainsFunc(p.Users(variable), func(user *ir.Func) bool {
+		refers, _ := useOf(user, variable)
+		return refers
+	})
 }
 
 // assigned reports whether any function but an init function assigns to a variable, or to a part of it.

@@ -68,7 +68,7 @@ func Owner(path string) string {
 	return ""
 }
 
-var textPackages = []string{"bytes", "errors", "fmt", "regexp", "slices", "sort", "strconv", "strings", "unicode", "unicode/utf8"}
+var textPackages = []string{"bytes", "errors", "fmt", "reflect", "regexp", "slices", "sort", "strconv", "strings", "unicode", "unicode/utf8"}
 
 // IsSmallHelper reports whether a dependency, of the given size in bytes, is one that only works on text, as heredoc does.
 // The code of such a package is evaluated.

@@ -79,7 +79,7 @@ func inherit(pass *analysis.Pass) *library {
 			c.Distance++
 			if i, have := index[c.Unit.Path]; have {
 				lib.Code[i].Distance = min(lib.Code[i].Distance, c.Distance)
-			} else if !c.Helper || c.Distance > 1 || namesFunctionOf(pass, pkg) {
+			} else if !c.Helper || c.Distance > 1 || namesFunctionOf(pass, pkg, c.Unit) {
 				index[c.Unit.Path], lib.Code = len(lib.Code), append(lib.Code, c)
 			}
 		}
@@ -87,10 +87,10 @@ func inherit(pass *analysis.Pass) *library {
 	return lib
 }
 
-// namesFunctionOf reports whether a package, less its tests, names a function of another.
-func namesFunctionOf(pass *analysis.Pass, pkg *types.Package) bool {
+// namesFunctionOf reports whether a package, less its tests, names a function that another's unit has.
+func namesFunctionOf(pass *analysis.Pass, pkg *types.Package, unit *ir.Unit) bool {
 	for name, obj := range pass.TypesInfo.Uses {
-		if fn, ok := obj.(*types.Func); ok && fn.Pkg() == pkg && !source.InTest(pass.Fset, name.Pos()) {
+		if fn, ok := obj.(*types.Func); ok && fn.Pkg() == pkg && unit.Func(lower.ID(fn)) != nil && !source.InTest(pass.Fset, name.Pos()) {
 			return true
 		}
 	}

@@ -337,3 +337,11 @@ func (t *Tool) MCP() *jsontree.Value {
 func (t *Tool) servedByMCP() bool {
 	return slices.Contains([]string{"go-sdk", "mcp-go", "mcp-golang", Listed}, t.Source.Framework)
 }
+
+// AsListed returns an entry as its server lists it. Only a marked function's is adapted, by toolvet's own server.
+func AsListed(e *manifest.Entry) *jsontree.Value {
+	if t := (&Tool{Entry: e, Input: jsontree.FromRaw(e.InputSchema), Output: jsontree.FromRaw(e.OutputSchema)}); t.servedByMCP() {
+		return t.MCP()
+	}
+	return MCP.Adapt(e).MCP()
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/live"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// serverFlags defines the flags for reaching a server, except -url.
+func (c *cli) serverFlags(flags *flag.FlagSet) {
+	c.server.Header = make(http.Header)
+	flags.DurationVar(&c.server.Timeout, "timeout", time.Minute, "how long the server has to start and list its tools")
+	flags.Func("header", "send `NAME: VALUE` with each request to -url; it may be repeated", func(line string) error {
+		name, value, ok := strings.Cut(line, ":")
+		if !ok || strings.TrimSpace(name) == "" {
+			return errors.New("write NAME: VALUE")
+		}
+		c.server.Header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+		return nil
+	})
+}
+
+func (c *cli) listServer(ctx context.Context) (*manifest.Document, error) {
+	c.server.Dir, c.server.Version = c.config.Dir, buildVersion()
+	return c.server.List(ctx)
+}
+
+func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error {
+	c.loadFlags(flags)
+	c.serverFlags(flags)
+	flags.StringVar(&c.server.URL, "url", "", "the `URL` of a server that speaks streamable HTTP")
+	return func(ctx context.Context, patterns []string) error {
+		listed, err := c.listServer(ctx)
+		if err != nil {
+			return err
+		}
+		exported, err := c.document(c.analyze(ctx, nil, patterns))
+		if err != nil {
+			return err
+		}
+		report := live.Compare(exported, listed)
+		for _, difference := range report.Differences {
+			fmt.Fprintln(c.stdout, finding.Printable(difference))
+		}
+		for _, remark := range report.Remarks {
+			c.note("%s", remark)
+		}
+		if c.note("%d of the server's %d tools are as the source says", report.Agreeing, len(listed.Tools)); report.Differences != nil {
+			return errFindings
+		}
+		return nil
+	}
+}
