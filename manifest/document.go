@@ -65,7 +65,7 @@ type Entry struct {
 	Source Source `json:"source"`
 	// Unresolved names the keys of this entry whose value is not known from source.
 	Unresolved []string `json:"unresolved,omitempty"`
-	// Defaulted names the keys that hold a translation helper's default text.
+	// Defaulted names the keys that hold the default of a translation or a setting.
 	Defaulted []string `json:"defaulted,omitempty"`
 	// Unconfirmed says that the tool is seen built, but not seen to reach a server or a request.
 	// It may be edited, renamed or never served.

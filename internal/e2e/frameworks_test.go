@@ -112,7 +112,7 @@ func TestFaults(t *testing.T) {
 	t.Parallel()
 	subject := regexp.MustCompile(`(?m): (?:tool|agent|graph) "(\w+)"`)
 	for _, r := range releases {
-		if r.version != "" && r.version != "v1.6.0" {
+		if r.version != "" && r.version != "v1.6.0" || r.module == "providers" { // a provider's SDK sends whatever it is given
 			continue
 		}
 		t.Run(r.String(), func(t *testing.T) {

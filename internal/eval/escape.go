@@ -129,6 +129,9 @@ func (m *Machine) walk(values []Value, visit func(Value)) {
 				walk(m.rawAt(v.cell.value, v.path))
 			}
 		case *Slice:
+			if v.shape != nil {
+				all(v.shape.when)
+			}
 			for _, twin := range v.array.family() {
 				if twin == v.array || twin.state.value != nil {
 					walk(&Pointer{cell: twin.state})

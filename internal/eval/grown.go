@@ -79,3 +79,15 @@ func rawItems(v Value) (items Items) {
 	}
 	return items
 }
+
+// Present returns the elements of a slice, less those that the current path knows not to be there.
+func (m *Machine) Present(v Value) Items {
+	items := m.Items(v)
+	items.List = slices.DeleteFunc(items.List, func(item Item) bool { return item.When != nil && !m.May(item.When, true) })
+	for i, item := range items.List {
+		if item.When != nil && !m.May(item.When, false) {
+			items.List[i].Maybe = false
+		}
+	}
+	return items
+}

@@ -181,6 +181,9 @@ func (m *Machine) Len(v Value) Value {
 			if form == nil || form != lostShape && !slices.Contains(form.maybe, true) && !form.shuffled {
 				return Int(v.len())
 			}
+			if values, exact := m.Present(v).Exact(); exact && form != lostShape {
+				return Int(len(values))
+			}
 			u := m.Unknown("a condition that is decided at run time")
 			if form != lostShape {
 				u.position, u.NonZero = &position{form, -1}, slices.Contains(form.maybe, false)

@@ -39,6 +39,7 @@ type finder struct {
 	covers      map[string]bool
 	edits       map[string]bool
 	conversions []Conversion
+	needed      map[Conversion]bool // those that a root here has run on an unknown value
 	// cutShort says that a root passed a bound, so that what it refers to may or may not have been reached.
 	cutShort bool
 }
@@ -47,7 +48,7 @@ type finder struct {
 func Find(in Input) *Found {
 	f := &finder{
 		env: newEnv(in), own: in.Units[len(in.Units)-1], isCommand: in.Package.Name() == "main",
-		entered: make(map[*ir.Func]bool), ran: make(map[*ir.Func]bool), missed: make(map[*ir.Func]bool),
+		entered: make(map[*ir.Func]bool), needed: make(map[Conversion]bool), ran: make(map[*ir.Func]bool), missed: make(map[*ir.Func]bool),
 		exposed: make(map[string]bool), covers: make(map[string]bool), edits: make(map[string]bool),
 	}
 	f.program = eval.NewProgram(f.model, in.Units, f.isCommand)

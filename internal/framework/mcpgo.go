@@ -40,7 +40,7 @@ func installMCPGo(env *env) {
 			return &eval.Native{Data: eval.Builtin(func(c *eval.Call) eval.Value {
 				if d, _ := env.Notes[e.Tree].(*derived); d != nil && d.tree == nil && d.results[direction] != nil && !d.results[direction].Unresolved && env.atLeast(mcpGoModule, "v0.46.0") {
 					c.Store(c.Address(c.Arg(0), derivedField+direction.String()), &eval.Native{Data: d})
-				} else {
+				} else if e.Tree != nil || !e.Complete() {
 					apply(c, e)
 				}
 				return nil

@@ -32,15 +32,18 @@ func (f *finder) noteSource(source *eval.Source, r root) {
 	for stack.Caller != nil && !f.program.LeadsToGoal(stack.Func) {
 		stack = stack.Caller
 	}
+	if f.Wrappers[source.Type.QualifiedName()] != nil {
+		return
+	}
 	c := Conversion{stack.Func.ID, source.Type.Package, source.Type.Name}
-	if !slices.Contains(f.conversions, c) && !slices.Contains(f.Conversions, c) {
+	if f.needed[c] = true; !slices.Contains(f.conversions, c) && !slices.Contains(f.Conversions, c) {
 		f.conversions = append(f.conversions, c)
 	}
 }
 
 // hasOwnTools reports whether the package may have values for a conversion that it inherits.
 func (f *finder) hasOwnTools() bool {
-	return slices.ContainsFunc(f.Conversions, func(c Conversion) bool {
+	return slices.ContainsFunc(slices.Concat(f.Conversions, f.declaredTypes()), func(c Conversion) bool {
 		d := f.declared(c.Package, c.Name)
 		return d != nil && len(f.makers(d.Type, []*ir.Unit{f.own})) > 0
 	})
@@ -80,12 +83,17 @@ func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
 
 // convertOwnTools tries each new conversion on the whole program, and each inherited one on the package itself.
 func (f *finder) convertOwnTools() {
-	for _, c := range slices.Concat(f.Conversions, f.conversions) {
+	for _, c := range slices.Concat(f.Conversions, f.conversions, f.declaredTypes()) {
 		units, d, convert := f.Units, f.declared(c.Package, c.Name), f.program.Func(c.Func)
-		if slices.Contains(f.Conversions, c) {
+		if !slices.Contains(f.conversions, c) {
 			units = []*ir.Unit{f.own}
 		}
-		if d == nil || convert == nil {
+		if d == nil || convert == nil && c.Func != "" {
+			continue
+		}
+		id := c.Func + " of " + c.Name
+		if f.covers[c.Func] && !f.needed[c] { // from here, the registry could be followed after all
+			f.covers[id] = true
 			continue
 		}
 		why := &eval.Why{What: "a registry of " + d.Type.Name + " values that toolvet cannot follow"}
@@ -95,9 +103,10 @@ func (f *finder) convertOwnTools() {
 				continue
 			}
 			from := len(f.entries)
-			f.run(root{id: f.own.Path + "." + c.Name + " values", doubt: why, body: func() { f.convert(by, d.Type, convert) }})
-			// The conversion's own entry already stands for those whose name is not known.
-			f.entries = append(f.entries[:from], slices.DeleteFunc(f.entries[from:], func(e *entry.Entry) bool { return e.Reason != "" })...)
+			f.run(root{id: id, doubt: why, declared: convert == nil, body: func() { f.convert(by, d.Type, convert) }})
+			// A conversion's own entry already stands for those whose name is not known, and a zero value is no tool.
+			isNoise := func(e *entry.Entry) bool { return e.Name == "" && (e.Reason == "" || convert != nil || by.fn != nil) }
+			f.entries = append(f.entries[:from], slices.DeleteFunc(f.entries[from:], isNoise)...)
 			named[by.of] = named[by.of] || len(f.entries) > from
 		}
 	}
@@ -113,6 +122,10 @@ func (f *finder) convert(by maker, t *ir.Type, conversion *ir.Func) {
 		values = f.literals(by)
 	}
 	for _, v := range values {
+		if conversion == nil {
+			m.Maybe(func() { f.registerDeclared(m, f.Wrappers[t.QualifiedName()], by.of, v) })
+			continue
+		}
 		if t.Kind == ir.Interface {
 			v = m.Box(ir.PointerTo(by.of), m.New(v))
 		}

@@ -23,6 +23,8 @@ type root struct {
 	dead bool
 	// doubt, if not nil, says why its tools are unconfirmed.
 	doubt *eval.Why
+	// declared says that a directive vouches for them all the same. They still yield to an account that sees them served.
+	declared bool
 }
 
 // run evaluates a root and adds its entries.
@@ -46,12 +48,11 @@ func (f *finder) run(r root) {
 			m.Escape(results)
 			f.leaveVariables(r)
 			f.serve(m, f.servers, false)
-			if r.fn != nil && !f.program.Barren(r.fn) {
-				f.sightUnused(m, m.Events()[from:])
-			}
+			f.sightUnused(m, m.Events()[from:], r.fn != nil && !f.program.Barren(r.fn))
 		} else {
 			// What lies in variables at start-up is all that can still be seen.
 			m.Revive()
+			f.sightUnused(m, m.Events()[from:], false)
 			f.leaveVariables(r)
 			if len(f.pending) > 0 {
 				f.serve(m, nil, false)
@@ -79,8 +80,9 @@ func (f *finder) run(r root) {
 			continue
 		}
 		if r.doubt != nil {
-			e.Tentative = true
-			f.doubt(e, r.doubt)
+			if e.Tentative = true; !r.declared {
+				f.doubt(e, r.doubt)
+			}
 		}
 		if e.Root, e.Dead = r.id, r.dead; r.dead {
 			e.Tentative = true // so that it yields to any other account
@@ -158,6 +160,9 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 	for _, event := range events {
 		switch event := event.(type) {
 		case *registration:
+			if event.source != nil && f.Wrappers[event.source.Type.QualifiedName()] != nil && r.doubt == nil {
+				continue // the directive on its type says which tools these are
+			}
 			list := lists[event]
 			if !wasListed[event.server] {
 				list = []*entry.Entry{event.entry}

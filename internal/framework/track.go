@@ -283,15 +283,15 @@ func (env *env) made(m *eval.Machine, s *eval.Struct) {
 	}
 }
 
-// sightUnused notes the tools that were made, if none of them was registered.
-// The program then does something else with them, such as copying them to a server of its own.
-func (env *env) sightUnused(m *eval.Machine, events []eval.Event) {
-	if slices.ContainsFunc(events, func(e eval.Event) bool { _, ok := e.(*registration); return ok }) {
-		return
-	}
+// sightUnused notes the tools that a library takes from a method, whoever has called it. With all set, it notes the
+// others too if none was registered. The program then does something else with them, such as serving copies itself.
+func (env *env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
+	all = all && !slices.ContainsFunc(events, func(e eval.Event) bool { _, ok := e.(*registration); return ok })
 	for _, event := range events {
 		if origin, ok := event.(*eval.Origin); ok {
-			env.sight(m, origin.Latest, &eval.Why{Site: origin.Site, What: "code that only reads it"})
+			if _, f := env.formOf(origin.Latest); all || f.servedFrom != "" && calledFrom(origin.Stack, f.servedFrom) {
+				env.sight(m, origin.Latest, &eval.Why{Site: origin.Site, What: "code that only reads it"})
+			}
 		}
 	}
 }

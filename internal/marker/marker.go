@@ -19,7 +19,7 @@ import (
 // A Package is what the directives of one package declare.
 type Package struct {
 	Markers  []*Marker
-	Wrappers map[*types.Func]*Wrapper
+	Wrappers map[types.Object]*Wrapper
 	Ignores  []finding.Ignore
 	Findings []finding.Finding
 
@@ -34,7 +34,7 @@ type scanner struct {
 
 // Scan reads the directives of a package.
 func Scan(pass *analysis.Pass) *Package {
-	s := &scanner{Package: &Package{Wrappers: make(map[*types.Func]*Wrapper)}, pass: pass}
+	s := &scanner{Package: &Package{Wrappers: make(map[types.Object]*Wrapper)}, pass: pass}
 	for _, file := range pass.Files {
 		var groups []*ast.CommentGroup
 		for _, group := range file.Comments {
@@ -77,7 +77,7 @@ func Respell(pos token.Pos, word string, candidates []string) *analysis.Suggeste
 // homes says what each directive belongs on.
 var homes = map[string]string{
 	"tool": "function", "agent": "function", "graph": "function", "edge": "function", "meta": "function",
-	"param": "function", "register": "function", "enum": "type", "schema": "type or field",
+	"param": "function", "register": "function or type", "enum": "type", "schema": "type or field",
 }
 
 func (s *scanner) scanFile(file *ast.File, groups []*ast.CommentGroup) {
@@ -115,17 +115,21 @@ func (s *scanner) scanOwner(file *ast.File, owner ast.Node, groups []*ast.Commen
 	}
 	if decl, ok := owner.(*ast.FuncDecl); ok {
 		s.scanFunction(file, decl, list)
-	} else {
-		s.checkType(owner, list)
+		return
 	}
+	isRegister := func(d directive.Directive) bool { return d.Name == "register" }
+	if i := slices.IndexFunc(list, isRegister); i >= 0 {
+		s.registerType(owner.(*ast.TypeSpec), slices.DeleteFunc(slices.Clone(list), func(d directive.Directive) bool { return !isRegister(d) }))
+	}
+	s.checkType(owner, slices.DeleteFunc(list, isRegister))
 }
 
 func belongs(name string, owner ast.Node) bool {
 	switch owner.(type) {
 	case *ast.FuncDecl:
-		return homes[name] == "function"
+		return strings.HasPrefix(homes[name], "function")
 	case *ast.TypeSpec:
-		return name == "enum" || name == "schema"
+		return name == "enum" || name == "schema" || name == "register"
 	case *ast.Field:
 		return name == "schema"
 	}

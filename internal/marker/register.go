@@ -1,11 +1,15 @@
 package marker
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/toolvet/toolvet/internal/marker/directive"
+	"github.com/toolvet/toolvet/internal/spell"
 )
 
 // A Wrapper is what //toolvet:register says of a function. Indexes are -1 if absent.
@@ -14,7 +18,12 @@ type Wrapper struct {
 	RequiredByTag     bool
 	Name, Description int // of the parameters, counting the receiver
 	Input, Output     int // of the type parameters
+	// Members is set instead for a directive on a type.
+	Members *Members
 }
+
+// Members names the fields or methods in which a type of the program's own describes a tool. All but Name may be empty.
+type Members struct{ Name, Description, Input, Output string }
 
 var registerKeys = []string{"tool", "agent", "name", "description", "input", "output", "dialect", "required"}
 
@@ -86,4 +95,51 @@ func (b *builder) choose(arg directive.Arg, choices []string, what string) int {
 		f.Fix = nil
 	}
 	return -1
+}
+
+// registerType reads the register directives of a struct or an interface.
+func (s *scanner) registerType(spec *ast.TypeSpec, list []directive.Directive) {
+	obj := s.pass.TypesInfo.Defs[spec.Name]
+	if obj == nil {
+		return
+	}
+	choices, b := membersOf(obj.Type()), &builder{scanner: s, given: make(map[string]bool)}
+	w, faults := &Wrapper{Members: new(Members)}, len(s.Findings)
+	targets := map[string]*string{"name": &w.Members.Name, "description": &w.Members.Description, "input": &w.Members.Input, "output": &w.Members.Output}
+	for _, d := range list {
+		args, _ := b.args(d)
+		for _, arg := range args {
+			switch key, _ := b.key(arg, d.Name, registerKeys[:6], registerKeys[:2]); {
+			case key == "tool" || key == "agent":
+				w.Kind = key
+			case targets[key] == nil:
+			case slices.Contains(choices, arg.Value):
+				*targets[key] = arg.Value
+			default:
+				s.errorf(arg.Pos, "%s=%s names no field of %s, and no method of it without parameters%s", key, arg.Value, obj.Name(), spell.Hint(arg.Value, choices, ""))
+			}
+		}
+	}
+	switch {
+	case len(s.Findings) > faults:
+	case w.Kind == "" || w.Members.Name == "":
+		s.errorf(list[0].Pos, "%sregister is incomplete; write tool or agent, then name=, description= and input= with fields or methods", directive.Prefix)
+	default:
+		s.Wrappers[obj] = w
+	}
+}
+
+// membersOf returns the names of a type's own fields, and of its methods that take nothing and return something.
+func membersOf(t types.Type) (names []string) {
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		for field := range fields.Fields() {
+			names = append(names, field.Name())
+		}
+	}
+	for _, selection := range typeutil.IntuitiveMethodSet(t, nil) {
+		if sig := selection.Type().(*types.Signature); sig.Params().Len() == 0 && sig.Results().Len() > 0 {
+			names = append(names, selection.Obj().Name())
+		}
+	}
+	return names
 }

@@ -42,7 +42,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	lib.Reaches = lib.Reaches || framework.IsAPI(path)
 	wrappers := pass.ResultOf[directives.Analyzer].(*marker.Package).Wrappers
-	for _, fn := range slices.SortedFunc(maps.Keys(wrappers), func(a, b *types.Func) int { return int(a.Pos() - b.Pos()) }) {
+	for _, fn := range slices.SortedFunc(maps.Keys(wrappers), func(a, b types.Object) int { return int(a.Pos() - b.Pos()) }) {
 		lib.Wrappers = append(lib.Wrappers, wrapper{lower.ID(fn), wrappers[fn]})
 	}
 

@@ -101,6 +101,9 @@ func failure(f entry.Failure) string {
 	case entry.RivalFields:
 		return fmt.Sprintf("sets both %s in its %s schema, so it cannot be served; keep one", f.Detail, f.Direction)
 	case entry.BuiltAndRawInput:
+		if f.Direction == schema.Output {
+			return "has both a built and a raw output schema, so mcp-go fails every tools/list request; keep one"
+		}
 		return "has both a built and a raw input schema, so mcp-go fails every tools/list request; use NewToolWithRawSchema"
 	}
 	return ""

@@ -20,5 +20,5 @@ const (
 	Uncompilable                        // google/jsonschema-go refuses the schema
 	InvalidRawJSON                      // the raw schema is not JSON
 	RivalFields                         // two fields of a Schema are set that exclude each other
-	BuiltAndRawInput                    // mcp-go has two input schemas to choose from
+	BuiltAndRawInput                    // mcp-go has two schemas to choose from
 )

@@ -288,7 +288,7 @@ func (e *Encoder) Plain(t *ir.Type, v eval.Value) *jsontree.Value {
 		return e.Lose(text)
 	case t.Kind == ir.Slice:
 		e.addressable = true
-		return e.list(t.Elem(), e.Items(v))
+		return e.list(t.Elem(), e.Present(v))
 	case t.Kind == ir.Array && t.Detail().Len <= eval.MaxList:
 		items := make([]eval.Item, t.Detail().Len)
 		for i := range items {

@@ -200,7 +200,7 @@ func (b *bridge) toReal(t reflect.Type, v eval.Value) reflect.Value {
 		text, _ := b.Bytes(v)
 		real.SetBytes([]byte(b.toReal(reflect.TypeFor[string](), text).String()))
 	case t.Kind() == reflect.Slice:
-		values, exact := b.Items(v).Exact()
+		values, exact := b.Present(v).Exact()
 		for _, elem := range values {
 			real = reflect.Append(real, b.toReal(t.Elem(), elem))
 		}
