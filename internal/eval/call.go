@@ -159,13 +159,24 @@ func (m *Machine) follow(fn *ir.Func, closure *Closure, types []*ir.Type, args [
 // noteWaste stops the following of a function of text that is costly, is called often, and gives nothing that is known.
 func (m *Machine) noteWaste(fn *ir.Func, result Value, steps int) {
 	const worthCounting = 500
-	s, isSlice := result.(*Slice)
-	if _, unknown := result.(*Unknown); steps < worthCounting || !unknown && (!isSlice || s.shape == nil) || fn.Role != ir.Function || !isPlainSignature(fn.Code().Signature) {
+	if steps < worthCounting || fn.Role != ir.Function || !m.isVague(result) || !isPlainSignature(fn.Code().Signature) {
 		return
 	}
 	if m.wasted[fn] += steps; m.wasted[fn] > MaxBarren {
 		m.costly[fn] = MaxHelper
 	}
+}
+
+func (m *Machine) isVague(v Value) bool {
+	switch v := v.(type) {
+	case Tuple:
+		return len(v) > 0 && m.isVague(v[0])
+	case *Slice:
+		return v.shape != nil
+	case *Choice:
+		return m.firstUnknown(v) != nil || v.leafCount > 4
+	}
+	return m.firstUnknown(v) != nil
 }
 
 // outOfSteps names the bound of a root, which also ends a helper that has run out of its own.

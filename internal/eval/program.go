@@ -115,21 +115,51 @@ func (p *Program) reaching(ids []string, methods bool) map[string]bool {
 // Leads reports whether a function mentions one of the model's goals or means, directly or by way of others.
 func (p *Program) Leads(fn *ir.Func) bool {
 	if p.leading == nil {
-		p.leading = p.reaching(slices.Concat(p.model.Goals, p.model.Means), false)
+		p.leading = p.reaching(slices.Concat(p.goals(), p.model.Means), false)
 	}
-	return isAmong(fn, p.leading)
+	return p.isAmong(fn, p.leading)
 }
 
 // LeadsToGoal is like [Program.Leads], for the goals alone.
 func (p *Program) LeadsToGoal(fn *ir.Func) bool {
 	if p.toGoal == nil {
-		p.toGoal = p.reaching(p.model.Goals, false)
+		p.toGoal = p.reaching(p.goals(), false)
 	}
-	return isAmong(fn, p.toGoal)
+	return p.isAmong(fn, p.toGoal)
 }
 
-func isAmong(fn *ir.Func, ids map[string]bool) bool {
-	return ids[fn.ID] && (fn.Role != ir.Literal || slices.ContainsFunc(fn.Refs, func(id string) bool { return ids[id] }))
+// goals returns the model's goals. In place of a type that is only data, it has the variables that mention it and the functions that make one.
+func (p *Program) goals() (ids []string) {
+	for _, id := range p.model.Goals {
+		if !slices.Contains(p.model.Data, id) {
+			ids = append(ids, id)
+			continue
+		}
+		for _, user := range p.Users(id) {
+			if user.Role == ir.Variable || makes(user.Code().Body, id) {
+				ids = append(ids, user.ID)
+			}
+		}
+	}
+	return ids
+}
+
+// Makes reports whether a function has a literal of a struct type.
+func Makes(fn *ir.Func, t *ir.Type) bool { return makes(fn.Code().Body, t.QualifiedName()) }
+
+// makes reports whether some code has a literal of the named struct type.
+func makes(n *ir.Node, typeName string) bool {
+	switch {
+	case n == nil:
+		return false
+	case n.Op == ir.OpStruct && n.Type.QualifiedName() == typeName, n.Op == ir.OpClosure && makes(n.Func.Code().Body, typeName):
+		return true
+	}
+	return slices.ContainsFunc(n.Args, func(arg *ir.Node) bool { return makes(arg, typeName) })
+}
+
+func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
+	return ids[fn.ID] && (fn.Role != ir.Literal || slices.ContainsFunc(fn.Refs, func(id string) bool { return ids[id] || slices.Contains(p.model.Data, id) }))
 }
 
 // Start returns a machine that has initialized the program's variables and run its init functions.

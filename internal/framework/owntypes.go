@@ -2,7 +2,6 @@ package framework
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
@@ -17,14 +16,17 @@ import (
 
 // A Conversion is a function that makes a library's tool from one of the program's own.
 type Conversion struct {
-	Func    string // its ID
-	Package string // of the type, with its Name
-	Name    string
+	Step
+	// Then is set if the function makes another type of the program's own, and holds the conversion of that.
+	Then Step
 }
+
+// A Step is a function, by its ID, with the type that it converts from.
+type Step struct{ Func, Package, Name string }
 
 // noteSource records the conversion in which a name that is not known was read.
 func (f *finder) noteSource(source *eval.Source, r root) {
-	if source == nil || source.Stack == nil || r.doubt != nil || r.dead || source.Stack.Func.Unit.Library || f.program.Unit(source.Type.Package).Library {
+	if source == nil || source.Stack == nil || r.doubt != nil && r.second.Func == "" || r.dead || source.Stack.Func.Unit.Library || f.program.Unit(source.Type.Package).Library {
 		return
 	}
 	// The name may have been read by an accessor, or by a helper of the function that makes the tool.
@@ -35,7 +37,13 @@ func (f *finder) noteSource(source *eval.Source, r root) {
 	if f.Wrappers[source.Type.QualifiedName()] != nil {
 		return
 	}
-	c := Conversion{stack.Func.ID, source.Type.Package, source.Type.Name}
+	c := Conversion{Step: Step{stack.Func.ID, source.Type.Package, source.Type.Name}}
+	if r.doubt != nil {
+		c.Func, c.Then = r.second.Func, r.second.Then
+	}
+	if c.Then.Package == c.Package && c.Then.Name == c.Name {
+		return
+	}
 	if f.needed[c] = true; !slices.Contains(f.conversions, c) && !slices.Contains(f.Conversions, c) {
 		f.conversions = append(f.conversions, c)
 	}
@@ -45,7 +53,7 @@ func (f *finder) noteSource(source *eval.Source, r root) {
 func (f *finder) hasOwnTools() bool {
 	return slices.ContainsFunc(slices.Concat(f.Conversions, f.declaredTypes()), func(c Conversion) bool {
 		d := f.declared(c.Package, c.Name)
-		return d != nil && len(f.makers(d.Type, []*ir.Unit{f.own})) > 0
+		return d != nil && len(f.makers(d.Type, []*ir.Unit{f.own})) > 0 || f.isCommand && c.Func != ""
 	})
 }
 
@@ -63,14 +71,16 @@ func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
 		}
 		if t.Kind != ir.Interface {
 			for _, fn := range unit.Users(t.QualifiedName()) {
-				list = append(list, maker{t, fn})
+				if eval.Makes(fn, t) {
+					list = append(list, maker{t, fn})
+				}
 			}
 			continue
 		}
 		for _, d := range unit.Content().Types {
 			if implements, _ := ir.PointerTo(d.Type).Implements(t); implements && d.Type.Kind != ir.Interface && !d.Type.Generic() {
 				for _, fn := range unit.Users(d.Type.QualifiedName()) {
-					if !strings.HasPrefix(fn.Name, d.Type.Name+".") {
+					if eval.Makes(fn, d.Type) {
 						list = append(list, maker{d.Type, fn})
 					}
 				}
@@ -83,9 +93,12 @@ func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
 
 // convertOwnTools tries each new conversion on the whole program, and each inherited one on the package itself.
 func (f *finder) convertOwnTools() {
-	for _, c := range slices.Concat(f.Conversions, f.conversions, f.declaredTypes()) {
+	// A type is converted once, however many libraries the program can give it to.
+	done := make(map[maker]bool)
+	for i := 0; i < len(f.Conversions)+len(f.declaredTypes())+len(f.conversions); i++ { // one may bring another to light
+		c := slices.Concat(f.Conversions, f.declaredTypes(), f.conversions)[i]
 		units, d, convert := f.Units, f.declared(c.Package, c.Name), f.program.Func(c.Func)
-		if !slices.Contains(f.conversions, c) {
+		if !slices.Contains(f.conversions, c) && (!f.isCommand || c.Func == "") {
 			units = []*ir.Unit{f.own}
 		}
 		if d == nil || convert == nil && c.Func != "" {
@@ -99,22 +112,27 @@ func (f *finder) convertOwnTools() {
 		why := &eval.Why{What: "a registry of " + d.Type.Name + " values that toolvet cannot follow"}
 		named := make(map[*ir.Type]bool)
 		for _, by := range f.makers(d.Type, units) {
-			if by.fn == nil && named[by.of] {
+			if named[by.of] = named[by.of] || done[by]; done[by] || by.fn == nil && named[by.of] {
 				continue
 			}
 			from := len(f.entries)
-			f.run(root{id: id, doubt: why, declared: convert == nil, body: func() { f.convert(by, d.Type, convert) }})
+			r := root{id: id, doubt: why, declared: convert == nil, body: func() { f.convert(by, d.Type, c) }}
+			if by.fn != nil && convert != nil && c.Then.Func == "" && by.fn.Role != ir.Variable {
+				r.second = Conversion{Step: Step{Func: by.fn.ID}, Then: c.Step}
+			}
+			f.run(r)
 			// A conversion's own entry already stands for those whose name is not known, and a zero value is no tool.
 			isNoise := func(e *entry.Entry) bool { return e.Name == "" && (e.Reason == "" || convert != nil || by.fn != nil) }
 			f.entries = append(f.entries[:from], slices.DeleteFunc(f.entries[from:], isNoise)...)
-			named[by.of] = named[by.of] || len(f.entries) > from
+			done[by] = len(f.entries) > from || by.fn == nil && named[by.of]
+			named[by.of] = named[by.of] || done[by]
 		}
 	}
 }
 
 // convert runs a conversion on each value that a maker makes.
-func (f *finder) convert(by maker, t *ir.Type, conversion *ir.Func) {
-	m := f.m
+func (f *finder) convert(by maker, t *ir.Type, c Conversion) {
+	m, conversion := f.m, f.program.Func(c.Func)
 	var values []eval.Value
 	if by.fn == nil {
 		values = append(values, m.Unknown("a field of "+by.of.Name))
@@ -129,11 +147,19 @@ func (f *finder) convert(by maker, t *ir.Type, conversion *ir.Func) {
 		if t.Kind == ir.Interface {
 			v = m.Box(ir.PointerTo(by.of), m.New(v))
 		}
-		m.Maybe(func() { m.Suppose(t, v, func() { m.Escape(m.CallAlone(conversion)) }) })
+		m.Maybe(func() {
+			m.Suppose(t, v, func() {
+				if next := f.declared(c.Then.Package, c.Then.Name); next != nil && f.program.Func(c.Then.Func) != nil {
+					f.convert(maker{next.Type, conversion}, next.Type, Conversion{Step: c.Then})
+				} else {
+					m.Escape(m.CallAlone(conversion))
+				}
+			})
+		})
 	}
 }
 
-// literals returns the values of a type that are written in one function, or in what it calls without being a maker too.
+// literals returns the values of a type that are written in one function.
 func (f *finder) literals(by maker) (values []eval.Value) {
 	m := f.m
 	if by.fn.Role == ir.Variable {
@@ -144,17 +170,20 @@ func (f *finder) literals(by maker) (values []eval.Value) {
 		}, m.CallAlone(by.fn))
 		return values
 	}
-	var origins []*eval.Origin
+	type ownValue struct{ *eval.Origin }
 	f.wanted = func(s *eval.Struct) {
-		if s.Origin.Type.ID() == by.of.ID() && (s.Origin.Site.Func.ID == by.fn.ID || !m.Starting()) && len(origins) < eval.MaxList/100 {
-			origins = append(origins, s.Origin)
+		if s.Origin.Type.ID() == by.of.ID() && s.Origin.Site.Func.ID == by.fn.ID {
+			m.Emit(ownValue{s.Origin})
 		}
 	}
 	defer func(was bool) { f.wanted, f.reading = nil, was }(f.reading)
 	f.reading = true
+	from := len(m.Events())
 	m.Maybe(func() { m.CallAlone(by.fn) })
-	for _, origin := range origins {
-		values = append(values, origin.Latest)
+	for _, event := range m.Events()[from:] {
+		if made, ok := event.(ownValue); ok {
+			values = append(values, made.Latest)
+		}
 	}
 	return values
 }

@@ -25,6 +25,8 @@ type root struct {
 	doubt *eval.Why
 	// declared says that a directive vouches for them all the same. They still yield to an account that sees them served.
 	declared bool
+	// second is the conversion to add, less its type, if a name turns out to come from yet another type of the program's own.
+	second Conversion
 }
 
 // run evaluates a root and adds its entries.

@@ -54,7 +54,7 @@ func (env *env) wrapperSchema(c *eval.Call, w *marker.Wrapper, typeArg int, dire
 func (env *env) declaredTypes() (list []Conversion) {
 	for _, id := range slices.Sorted(maps.Keys(env.Wrappers)) {
 		if dot := strings.LastIndexByte(id, '.'); env.Wrappers[id].Members != nil {
-			list = append(list, Conversion{Package: id[:dot], Name: id[dot+1:]})
+			list = append(list, Conversion{Step: Step{Package: id[:dot], Name: id[dot+1:]}})
 		}
 	}
 	return list
