@@ -281,22 +281,32 @@ func (m *Machine) notify(c *cell) {
 			continue
 		}
 		for _, cb := range home.watchers {
-			if cb.busy || cb.active.value == (Zero{}) || m.dead {
-				continue
-			}
-			if fn, _ := m.describe(cb.fn); fn != nil && m.program.Leads(fn) && (cb.runs > 1 || m.isRunningPartOf(fn)) {
-				continue // it is too costly to run for every change, and its own code is what makes most of them
-			}
-			if fn, holds := m.describe(cb.fn); fn != nil && cb.runs > 2*maxReruns { // it is taken for code that is not followed
-				m.set(cb.active, Zero{})
-				m.skip(fn)
-				m.Escape(holds...)
-			} else if _, gone := home.value.(*escaped); !gone && cb.runs > maxReruns {
-				m.Escape(&Pointer{cell: c}, &Pointer{cell: home}) // which runs it one last time
-			} else {
-				m.runCallback(cb)
+			if !cb.busy && cb.active.value != (Zero{}) && !m.dead {
+				m.rerun(cb, c, home)
 			}
 		}
+	}
+}
+
+// rerun allows for what a callback may do after a change to a cell, which it watches as home.
+func (m *Machine) rerun(cb *callback, c, home *cell) {
+	fn, holds := m.describe(cb.fn)
+	_, gone := home.value.(*escaped)
+	// One run can set off the next, so together they have a bound.
+	spent := m.rerunSteps > MaxHelper
+	switch {
+	case fn != nil && m.program.Leads(fn) && (cb.runs > 1 || spent || m.isRunningPartOf(fn)):
+		// It is too costly to run for every change, and its own code is what makes most of them.
+	case fn != nil && (cb.runs > 2*maxReruns || spent): // it is taken for code that is not followed
+		m.set(cb.active, Zero{})
+		m.skip(fn)
+		m.Escape(holds...)
+	case !gone && cb.runs > maxReruns:
+		m.Escape(&Pointer{cell: c}, &Pointer{cell: home}) // which runs it one last time
+	default:
+		before := m.steps
+		m.runCallback(cb)
+		m.rerunSteps += m.steps - before
 	}
 }
 

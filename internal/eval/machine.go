@@ -50,6 +50,7 @@ type Machine struct {
 
 	// interrupted is the frame in which the running callback was handed over. What runs above it is no part of that call.
 	interrupted *frame
+	rerunSteps  int // that callbacks have taken, in this root, after their first run
 	inCallback  bool
 
 	globals   map[string]*global
@@ -258,7 +259,7 @@ func (m *Machine) Try(steps int, run func()) (exceeded string) {
 // puts the machine back as start-up left it. It returns the bound that was passed, or "".
 func (m *Machine) Run(root *ir.Func, before func(), finish func(results Value)) (exceeded string) {
 	return m.Try(MaxSteps, func() {
-		m.root = root
+		m.root, m.rerunSteps = root, 0
 		defer func() { m.root = nil }()
 		for _, g := range m.globals {
 			g.used = false

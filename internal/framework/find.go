@@ -16,7 +16,7 @@ type Found struct {
 	Entries []*entry.Entry
 	// Covers lists the roots in other packages that were evaluated again here. See [entry.Best].
 	Covers []string
-	// Edits lists the frameworks of which it makes a server that edits or hides its tools.
+	// Edits lists the packages that it may hand a server which edits or hides tools. See [entry.Edit].
 	Edits []string
 	// Conversions lists those that were found here, for importers to try on their own values.
 	Conversions []Conversion

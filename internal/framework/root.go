@@ -96,6 +96,9 @@ func (f *finder) run(r root) {
 // leaveVariables lets go of the variables that hold tools, or code that makes some, if a function out of sight may take them from there.
 func (f *finder) leaveVariables(r root) {
 	m := f.m
+	if r.doubt != nil { // it has only converted values
+		return
+	}
 	for id, address := range m.Globals {
 		fn := f.program.Func(id)
 		if fn.Unit.Library || !f.holdsNews(address, r) {
@@ -144,7 +147,11 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 		case *listing:
 			wasListed[event.server], certain[event.server] = true, certain[event.server] || !event.doubtful
 		case editing:
-			f.edits[event.library] = true
+			for _, unit := range f.Units {
+				if unit != f.own && !unit.Library && slices.ContainsFunc(unit.Content().Funcs, f.program.Leads) {
+					f.edits[entry.Edit(event.library, unit.Path)] = true
+				}
+			}
 		}
 	}
 	lists := make(map[*registration][]*entry.Entry)

@@ -31,3 +31,7 @@ func Best[T any](all []T, accountOf func(T) Account, covered map[string]bool) []
 	}
 	return slices.DeleteFunc(all, func(e T) bool { return accountOf(e).Tentative && confirmed[accountOf(e).Key] })
 }
+
+// Edit names the doubt that a package's tools of one framework are in, where they are adrift,
+// once a package that imports it is seen to make a server that edits or hides tools.
+func Edit(framework, pkg string) string { return framework + " " + pkg }

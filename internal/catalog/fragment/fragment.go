@@ -20,7 +20,7 @@ type Fragment struct {
 	Records []*Record `json:"records,omitempty"`
 	// Covers lists the roots in other packages that this one has evaluated again. See [entry.Best].
 	Covers []string `json:"covers,omitempty"`
-	// Edits lists the frameworks of which it makes a server that edits or hides its tools.
+	// Edits lists the packages that it may hand a server which edits or hides tools. See [entry.Edit].
 	Edits []string `json:"edits,omitempty"`
 	// Errors are the faults that would make a marked entry wrong.
 	Errors []Error `json:"errors,omitempty"`

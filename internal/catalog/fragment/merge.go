@@ -48,8 +48,8 @@ func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place
 	fragments = Unique(fragments)
 	for _, f := range fragments {
 		m.errors = append(m.errors, f.Errors...)
-		for _, framework := range f.Edits {
-			m.edited[framework] = true
+		for _, edit := range f.Edits {
+			m.edited[edit] = true
 		}
 	}
 	for _, r := range m.choose(Records(fragments)) {
@@ -82,7 +82,7 @@ type merger struct {
 	places  map[*manifest.Entry]Place
 	errors  Errors
 	unnamed map[Place]bool
-	edited  map[string]bool    // by framework
+	edited  map[string]bool    // see [entry.Edit]
 	marked  map[string]*Record // by key
 	renamed map[string]string  // from the name of a marked function to the one that it is registered under
 }
@@ -138,7 +138,7 @@ func (m *merger) add(r *Record) error {
 		}
 		return nil
 	}
-	if r.Adrift && m.edited[e.Source.Framework] { // its server may be that one
+	if r.Adrift && m.edited[entry.Edit(e.Source.Framework, e.Source.Package)] { // its server may be that one
 		e.Unconfirmed = true
 	}
 	// The framework decides what is served; the marker adds what it has no place for.

@@ -11,7 +11,7 @@ import (
 func record(t *testing.T, description string, account entry.Account) []*fragment.Record {
 	t.Helper()
 	e := &entry.Entry{Kind: entry.Tool, Account: account}
-	e.Entry = manifest.Entry{Name: "t", Description: description, Unconfirmed: account.Tentative, Source: manifest.Source{Framework: "f"}}
+	e.Entry = manifest.Entry{Name: "t", Description: description, Unconfirmed: account.Tentative, Source: manifest.Source{Package: "lib", Framework: "f"}}
 	r, err := fragment.NewRecord(e)
 	if err != nil {
 		t.Fatal(err)
@@ -37,12 +37,12 @@ func TestMergeKeepsTheBestAccount(t *testing.T) {
 		},
 		"a server that edits puts a tool on an unknown server in doubt": {
 			library: fragment.Fragment{Records: record(t, "adrift", entry.Account{Key: "a", Adrift: true})},
-			command: fragment.Fragment{Edits: []string{"f"}},
+			command: fragment.Fragment{Edits: []string{entry.Edit("f", "lib")}},
 			want:    "adrift", unconfirmed: true,
 		},
 		"but not one on a server that is known": {
 			library: fragment.Fragment{Records: record(t, "moored", entry.Account{Key: "a"})},
-			command: fragment.Fragment{Edits: []string{"f"}},
+			command: fragment.Fragment{Edits: []string{entry.Edit("f", "lib")}},
 			want:    "moored",
 		},
 	} {
