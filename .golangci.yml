@@ -40,6 +40,9 @@ linters:
     rules:
       - path: examples/mistakes/
         linters: [toolvet]
+      # These test what is said of misspelled words.
+      - path: internal/(marker/marker|spell/spell)_test\.go
+        linters: [misspell]
 
 formatters:
   enable: [gofmt, goimports]

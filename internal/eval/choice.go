@@ -334,7 +334,7 @@ func (m *Machine) isZero(v Value) Value {
 				return Zero{}
 			}
 			if v.isZero == nil {
-				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site}
+				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, incidental: v.Why.Outcome}
 			}
 			return m.resolve(newChoice(v.isZero, True, Zero{}, 2))
 		case *Const:
@@ -419,7 +419,7 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 		cond = m.isZero(m.isZero(cond))
 	}
 	if choice, ok := cond.(*Choice); ok && choice.leafCount == 2 && AsConst(choice.Yes) != nil && AsConst(choice.No) != nil {
-		choice.cond.branch = choice.cond.branch || m.ownCode()
+		choice.cond.branch = choice.cond.branch || m.ownCode() && !choice.cond.incidental
 		if IsZero(choice.Yes) {
 			return m.forkInOrder(choice.cond, false, yes, no)
 		}
@@ -432,7 +432,8 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 		}
 	}
 	test := m.newCondition()
-	test.branch = m.ownCode()
+	test.incidental = isIncidental(cond)
+	test.branch = m.ownCode() && !test.incidental
 	return m.fork(test, way(true, yes), way(false, no))
 }
 
@@ -470,9 +471,19 @@ func (m *Machine) typeUnknown(t *ir.Type) *Unknown {
 	return m.newUnknown(&Why{Site: m.site, What: "the type parameter " + t.Name, Parameter: true}, nil)
 }
 
+func isIncidental(cond Value) bool {
+	switch cond := cond.(type) {
+	case *Unknown:
+		return cond.Why.Outcome
+	case *Choice:
+		return cond.cond.incidental || isIncidental(cond.Yes) || isIncidental(cond.No)
+	}
+	return false
+}
+
 func (m *Machine) ownCode() bool { return m.frame != nil && !m.frame.fn.Unit.Library }
 
-// ByBranches reports whether each of the values that a choice is among comes from one way through the program's own tests.
+// ByBranches reports whether each of the values that a choice is among comes from one way through the program's own tests of its settings.
 func (m *Machine) ByBranches(v Value) bool {
 	choice, ok := m.resolve(v).(*Choice)
 	return !ok || choice.cond.branch && !m.isMany(choice.cond.serial) && m.ByBranches(choice.Yes) && m.ByBranches(choice.No)

@@ -3,6 +3,7 @@ package eval
 import (
 	"go/token"
 	"math"
+	"slices"
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -178,7 +179,7 @@ func (m *Machine) evalField(n *ir.Node) Value {
 	case ir.OpDeref, ir.OpGlobal:
 		switch p := m.address(base).(type) {
 		case *Pointer:
-			v = m.read(p.cell, append(p.path[:len(p.path):len(p.path)], field...))
+			v = m.read(p.cell, append(slices.Clip(p.path), field...))
 		default:
 			v = m.Load(m.extend(p, field[0]))
 		}

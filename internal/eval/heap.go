@@ -15,6 +15,8 @@ type cell struct {
 	holdsEscaped bool
 	// branch says that it is a condition that the program itself has tested, and not only a doubt of the machine's.
 	branch bool
+	// incidental says that it is about what some call happened to give, such as an error, and not about a setting.
+	incidental bool
 	// written is the serial at the last store to it, on whichever path.
 	written int
 

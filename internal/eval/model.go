@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/toolvet/toolvet/internal/eval/ir"
+import (
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
 
 // A Model describes the code that the machine does not read but knows.
 //
@@ -70,7 +74,9 @@ func (c *Call) Unfollowed() Value {
 
 // Result returns the unknown result of the call, which may refer to what the given values do.
 func (c *Call) Result(reach ...Value) *Unknown {
-	return c.Unknown("a call of "+ShortName(c.ID), reach...)
+	u := c.Unknown("a call of "+ShortName(c.ID), reach...)
+	u.Why.Outcome = !strings.HasPrefix(c.ID, "flag.")
+	return u
 }
 
 // A Watcher follows an unknown value.

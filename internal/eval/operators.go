@@ -74,9 +74,10 @@ func (m *Machine) unary(op token.Token, t *ir.Type, v Value) Value {
 
 // Binary returns x op y, for operands of type t.
 func (m *Machine) Binary(op token.Token, t *ir.Type, x, y Value) Value {
-	if op == token.EQL {
+	switch op {
+	case token.EQL:
 		return m.Equal(x, y)
-	} else if op == token.NEQ {
+	case token.NEQ:
 		return m.Not(m.Equal(x, y))
 	}
 	if leafCount(x)*leafCount(y) > 16 {

@@ -156,7 +156,7 @@ func (m *Machine) inAnyOrder(visits []visit, over *Map, round func(key, v Value)
 	}
 	// An entry that is added on the way may be visited too.
 	grew := over != nil && len(over.order) > entries
-	if !grew && (len(visits) == 1 || !order.conflict && !(order.leaves && order.wrote)) {
+	if orderMatters := order.conflict || order.leaves && order.wrote; !grew && (len(visits) == 1 || !orderMatters) {
 		m.open--
 		m.shuffleAppended(order, before.journal)
 		return

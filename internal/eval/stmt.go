@@ -151,12 +151,12 @@ func (m *Machine) execLoop(n *ir.Node) {
 		}
 		return m.eval(n.Args[0])
 	}
-	round := func() Value {
+	round := func() Value { //nolint:unparam // It has the type of a way through a fork.
 		m.runRound(n, n.Args[1])
 		m.exec(n.Args[2])
 		return nil
 	}
-	stop := func() Value { m.dead = true; return nil }
+	stop := func() Value { m.dead = true; return nil } //nolint:unparam // So has this.
 	open := m.open
 	for i := 0; !m.dead; i++ {
 		someLeft := m.open > open

@@ -122,6 +122,8 @@ type Why struct {
 	What string
 	// Parameter says that a caller of the function under evaluation may know the value.
 	Parameter bool
+	// Outcome says that the value is what a call happened to give, and not a setting that someone chooses.
+	Outcome bool
 }
 
 // A Source is a field of an unknown struct, or a method of an unknown interface value.

@@ -29,6 +29,6 @@ func installFantasy(env *env) {
 		return forwardedTool(c)
 	}
 	env.define(fantasyModule, map[string]eval.Builtin{"NewAgentTool": newTool, "NewParallelAgentTool": newTool})
-	env.trackSent(fantasyModule+".FunctionTool", "fantasy", "Description", "InputSchema")
+	env.trackSent(fantasyModule+".FunctionTool", "fantasy", "InputSchema")
 	env.fallbacks[fantasyModule] = env.sends
 }

@@ -57,7 +57,7 @@ func Find(in Input) *Found {
 	})
 	main := f.own.Func(f.own.Path + ".main")
 	// A command's imports may register everything at start-up, with nothing in its own code to show for it.
-	if len(leading) == 0 && !(f.isCommand && main != nil && f.startsSomething()) && !f.hasOwnTools() {
+	if len(leading) == 0 && (!f.isCommand || main == nil || !f.startsSomething()) && !f.hasOwnTools() {
 		return new(Found)
 	}
 	f.strangers = make(map[eval.Value]*server)

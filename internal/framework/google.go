@@ -48,7 +48,7 @@ func installGoogle(env *env) {
 		},
 		"Schema.MarshalJSON": func(c *eval.Call) eval.Value {
 			if s, ok := deref(c.Machine, c.Arg(0)).(*eval.Struct); ok && s.Origin != nil {
-				return library.OK(env.JSON.Bytes(c.Machine, env.Encode(c.Machine, s.Origin.Type, s)))
+				return library.OK(env.Bytes(c.Machine, env.Encode(c.Machine, s.Origin.Type, s)))
 			}
 			return c.Result()
 		},

@@ -39,7 +39,7 @@ func installInvopop(env *env, module string) {
 		})
 	}
 	typeOf := func(c *eval.Call, v eval.Value) eval.Value {
-		return c.Machine.Call(&eval.Func{ID: "reflect.TypeOf"}, v)
+		return c.Call(&eval.Func{ID: "reflect.TypeOf"}, v)
 	}
 	env.Define(module, map[string]eval.Builtin{
 		"NewProperties":             newOrderedMap,
@@ -52,9 +52,9 @@ func installInvopop(env *env, module string) {
 		"FalseSchema":               func(c *eval.Call) eval.Value { return c.New(booleanSchema(c.Machine, false)) },
 		"Schema.MarshalJSON": func(c *eval.Call) eval.Value {
 			if s, ok := deref(c.Machine, c.Arg(0)).(*eval.Struct); ok && s.Origin != nil {
-				return library.OK(env.JSON.Bytes(c.Machine, env.Encode(c.Machine, s.Origin.Type, s)))
+				return library.OK(env.Bytes(c.Machine, env.Encode(c.Machine, s.Origin.Type, s)))
 			}
-			return library.OK(env.JSON.Bytes(c.Machine, env.Encode(c.Machine, ir.AnyType, c.Arg(0))))
+			return library.OK(env.Bytes(c.Machine, env.Encode(c.Machine, ir.AnyType, c.Arg(0))))
 		},
 	})
 }
@@ -165,7 +165,7 @@ func (env *env) mapTypes(c *eval.Call, mapper eval.Value, root *ir.Type) (overri
 		if t.Kind == ir.Pointer {
 			continue
 		}
-		mapped := c.Machine.Call(mapper, env.TypeValue(c.Machine, t))
+		mapped := c.Call(mapper, env.TypeValue(c.Machine, t))
 		e := env.Encode(c.Machine, library.ResultType(c, 0), mapped)
 		if !e.Complete() {
 			return nil, c.Computed(mapped)

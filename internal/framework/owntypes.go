@@ -95,8 +95,12 @@ func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
 func (f *finder) convertOwnTools() {
 	// A type is converted once, however many libraries the program can give it to.
 	done := make(map[maker]bool)
-	for i := 0; i < len(f.Conversions)+len(f.declaredTypes())+len(f.conversions); i++ { // one may bring another to light
-		c := slices.Concat(f.Conversions, f.declaredTypes(), f.conversions)[i]
+	for i := 0; ; i++ {
+		all := slices.Concat(f.Conversions, f.declaredTypes(), f.conversions) // one may bring another to light
+		if i == len(all) {
+			return
+		}
+		c := all[i]
 		units, d, convert := f.Units, f.declared(c.Package, c.Name), f.program.Func(c.Func)
 		if !slices.Contains(f.conversions, c) && (!f.isCommand || c.Func == "") {
 			units = []*ir.Unit{f.own}

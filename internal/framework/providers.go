@@ -53,12 +53,12 @@ func within(roots []string, suffixes ...string) (paths []string) {
 }
 
 var goOpenAI = framework{module: goOpenAIModule, packages: []string{goOpenAIModule}, followed: []string{goOpenAIModule + "/jsonschema"}, install: func(env *env) {
-	env.trackSent(goOpenAIModule+".FunctionDefinition", "go-openai", "Description", "Parameters")
+	env.trackSent(goOpenAIModule+".FunctionDefinition", "go-openai", "Parameters")
 	env.fallbacks[goOpenAIModule] = env.sends
 }}
 
 var langChain = framework{module: langChainModule, packages: []string{langChainModule + "/llms"}, followed: []string{langChainModule + "/jsonschema"}, install: func(env *env) {
-	env.trackSent(langChainModule+"/llms.FunctionDefinition", "langchaingo", "Description", "Parameters")
+	env.trackSent(langChainModule+"/llms.FunctionDefinition", "langchaingo", "Parameters")
 	env.fallbacks[langChainModule+"/llms"] = env.sends
 }}
 
@@ -116,7 +116,7 @@ var genAI = framework{module: genAIModule, packages: []string{genAIModule}, inst
 
 var ollama = framework{module: ollamaModule, packages: []string{ollamaModule + "/api"}, install: func(env *env) {
 	const api = ollamaModule + "/api"
-	env.trackSent(api+".ToolFunction", "ollama", "Description", "Parameters")
+	env.trackSent(api+".ToolFunction", "ollama", "Parameters")
 	env.fallbacks[api] = env.sends
 	env.Encoders[api+".PropertyType"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
 		names := e.Plain(t, v)

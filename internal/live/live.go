@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os/exec"
 	"strings"
@@ -75,7 +76,7 @@ func (s *Server) list(ctx context.Context, transport mcp.Transport, recorded *re
 	if err != nil {
 		return nil, err
 	}
-	defer session.Close()
+	defer func() { _ = session.Close() }() // how the server takes that says nothing of its tools
 	doc := &manifest.Document{Version: manifest.Version, Agents: map[string]*manifest.Entry{}, Tools: map[string]*manifest.Entry{}, Graphs: map[string]*manifest.Entry{}}
 	if info := session.InitializeResult(); info.Capabilities == nil || info.Capabilities.Tools == nil {
 		return doc, nil
@@ -122,9 +123,7 @@ type roundTripper struct {
 
 func (t roundTripper) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	for name, values := range t.header {
-		request.Header[name] = values
-	}
+	maps.Copy(request.Header, t.header)
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err == nil {
 		t.recorder.recordBody(response)

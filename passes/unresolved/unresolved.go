@@ -2,6 +2,7 @@ package unresolved
 
 import (
 	_ "embed"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -53,7 +54,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		}
 	}
 	if files := source.Files(pass); isCommand && len(files) > 0 { // nothing more can close a gap now
-		for _, r := range fragment.Records(append(pkg.Inherited[:len(pkg.Inherited):len(pkg.Inherited)], pkg.Own)) {
+		for _, r := range fragment.Records(append(slices.Clip(pkg.Inherited), pkg.Own)) {
 			for _, gap := range r.Gaps {
 				if id := (identity{gap.Place, r.Name, gap.Key}); !reported[id] {
 					reported[id] = true

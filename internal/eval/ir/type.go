@@ -227,17 +227,17 @@ func (t *Type) spell() string {
 	case Signature:
 		return "func(" + list(d.Params) + ";" + strconv.FormatBool(d.Variadic) + ")(" + list(d.Results) + ")"
 	case Struct:
-		text := "struct{"
+		var fields []string
 		for _, f := range d.Fields {
-			text += f.Name + " " + f.Type.ID() + " " + strconv.FormatBool(f.Embedded) + strconv.Quote(f.Tag) + ";"
+			fields = append(fields, f.Name+" "+f.Type.ID()+" "+strconv.FormatBool(f.Embedded)+strconv.Quote(f.Tag))
 		}
-		return text + "}"
+		return "struct{" + strings.Join(fields, ";") + "}"
 	case Interface:
-		text := "interface{"
+		var methods []string
 		for _, m := range t.Methods() {
-			text += m.Name + " " + strconv.Itoa(int(m.Digest)) + ";"
+			methods = append(methods, m.Name+" "+strconv.Itoa(int(m.Digest)))
 		}
-		return text + "}"
+		return "interface{" + strings.Join(methods, ";") + "}"
 	}
 	return "?"
 }

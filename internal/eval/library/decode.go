@@ -95,7 +95,7 @@ func (d *Decoder) Value(t *ir.Type, tree *jsontree.Value, old eval.Value) eval.V
 	if pointer := ir.PointerTo(t); t.Kind != ir.Pointer && t.Kind != ir.Interface && (pointer.Method("UnmarshalJSON") != nil || pointer.Method("UnmarshalText") != nil) {
 		variable := d.New(old)
 		method, ok := d.Method(&eval.Interface{Type: pointer, Value: variable}, nil, "UnmarshalJSON").(*eval.Func)
-		if !ok || d.Program().Func(method.ID) == nil || !eval.IsZero(d.Machine.Call(method, d.Raw(tree))) {
+		if !ok || d.Program().Func(method.ID) == nil || !eval.IsZero(d.Call(method, d.Raw(tree))) {
 			return d.fail()
 		}
 		return d.noted(d.Load(variable), tree)
@@ -143,9 +143,9 @@ func (d *Decoder) plain(t *ir.Type, tree *jsontree.Value, old eval.Value) eval.V
 	case t.Kind == ir.String && tree.Is(jsontree.KindString):
 		return &eval.Const{Kind: ir.String, Text: tree.Text, Site: d.Site(), Defaulted: d.defaulted}
 	case basicTypes[t.Basic] != nil:
-		real := reflect.New(reflect.TypeOf(basicTypes[t.Basic]))
-		if json.Unmarshal(tree.Raw(), real.Interface()) == nil {
-			return (&bridge{Call: &eval.Call{Machine: d.Machine}}).fromReal(real.Elem())
+		actual := reflect.New(reflect.TypeOf(basicTypes[t.Basic]))
+		if json.Unmarshal(tree.Raw(), actual.Interface()) == nil {
+			return (&bridge{Call: &eval.Call{Machine: d.Machine}}).fromReal(actual.Elem())
 		}
 	case t.Kind == ir.Slice && tree.Is(jsontree.KindArray) && old == eval.Zero{}:
 		elems := make([]eval.Value, len(tree.Items))

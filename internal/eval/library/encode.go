@@ -246,7 +246,7 @@ func (e *Encoder) byMethod(receiver *eval.Interface, name string) *jsontree.Valu
 	var tree *jsontree.Value
 	returned := false
 	e.Maybe(func() { // a method that panics must not end the caller's path
-		results := e.Machine.Call(method)
+		results := e.Call(method)
 		if e.Dead() {
 			return
 		}

@@ -47,22 +47,22 @@ func sprint(c *eval.Call, form string, args []eval.Value) eval.Value {
 	return eachOf(c.Machine, values, func(values []eval.Value) eval.Value {
 		b := &bridge{Call: c}
 		layout := b.toReal(reflect.TypeFor[string](), values[0]).String()
-		real := make([]any, len(operands))
+		actual := make([]any, len(operands))
 		for i, operand := range operands {
 			if boxed, ok := operand.(*eval.Interface); ok {
-				real[i] = b.operand(boxed.Type, values[i+1])
+				actual[i] = b.operand(boxed.Type, values[i+1])
 			} else {
-				real[i] = b.operand(ir.AnyType, values[i+1])
+				actual[i] = b.operand(ir.AnyType, values[i+1])
 			}
 		}
 		var text string
 		switch form {
 		case "f":
-			text = fmt.Sprintf(layout, real...)
+			text = fmt.Sprintf(layout, actual...)
 		case "ln":
-			text = fmt.Sprintln(real...)
+			text = fmt.Sprintln(actual...)
 		default:
-			text = fmt.Sprint(real...)
+			text = fmt.Sprint(actual...)
 		}
 		// fmt's own complaints name types too.
 		if b.lost != nil || showsTypes.MatchString(layout) || strings.Contains(text, "%!") && !b.onlyPredeclared(operands) {
@@ -90,13 +90,13 @@ type stringer struct {
 }
 
 func (s stringer) Format(f fmt.State, verb rune) {
-	var real any
+	var actual any
 	if strings.ContainsRune("vsqxX", verb) {
-		real = s.toReal(reflect.TypeFor[string](), s.Invoke(s.boxed, s.method)).Interface()
-	} else if real = s.underlying(s.boxed.Type, s.boxed.Value); s.boxed.Type.Basic == types.Invalid {
+		actual = s.toReal(reflect.TypeFor[string](), s.Invoke(s.boxed, s.method)).Interface()
+	} else if actual = s.underlying(s.boxed.Type, s.boxed.Value); s.boxed.Type.Basic == types.Invalid {
 		s.lose(s.boxed.Value)
 	}
-	fmt.Fprintf(f, fmt.FormatString(f, verb), real)
+	fmt.Fprintf(f, fmt.FormatString(f, verb), actual)
 }
 
 // operand returns a real value that fmt and text/template print as they would the program's own.
@@ -158,8 +158,8 @@ func (b *bridge) underlying(t *ir.Type, v eval.Value) any {
 		}
 		return entries
 	case t.Kind == ir.Struct && len(t.Detail().Fields) > 0:
-		if real := b.exportedStruct(t, v); real != nil {
-			return real
+		if actual := b.exportedStruct(t, v); actual != nil {
+			return actual
 		}
 	}
 	b.lose(v)
@@ -175,11 +175,11 @@ func (b *bridge) exportedStruct(t *ir.Type, v eval.Value) any {
 		}
 		fields = append(fields, reflect.StructField{Name: f.Name, Type: reflect.TypeFor[any]()})
 	}
-	real := reflect.New(reflect.StructOf(fields)).Elem()
+	actual := reflect.New(reflect.StructOf(fields)).Elem()
 	for i, f := range t.Detail().Fields {
 		if field := b.operand(f.Type, b.Field(v, f.Name)); field != nil {
-			real.Field(i).Set(reflect.ValueOf(field))
+			actual.Field(i).Set(reflect.ValueOf(field))
 		}
 	}
-	return real.Interface()
+	return actual.Interface()
 }

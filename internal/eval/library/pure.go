@@ -187,7 +187,7 @@ func call(f reflect.Value, in []reflect.Value) []reflect.Value {
 }
 
 func (b *bridge) toReal(t reflect.Type, v eval.Value) reflect.Value {
-	real := reflect.New(t).Elem()
+	actual := reflect.New(t).Elem()
 	v = b.Resolve(v)
 	c := eval.AsConst(v)
 	switch native, _ := v.(*eval.Native); {
@@ -198,11 +198,11 @@ func (b *bridge) toReal(t reflect.Type, v eval.Value) reflect.Value {
 		})
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
 		text, _ := b.Bytes(v)
-		real.SetBytes([]byte(b.toReal(reflect.TypeFor[string](), text).String()))
+		actual.SetBytes([]byte(b.toReal(reflect.TypeFor[string](), text).String()))
 	case t.Kind() == reflect.Slice:
 		values, exact := b.Present(v).Exact()
 		for _, elem := range values {
-			real = reflect.Append(real, b.toReal(t.Elem(), elem))
+			actual = reflect.Append(actual, b.toReal(t.Elem(), elem))
 		}
 		if !exact {
 			b.lose(b.Unknown("a list whose elements or order are decided at run time"))
@@ -214,19 +214,19 @@ func (b *bridge) toReal(t reflect.Type, v eval.Value) reflect.Value {
 	case t.Kind() == reflect.String:
 		b.texts = append(b.texts, c)
 		b.Spend(len(c.Text) / 256)
-		real.SetString(c.Text)
+		actual.SetString(c.Text)
 	case t.Kind() == reflect.Bool:
-		real.SetBool(c.Int != 0)
-	case real.CanInt():
-		real.SetInt(c.Int)
-	case real.CanUint():
-		real.SetUint(uint64(c.Int))
-	case real.CanFloat():
-		real.SetFloat(c.Float)
+		actual.SetBool(c.Int != 0)
+	case actual.CanInt():
+		actual.SetInt(c.Int)
+	case actual.CanUint():
+		actual.SetUint(uint64(c.Int))
+	case actual.CanFloat():
+		actual.SetFloat(c.Float)
 	default:
 		b.lose(v)
 	}
-	return real
+	return actual
 }
 
 func (b *bridge) fromReal(v reflect.Value) eval.Value {

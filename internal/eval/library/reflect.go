@@ -91,7 +91,7 @@ func (l *Library) installReflection() {
 	builtins["ValueOf"] = func(c *eval.Call) eval.Value { return new(eval.Struct).With("held", c.Arg(0)) }
 	builtins["Value.Interface"] = func(c *eval.Call) eval.Value { return c.Field(c.Arg(0), "held") }
 	builtins["Value.Type"] = func(c *eval.Call) eval.Value {
-		return c.Machine.Call(&eval.Func{ID: "reflect.TypeOf"}, c.Field(c.Arg(0), "held"))
+		return c.Call(&eval.Func{ID: "reflect.TypeOf"}, c.Field(c.Arg(0), "held"))
 	}
 	builtins["Value.Kind"] = func(c *eval.Call) eval.Value {
 		if boxed, ok := c.Field(c.Arg(0), "held").(*eval.Interface); ok && boxed.Type.Kind != ir.Opaque {

@@ -15,7 +15,7 @@ func (l *Library) installSorting() {
 		"split":     func(c *eval.Call) eval.Value { return callReal(c, strings.Split) },
 		"fields":    func(c *eval.Call) eval.Value { return callReal(c, strings.Fields) },
 		"sortBy": func(c *eval.Call) eval.Value {
-			sortSlice(c, c.Single(c.Arg(0)), !eval.IsZero(c.Arg(2)), func(a, b eval.Value) eval.Value { return c.Machine.Call(c.Arg(1), a, b) })
+			sortSlice(c, c.Single(c.Arg(0)), !eval.IsZero(c.Arg(2)), func(a, b eval.Value) eval.Value { return c.Call(c.Arg(1), a, b) })
 			return nil
 		},
 	})
@@ -43,7 +43,7 @@ func sortByIndex(c *eval.Call) eval.Value {
 		}
 		c.Store(c.Element(s, 0), a)
 		c.Store(c.Element(s, 1), b)
-		return c.Machine.Call(c.Arg(1), eval.Int(0), eval.Int(1))
+		return c.Call(c.Arg(1), eval.Int(0), eval.Int(1))
 	})
 	return nil
 }

@@ -15,12 +15,12 @@ func (l *Library) installSystem() {
 	reads := func(c *eval.Call) eval.Value { return c.Result() }
 	setting := func(c *eval.Call) *eval.Unknown {
 		u := c.Result()
-		u.Setting = true
+		u.Setting, u.Why.Outcome = true, false
 		return u
 	}
 	l.Define("os", map[string]eval.Builtin{
 		"Getenv":    func(c *eval.Call) eval.Value { return setting(c) },
-		"LookupEnv": func(c *eval.Call) eval.Value { return eval.Tuple{setting(c), c.Result()} },
+		"LookupEnv": func(c *eval.Call) eval.Value { return eval.Tuple{setting(c), c.Computed(setting(c))} },
 		"Exit":      func(c *eval.Call) eval.Value { c.Exit(); return nil },
 		"WriteFile": reads, "File.Write": reads,
 	})

@@ -84,10 +84,10 @@ func (l *lowerer) unplaced(s ast.Stmt, label string) *ir.Node {
 
 // later lowers the call of a go or defer statement.
 func (l *lowerer) later(op ir.Op, call *ast.CallExpr) *ir.Node {
-	switch n := l.expr(call); {
-	case n.Op == ir.OpCall:
+	switch n := l.expr(call); n.Op {
+	case ir.OpCall:
 		return node(op, n.Args...)
-	case n.Op == ir.OpBuiltin: // such as delete, whose effect is then not followed
+	case ir.OpBuiltin: // such as delete, whose effect is then not followed
 		return node(op, append([]*ir.Node{unknown(call.Pos(), "a built-in function that is called later")}, n.Args...)...)
 	}
 	return block()
