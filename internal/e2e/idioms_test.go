@@ -42,7 +42,7 @@ func TestOwnToolType(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"clock", "shell"} {
+	for _, name := range []string{"clock", "shell", "offered"} {
 		if e := doc.Tools[name]; e == nil || !e.Unconfirmed || string(e.InputSchema) != `{"type":"object"}` {
 			t.Errorf("got %+v for %s, want it unconfirmed, with its input", e, name)
 		}

@@ -200,7 +200,8 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 // noteCode records which functions a root has followed, and adds an entry for each that it could not.
 func (f *finder) noteCode(events []eval.Event, r root, entries *[]*entry.Entry) {
 	// A library that calls a function for some other end than its tools has not replaced that function's account of them.
-	covers := !r.dead && r.doubt == nil && !f.cutShort && (f.isCommand || len(*entries) > 0)
+	accounts := f.isCommand || len(*entries) > 0
+	covers := accounts && !r.dead && r.doubt == nil && !f.cutShort
 	missed := make(map[string]bool)
 	for _, event := range events {
 		if event, ok := event.(eval.Missed); ok {
@@ -211,7 +212,7 @@ func (f *finder) noteCode(events []eval.Event, r root, entries *[]*entry.Entry) 
 	for _, event := range events {
 		if event, ok := event.(eval.Entered); ok {
 			fn := event.Func
-			f.entered[fn] = f.entered[fn] || r.doubt == nil
+			f.entered[fn] = f.entered[fn] || r.doubt == nil && (accounts || !fn.Exported)
 			if starts := fn.Role == ir.Variable || fn.Role == ir.Init; !covers || starts && fn.Unit != f.own && !f.isCommand {
 				continue
 			}

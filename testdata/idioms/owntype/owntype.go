@@ -31,3 +31,10 @@ func Serve(s *mcp.Server, tools <-chan Tool) {
 type Command struct{ ID, Help, Schema string }
 
 var Commands = []Command{{ID: "declared", Help: "Has a directive.", Schema: `{"type":"object"}`}}
+
+// Count calls All for another end than its tools, which are still for importers to serve.
+func Count() int { return len(All()) }
+
+func All() []*mcp.Tool {
+	return []*mcp.Tool{{Name: "offered", InputSchema: map[string]any{"type": "object"}}}
+}
