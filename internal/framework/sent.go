@@ -9,8 +9,8 @@ import (
 // This file is for libraries that have no server, and send their tools with each request.
 
 // trackSent follows a struct with a Name, a Description, and an input schema in the given field.
-func (env *env) trackSent(typeName, library, input string) *form {
-	return env.track(typeName, &form{kind: entry.Tool, library: library, read: func(r *reader, v eval.Value) {
+func (env *env) trackSent(typeName, library, input string) {
+	env.track(typeName, &form{kind: entry.Tool, library: library, read: func(r *reader, v eval.Value) {
 		r.Description = r.text("description", r.m.Field(v, "Description"))
 		r.input(r.encode(v, input))
 	}})
