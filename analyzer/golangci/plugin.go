@@ -1,7 +1,8 @@
 // Package golangci registers toolvet as a module plugin of golangci-lint.
 //
-// Its settings are targets, a list of providers for the portability check, and
-// disable, a list of checks to switch off. Any other setting is an error.
+// Its settings are targets, a list of providers for the portability check;
+// disable, a list of checks to switch off; and complete and notes, which are the
+// command's flags of those names. Any other setting is an error.
 package golangci
 
 import (
@@ -20,6 +21,7 @@ type settings struct {
 	Targets  []string `json:"targets"`
 	Disable  []string `json:"disable"`
 	Complete bool     `json:"complete"`
+	Notes    bool     `json:"notes"`
 }
 
 type plugin struct{ checks []*analysis.Analyzer }
@@ -27,9 +29,9 @@ type plugin struct{ checks []*analysis.Analyzer }
 func newPlugin(raw any) (register.LinterPlugin, error) {
 	s, err := register.DecodeSettings[settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list, and complete", err)
+		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list, and complete and notes", err)
 	}
-	checks, err := driver.Checks(checklist.Options{Targets: s.Targets, Complete: s.Complete}, s.Disable)
+	checks, err := driver.Checks(checklist.Options{Targets: s.Targets, Complete: s.Complete, Notes: s.Notes}, s.Disable)
 	if err != nil {
 		return nil, fmt.Errorf("toolvet: %w", err)
 	}

@@ -26,6 +26,7 @@ import (
 func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
 	targets := flags.String("target", "", "comma-separated `providers` to check for: "+strings.Join(provider.TargetNames, ", "))
 	complete := flags.Bool("complete", false, "report each thing that could not be read, and fail if no tool is found")
+	notes := flags.Bool("notes", false, "also report notes, which are advice")
 	for _, name := range checklist.Names() {
 		flags.Bool(name, true, "run the "+name+" check")
 	}
@@ -41,7 +42,7 @@ func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
 		if on != nil {
 			off = slices.DeleteFunc(slices.Clone(checklist.Names()), func(name string) bool { return slices.Contains(on, name) })
 		}
-		return driver.Checks(checklist.Options{Targets: strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' }), Complete: *complete}, off)
+		return driver.Checks(checklist.Options{Targets: strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' }), Complete: *complete, Notes: *notes}, off)
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -33,5 +34,13 @@ func runAsVetTool() {
 			}
 		}
 	}
+	flag.BoolFunc("notes", "also report notes, which are advice", func(value string) (err error) {
+		for _, a := range analyzers {
+			if notes := a.Flags.Lookup("notes"); notes != nil {
+				err = cmp.Or(err, notes.Value.Set(value))
+			}
+		}
+		return err
+	})
 	unitchecker.Main(analyzers...)
 }

@@ -32,7 +32,25 @@ func Checks(options checklist.Options, disabled []string) ([]*analysis.Analyzer,
 		}
 		all = append(all, a)
 	}
+	if options.Notes {
+		for i, a := range all {
+			all[i] = withNotes(a)
+		}
+	}
 	return slices.DeleteFunc(all, func(a *analysis.Analyzer) bool { return slices.Contains(disabled, a.Name) }), nil
+}
+
+// withNotes returns a copy of a check that reports its notes. To set the check's own flag would change it for every other run.
+func withNotes(check *analysis.Analyzer) *analysis.Analyzer {
+	clone := *check
+	clone.Run = func(pass *analysis.Pass) (any, error) {
+		result, err := check.Run(pass)
+		if noted, ok := result.(interface{ ReportNotes(*analysis.Pass) }); ok {
+			noted.ReportNotes(pass)
+		}
+		return result, err
+	}
+	return &clone
 }
 
 // All returns every check, with no options set.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/framework"
@@ -37,6 +38,7 @@ type Package struct {
 // A Finding is a diagnostic, with positions in place of offsets.
 type Finding struct {
 	Check    string
+	Level    finding.Level
 	Position token.Position
 	Message  string
 	Fix      *Fix
@@ -107,6 +109,7 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 	fset := action.Package.Fset
 	f := Finding{Check: action.Analyzer.Name, Position: fset.Position(d.Pos), Message: d.Message}
+	f.Level, _ = finding.ParseLevel(d.Category)
 	for _, fix := range d.SuggestedFixes {
 		f.Fix = &Fix{Message: fix.Message}
 		for _, edit := range fix.TextEdits {

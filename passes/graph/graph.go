@@ -47,7 +47,7 @@ type graph struct {
 
 // report places a finding at the i'th edge, if the edges have places.
 func (g *graph) report(i int, format string, args ...any) {
-	f := finding.About(g.Entry, format, args...)
+	f := finding.About(g.Entry, format, args...).As(finding.Error)
 	if i >= 0 && i < len(g.EdgesPos) {
 		f.Pos = g.EdgesPos[i]
 	}

@@ -32,7 +32,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	for _, e := range pkg.Entries {
 		for _, f := range e.Failures {
 			if !e.Foreign || e.Input != nil || e.Output != nil {
-				findings = append(findings, finding.About(e, "%s", failure(f)))
+				findings = append(findings, finding.About(e, "%s", failure(f)).As(finding.Error))
 			}
 		}
 		findings = append(findings, fixes.AttachToTags(check.Problems(e, word))...)

@@ -34,10 +34,10 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		// A framework's agents and graphs are not sent to a provider by name.
 		named := e.Kind == entry.Tool && e.Reason == "" && !e.Foreign || e.Kind == entry.Agent && e.Marked()
 		if ok, rule := provider.CommonName(e.Name); named && !ok && (e.Name != "" || !e.Marked()) {
-			findings = append(findings, finding.About(e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", rule))
+			findings = append(findings, finding.About(e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", rule).As(finding.Error))
 		}
 		if e.Earlier != nil {
-			findings = append(findings, finding.About(e, "overwrites the one registered at %s, which is never served; rename or remove one", fragment.PlaceOf(e.Earlier)))
+			findings = append(findings, finding.About(e, "overwrites the one registered at %s, which is never served; rename or remove one", fragment.PlaceOf(e.Earlier)).As(finding.Error))
 		}
 	}
 	return slices.Concat(findings, ownDuplicates(pkg), importedDuplicates(pass, pkg))
@@ -47,7 +47,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 func ownDuplicates(pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	report := func(e *entry.Entry, first fragment.Place) {
-		findings = append(findings, finding.Finding{Pos: e.Pos, Message: fragment.DuplicateMessage(e.Kind, e.Name, first)})
+		findings = append(findings, finding.Finding{Pos: e.Pos, Level: finding.Error, Message: fragment.DuplicateMessage(e.Kind, e.Name, first)})
 	}
 	own := make(map[identity]*entry.Entry)
 	for _, e := range pkg.Entries {
@@ -96,7 +96,7 @@ func importedDuplicates(pass *analysis.Pass, pkg *fragment.Package) []finding.Fi
 			case first == nil:
 				seen[id] = r
 			case !slices.ContainsFunc(bringers[first.Place.Package], func(path string) bool { return slices.Contains(paths, path) }):
-				findings = append(findings, finding.Finding{Pos: imports[paths[0]].Pos(), Message: fmt.Sprintf(
+				findings = append(findings, finding.Finding{Pos: imports[paths[0]].Pos(), Level: finding.Error, Message: fmt.Sprintf(
 					"this import brings in %s %q at %s, which has the name of the one at %s; rename one with name=", r.Kind, r.Name, r.Place, first.Place)})
 			}
 		}

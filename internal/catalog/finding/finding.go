@@ -3,6 +3,7 @@
 package finding
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"strconv"
@@ -20,8 +21,9 @@ import (
 type Finding struct {
 	Pos     token.Pos
 	Message string
+	Level   Level
 	Fix     *analysis.SuggestedFix
-	// Fatal says that a marked entry would be wrong, so that nothing may be exported.
+	// Fatal says that a marked entry would be wrong, so that nothing may be exported. It is an error, whatever Level says.
 	Fatal bool
 	// InTag says that rewriting the field's tag may mend it.
 	InTag bool
@@ -31,6 +33,7 @@ type Finding struct {
 	entry *entry.Entry
 	field *schema.Field
 	same  string // findings about one field that agree on this are one finding
+	cause string // see [Finding.Once]
 }
 
 // About returns a finding on an entry as a whole. The text continues a sentence that starts with the entry.
@@ -58,6 +61,24 @@ func AboutProperty(e *entry.Entry, path, text string) Finding {
 	if pos := e.PropertyPos[path]; pos.IsValid() {
 		f.Pos, f.same = pos, path+" "+text
 	}
+	return f
+}
+
+// As returns the finding with another level.
+func (f Finding) As(level Level) Finding {
+	f.Level = level
+	return f
+}
+
+// At returns the finding at another position, if that is valid.
+func (f Finding) At(pos token.Pos) Finding {
+	f.Pos = cmp.Or(pos, f.Pos)
+	return f
+}
+
+// Once returns a finding that is reported once for all those that have the same cause, wherever they are.
+func (f Finding) Once(cause string) Finding {
+	f.cause = cause
 	return f
 }
 

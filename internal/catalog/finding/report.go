@@ -28,8 +28,8 @@ func (ignore Ignore) Covers(findings []Finding) bool {
 // Used is the result of a check: the positions of the ignore directives that silenced something.
 type Used map[token.Pos]bool
 
-// Report reports the findings of the pass's check, and returns the ignore directives that it used.
-func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) Used {
+// Report reports the findings of the pass's check. It returns the ignore directives that it used, and the notes, which it holds back.
+func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) (used Used, notes []analysis.Diagnostic) {
 	type identity struct {
 		field *types.Var
 		pos   token.Pos
@@ -43,7 +43,9 @@ func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) Used {
 			continue
 		}
 		id := identity{pos: f.Pos, text: cmp.Or(f.same, f.Message)}
-		if f.field != nil {
+		if f.cause != "" {
+			id = identity{text: f.cause}
+		} else if f.field != nil {
 			id = identity{field: f.field.Var.Origin(), text: f.same}
 		}
 		if file := source.FileOf(pass, f.Pos); seen[id] || file != nil && source.Generated(file) {
@@ -53,13 +55,20 @@ func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) Used {
 		if f.field != nil && f.field.Editable && f.field.Syntax == nil && f.field.Var.Pkg() != pass.Pkg {
 			f.Message += "; it is declared in " + f.field.Var.Pkg().Path()
 		}
-		d := analysis.Diagnostic{Pos: f.Pos, Message: Printable(f.Message)}
+		if f.Fatal {
+			f.Level = Error
+		}
+		d := analysis.Diagnostic{Pos: f.Pos, Category: f.Level.String(), Message: Printable(f.Message)}
 		if f.Fix != nil {
 			d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
 		}
-		pass.Report(d)
+		if f.Level == Note {
+			notes = append(notes, d)
+		} else {
+			pass.Report(d)
+		}
 	}
-	return used
+	return used, notes
 }
 
 // Sort puts findings in source order. Positions alone would not do, since drivers parse files in any order.

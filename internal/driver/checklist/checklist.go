@@ -23,6 +23,8 @@ type Options struct {
 	Targets []string
 	// Complete makes a finding of each thing that could not be read.
 	Complete bool
+	// Notes makes every check report its advice too.
+	Notes bool
 }
 
 // A Check is one row of the list.

@@ -28,6 +28,7 @@ type jsonFinding struct {
 	Line    int      `json:"line"`
 	Column  int      `json:"column"`
 	Check   string   `json:"check"`
+	Level   string   `json:"level"`
 	Message string   `json:"message"`
 	Fix     *jsonFix `json:"fix,omitempty"`
 }
@@ -49,7 +50,7 @@ func JSON(w io.Writer, findings []driver.Finding, dir string) error {
 	for _, f := range findings {
 		item := jsonFinding{
 			File: filepath.ToSlash(load.Relative(f.Position.Filename, dir)), Line: f.Position.Line, Column: f.Position.Column,
-			Check: f.Check, Message: f.Message,
+			Check: f.Check, Level: f.Level.String(), Message: f.Message,
 		}
 		if f.Fix != nil {
 			item.Fix = &jsonFix{Message: f.Fix.Message}

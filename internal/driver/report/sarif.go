@@ -90,7 +90,7 @@ func SARIF(w io.Writer, findings []driver.Finding, dir string, checks []*analysi
 		place.ArtifactLocation.URIBaseID = "%SRCROOT%"
 		place.Region.StartLine, place.Region.StartColumn = f.Position.Line, utf16Column(f.Position)
 		index := slices.IndexFunc(checks, func(a *analysis.Analyzer) bool { return a.Name == f.Check })
-		run.Results = append(run.Results, sarifResult{f.Check, index, "warning", escape(f.Message), []sarifLocation{location}})
+		run.Results = append(run.Results, sarifResult{f.Check, index, f.Level.String(), escape(f.Message), []sarifLocation{location}})
 	}
 	return write(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

@@ -20,6 +20,16 @@ type Result struct {
 	Fatal []finding.Finding
 	// Used holds the ignore directives that silenced something.
 	Used finding.Used
+
+	heldBack []analysis.Diagnostic
+}
+
+// ReportNotes reports the notes that the check has held back. A driver that cannot set the check's flag calls it.
+func (r *Result) ReportNotes(pass *analysis.Pass) {
+	for _, note := range r.heldBack {
+		pass.Report(note)
+	}
+	r.heldBack = nil
 }
 
 // New returns a check that reports what find returns. The text of the package's doc.go is its documentation.
@@ -27,7 +37,8 @@ type Result struct {
 // The package comes from input, which is the schemas pass or the export pass. A
 // check that can stop the export must take the first, because the second requires it.
 func New(name, docGo string, input *analysis.Analyzer, find Finder) *analysis.Analyzer {
-	return &analysis.Analyzer{
+	var showNotes bool
+	a := &analysis.Analyzer{
 		Name:       name,
 		Doc:        extractDoc(docGo, name),
 		Requires:   []*analysis.Analyzer{input},
@@ -35,7 +46,11 @@ func New(name, docGo string, input *analysis.Analyzer, find Finder) *analysis.An
 		Run: func(pass *analysis.Pass) (any, error) {
 			pkg := pass.ResultOf[input].(*fragment.Package)
 			findings := find(pass, pkg)
-			result := &Result{Used: finding.Report(pass, pkg.Ignores, findings)}
+			result := new(Result)
+			result.Used, result.heldBack = finding.Report(pass, pkg.Ignores, findings)
+			if showNotes {
+				result.ReportNotes(pass)
+			}
 			for _, f := range findings {
 				if f.Fatal {
 					result.Fatal = append(result.Fatal, f)
@@ -44,6 +59,8 @@ func New(name, docGo string, input *analysis.Analyzer, find Finder) *analysis.An
 			return result, nil
 		},
 	}
+	a.Flags.BoolVar(&showNotes, "notes", false, "also report notes, which are advice")
+	return a
 }
 
 // extractDoc returns the comment text that follows "name: " in a doc.go.

@@ -64,6 +64,9 @@ func aboutProblem(e *entry.Entry, direction schema.Direction, p schema.Problem, 
 	badDirective := p.Code.Cause() == problem.BadKeyword && p.Field.IsParam()
 	f.Fatal = e.Marked() && (p.Code.Cause() == problem.Unserializable || badDirective)
 	f.InTag = p.InTag
+	if cause := p.Code.Cause(); cause != problem.Doubtful && cause != problem.BadKeyword {
+		f.Level = finding.Error
+	}
 	return f
 }
 
