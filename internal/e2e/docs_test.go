@@ -46,8 +46,10 @@ func TestHelpExamples(t *testing.T) {
 		_, examples, _ := strings.Cut(check.Doc, "\nBad:\n")
 		bad, good, _ := strings.Cut(examples, "\nGood:\n")
 		for verdict, code := range map[string]string{"bad": bad, "good": good} {
-			if strings.Contains(code, "mcp.") {
-				code = `import "github.com/modelcontextprotocol/go-sdk/mcp"` + code
+			for _, path := range []string{"github.com/modelcontextprotocol/go-sdk/mcp", "context", "fmt", "os"} {
+				if regexp.MustCompile(`\b` + filepath.Base(path) + `\.[A-Z]`).MatchString(code) {
+					code = fmt.Sprintf("import %q\n%s", path, code)
+				}
 			}
 			write(t, filepath.Join(dir, "help", check.Name, verdict, "example.go"), "package example\n"+strings.ReplaceAll(code, "\n\t", "\n"))
 		}

@@ -55,7 +55,7 @@ func exportFromVet(t *testing.T, p process, pattern string) string {
 func TestVetFindings(t *testing.T) {
 	t.Parallel()
 	dir := suiteDir(t)
-	for _, flags := range [][]string{nil, {"-description=false", "-target=openai-strict,anthropic-strict,gemini"}} {
+	for _, flags := range [][]string{nil, {"-notes", "-description=false", "-target=openai-strict,anthropic-strict,gemini"}} {
 		want := standalone(t, dir, flags...)
 		if diff := cmp.Diff(want, underVet(t, dir, flags...)); diff != "" {
 			t.Errorf("flags %v (-toolvet +go vet):\n%s", flags, diff)

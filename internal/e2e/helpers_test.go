@@ -128,7 +128,7 @@ func module(t *testing.T, source string) string {
 
 var update = flag.Bool("update", false, "rewrite golden files and the generated parts of the docs")
 
-// suiteDir returns the module of fixtures. It needs no dependency that toolvet does not, but analysistest cannot download.
+// suiteDir returns the module of fixtures, with its dependencies downloaded, which analysistest cannot do.
 func suiteDir(t *testing.T) string {
 	t.Helper()
 	dir := abs(t, "testdata/suite")

@@ -59,8 +59,14 @@ func (m *Machine) Call(f Value, args ...Value) Value {
 	}
 	switch f := m.resolve(f).(type) {
 	case *Func:
+		if m.observer != nil {
+			return m.callObserved(f, args)
+		}
 		return m.callDeclared(f, args)
 	case *Closure:
+		if m.observer != nil {
+			return m.callObserved(f, args)
+		}
 		return m.follow(f.Func, f, nil, args)
 	case *Choice:
 		return m.each(f, func(f Value) Value { return m.Call(f, args...) })
@@ -258,7 +264,7 @@ func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []
 	for i, v := range args {
 		f.slots[code.Captures+i].value = v
 	}
-	if !fn.Unit.Library && m.program.Leads(fn) {
+	if !fn.Unit.Library && m.observer == nil && m.program.Leads(fn) {
 		m.Emit(Entered{fn})
 	}
 	site, mark := m.site, len(m.journal)

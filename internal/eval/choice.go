@@ -334,7 +334,7 @@ func (m *Machine) isZero(v Value) Value {
 				return Zero{}
 			}
 			if v.isZero == nil {
-				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, incidental: v.Why.Outcome}
+				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, incidental: v.Why.Outcome, setting: !v.Why.Outcome}
 			}
 			return m.resolve(newChoice(v.isZero, True, Zero{}, 2))
 		case *Const:

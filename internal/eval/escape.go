@@ -15,6 +15,7 @@ func (m *Machine) Escape(values ...Value) {
 	if m.dead || !slices.ContainsFunc(values, mayRefer) {
 		return
 	}
+	m.lose(values...)
 	// The model sees everything before any of it is forgotten.
 	var places []*Pointer
 	var funcs []Value
@@ -23,7 +24,7 @@ func (m *Machine) Escape(values ...Value) {
 		case *Pointer:
 			places = append(places, v)
 		case *Struct, *Native:
-			if m.model.Escaping != nil {
+			if m.model.Escaping != nil && m.observer == nil {
 				m.model.Escaping(m, v)
 			}
 			if native, ok := v.(*Native); ok {
@@ -35,12 +36,8 @@ func (m *Machine) Escape(values ...Value) {
 			funcs = append(funcs, v)
 		case *Interface:
 			m.skipMethods(v.Type)
-		case *Map:
-			if v.Watcher != nil {
-				v.Watcher.Lost(m)
-			}
 		case *Unknown:
-			if v.escaped = true; v.Watcher != nil {
+			if v.escaped = true; v.Watcher != nil && m.observer == nil {
 				v.Watcher.Lost(m)
 			}
 		}
@@ -111,7 +108,7 @@ func (m *Machine) walk(values []Value, visit func(Value)) {
 			all(tuple)
 			return
 		}
-		if v = m.resolve(v); seen[v] {
+		if v = m.resolve(v); seen[v] || m.observer != nil && m.refersToOlder(v) {
 			return
 		}
 		seen[v] = true
@@ -191,7 +188,7 @@ func (m *Machine) MayCall(f Value) {
 	switch {
 	case fn != nil && !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer):
 		m.skip(fn) // all that it can change is package variables
-	case fn != nil && m.starting && m.program.Leads(fn):
+	case fn != nil && m.starting && m.observer == nil && m.program.Leads(fn):
 		// Commands are put together at start-up, and run after it.
 		m.postponed = append(m.postponed, f)
 	case fn != nil && m.inCallback && m.program.Leads(fn) && m.isRunningPartOf(fn):

@@ -68,6 +68,9 @@ func (m *Machine) eval(n *ir.Node) Value {
 		return Zero{}
 	}
 	m.at(n)
+	if result := m.tell(n, args...); result != nil {
+		return result
+	}
 	return m.operate(n, args)
 }
 
@@ -127,7 +130,7 @@ func (m *Machine) operate(n *ir.Node, args []Value) Value {
 	case ir.OpBox:
 		return m.Box(m.typeOf(n.Type), args[0])
 	case ir.OpAssert:
-		return m.assert(args[0], Assertion{Type: m.typeOf(n.Type), Checked: n.Flag, InSwitch: n.Int == 1})
+		return m.assert(args[0], m.typeOf(n.Type), n.Flag)
 	case ir.OpCall:
 		result := m.Call(args[0], args[1:]...)
 		if u, ok := result.(*Unknown); ok && !n.Flag {
@@ -163,13 +166,14 @@ func (m *Machine) scalar(u *Unknown) *Unknown {
 func (m *Machine) NewStruct(t *ir.Type, names []string, fields []Value) *Struct {
 	s := &Struct{Origin: &Origin{Type: t, Site: m.site, Stack: m.Stack()}, Names: names, Fields: fields}
 	s.Origin.Latest = s
-	if m.model.Made != nil {
+	if m.model.Made != nil && m.observer == nil {
 		m.model.Made(m, s)
 	}
 	return s
 }
 
 func (m *Machine) evalField(n *ir.Node) Value {
+	m.tell(n)
 	// Only the field itself is read, which matters to loops and callbacks.
 	var v Value
 	field := []step{{field: n.Text}}
@@ -189,9 +193,6 @@ func (m *Machine) evalField(n *ir.Node) Value {
 	u, ok := v.(*Unknown)
 	if !ok {
 		return v
-	}
-	if u.Watcher != nil {
-		u.Watcher.Used(m)
 	}
 	if t := m.typeOf(n.Type); u.serial == m.serial && m.program.Has(t.Package) { // it has only now been made up
 		if supposed := m.supposed[t.ID()]; supposed != nil {
@@ -215,6 +216,7 @@ func (m *Machine) address(n *ir.Node) Value {
 	case ir.OpDeref:
 		return m.eval(n.Args[0])
 	case ir.OpField:
+		m.tell(n)
 		return m.extend(m.address(n.Args[0]), step{field: n.Text})
 	case ir.OpIndex:
 		if n.Type.Kind == ir.Array {
@@ -236,34 +238,30 @@ func (m *Machine) evalBinary(n *ir.Node) Value {
 	}
 	y := second()
 	m.at(n)
+	if result := m.tell(n, x, y); result != nil {
+		return result
+	}
 	return m.Binary(op, m.typeOf(n.Type), x, y)
 }
 
-// assert does a type assertion.
-func (m *Machine) assert(v Value, a Assertion) Value {
+// assert does a type assertion. One that is checked gives a boolean too, and does not panic.
+func (m *Machine) assert(v Value, t *ir.Type, checked bool) Value {
 	outcome := m.mapChoice(v, func(v Value) Value {
 		switch v := v.(type) {
 		case Zero:
 			return Tuple{Zero{}, Zero{}}
 		case *Interface:
-			if u, ok := v.Value.(*Unknown); ok && u.Watcher != nil {
-				u.Watcher.Asserted(m, a)
-			}
-			if holds, certain := satisfies(v.Type, a.Type); certain && !holds {
+			if holds, certain := satisfies(v.Type, t); certain && !holds {
 				return Tuple{Zero{}, Zero{}}
-			} else if certain && a.Type.Kind == ir.Interface {
+			} else if certain && t.Kind == ir.Interface {
 				return Tuple{v, True}
 			} else if certain {
 				return Tuple{v.Value, True}
 			}
-		case *Unknown:
-			if v.Watcher != nil {
-				v.Watcher.Asserted(m, a)
-			}
 		}
 		return m.Join(Tuple{m.Derived(v), True}, Tuple{Zero{}, Zero{}})
 	})
-	if a.Checked {
+	if checked {
 		return outcome
 	}
 	return m.If(m.Extract(outcome, 1), func() Value { return m.Extract(outcome, 0) }, func() Value { m.panicked(); return nil })

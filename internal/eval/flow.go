@@ -275,8 +275,14 @@ func (m *Machine) Exit() { m.end(false) }
 func (m *Machine) Panic() { m.end(true) }
 
 func (m *Machine) end(panicked bool) {
-	if !m.dead && m.model.Ending != nil {
-		m.model.Ending(m, panicked && m.recovery == nil)
+	switch panicked = panicked && m.recovery == nil; {
+	case m.dead:
+	case m.observer != nil:
+		if panicked {
+			m.observer.Panicking()
+		}
+	case m.model.Ending != nil:
+		m.model.Ending(m, panicked)
 	}
 	m.dead = true
 }

@@ -31,6 +31,11 @@ type skip struct {
 
 // global returns the address of a package's variable, running its initializer on first use.
 func (m *Machine) global(id string, isError bool) Value {
+	if fn := m.observedVariable(id); fn != nil && m.program.mayChange(fn) {
+		u := m.Unknown("state that may change while the program serves")
+		u.NonZero = isError
+		return m.New(u)
+	}
 	g := m.globals[id]
 	if g == nil {
 		fn := m.program.Func(id)
@@ -45,6 +50,9 @@ func (m *Machine) global(id string, isError bool) Value {
 		g = m.initialize(fn)
 	}
 	// What was done to it on this path may have been undone, so it is looked at anew each time.
+	if m.observer != nil {
+		return &Pointer{cell: g.cell}
+	}
 	if g.used = !m.starting; !g.busy {
 		m.allowForOthers(g)
 	}
@@ -59,6 +67,7 @@ func (m *Machine) initialize(fn *ir.Func) *global {
 
 	saved := *m
 	m.journal, m.open, m.watching, m.recovery, m.frame, m.dead, m.owner, m.detached = nil, 0, 0, nil, nil, false, g, 0
+	m.observer = nil
 	m.limit, m.site = m.steps+MaxSteps/4, Site{Func: fn, Pos: fn.Pos}
 	m.rootLimit = m.limit
 	m.accesses = nil
@@ -79,7 +88,7 @@ func (m *Machine) initialize(fn *ir.Func) *global {
 	}
 	m.journal, m.open, m.watching, m.recovery, m.frame, m.dead, m.owner, m.detached = saved.journal, saved.open, saved.watching, saved.recovery, saved.frame, saved.dead, saved.owner, saved.detached
 	m.limit, m.rootLimit, m.site, m.exceeded = saved.limit+m.steps-saved.steps, saved.rootLimit, saved.site, saved.exceeded
-	g.busy, m.accesses = false, saved.accesses
+	g.busy, m.accesses, m.observer = false, saved.accesses, saved.observer
 	return g
 }
 
@@ -379,20 +388,9 @@ func (m *Machine) Keep(values ...Value) {
 // Probing reports whether the machine only looks for writes, so that its events mean nothing.
 func (m *Machine) Probing() bool { return m.probing != "" }
 
-// Detached runs code as it would run at some later time, such as a handler.
-//
-// Whatever exists by now may have changed by then. Functions, addresses and text are taken to stay as they are; what is
-// zero, a number or a flag is unknown, and so are the package variables that anything writes to.
-func (m *Machine) Detached(steps int, run func()) (exceeded string) {
-	outer := m.detached
-	m.detached = m.next()
-	defer func() { m.detached = outer }()
-	return m.Try(steps, run)
-}
-
 func (m *Machine) mayChangeLater(c *cell) bool { return c.global == nil }
 
-// later returns what a value that is read from older memory is in [Machine.Detached].
+// later returns what a value that is read from older memory is in [Machine.Later] and [Machine.Observe].
 func (m *Machine) later(c *cell, v Value) Value {
 	if !m.mayChangeLater(c) {
 		return v
@@ -400,6 +398,10 @@ func (m *Machine) later(c *cell, v Value) Value {
 	switch v := v.(type) {
 	case Zero:
 		return m.Unknown("state that may change while the program serves")
+	case *Struct, *Slice, *Choice:
+		if m.observer != nil {
+			return m.Unknown("state that may change while the program serves")
+		}
 	case *Const:
 		if v.Kind != ir.String || v.Text == "" {
 			return m.Unknown("state that may change while the program serves")
@@ -408,7 +410,10 @@ func (m *Machine) later(c *cell, v Value) Value {
 	return v
 }
 
-// Later is like [Machine.Detached], but what the code does is kept.
+// Later runs code as it would run at some later time, such as a handler.
+//
+// Whatever exists by now may have changed by then. Functions, addresses and text are taken to stay as they are; what is
+// zero, a number or a flag is unknown, and so are the package variables that anything writes to.
 func (m *Machine) Later(run func()) {
 	outer, interrupted := m.detached, m.interrupted
 	m.detached, m.interrupted = m.next(), m.frame

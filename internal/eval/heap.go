@@ -17,6 +17,8 @@ type cell struct {
 	branch bool
 	// incidental says that it is about what some call happened to give, such as an error, and not about a setting.
 	incidental bool
+	// setting says that it is whether an unknown value is zero, and that the value is not what a call happened to give.
+	setting bool
 	// written is the serial at the last store to it, on whichever path.
 	written int
 
@@ -216,7 +218,9 @@ func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 		m.Escape(v)
 		return
 	}
-	m.log(c, path, kind)
+	if m.log(c, path, kind); m.isOlder(c) {
+		m.lose(v)
+	}
 	if c.array != nil && !m.writeElement(c.array, v) {
 		return
 	}

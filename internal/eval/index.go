@@ -190,7 +190,7 @@ func (m *Machine) Len(v Value) Value {
 			}
 			return u
 		case *Map:
-			if v.state.value != (Zero{}) || v.Watcher != nil {
+			if v.state.value != (Zero{}) || m.isOpen(v) {
 				return m.Computed(m.lostEntry(v))
 			}
 			pairs := m.pairsOf(v)

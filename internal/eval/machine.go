@@ -60,7 +60,8 @@ type Machine struct {
 	owner     *global // the variable whose initializer is running
 	postponed []Value // callbacks that wait for the end of start-up
 	probing   string  // the variable whose users are being tried
-	detached  int     // see [Machine.Detached]
+	detached  int     // the serial at which code began to run at some later time; see [Machine.Later]
+	observer  Observer
 	kept      []Value // what frameworks were given, while probing
 	callbacks map[Value]*callback
 	costly    map[*ir.Func]int // the budget that each was too costly for
@@ -134,6 +135,7 @@ func pastBound(limit int, unit string) string {
 }
 
 func (m *Machine) newUnknown(why *Why, reach []Value) *Unknown {
+	m.lose(reach...)
 	u := &Unknown{Why: why, serial: m.next()}
 	for _, v := range reach {
 		if mayRefer(v) {
@@ -168,6 +170,7 @@ func (m *Machine) Computed(operands ...Value) *Unknown {
 
 // Derived is like [Machine.Computed], for a result that may be, or refer to, any of the operands.
 func (m *Machine) Derived(operands ...Value) *Unknown {
+	m.lose(operands...)
 	u := m.Computed(operands...)
 	for _, v := range operands {
 		if mayRefer(v) {

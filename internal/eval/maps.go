@@ -22,9 +22,9 @@ type Map struct {
 
 // A MapWatcher follows the uses of a map.
 type MapWatcher interface {
-	// LookedUp is told of a key, which may be unknown. It may give the result, with [Absent] for none, or else nil.
+	// LookedUp is told of a key, which may be unknown. For one that is known, it gives what the map held at first, with [Absent] for none.
 	LookedUp(m *Machine, key Value) Value
-	// Lost is told that code ranges over the map, or hands it to code which is not followed.
+	// Lost is told that code ranges over the map, or copies it.
 	Lost(*Machine)
 }
 
@@ -34,6 +34,8 @@ func Absent() Value { return absent{} }
 type entry struct {
 	key  Value
 	cell *cell // holds absent, or a choice with that, where there may be none
+	// supplied says that it came from the map's watcher.
+	supplied bool
 }
 
 // A Pair is an entry of a map. One whose key is unknown stands for any number.
@@ -60,7 +62,7 @@ func (m *Machine) Put(to *Map, key, v Value) {
 func (mp *Map) entry(hash string, key Value) *entry {
 	e := mp.entries[hash]
 	if e == nil {
-		e = &entry{key, mp.newCell("=" + hash)}
+		e = &entry{key: key, cell: mp.newCell("=" + hash)}
 		mp.entries[hash], mp.order = e, append(mp.order, e)
 	}
 	return e
@@ -181,9 +183,7 @@ func (m *Machine) find(v, key Value) Value {
 		return m.Join(m.Derived(v), absent{})
 	}
 	if mp.Watcher != nil {
-		if found := mp.Watcher.LookedUp(m, key); found != nil {
-			return found
-		}
+		m.askWatcher(mp, key)
 	}
 	if mp.state.value != (Zero{}) {
 		return m.Join(m.lostEntry(mp), absent{})
@@ -223,6 +223,20 @@ func (m *Machine) find(v, key Value) Value {
 		return m.Join(m.Unknown("a map that may be filled later"), found)
 	}
 	return found
+}
+
+// askWatcher gives a watched map the entry that it had all along, unless the program has put its own there first.
+func (m *Machine) askWatcher(mp *Map, key Value) {
+	hash, known := m.hash(key)
+	if e := mp.entries[hash]; known && e != nil && !e.supplied {
+		return
+	}
+	if first := mp.Watcher.LookedUp(m, key); first == nil {
+		m.SetKey(mp, key, m.Computed(key))
+	} else if mp.entries[hash] == nil {
+		e := mp.entry(hash, key)
+		e.cell.value, e.supplied = first, true
+	}
 }
 
 func (m *Machine) lostEntry(mp *Map) Value {
@@ -273,6 +287,9 @@ func (m *Machine) Pairs(v Value) []Pair {
 		if mp.state.value != (Zero{}) {
 			return []Pair{{m.lostEntry(mp), m.lostEntry(mp), true}}
 		}
+		if m.isOpen(mp) {
+			return []Pair{{m.Computed(mp), m.Computed(mp), true}}
+		}
 		return m.pairsOf(mp)
 	default:
 		return []Pair{{m.Derived(mp), m.Derived(mp), true}}
@@ -308,7 +325,7 @@ func (m *Machine) mayBeAbsent(v Value) bool {
 func (m *Machine) CloneMap(v Value) Value {
 	return m.each(v, func(v Value) Value {
 		from, ok := v.(*Map)
-		if !ok || from.state.value != (Zero{}) || from.Watcher != nil {
+		if !ok || from.state.value != (Zero{}) || m.isOpen(from) {
 			if v == (Zero{}) {
 				return v
 			}
@@ -323,7 +340,7 @@ func (m *Machine) CloneMap(v Value) Value {
 			to.entry(e.cell.key[1:], e.key).cell.value = m.peek(e.cell, nil)
 		}
 		if from.others != nil {
-			to.others = &entry{from.others.key, to.newCell("?")}
+			to.others = &entry{key: from.others.key, cell: to.newCell("?")}
 			to.others.cell.value = m.peek(from.others.cell, nil)
 		}
 		return to

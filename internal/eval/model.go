@@ -31,8 +31,6 @@ type Model struct {
 	Escaping func(*Machine, Value)
 	// Ending is told that the program ends, or waits for ever, on the current path.
 	Ending func(m *Machine, panicked bool)
-	// Returning is told of each return statement that is reached, with the results.
-	Returning func(m *Machine, results Value)
 }
 
 // A Builtin stands in for a function. It may return nil if the function has no results.
@@ -81,17 +79,6 @@ func (c *Call) Result(reach ...Value) *Unknown {
 
 // A Watcher follows an unknown value.
 type Watcher interface {
-	// Used is told that code has taken the value from a field.
-	Used(*Machine)
 	// Lost is told that the value, or something that may be it, has reached code which is not followed.
 	Lost(*Machine)
-	// Asserted is told of a type assertion on an interface that holds the value, or is it.
-	Asserted(m *Machine, a Assertion)
-}
-
-// An Assertion is a type assertion, or a clause of a type switch.
-type Assertion struct {
-	Type *ir.Type
-	// Checked says that failing does not panic.
-	Checked, InSwitch bool
 }

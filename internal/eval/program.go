@@ -42,12 +42,6 @@ func NewProgram(model *Model, units []*ir.Unit, isCommand bool) *Program {
 	return p
 }
 
-// Units returns the units of the program.
-func (p *Program) Units() []*ir.Unit { return p.units }
-
-// Own returns the unit of the package under analysis.
-func (p *Program) Own() *ir.Unit { return p.units[len(p.units)-1] }
-
 // Has reports whether the program has the code of the package with the given path.
 func (p *Program) Has(path string) bool { return p.byPath[path] != nil }
 
@@ -148,14 +142,13 @@ func (p *Program) goals() (ids []string) {
 func Makes(fn *ir.Func, t *ir.Type) bool { return makes(fn.Code().Body, t.QualifiedName()) }
 
 // makes reports whether some code has a literal of the named struct type.
-func makes(n *ir.Node, typeName string) bool {
-	switch {
-	case n == nil:
-		return false
-	case n.Op == ir.OpStruct && n.Type.QualifiedName() == typeName, n.Op == ir.OpClosure && makes(n.Func.Code().Body, typeName):
-		return true
+func makes(body *ir.Node, typeName string) bool {
+	for n := range body.Preorder() {
+		if n.Op == ir.OpStruct && n.Type.QualifiedName() == typeName {
+			return true
+		}
 	}
-	return slices.ContainsFunc(n.Args, func(arg *ir.Node) bool { return makes(arg, typeName) })
+	return false
 }
 
 func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
@@ -165,14 +158,20 @@ func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
 // Start returns a machine that has initialized the program's variables and run its init functions.
 func (p *Program) Start() *Machine { return p.start("") }
 
-func (p *Program) start(probing string) *Machine {
-	m := &Machine{
-		program: p, model: p.model, probing: probing, starting: true,
-		globals: make(map[string]*global), callbacks: make(map[Value]*callback), wasted: make(map[*ir.Func]int), costly: make(map[*ir.Func]int), supposed: make(map[string]Value),
+// Idle returns a machine that has run nothing. It is enough for [Machine.Observe], which relies on no function's having run.
+func (p *Program) Idle() *Machine {
+	return &Machine{
+		program: p, model: p.model, globals: make(map[string]*global), callbacks: make(map[Value]*callback),
+		wasted: make(map[*ir.Func]int), costly: make(map[*ir.Func]int), supposed: make(map[string]Value),
 	}
+}
+
+func (p *Program) start(probing string) *Machine {
+	m := p.Idle()
+	m.probing, m.starting = probing, true
 	if probing != "" {
 		quiet := *p.model
-		quiet.Made, quiet.Escaping, quiet.Ending, quiet.Returning = nil, nil, nil, nil
+		quiet.Made, quiet.Escaping, quiet.Ending = nil, nil, nil
 		m.model = &quiet
 	}
 	m.limit, m.rootLimit = MaxSteps, MaxSteps

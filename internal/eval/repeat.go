@@ -84,6 +84,7 @@ func (m *Machine) followPlaceholders(variants []*variant) {
 			return
 		}
 		now := m.rawAt(v.cell.value, v.path)
+		m.lose(now)
 		if v.placeholder.reach = append(v.placeholder.reach, now); !v.placeholder.escaped {
 			continue
 		}
@@ -194,6 +195,7 @@ func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value)
 		put(m.orAbsent(c, v.placeholder))
 		return true
 	}
+	m.lose(old)
 	v := &variant{cell: c, path: at, first: old, placeholder: m.Unknown("a value that changes in a loop", now)}
 	if u := m.firstUnknown(now); u != nil {
 		v.placeholder.Why, v.placeholder.Source = u.Why, u.Source

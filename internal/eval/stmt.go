@@ -21,12 +21,13 @@ func (m *Machine) exec(n *ir.Node) {
 	case ir.OpSet:
 		m.setLocal(int(n.Int), m.eval(n.Args[0]))
 	case ir.OpAssign:
-		m.assign(n.Args[:len(n.Args)/2], n.Args[len(n.Args)/2:])
+		m.assign(n)
 	case ir.OpAppendTo:
 		m.appendTo(n)
 	case ir.OpIf:
 		cond := m.eval(n.Args[0])
 		m.at(n.Args[0])
+		m.tell(n, cond)
 		m.If(cond, func() Value { m.exec(n.Args[1]); return nil }, func() Value { m.exec(n.Args[2]); return nil })
 	case ir.OpLoop:
 		m.region(&target{op: ir.OpBreak, label: n.Text, onlyLabel: n.Flag}, func() { m.execLoop(n) })
@@ -36,9 +37,6 @@ func (m *Machine) exec(n *ir.Node) {
 		m.region(&target{op: ir.OpBreak, label: n.Text}, func() { m.exec(n.Args[0]) })
 	case ir.OpBreak, ir.OpContinue, ir.OpReturn:
 		m.at(n)
-		if n.Op == ir.OpReturn && m.model.Returning != nil {
-			m.model.Returning(m, m.results())
-		}
 		m.jump(n.Op, n.Text)
 	case ir.OpDefer:
 		d := deferred{call: m.evalAll(n.Args), due: m.Flag().cell}
@@ -85,7 +83,8 @@ type place struct {
 	base, key Value
 }
 
-func (m *Machine) assign(targets, sources []*ir.Node) {
+func (m *Machine) assign(n *ir.Node) {
+	targets, sources := n.Args[:len(n.Args)/2], n.Args[len(n.Args)/2:]
 	places := make([]place, len(targets))
 	for i, target := range targets {
 		switch places[i].node = target; {
@@ -96,7 +95,9 @@ func (m *Machine) assign(targets, sources []*ir.Node) {
 			places[i].base = m.address(target)
 		}
 	}
-	for i, v := range m.evalAll(sources) {
+	values := m.evalAll(sources)
+	m.tell(n, values...)
+	for i, v := range values {
 		switch p := places[i]; {
 		case p.node == nil:
 		case p.node.Op == ir.OpLocal:

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/mod/semver"
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -31,6 +32,11 @@ type Input struct {
 	Conversions []Conversion
 	// Wrappers has the functions with a register directive, by ID.
 	Wrappers map[string]*marker.Wrapper
+	// Traced lists the tools whose handlers its imports have called, and Prints the stray prints that they have found.
+	Traced []Traced
+	Prints []entry.Effect
+	// SkipHandlers says that nobody will see findings about the package.
+	SkipHandlers bool
 }
 
 // An env is the frameworks as one package sees them.
@@ -39,8 +45,10 @@ type env struct {
 	*library.Library
 	deriver
 	tracker
+	handlers
 
-	model *eval.Model
+	prints []printCall
+	model  *eval.Model
 	// fallbacks has, by package, what stands in for each function that has no description of its own.
 	fallbacks map[string]eval.Builtin
 }
@@ -59,6 +67,11 @@ func newEnv(in Input) *env {
 	}
 	env.installWrappers()
 	env.watchEncoding()
+	env.watchStdout()
+	env.traces, env.inherited = make(map[traceKey]*trace), make(map[entry.Place][]entry.Effect)
+	for _, t := range in.Traced {
+		env.inherited[t.Place] = t.Prints
+	}
 	return env
 }
 

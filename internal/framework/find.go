@@ -20,6 +20,12 @@ type Found struct {
 	Edits []string
 	// Conversions lists those that were found here, for importers to try on their own values.
 	Conversions []Conversion
+	// Traced lists the tools whose handlers were called here.
+	Traced []Traced
+	// Prints lists the writes to standard output that meet a server on it, less those that an import has found.
+	Prints []entry.Effect
+	// TraceMarked notes what a marked function does. It is nil if the package's code is not evaluated.
+	TraceMarked func(*entry.Entry)
 }
 
 // A finder evaluates the roots of one package: the functions that code outside it can call.
@@ -32,6 +38,7 @@ type finder struct {
 	isCommand bool
 
 	entries     []*entry.Entry
+	stray       []entry.Effect
 	entered     map[*ir.Func]bool
 	ran         map[*ir.Func]bool // as a root
 	missed      map[*ir.Func]bool
@@ -69,7 +76,10 @@ func Find(in Input) *Found {
 	f.runRoots(leading)
 	f.convertOwnTools()
 	f.runDead(leading)
-	return &Found{Entries: f.best(), Covers: slices.Sorted(maps.Keys(f.covers)), Edits: slices.Sorted(maps.Keys(f.edits)), Conversions: f.conversions}
+	return &Found{
+		Entries: f.best(), Covers: slices.Sorted(maps.Keys(f.covers)), Edits: slices.Sorted(maps.Keys(f.edits)),
+		Conversions: f.conversions, Traced: f.traced, Prints: f.stray,
+	}
 }
 
 func (f *finder) startsSomething() bool {

@@ -131,7 +131,7 @@ func readGoSDK(r *reader, v eval.Value) {
 		}
 		return e.Fields(r.form.typ, v, nil)
 	}))
-	r.Validated = typed
+	r.Validated, r.Defaulting = typed, typed
 	if !r.served { // the generic AddTool may yet derive what is missing
 		why := &eval.Why{Site: m.Site(), What: "a registration that is not seen, which may derive it"}
 		if m.Field(v, "InputSchema") == none {

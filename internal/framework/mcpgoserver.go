@@ -11,6 +11,7 @@ import (
 // A serverOption is an option of mcp-go's server that bears on its list of tools.
 type serverOption struct {
 	closesInputs bool
+	validates    bool
 	filter       eval.Value
 }
 
@@ -42,7 +43,7 @@ func installMCPGoServer(env *env, tool *form) {
 		return func(c *eval.Call) eval.Value {
 			env.eachServer(c.Machine, c.Arg(0), func(s *server) {
 				session := env.newServer(c.Machine)
-				session.stranger, session.options, session.views = s.stranger, s.options, s.views
+				session.stranger, session.options, session.views, session.validates = s.stranger, s.options, s.views, s.validates
 				f(c, session)
 			})
 			return c.Result()
@@ -58,6 +59,7 @@ func installMCPGoServer(env *env, tool *form) {
 	env.define(mcpGoServer, map[string]eval.Builtin{
 		"NewMCPServer":                 func(c *eval.Call) eval.Value { return &eval.Native{Data: env.newMCPGoServer(c)} },
 		"WithStrictInputSchemaDefault": func(c *eval.Call) eval.Value { return option(c, serverOption{closesInputs: true}) },
+		"WithInputSchemaValidation":    func(*eval.Call) eval.Value { return &eval.Native{Data: &serverOption{validates: true}} },
 		"WithToolFilter":               func(c *eval.Call) eval.Value { c.Keep(c.Arg(0)); return option(c, serverOption{filter: c.Arg(0)}) },
 
 		"MCPServer.AddTool": addOne, "MCPServer.AddTaskTool": addOne,
@@ -80,7 +82,8 @@ func (env *env) newMCPGoServer(c *eval.Call) *server {
 	for _, item := range c.Items(s.options).List {
 		alternatives := c.Alternatives(item.Value)
 		for _, v := range alternatives {
-			if o, ok := library.Data[*serverOption](v); ok && o.filter != nil {
+			o, ok := library.Data[*serverOption](v)
+			if s.validates = s.validates || ok && o.validates; ok && o.filter != nil {
 				s.views = append(s.views, sometimes(c.Machine, item.Maybe || len(alternatives) > 1, func(m *eval.Machine, tools eval.Value) eval.Value {
 					return m.Call(o.filter, m.Unknown("a request"), tools)
 				}))

@@ -41,12 +41,17 @@ func (f *finder) run(r root) {
 	f.ran[r.fn] = true
 	var events []eval.Event
 	var exceeded string
+	f.paired = make(map[*eval.Origin]eval.Value)
+	prints := len(f.prints)
 	m.Run(r.fn, r.before, func(results eval.Value) {
 		if r.body != nil {
 			r.body()
 		}
 		if exceeded = m.Exceeded(); !m.Dead() {
 			f.serve(m, f.servers, false)
+			if tuple, ok := results.(eval.Tuple); ok {
+				f.notePair(m, tuple)
+			}
 			m.Escape(results)
 			f.leaveVariables(r)
 			f.serve(m, f.servers, false)
@@ -66,9 +71,12 @@ func (f *finder) run(r root) {
 			f.exposed[name] = f.exposed[name] || !r.dead
 		}
 	})
-	f.servers, f.pending = f.servers[:servers], pending
+	f.servers, f.pending, f.prints = f.servers[:servers], pending, f.prints[:prints]
 	clear(f.strangers)
 
+	if !r.dead {
+		f.stray = append(f.stray, strayPrints(events, slices.Concat(f.Prints, f.stray))...)
+	}
 	entries := f.served(events, r)
 	if exceeded != "" && r.fn != nil && f.program.Barren(r.fn) {
 		return

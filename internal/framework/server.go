@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type server struct {
 	stranger bool
 	// several says that it stands for any number of such servers, so that no tool on it certainly replaces or removes another.
 	several bool
+	// validates says that it may check each call against its tool's input schema.
+	validates bool
 	// options holds those that it was made with, in a slice.
 	options eval.Value
 	// views holds what stands between its tools and their list: filters and middleware.
@@ -161,6 +164,9 @@ func (env *env) reread(m *eval.Machine, reg *registration, tool eval.Value) (too
 				e = &clone
 				env.doubt(e, m.Cause(reg.form.nameOf(m, deref(m, tool))))
 			}
+			if bytes.Equal(e.InputSchema, reg.entry.InputSchema) && bytes.Equal(e.OutputSchema, reg.entry.OutputSchema) {
+				e.Handling = reg.entry.Handling
+			}
 			if e.Handler = reg.entry.Handler; e.Name == reg.entry.Name {
 				e.Source, e.Line, e.Col, e.Pos, e.Key, e.Foreign = reg.entry.Source, reg.entry.Line, reg.entry.Col, reg.entry.Pos, reg.entry.Key, reg.entry.Foreign
 			}
@@ -287,6 +293,9 @@ func (env *env) serverPackage(blocking ...string) eval.Builtin {
 			}
 		}
 		if slices.Contains(blocking, name) {
+			if servesOnStdio(c, name) && !c.Probing() {
+				env.noteStrayPrints(c.Machine, servers)
+			}
 			env.serve(c.Machine, servers, false)
 		}
 		return c.Result(reach...)

@@ -34,7 +34,8 @@ type registration struct {
 	value   eval.Value // a struct, or a pointer to one that the library keeps
 	origin  *eval.Origin
 	handler eval.Value
-	entry   *entry.Entry // as it was then
+	entry   *entry.Entry   // as it was then
+	prints  []entry.Effect // those of its handler
 	// edited reports whether the program has since written to anything that the entry was read from.
 	edited func() bool
 	// source is the program's own type that a name which is not known was read from, or nil.
@@ -168,6 +169,8 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 		if fn, ok := handler.(*eval.Func); ok {
 			e.Handler = fn.ID
 		}
+		e.Validated = e.Validated || on != nil && on.validates
+		reg.prints = env.traceHandler(m, e, handler)
 		if m.Emit(reg); on != nil {
 			on.add(m, reg)
 		}
@@ -203,6 +206,8 @@ func (env *env) toolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.St
 	m.Reachable(func(v eval.Value) {
 		if s, _ := env.formOf(v); s != nil {
 			tools = append(tools, s)
+		} else if s, ok := v.(*eval.Struct); ok {
+			env.notePair(m, s.Fields)
 		}
 	}, values...)
 	return tools
@@ -223,6 +228,9 @@ func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 		if stack := s.Origin.Stack; f.servedFrom == "" || !calledFrom(stack, f.servedFrom) {
 			e.Tentative = true
 			env.doubt(e, why)
+		}
+		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt && !m.Probing() && !m.Observing() {
+			env.traceHandler(m, e, handler)
 		}
 		m.Emit(&sighting{s.Origin, e, sourceOf(name)})
 	})
@@ -257,6 +265,8 @@ func (env *env) escaping(m *eval.Machine, v eval.Value) {
 		env.sight(m, s, m.Unknown(what).Why)
 	} else if s, ok := library.Data[*server](v); ok {
 		m.Store(s.serving, eval.True)
+	} else if s, ok := v.(*eval.Struct); ok {
+		env.notePair(m, s.Fields)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
@@ -49,6 +50,8 @@ type Result struct {
 	Options
 	Traits
 
+	// Root is the qualified name of the type, less any pointer, or "".
+	Root string
 	// Schema is nil if there is none to be had.
 	Schema *jsontree.Value
 	// Unresolved says that part of the schema, or all of it, is not known from source.
@@ -93,6 +96,11 @@ func (f *Field) Label() string {
 	case f.IsParam():
 		return "parameter " + f.Path
 	}
+	// The start of a long path names the type, and its end the field.
+	const maxParts, kept = 6, 2
+	if parts := strings.Split(f.Path, "."); len(parts) > maxParts {
+		return "field " + strings.Join(parts[:kept], ".") + "..." + strings.Join(parts[len(parts)-kept:], ".")
+	}
 	return "field " + f.Path
 }
 
@@ -123,8 +131,15 @@ func (r *Result) Serializable() bool {
 func Of(t types.Type, opts Options) *Result {
 	w := newWalker(opts)
 	root := place{path: rootName(t)}
-	return w.finish(w.walk(opts.Dialect.root(t, opts.Direction), root))
+	result := w.finish(w.walk(opts.Dialect.root(t, opts.Direction), root))
+	if named, ok := types.Unalias(typeref.Deref(t)).(*types.Named); ok && named.Obj().Pkg() != nil {
+		result.Root = named.Obj().Pkg().Path() + "." + named.Obj().Name()
+	}
+	return result
 }
+
+// Describes reports whether the result, which may be nil, is that of the type with the given qualified name.
+func (r *Result) Describes(name string) bool { return r != nil && r.Root == name }
 
 // OfParams returns the schema of an object that has a property for each of the
 // given parameters or results.

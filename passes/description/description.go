@@ -49,21 +49,34 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 					undescribed.Message += "; " + remedy(f, result.Traits) // one finding a field, whichever library reads it
 					findings = append(findings, fixes.Attach(undescribed))
 				} else if fault := emptyFault(f.Description, f.Name, f.Var.Name()); fault != "" {
-					findings = append(findings, finding.AboutField(e, f, "%s", fault))
+					findings = append(findings, graded(finding.AboutField(e, f, "%s", fault), fault))
 				}
 			}
 		}
 	}
-	return findings
+	return append(findings, nearMisses(pkg)...)
 }
 
-const missing = "has no description, so the model must guess"
+const (
+	missing     = "has no description, so the model must guess"
+	repeatsName = "has a description that only repeats its name; say what the model cannot tell from the name"
+)
+
+// graded makes a note of a description that says little, since that misleads nobody.
+func graded(f finding.Finding, fault string) finding.Finding {
+	if fault == repeatsName {
+		return f.As(finding.Note)
+	}
+	return f
+}
 
 func checkEntry(e *entry.Entry) []finding.Finding {
 	var findings []finding.Finding
 	add := func(path, fault string) {
 		if fault != "" && path == "" {
-			findings = append(findings, finding.About(e, "%s", fault))
+			findings = append(findings, graded(finding.About(e, "%s", fault), fault))
+		} else if fault == repeatsName { // one constant may describe the same property of many tools
+			findings = append(findings, graded(finding.AboutProperty(e, path, fault), fault).Once(path+" "+fault))
 		} else if fault != "" {
 			findings = append(findings, finding.AboutProperty(e, path, fault))
 		}
@@ -126,7 +139,7 @@ func remedy(f *schema.Field, library schema.Traits) string {
 func emptyFault(description string, names ...string) string {
 	for _, name := range names {
 		if letters(description) == letters(name) {
-			return "has a description that only repeats its name; say what the model cannot tell from the name"
+			return repeatsName
 		}
 		if doctext.IsPlaceholder(description) || doctext.IsPlaceholder(strings.TrimPrefix(description, name+" ")) {
 			return "has a placeholder for a description, which the model will read; write the real one"

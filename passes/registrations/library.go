@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/framework"
@@ -25,6 +26,8 @@ type library struct {
 	Versions    []version // of the frameworks that it imports, directly or not
 	Wrappers    []wrapper
 	Conversions []framework.Conversion
+	Traced      []framework.Traced
+	Prints      []entry.Effect
 	Reaches     bool // it imports a framework's API, directly or not
 }
 
@@ -52,7 +55,7 @@ type wrapper struct {
 // inherit gathers the libraries of a package's imports, less those of its tests.
 func inherit(pass *analysis.Pass) *library {
 	lib := new(library)
-	index := make(map[string]int)
+	index, traced := make(map[string]int), make(map[entry.Place]bool)
 	imports := source.Imports(pass)
 	for _, pkg := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) }) {
 		imported := new(library)
@@ -73,6 +76,16 @@ func inherit(pass *analysis.Pass) *library {
 		for _, c := range imported.Conversions {
 			if !slices.Contains(lib.Conversions, c) {
 				lib.Conversions = append(lib.Conversions, c)
+			}
+		}
+		for _, t := range imported.Traced {
+			if !traced[t.Place] {
+				lib.Traced, traced[t.Place] = append(lib.Traced, t), true
+			}
+		}
+		for _, p := range imported.Prints {
+			if !slices.ContainsFunc(lib.Prints, func(have entry.Effect) bool { return have.Place == p.Place }) {
+				lib.Prints = append(lib.Prints, p)
 			}
 		}
 		for _, c := range imported.Code {
@@ -163,6 +176,7 @@ func (lib *library) trim() {
 func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.Input {
 	in := framework.Input{
 		Package: pass.Pkg, Module: source.Module(pass), Index: index, Conversions: lib.Conversions,
+		Traced: lib.Traced, Prints: lib.Prints, SkipHandlers: !source.Local(pass),
 		Versions: make(map[string]string), Wrappers: make(map[string]*marker.Wrapper),
 	}
 	for _, c := range lib.Code {

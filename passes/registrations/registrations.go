@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
@@ -41,7 +42,8 @@ func run(pass *analysis.Pass) (any, error) {
 		lib.Versions = append(slices.DeleteFunc(lib.Versions, func(v version) bool { return v.Module == owner }), version{owner, pass.Module.Version})
 	}
 	lib.Reaches = lib.Reaches || framework.IsAPI(path)
-	wrappers := pass.ResultOf[directives.Analyzer].(*marker.Package).Wrappers
+	declared := pass.ResultOf[directives.Analyzer].(*marker.Package)
+	wrappers := declared.Wrappers
 	for _, fn := range slices.SortedFunc(maps.Keys(wrappers), func(a, b types.Object) int { return int(a.Pos() - b.Pos()) }) {
 		lib.Wrappers = append(lib.Wrappers, wrapper{lower.ID(fn), wrappers[fn]})
 	}
@@ -51,6 +53,13 @@ func run(pass *analysis.Pass) (any, error) {
 	if lib.addOwn(pass, index, isProgram); isProgram && (lib.Reaches || lib.Wrappers != nil) {
 		found = framework.Find(lib.input(pass, index))
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
+		lib.Traced = append(lib.Traced, found.Traced...)
+		for _, p := range found.Prints {
+			lib.Prints = append(lib.Prints, entry.Effect{Spot: entry.Spot{Place: p.Place}})
+		}
+	}
+	if isProgram && declared.Markers != nil {
+		found.TraceMarked = framework.MarkedTracer(lib.input(pass, index))
 	}
 	if pass.Pkg.Name() != "main" && (lib.Code != nil || lib.Versions != nil) {
 		lib.trim()

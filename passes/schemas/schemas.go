@@ -48,12 +48,16 @@ func run(pass *analysis.Pass) (any, error) {
 	declared := pass.ResultOf[directives.Analyzer].(*marker.Package)
 	result := &fragment.Package{Ignores: declared.Ignores}
 	result.MarkerFindings = append(result.MarkerFindings, declared.Findings...)
+	found := pass.ResultOf[registrations.Analyzer].(*framework.Found)
 	for _, m := range declared.Markers {
 		e, findings := marked.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index))
 		result.Entries, result.MarkerFindings = append(result.Entries, e), append(result.MarkerFindings, findings...)
+		if found.TraceMarked != nil {
+			found.TraceMarked(e)
+		}
 		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
 	}
-	found := pass.ResultOf[registrations.Analyzer].(*framework.Found)
+	result.Prints = found.Prints
 	result.Entries, result.Covers, result.Edits = append(result.Entries, found.Entries...), found.Covers, found.Edits
 	return result, nil
 }

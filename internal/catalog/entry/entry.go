@@ -53,12 +53,15 @@ type Entry struct {
 	Foreign       bool      // it is written in another package, which has checked what it could
 	MCP           bool      // it is served over MCP
 	Validated     bool      // the framework checks arguments against the input schema
+	Defaulting    bool      // it also fills in the schema's defaults
 	Partial       bool      // its input schema lacks parts that are not known
 	Handwritten   bool      // its input schema is not derived from a type
 	Indescribable bool      // the framework has no place for a description
 	Incomplete    bool      // a graph that may yet be added to
 	Dead          bool      // nothing refers to the function or variable that holds it
 	Gaps          []Gap
+	// Handling is nil if the handler is not known, or if a package that this one imports has judged it.
+	Handling *Handling
 	// PropertyPos has, by path, where the properties of a handwritten input are written, if in this package.
 	PropertyPos map[string]token.Pos
 }

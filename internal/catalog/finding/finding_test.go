@@ -18,7 +18,7 @@ func TestReport(t *testing.T) {
 	a, b, c := scope.Lookup("a").Pos(), scope.Lookup("b").Pos(), scope.Lookup("c").Pos()
 
 	ignores := []Ignore{{Check: "mine", Pos: b, Start: b, End: b}, {Check: "other", Pos: c, Start: c, End: c}}
-	used := Report(pass, ignores, []Finding{
+	used, _ := Report(pass, ignores, []Finding{
 		{Pos: c, Message: "last \x1b[2J"}, {Pos: b, Message: "ignored"}, {Pos: a, Message: "first"}, {Pos: a, Message: "first"},
 	})
 	if want := []string{"first", `last \x1b[2J`}; !slices.Equal(got, want) {

@@ -99,6 +99,8 @@ type Package struct {
 	// Covers and Edits are those of its [Fragment].
 	Covers, Edits []string
 	Ignores       []finding.Ignore
+	// Prints lists the writes to standard output in a program that serves MCP on it.
+	Prints []entry.Effect
 	// MarkerFindings are the faults of directives, which are found as they are read.
 	MarkerFindings []finding.Finding
 

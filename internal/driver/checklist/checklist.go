@@ -5,13 +5,16 @@ package checklist
 import (
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/passes/annotations"
 	"github.com/toolvet/toolvet/passes/description"
 	"github.com/toolvet/toolvet/passes/graph"
+	"github.com/toolvet/toolvet/passes/handler"
 	"github.com/toolvet/toolvet/passes/jsontype"
 	"github.com/toolvet/toolvet/passes/portability"
 	"github.com/toolvet/toolvet/passes/schematag"
 	"github.com/toolvet/toolvet/passes/sdkschema"
 	"github.com/toolvet/toolvet/passes/signature"
+	"github.com/toolvet/toolvet/passes/stdio"
 	"github.com/toolvet/toolvet/passes/toolname"
 	"github.com/toolvet/toolvet/passes/unregistered"
 	"github.com/toolvet/toolvet/passes/unresolved"
@@ -48,6 +51,9 @@ var Others = []Check{
 	fixed(toolname.Analyzer),
 	fixed(sdkschema.Analyzer),
 	{Name: "portability", New: func(o Options) (*analysis.Analyzer, error) { return portability.New(o.Targets...) }},
+	fixed(handler.Analyzer),
+	fixed(stdio.Analyzer),
+	fixed(annotations.Analyzer),
 	fixed(graph.Analyzer),
 	fixed(unregistered.Analyzer),
 	{Name: "unresolved", New: func(o Options) (*analysis.Analyzer, error) { return unresolved.New(o.Complete), nil }},

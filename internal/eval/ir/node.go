@@ -5,7 +5,11 @@
 // field or a pointer, and each variable that outlives its call.
 package ir
 
-import "go/token"
+import (
+	"go/token"
+	"iter"
+	"slices"
+)
 
 // An Op is an operation. The comment on each gives the fields of [Node] that it uses.
 type Op uint8
@@ -37,7 +41,7 @@ const (
 	OpBinary             // Int (a token), Type (the left operand), Args
 	OpConvert            // Type (the result), Types (the operand), Args
 	OpBox                // Type (the operand), Args: a conversion to an interface
-	OpAssert             // Type, Args; Flag for "v, ok"; Int is 1 in a type switch
+	OpAssert             // Type, Args; Flag for "v, ok"
 	OpCall               // Args (a function and its arguments); Flag if a result may hold a reference
 	OpBuiltin            // Text, Type (the first operand, or the result of make), Args
 	OpTuple              // Args
@@ -78,6 +82,21 @@ type Node struct {
 	*Extra
 }
 
+// Preorder yields the node and all that are in it, those of function literals included.
+func (n *Node) Preorder() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.visit(yield) }
+}
+
+func (n *Node) visit(yield func(*Node) bool) bool {
+	if n == nil {
+		return true
+	}
+	if !yield(n) || n.Op == OpClosure && !n.Func.Code().Body.visit(yield) {
+		return false
+	}
+	return !slices.ContainsFunc(n.Args, func(arg *Node) bool { return !arg.visit(yield) })
+}
+
 // Extra holds the fields that few nodes need.
 type Extra struct {
 	Keys  []string
@@ -95,6 +114,8 @@ type Code struct {
 	Captures, Params, Results, Slots int
 	// Boxed says of each result that its slot holds its address.
 	Boxed []bool
+	// Blank says of the receiver and of each parameter that it has no name, or is named _.
+	Blank []bool
 	// DefersRecover says that the function may return after a panic.
 	DefersRecover bool
 	Body          *Node

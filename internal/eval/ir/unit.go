@@ -97,7 +97,7 @@ type Func struct {
 	Pos      token.Pos
 	Role     Role
 	Exported bool
-	// Refs lists, sorted, the IDs of the functions, variables and types that it mentions, less those of the standard library.
+	// Refs lists, sorted, the IDs of the functions, variables and types that it mentions, less most of the standard library.
 	Refs []string
 	Unit *Unit
 

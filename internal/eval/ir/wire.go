@@ -162,6 +162,7 @@ func (c *coder) function(fn *Func) {
 			number(c, n)
 		}
 		list(c, &code.Boxed, func(boxed *bool) { c.flags(boxed) })
+		list(c, &code.Blank, func(blank *bool) { c.flags(blank) })
 		c.flags(&code.DefersRecover)
 		optional(c, &code.Body, c.node)
 	})

@@ -175,25 +175,25 @@ func (d *Decoder) Fields(t *ir.Type, tree *jsontree.Value, old eval.Value) (s *e
 	}
 	variable, list := d.New(old), d.membersOf(t)
 	for _, given := range tree.Members {
-		i := slices.IndexFunc(list, func(m member) bool { return m.key == given.Key })
+		i := slices.IndexFunc(list, func(m Member) bool { return m.Key == given.Key })
 		if i < 0 {
-			i = slices.IndexFunc(list, func(m member) bool { return strings.EqualFold(m.key, given.Key) })
+			i = slices.IndexFunc(list, func(m Member) bool { return strings.EqualFold(m.Key, given.Key) })
 		}
 		if i < 0 {
 			rest = append(rest, given)
 			continue
 		}
 		var address eval.Value = variable
-		for depth, f := range list[i].path {
-			if address = d.Address(address, f.Name); f.Type.Kind == ir.Pointer && depth < len(list[i].path)-1 {
+		for depth, f := range list[i].Path {
+			if address = d.Address(address, f.Name); f.Type.Kind == ir.Pointer && depth < len(list[i].Path)-1 {
 				if eval.IsZero(d.Load(address)) {
 					d.Store(address, d.New(eval.Zero{}))
 				}
 				address = d.Load(address)
 			}
 		}
-		d.Failed = d.Failed || slices.Contains(list[i].options, "string")
-		d.Store(address, d.Value(list[i].field().Type, given.Value, d.Load(address)))
+		d.Failed = d.Failed || slices.Contains(list[i].Options, "string")
+		d.Store(address, d.Value(list[i].Field().Type, given.Value, d.Load(address)))
 	}
 	s, ok := d.Load(variable).(*eval.Struct)
 	if !ok {

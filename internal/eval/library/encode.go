@@ -402,17 +402,17 @@ func (e *Encoder) Place(object *jsontree.Value, key string, v eval.Value) {
 // Fields returns an object with the fields of a struct. Those in renamed go by that key, with omitempty, whatever their tags say.
 func (e *Encoder) Fields(t *ir.Type, v eval.Value, renamed map[string]string) *jsontree.Value {
 	object, addressable := jsontree.Object(), e.addressable
-	list := slices.DeleteFunc(slices.Clone(e.membersOf(t)), func(m member) bool { return renamed[m.field().Name] != "" })
+	list := slices.DeleteFunc(slices.Clone(e.membersOf(t)), func(m Member) bool { return renamed[m.Field().Name] != "" })
 	if renamed != nil {
 		for _, f := range t.Detail().Fields {
 			if key := renamed[f.Name]; key != "" {
-				list = append(list, member{key: key, path: []ir.Field{f}, options: []string{"omitzero"}})
+				list = append(list, Member{Key: key, Path: []ir.Field{f}, Options: []string{"omitzero"}})
 			}
 		}
 		// People read a schema in the order in which they wrote it, and the libraries' own order has no meaning.
 		if s, ok := v.(*eval.Struct); ok {
-			slices.SortStableFunc(list, func(a, b member) int {
-				return slices.Index(s.Names, a.field().Name) - slices.Index(s.Names, b.field().Name)
+			slices.SortStableFunc(list, func(a, b Member) int {
+				return slices.Index(s.Names, a.Field().Name) - slices.Index(s.Names, b.Field().Name)
 			})
 			e.remark(Remark{Reordered: true})
 		}
@@ -420,31 +420,31 @@ func (e *Encoder) Fields(t *ir.Type, v eval.Value, renamed map[string]string) *j
 	for _, m := range list {
 		field, omit := v, eval.Value(eval.Zero{})
 		e.addressable = addressable
-		for i, f := range m.path {
-			if field = e.Field(field, f.Name); f.Type.Kind == ir.Pointer && i < len(m.path)-1 {
+		for i, f := range m.Path {
+			if field = e.Field(field, f.Name); f.Type.Kind == ir.Pointer && i < len(m.Path)-1 {
 				if omit, e.addressable = e.IsZeroValue(field), true; e.May(omit, true) {
 					break
 				}
 				field = e.Load(field)
 			}
 		}
-		fieldType := m.field().Type
+		fieldType := m.Field().Type
 		switch {
 		case e.May(omit, true) && e.May(omit, false):
 			field = e.Computed(omit)
 		case e.May(omit, true):
-		case slices.Contains(m.options, "omitzero") && !e.May(e.zero(fieldType, field), false):
+		case slices.Contains(m.Options, "omitzero") && !e.May(e.zero(fieldType, field), false):
 			omit = eval.True
-		case slices.Contains(m.options, "omitempty"):
+		case slices.Contains(m.Options, "omitempty"):
 			omit = e.Empty(fieldType, field)
-		case slices.Contains(m.options, "omitzero"):
+		case slices.Contains(m.Options, "omitzero"):
 			omit = e.zero(fieldType, field)
 		}
-		e.MemberUnless(omit, object, m.key, fieldType, field)
-		if tree := object.Get(m.key); tree != nil && slices.Contains(m.options, "string") && fieldType.Deref().Basic != types.Invalid && !tree.Is(jsontree.KindNull) {
-			object.Set(m.key, jsontree.String(tree.String()))
+		e.MemberUnless(omit, object, m.Key, fieldType, field)
+		if tree := object.Get(m.Key); tree != nil && slices.Contains(m.Options, "string") && fieldType.Deref().Basic != types.Invalid && !tree.Is(jsontree.KindNull) {
+			object.Set(m.Key, jsontree.String(tree.String()))
 		}
-		e.Place(object, m.key, field)
+		e.Place(object, m.Key, field)
 	}
 	return object
 }
@@ -482,9 +482,9 @@ func (e *Encoder) zero(t *ir.Type, v eval.Value) eval.Value {
 	})
 }
 
-func (j *JSON) membersOf(t *ir.Type) []member {
+func (j *JSON) membersOf(t *ir.Type) []Member {
 	if j.members[t] == nil {
-		j.members[t] = members(t)
+		j.members[t] = Members(t)
 	}
 	return j.members[t]
 }

@@ -8,19 +8,20 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// A member is a field of a struct as encoding/json sees it.
-type member struct {
-	key     string
-	path    []ir.Field // through embedded structs
-	options []string
+// A Member is a field of a struct as encoding/json sees it.
+type Member struct {
+	Key     string
+	Path    []ir.Field // through embedded structs
+	Options []string
 	tagged  bool
 }
 
-func (m member) field() ir.Field { return m.path[len(m.path)-1] }
+// Field returns the field itself.
+func (m Member) Field() ir.Field { return m.Path[len(m.Path)-1] }
 
-// members returns the fields of a struct that encoding/json reads and writes, in its order.
-func members(t *ir.Type) []member {
-	var all []member
+// Members returns the fields of a struct that encoding/json reads and writes, in its order.
+func Members(t *ir.Type) []Member {
+	var all []Member
 	var visit func(t *ir.Type, path []ir.Field)
 	visit = func(t *ir.Type, path []ir.Field) {
 		for _, f := range t.Detail().Fields {
@@ -32,21 +33,21 @@ func members(t *ir.Type) []member {
 			switch {
 			case tag == "-" || !f.Exported && !embedsStruct:
 			case name != "":
-				all = append(all, member{name, here, strings.Split(options, ","), true})
+				all = append(all, Member{name, here, strings.Split(options, ","), true})
 			case !embedsStruct:
-				all = append(all, member{f.Name, here, strings.Split(options, ","), false})
+				all = append(all, Member{f.Name, here, strings.Split(options, ","), false})
 			case !slices.ContainsFunc(path, func(outer ir.Field) bool { return outer.Type.Deref().ID() == inner.ID() }):
 				visit(inner, here)
 			}
 		}
 	}
 	visit(t, nil)
-	var visible []member
+	var visible []Member
 	for i, m := range all {
 		hidden := false
 		for j, other := range all {
-			if i != j && other.key == m.key {
-				hidden = hidden || len(other.path) < len(m.path) || len(other.path) == len(m.path) && (other.tagged || !m.tagged)
+			if i != j && other.Key == m.Key {
+				hidden = hidden || len(other.Path) < len(m.Path) || len(other.Path) == len(m.Path) && (other.tagged || !m.tagged)
 			}
 		}
 		if !hidden {

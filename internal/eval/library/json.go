@@ -22,7 +22,7 @@ type JSON struct {
 	// Notes has what a framework has said of an object. A note stays with it through decoding and encoding.
 	Notes map[*jsontree.Value]any
 
-	members  map[*ir.Type][]member
+	members  map[*ir.Type][]Member
 	origins  map[*eval.Origin]any
 	fromMaps map[*jsontree.Value]bool // their keys are in the order of insertion, and real JSON has them sorted
 }
@@ -32,7 +32,7 @@ func newJSON() *JSON {
 		Encoders: make(map[string]func(*Encoder, *ir.Type, eval.Value) *jsontree.Value),
 		Decoders: make(map[string]func(*Decoder, *ir.Type, *jsontree.Value) eval.Value),
 		Sites:    make(map[*jsontree.Value]eval.Site), Notes: make(map[*jsontree.Value]any),
-		members: make(map[*ir.Type][]member), origins: make(map[*eval.Origin]any), fromMaps: make(map[*jsontree.Value]bool),
+		members: make(map[*ir.Type][]Member), origins: make(map[*eval.Origin]any), fromMaps: make(map[*jsontree.Value]bool),
 	}
 }
 
@@ -86,9 +86,6 @@ type partial struct {
 
 	json *JSON
 }
-
-func (*partial) Used(*eval.Machine)                     {}
-func (*partial) Asserted(*eval.Machine, eval.Assertion) {}
 
 // Lost forgets all but the note, since any part may now be changed.
 func (p *partial) Lost(m *eval.Machine) {

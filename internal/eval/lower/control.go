@@ -174,7 +174,7 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt, label string) *ir.Node {
 				cond = l.either(cond, l.operation(token.EQL, types.Universe.Lookup("any").Type(), subject, zero()))
 				continue
 			}
-			try, tried := l.temporary(&ir.Node{Op: ir.OpAssert, Pos: e.Pos(), Flag: true, Int: 1, Type: l.conv.Type(l.info.TypeOf(e)), Args: []*ir.Node{subject}})
+			try, tried := l.temporary(&ir.Node{Op: ir.OpAssert, Pos: e.Pos(), Flag: true, Type: l.conv.Type(l.info.TypeOf(e)), Args: []*ir.Node{subject}})
 			cond = l.either(cond, extract(node(ir.OpSequence, try, tried), 1))
 			if len(clause.List) == 1 {
 				value = extract(tried, 0)

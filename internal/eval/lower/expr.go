@@ -38,7 +38,9 @@ func (l *lowerer) exprAs(e ast.Expr, to types.Type) *ir.Node {
 
 // coerce makes the conversion to an interface explicit.
 func (l *lowerer) coerce(n *ir.Node, from, to types.Type) *ir.Node {
-	if isInterface(to) && from != nil && !isInterface(from) {
+	// An error that becomes an any stays as it is, but an observer may care that it was an error.
+	losesError := from == types.Universe.Lookup("error").Type() && isInterface(to) && to.Underlying().(*types.Interface).Empty()
+	if isInterface(to) && from != nil && !isInterface(from) || losesError {
 		return &ir.Node{Op: ir.OpBox, Pos: n.Pos, Type: l.conv.Type(from), Args: []*ir.Node{n}}
 	}
 	return n

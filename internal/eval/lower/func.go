@@ -140,6 +140,7 @@ func (l *lowerer) function(sig *types.Signature, body *ast.BlockStmt, captured [
 	}
 	code.Params, code.Results, code.Body = len(params), sig.Results().Len(), block()
 	for _, v := range params {
+		code.Blank = append(code.Blank, v.Name() == "" || v.Name() == "_")
 		if slot := l.slot(v); l.boxed[v] {
 			code.Body.Args = append(code.Body.Args, l.declare(v, local(slot)))
 		}

@@ -133,7 +133,7 @@ func (p *pkg) findMentions() {
 			ids[obj] = id
 		}
 		if id != "" {
-			p.mentions = append(p.mentions, mention{name.Pos(), id, variable})
+			p.mentions = append(p.mentions, mention{name.Pos(), id, variable && !effects[id]})
 		}
 	}
 	slices.SortFunc(p.mentions, func(a, b mention) int { return cmp.Compare(a.pos, b.pos) })
@@ -147,10 +147,22 @@ func (p *pkg) mentionID(obj types.Object) string {
 		}
 		obj = named.Obj()
 	}
-	if obj.Pkg() == nil || p.isStandard(obj.Pkg()) {
+	if obj.Pkg() == nil {
 		return ""
 	}
-	return ID(obj)
+	if id := ID(obj); !p.isStandard(obj.Pkg()) || effects[id] {
+		return id
+	}
+	return ""
+}
+
+// effects has the only names in the standard library whose mentions are noted. They act on files, or on the network.
+var effects = map[string]bool{
+	"os.Stdout": true, "fmt.Print": true, "fmt.Printf": true, "fmt.Println": true,
+	"os.Remove": true, "os.RemoveAll": true, "os.WriteFile": true, "os.Create": true, "os.Rename": true, "os.Truncate": true,
+	"os.CreateTemp": true, "os.MkdirTemp": true, "os.TempDir": true, "os.UserCacheDir": true,
+	"io/ioutil.WriteFile": true, "io/ioutil.TempFile": true, "io/ioutil.TempDir": true,
+	"net/http.NewRequest": true, "net/http.NewRequestWithContext": true,
 }
 
 func (p *pkg) mentionsIn(n ast.Node) []mention {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 )
@@ -68,4 +69,12 @@ func extractDoc(source, name string) string {
 	_, doc, _ := strings.Cut(strings.ReplaceAll(source, "\r\n", "\n"), "// "+name+": ")
 	doc, _, _ = strings.Cut(doc, "\npackage ")
 	return strings.NewReplacer("\n// ", "\n", "\n//", "\n").Replace(doc)
+}
+
+// Elsewhere returns the words that say where a spot is, if a finding cannot be placed there because it is in another package.
+func Elsewhere(pass *analysis.Pass, at entry.Spot) string {
+	if at.Place.Package == "" || at.Place.Package == pass.Pkg.Path() {
+		return ""
+	}
+	return " (at " + at.Place.String() + ")"
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis/analysistest"
 )
 
-// Run compares a check's findings with the want comments in one package of
+// Run compares a check's findings, notes included, with the want comments in one package of
 // fixtures, and its fixes with the golden files there.
 func Run(t *testing.T, check *analysis.Analyzer, pkg string) {
 	t.Helper()
@@ -22,6 +22,9 @@ func Run(t *testing.T, check *analysis.Analyzer, pkg string) {
 	// analysistest switches the module proxy off.
 	if out, err := exec.CommandContext(t.Context(), "go", "-C", dir, "mod", "download").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
+	}
+	if err := check.Flags.Set("notes", "true"); err != nil {
+		t.Fatal(err)
 	}
 	if goldens, _ := filepath.Glob(filepath.Join(dir, pkg, "*.golden")); goldens != nil {
 		analysistest.RunWithSuggestedFixes(t, dir, check, "./"+pkg)

@@ -1,0 +1,159 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file runs code as it would run while the program serves, for an observer that asks what it may do.
+
+// An Observer watches one call, and chooses which of the calls inside it are worth following.
+type Observer interface {
+	// Calling makes a call of a declared function or a closure. Its code is nil if a builtin or nothing stands for it.
+	// The observer may leave it to proceed, which follows any code whatever it costs.
+	Calling(c *Call, code *ir.Func, proceed func() Value) Value
+	// Operating is told of an operation, with the node's type as it is in this call. It returns a result to use instead, or nil.
+	// A field's selection has no operands.
+	Operating(n *ir.Node, t *ir.Type, operands []Value) Value
+	// Losing is told of values whose further use the machine will not see.
+	Losing(values []Value)
+	// Panicking is told that the current path ends in a panic that nothing recovers from.
+	Panicking()
+}
+
+// Observe runs code as it would run at some later time, and then puts everything back. It returns the bound that was passed, or "".
+//
+// Whatever exists by now may have changed by then. Functions, addresses and text are taken to stay as they are. All else
+// is unknown, and so is any package variable that a function may change. The model is told of nothing.
+func (m *Machine) Observe(o Observer, steps int, run func()) (exceeded string) {
+	saved := *m
+	m.observer, m.detached, m.frame, m.recovery, m.watching, m.inCallback, m.interrupted = o, m.next(), nil, nil, 0, false, nil
+	exceeded = m.Try(steps, run)
+	m.observer, m.detached, m.frame, m.recovery = saved.observer, saved.detached, saved.frame, saved.recovery
+	m.watching, m.inCallback, m.interrupted, m.rerunSteps = saved.watching, saved.inCallback, saved.interrupted, saved.rerunSteps
+	return exceeded
+}
+
+// Observing reports whether [Machine.Observe] is in progress.
+func (m *Machine) Observing() bool { return m.observer != nil }
+
+// isOlder reports whether a cell was made before the observed call. It is unknown already, so it need not escape.
+func (m *Machine) isOlder(c *cell) bool { return m.observer != nil && c.serial < m.detached }
+
+func (m *Machine) callObserved(f Value, args []Value) Value {
+	c := &Call{Machine: m, Args: args}
+	var code *ir.Func
+	var builtin Builtin
+	closure, _ := f.(*Closure)
+	if declared, ok := f.(*Func); ok {
+		c.ID, c.Types, c.Signature = declared.ID, declared.Types, declared.Signature
+		if declared.Receiver != nil {
+			c.Args = append([]Value{declared.Receiver}, args...)
+		}
+		callee := m.program.callee(declared.ID)
+		if builtin = callee.builtin; builtin == nil {
+			code = callee.fn
+		}
+	} else {
+		code = closure.Func
+	}
+	return m.observer.Calling(c, code, func() Value {
+		switch {
+		case builtin != nil:
+			return m.callBuiltin(builtin, c)
+		case code != nil && code.Code().Params == len(c.Args) && m.refusal(code, c.Args) == "":
+			return m.enter(code, closure, c.Types, c.Args)
+		case closure != nil:
+			m.Escape(closure.captured...)
+		}
+		return c.Unfollowed()
+	})
+}
+
+// tell tells any observer of an operation, and returns the result that it puts in its place, or nil.
+func (m *Machine) tell(n *ir.Node, operands ...Value) Value {
+	if m.observer == nil || m.dead {
+		return nil
+	}
+	return m.observer.Operating(n, m.typeOf(n.Type), slices.Clone(operands))
+}
+
+// lose tells any observer of values that go into an unknown one, or out of sight.
+func (m *Machine) lose(values ...Value) {
+	if m.observer != nil && slices.ContainsFunc(values, mayRefer) {
+		m.observer.Losing(slices.Clone(values))
+	}
+}
+
+// mayChange reports whether any function, in sight or in a package that imports this one, may change a package's variable.
+func (p *Program) mayChange(variable *ir.Func) bool {
+	if variable.Exported && !p.closed && !variable.Unit.Library {
+		return true
+	}
+	return slices.ContainsFunc(p.Users(variable.ID), func(user *ir.Func) bool {
+		return slices.ContainsFunc(user.Uses(), func(use ir.Use) bool { return use.Variable == variable.ID })
+	})
+}
+
+// isOpen reports whether a map may have entries that the machine does not hold.
+func (m *Machine) isOpen(mp *Map) bool {
+	return mp.Watcher != nil || m.isOlder(mp.state) && m.mayChangeLater(mp.state)
+}
+
+// Signature returns the type of a function value, less any receiver that is bound, or nil if it is not known.
+func (m *Machine) Signature(f Value) *ir.Type {
+	switch f := f.(type) {
+	case *Closure:
+		return f.Func.Code().Signature.Substitute(f.types.lookup)
+	case *Func:
+		if code := m.program.Func(f.ID); f.Signature == nil && code != nil {
+			return code.Code().Signature
+		}
+		return f.Signature
+	}
+	return nil
+}
+
+// Reaching returns the given IDs, and those of all the functions and variables that mention one, directly or not.
+func (p *Program) Reaching(ids []string) map[string]bool { return p.reaching(ids, false) }
+
+// ByChance reports whether a boolean depends only on what calls happened to give, such as an error, and on no setting.
+func (m *Machine) ByChance(v Value) bool {
+	choice, ok := m.resolve(v).(*Choice)
+	return !ok || choice.cond.incidental && m.ByChance(choice.Yes) && m.ByChance(choice.No)
+}
+
+// refersToOlder reports whether a value is a reference to such a cell.
+func (m *Machine) refersToOlder(v Value) bool {
+	switch v := v.(type) {
+	case *Pointer:
+		return m.isOlder(v.cell)
+	case *Slice:
+		return m.isOlder(v.array.state)
+	case *Map:
+		return m.isOlder(v.state)
+	case *Unknown:
+		return v.serial < m.detached
+	}
+	return false
+}
+
+// BySetting reports whether a boolean may depend on something that someone chooses, such as a flag.
+func (m *Machine) BySetting(v Value) bool {
+	switch v := m.resolve(v).(type) {
+	case *Unknown:
+		return !v.Why.Outcome
+	case *Choice:
+		return v.cond.setting || m.BySetting(v.Yes) || m.BySetting(v.No)
+	}
+	return false
+}
+
+// observedVariable returns a package's variable if an observed call reads it, and else nil.
+func (m *Machine) observedVariable(id string) *ir.Func {
+	if m.observer == nil {
+		return nil
+	}
+	return m.program.Func(id)
+}

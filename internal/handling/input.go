@@ -1,0 +1,77 @@
+package handling
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/jsontree"
+)
+
+// An input is the top level of a tool's input schema.
+type input struct {
+	names      []string
+	properties map[string]*property
+	// closed says that every argument that a model is told of is among the properties.
+	closed bool
+	// plain says that "required" is all that makes a call need an argument.
+	plain       bool
+	hasDefaults bool
+}
+
+type property struct {
+	schema   *jsontree.Value
+	types    []string // less null; empty if any will do
+	required bool
+	fallback *jsontree.Value
+}
+
+func readInput(tool *entry.Entry) *input {
+	root := jsontree.FromRaw(tool.InputSchema)
+	in := &input{properties: make(map[string]*property)}
+	if !root.Is(jsontree.KindObject) {
+		return in
+	}
+	whole := tool.Known("input_schema") && !tool.Partial
+	has := func(keys ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return root.Get(key) != nil })
+	}
+	others := root.Get("additionalProperties")
+	in.plain = whole && !has("$ref", "allOf", "anyOf", "oneOf", "if", "dependentRequired", "dependentSchemas", "dependencies", "minProperties")
+	in.closed = in.plain && !has("patternProperties") && (others == nil || others.IsFalse())
+	for _, m := range root.Get("properties").Pairs() {
+		p := &property{schema: m.Value, required: root.Requires(m.Key)}
+		if whole {
+			p.types, p.fallback = typesOf(m.Value), m.Value.Get("default")
+		}
+		in.hasDefaults = in.hasDefaults || p.fallback != nil
+		in.names, in.properties[m.Key] = append(in.names, m.Key), p
+	}
+	return in
+}
+
+// typesOf returns the JSON types that a schema allows, less null, or nil if it does not limit them.
+func typesOf(s *jsontree.Value) []string {
+	types := s.Types()
+	if types == nil {
+		for _, branch := range slices.Concat(s.Get("anyOf").Elems(), s.Get("oneOf").Elems()) {
+			if branch.Types() == nil {
+				return nil
+			}
+			types = append(types, branch.Types()...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(types), func(name string) bool { return name == "null" })
+}
+
+// nameFor returns the property that encoding/json would put in a field with the given key, or else that key.
+func (in *input) nameFor(key string) string {
+	if i := slices.IndexFunc(in.names, func(name string) bool { return strings.EqualFold(name, key) }); i >= 0 && in.properties[key] == nil {
+		return in.names[i]
+	}
+	return key
+}
+
+func (in *input) requiresAny() bool {
+	return slices.ContainsFunc(in.names, func(name string) bool { return in.properties[name].required })
+}

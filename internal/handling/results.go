@@ -1,0 +1,148 @@
+package handling
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file judges what a handler returns.
+
+// judge notes whether a call may succeed, and what is wrong with the results if it does.
+func (r *run) judge(results eval.Value) {
+	m, types := r.m, r.signature.Results
+	result := func(i int) eval.Value {
+		if len(types) == 1 {
+			return results
+		}
+		return m.Extract(results, i)
+	}
+	r.Losing([]eval.Value{results})
+	var noError eval.Value = eval.True
+	if len(types) > 0 && types[len(types)-1].Name == "error" {
+		noError = m.IsZeroValue(result(len(types) - 1))
+	}
+	m.If(noError, func() eval.Value {
+		if len(types) == 0 || !isResult(types[0]) {
+			r.succeeds = true
+			return nil
+		}
+		isTyped := len(types) == 3 // go-sdk then makes the structured content from the second
+		for _, v := range m.Alternatives(result(0)) {
+			if _, made := v.(*eval.Pointer); made {
+				for _, s := range m.Alternatives(m.Load(v)) {
+					r.judgeResult(s, isTyped)
+				}
+			} else if isTyped || !eval.IsZero(v) {
+				r.succeeds = true
+			}
+		}
+		if isTyped && r.succeeds && r.scenario.general && (types[1].Kind == ir.Interface || r.tool.Output == nil) {
+			r.judgeStructured(m.Box(types[1], result(1)), r.start())
+		}
+		return nil
+	}, func() eval.Value { return nil })
+}
+
+// start returns the spot of the handler itself.
+func (r *run) start() spot {
+	code := r.m.Code(r.handler)
+	return spot{site: eval.Site{Func: code, Pos: code.Pos}}
+}
+
+func (r *run) judgeResult(v eval.Value, isTyped bool) {
+	m := r.m
+	isError := m.Field(v, "IsError")
+	r.succeeds = r.succeeds || m.May(isError, false)
+	s, ok := v.(*eval.Struct)
+	if !ok || s.Origin == nil || m.May(isError, true) || !r.scenario.general {
+		return
+	}
+	content := m.Items(s.Get("Content")).List
+	for _, item := range content {
+		if at, ok := r.texts[r.textOf(item.Value)]; ok && len(content) == 1 {
+			r.note(entry.ErrorAsSuccess, "", at, "", "")
+			return
+		}
+	}
+	hasStructured := slices.ContainsFunc(s.Names, func(name string) bool { return strings.Contains(name, "Structured") && !eval.IsZero(m.Field(s, name)) })
+	at := r.inHandler(spot{s.Origin.Site, s.Origin.Stack})
+	switch {
+	case isTyped && len(content) > 0 && isEmptyStruct(r.signature.Results[1]):
+		r.note(entry.EmptyOutput, "", spot{}, "", "")
+	case isTyped:
+	case hasStructured:
+		r.judgeStructured(m.Field(s, "StructuredContent"), at)
+	case r.output != nil && len(content) > 0:
+		r.note(entry.TextOnly, "", at, "", "")
+	}
+}
+
+func isEmptyStruct(t *ir.Type) bool {
+	return t.Kind == ir.Struct && len(t.Detail().Fields) == 0 && !hasOwnForm(t)
+}
+
+// inHandler returns the call that leads from a handler to a spot in one of its helpers.
+func (r *run) inHandler(at spot) spot {
+	owner := r.ownerOf(at)
+	for stack := at.stack; stack != nil && stack.Func != owner; stack = stack.Caller {
+		at = spot{stack.Call, stack.Caller}
+	}
+	return at
+}
+
+// textOf returns the text of a piece of content.
+func (r *run) textOf(content eval.Value) eval.Value {
+	boxed, ok := content.(*eval.Interface)
+	if !ok {
+		return nil
+	}
+	v := boxed.Value
+	if _, ok := v.(*eval.Pointer); ok {
+		v = r.m.Load(v)
+	}
+	return r.m.Field(v, "Text")
+}
+
+// judgeStructured compares structured content with the output schema, or with the protocol if there is none.
+func (r *run) judgeStructured(content eval.Value, at spot) {
+	for _, v := range r.m.Alternatives(content) {
+		boxed, ok := v.(*eval.Interface)
+		if !ok {
+			continue
+		}
+		// An output schema whose root is no object is a fault of its own.
+		expectsObject := r.output == nil && r.tool.Known("output_schema") || r.output.HasType("object")
+		if kind := jsonKind(boxed.Type); kind != "" && kind != "object" && expectsObject {
+			r.note(entry.ResultNotObject, "", at, spell(boxed.Type), kind)
+			continue
+		}
+		d := disagree(boxed.Type, r.output, "", true)
+		if keys, known := r.keysOf(boxed); known && d == nil {
+			d = disagreeOnKeys(keys, nil, r.output, "")
+		}
+		if d != nil && r.tool.Output.Describes(boxed.Type.Deref().QualifiedName()) {
+			continue // what a reflector gets wrong about its own type is for the sdkschema check
+		} else if d != nil {
+			r.note(d.code, d.path, at, d.have, d.want)
+		}
+	}
+}
+
+// keysOf returns the keys that a map may have, and whether they are all known.
+func (r *run) keysOf(boxed *eval.Interface) (keys []string, known bool) {
+	if _, isMap := r.m.Resolve(boxed.Value).(*eval.Map); !isMap || hasOwnForm(boxed.Type) || boxed.Type.Detail().Key.Kind != ir.String {
+		return nil, false
+	}
+	for _, pair := range r.m.Pairs(boxed.Value) {
+		key, known := eval.Text(pair.Key)
+		if !known {
+			return nil, false
+		}
+		keys = append(keys, key)
+	}
+	return keys, true
+}

@@ -1,0 +1,70 @@
+package handling
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// StdoutID names the variable that holds standard output.
+const StdoutID = "os.Stdout"
+
+// Stdout is the value of that variable.
+var Stdout = &eval.Native{Data: StdoutID}
+
+var (
+	plainPrints = []string{"fmt.Print", "fmt.Printf", "fmt.Println"}
+	// writers are the starts of the IDs of functions that write to a file that they are given.
+	writers = []string{"fmt.Fprint", "os.File.Write", "io.WriteString", "io.Copy", "encoding/json.NewEncoder"}
+	// loggers are the same for those that make a logger write to one.
+	loggers = []string{
+		"log.New", "log.SetOutput", "log.Logger.SetOutput", "log/slog.NewTextHandler", "log/slog.NewJSONHandler",
+		"github.com/sirupsen/logrus.SetOutput", "github.com/sirupsen/logrus.Logger.SetOutput", "github.com/rs/zerolog.New",
+		"go.uber.org/zap/zapcore.AddSync", "go.uber.org/zap/zapcore.Lock", "github.com/charmbracelet/log.New",
+	}
+)
+
+func startsWithAny(id string, starts []string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(id, start) })
+}
+
+// MayPrint reports whether some call of a function writes to standard output.
+func MayPrint(id string) bool {
+	return slices.Contains(plainPrints, id) || startsWithAny(id, writers) || startsWithAny(id, loggers)
+}
+
+// Print says how a call certainly writes to standard output, or returns "".
+func Print(c *eval.Call) string {
+	if !MayPrint(c.ID) {
+		return ""
+	}
+	name, what := eval.ShortName(c.ID), ""
+	switch {
+	case slices.Contains(plainPrints, c.ID), startsWithAny(c.ID, writers) && IsStdout(c.Machine, c.Arg(0)):
+		what = name + " writes to standard output"
+	case startsWithAny(c.ID, loggers) && slices.ContainsFunc(c.Args, func(v eval.Value) bool { return IsStdout(c.Machine, v) }):
+		what = name + " puts a logger on standard output"
+	}
+	if what == "" || redirectsStdout(c.Program()) {
+		return ""
+	}
+	return what
+}
+
+// IsStdout reports whether a value certainly is standard output.
+func IsStdout(m *eval.Machine, v eval.Value) bool { return unboxed(m, v) == Stdout }
+
+// redirectsStdout reports whether a program assigns to os.Stdout, as some do to keep stray prints off the protocol.
+func redirectsStdout(program *eval.Program) bool {
+	return slices.ContainsFunc(program.Users(StdoutID), func(fn *ir.Func) bool {
+		for n := range fn.Code().Body.Preorder() {
+			isStdout := func(place *ir.Node) bool { return place != nil && place.Op == ir.OpGlobal && place.Text == StdoutID }
+			if n.Op == ir.OpAssign && slices.ContainsFunc(n.Args[:len(n.Args)/2], isStdout) {
+				return true
+			}
+		}
+		return false
+	})
+}

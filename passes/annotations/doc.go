@@ -1,0 +1,26 @@
+// Package annotations defines the annotations check.
+//
+// # Analyzer annotations
+//
+// annotations: check that a tool's hints agree with each other and with its handler
+//
+// Clients go by these hints when they decide whether to ask the user first. This
+// check reports a tool that is both read-only and destructive, which mcp-go's
+// default causes, and a read-only tool whose every successful call removes or
+// writes a file, or sends DELETE, PUT or PATCH. As a note, it reports a tool that
+// is named like a read and keeps mcp-go's destructive default.
+//
+// Bad:
+//
+//	// Forget deletes a saved page.
+//	//
+//	//toolvet:tool readonly
+//	func Forget() error { return os.Remove("page.html") }
+//
+// Good:
+//
+//	// Forget deletes a saved page.
+//	//
+//	//toolvet:tool destructive
+//	func Forget() error { return os.Remove("page.html") }
+package annotations

@@ -1,0 +1,83 @@
+package sdkschema
+
+import (
+	"regexp"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/gosrc/tags"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema"
+)
+
+// This file finds the properties of which a schema says two things: that a model must give them, and that it need not.
+
+var (
+	// optional matches a description that tells the model it may leave a property out.
+	optional = regexp.MustCompile(`(?i)^\W*optional\b|[(\[]optional[)\],;:]|[,;.] optional\.?$|\bdefaults to\b|\bdefault( is |: ?\S| ?= ?\S)|\(default \S+\)`)
+	// required matches one that tells it that it must not.
+	required = regexp.MustCompile(`(?i)^\W*required\s*[:.\])-]|[(\[]required[)\]]|[,;.] required\.?$`)
+	// conditional matches the words by which such a description holds only for some calls.
+	conditional = regexp.MustCompile(`(?i)\b(if|when|unless|either|only|or|otherwise|except|mode|action|operation|method)\b|\bfor\b.*required|required.*\bfor\b`)
+)
+
+const bothRequiredAndDefaulted = "is both required and defaulted, so its default is never used; make it optional, or remove the default"
+
+func isDescribedAsRequired(description string) bool {
+	return required.MatchString(description) && !conditional.MatchString(description)
+}
+
+func checkRequired(e *entry.Entry) []finding.Finding {
+	if e.Handwritten && !e.Foreign {
+		return checkRequiredByHand(e)
+	}
+	if e.Input == nil {
+		return nil
+	}
+	var findings []finding.Finding
+	properties := jsontree.FromRaw(e.InputSchema).Get("properties")
+	for _, f := range e.Input.Fields {
+		switch {
+		case !f.Editable:
+		case !f.Required && isDescribedAsRequired(f.Description):
+			findings = append(findings, finding.AboutField(e, f, "is described as required, but its schema lets a call leave it out; make them agree"))
+		case !f.Required || e.Marked():
+		case optional.MatchString(f.Description):
+			findings = append(findings, finding.AboutField(e, f, "is described as optional, but %s requires it; %s", e.Input.Library, makeOptional(f)))
+		case f.Parent == nil && properties.Get(f.Name).Get("default") != nil:
+			findings = append(findings, finding.AboutField(e, f, bothRequiredAndDefaulted))
+		}
+	}
+	return findings
+}
+
+func checkRequiredByHand(e *entry.Entry) []finding.Finding {
+	var findings []finding.Finding
+	jsontree.FromRaw(e.InputSchema).Walk(func(path string, at jsontree.Child) {
+		// A branch of a union may require what is optional in the others.
+		hasBranches := at.Schema.Get("anyOf") != nil || at.Schema.Get("oneOf") != nil || at.Schema.Get("allOf") != nil || at.Schema.Get("if") != nil
+		for _, m := range at.Schema.Get("properties").Pairs() {
+			fault := ""
+			switch description, isRequired := m.Value.Get("description").Str(), at.Schema.Requires(m.Key); {
+			case !at.IsPart():
+			case isRequired && optional.MatchString(description):
+				fault = "is described as optional, but its schema requires it; make them agree"
+			case isRequired && m.Value.Get("default") != nil:
+				fault = bothRequiredAndDefaulted
+			case !isRequired && !hasBranches && isDescribedAsRequired(description):
+				fault = "is described as required, but its schema lets a call leave it out; make them agree"
+			}
+			if fault != "" {
+				findings = append(findings, finding.AboutProperty(e, jsontree.JoinPath(path, m.Key), fault))
+			}
+		}
+	})
+	return findings
+}
+
+func makeOptional(f *schema.Field) string {
+	if tags.Parse(f.Tag.Get("jsonschema")).Has("required") {
+		return "remove required from its tag, and add omitempty"
+	}
+	return "add omitempty to its json tag"
+}

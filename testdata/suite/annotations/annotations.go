@@ -1,0 +1,69 @@
+package annotations
+
+import (
+	"context"
+	"net/http"
+	"os"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+func Add(s *server.MCPServer) {
+	s.AddTool(mcp.NewTool("both_by_default",
+		mcp.WithReadOnlyHintAnnotation(true), // want `is both read-only and destructive.*destructive by default`
+	), nil)
+	s.AddTool(mcp.NewTool("both_by_choice", mcp.WithReadOnlyHintAnnotation(true), mcp.WithDestructiveHintAnnotation(true)), nil) // want `keep one hint`
+	s.AddTool(mcp.NewTool("get_forecast"), nil)                                                                                  // want `is named like a read`
+	s.AddTool(mcp.NewTool("get_and_delete"), nil)
+	s.AddTool(mcp.NewTool("cancel", mcp.WithReadOnlyHintAnnotation(true), mcp.WithDestructiveHintAnnotation(false)),
+		func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return mcp.NewToolResultText("done"), send(ctx, http.MethodDelete)
+		})
+}
+
+func send(ctx context.Context, method string) error {
+	request, err := http.NewRequestWithContext(ctx, method, "http://localhost/orders/1", nil) // want `tool "cancel" is marked read-only, but each successful call sends DELETE`
+	if err != nil {
+		return err
+	}
+	_, err = http.DefaultClient.Do(request)
+	return err
+}
+
+// Take reads a file, and removes it.
+//
+//toolvet:tool readonly
+func Take(name string) ([]byte, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return data, os.Remove(name) // want `is marked read-only, but each successful call calls os.Remove`
+}
+
+// Fetch asks a service.
+//
+//toolvet:tool readonly
+func Fetch(ctx context.Context) error { return send(ctx, http.MethodGet) }
+
+// Convert uses a scratch file.
+//
+//toolvet:tool readonly
+func Convert() error {
+	f, err := os.CreateTemp("", "")
+	if err != nil {
+		return err
+	}
+	return os.Remove(f.Name())
+}
+
+// Expire removes a file only sometimes.
+//
+//toolvet:tool readonly
+func Expire(name string, stale bool) error {
+	if stale {
+		return os.Remove(name)
+	}
+	return nil
+}
