@@ -38,7 +38,13 @@ var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangM
 	env.model.Means = append(env.model.Means, mcpGolangModule+".Server")
 	env.fallbacks[mcpGolangModule] = env.serverPackage()
 	env.define(mcpGolangModule, map[string]eval.Builtin{
-		"NewServer": func(c *eval.Call) eval.Value { return &eval.Native{Data: env.newServer(c.Machine)} },
+		"NewServer": func(c *eval.Call) eval.Value {
+			s := env.newServer(c.Machine)
+			transport, isKnown := c.Resolve(c.Arg(0)).(*eval.Interface)
+			hasOtherFiles := len(c.Program().Users(mcpGolangModule+"/transport/stdio.NewStdioServerTransportWithIO")) > 0
+			s.onStdio = isKnown && transport.Type.Deref().Name == "StdioServerTransport" && !hasOtherFiles
+			return &eval.Native{Data: s}
+		},
 		"Server.RegisterTool": func(c *eval.Call) eval.Value {
 			env.eachServer(c.Machine, c.Arg(0), func(s *server) {
 				env.register(c.Machine, tool, plain(c.Arg(1), c.Arg(2), input(c.Machine, c.Arg(3)), none), s, c.Arg(3))

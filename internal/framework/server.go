@@ -26,6 +26,8 @@ type server struct {
 	several bool
 	// validates says that it may check each call against its tool's input schema.
 	validates bool
+	// onStdio says that it was made with a transport on standard output.
+	onStdio bool
 	// options holds those that it was made with, in a slice.
 	options eval.Value
 	// views holds what stands between its tools and their list: filters and middleware.
@@ -293,7 +295,8 @@ func (env *env) serverPackage(blocking ...string) eval.Builtin {
 			}
 		}
 		if slices.Contains(blocking, name) {
-			if servesOnStdio(c, name) && !c.Probing() {
+			madeForStdio := slices.ContainsFunc(servers, func(s *server) bool { return s.onStdio })
+			if (madeForStdio || servesOnStdio(c, name)) && !c.Probing() {
 				env.noteStrayPrints(c.Machine, servers)
 			}
 			env.serve(c.Machine, servers, false)

@@ -71,7 +71,9 @@ func (s *subject) checkType(a *argument) {
 	}
 	problem := s.problem(entry.WrongType, a.key, a.readBefore(a.assertions[i].spot))
 	problem.Have, problem.Want = spell(a.assertions[i].typ), strings.Join(p.types, " or ")
-	if !containsType(everyType, a.assertions[i].typ) {
+	// An int that is declared as a boolean has the wrong type, before it has an impossible one.
+	takesNumberForOther := a.assertions[i].typ.Kind == ir.Int && !containsType(p.goTypes(), ir.Float64Type)
+	if !containsType(everyType, a.assertions[i].typ) && !takesNumberForOther {
 		problem.Code, problem.Want = entry.ImpossibleType, spell(p.goTypes()[0])
 		if len(p.types) == 0 {
 			problem.Want = ""

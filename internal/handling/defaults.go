@@ -105,7 +105,7 @@ func (r *run) noteChoice(at spot, alternatives []eval.Value, alone bool) {
 func (s *subject) checkDefaults(least *run) {
 	for _, name := range s.input.names {
 		p := s.input.properties[name]
-		if p.required || p.fallback == nil {
+		if p.required || p.promised == nil {
 			continue
 		}
 		var other *standIn
@@ -114,8 +114,8 @@ func (s *subject) checkDefaults(least *run) {
 			if candidate.key != name || !slices.ContainsFunc(least.standIns, seen) {
 				continue
 			}
-			value := asJSON(candidate.value, p.fallback.Kind)
-			if value == nil || jsontree.Equal(value, p.fallback) {
+			value := asJSON(candidate.value, p.promised.Kind)
+			if value == nil || jsontree.Equal(value, p.promised) {
 				other = nil
 				break
 			}
@@ -126,7 +126,7 @@ func (s *subject) checkDefaults(least *run) {
 		}
 		if other != nil {
 			problem := s.problem(entry.OtherDefault, name, s.general.values[name].reads[0])
-			problem.Have, problem.Want = string(asJSON(other.value, p.fallback.Kind).Raw()), string(p.fallback.Raw())
+			problem.Have, problem.Want = string(asJSON(other.value, p.promised.Kind).Raw()), string(p.promised.Raw())
 			s.report(problem)
 		}
 	}

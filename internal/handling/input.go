@@ -1,6 +1,8 @@
 package handling
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +25,8 @@ type property struct {
 	schema   *jsontree.Value
 	types    []string // less null; empty if any will do
 	required bool
-	fallback *jsontree.Value
+	// fallback is the default keyword's value, and promised that or else the default that the description states.
+	fallback, promised *jsontree.Value
 }
 
 func readInput(tool *entry.Entry) *input {
@@ -43,8 +46,9 @@ func readInput(tool *entry.Entry) *input {
 		p := &property{schema: m.Value, required: root.Requires(m.Key)}
 		if whole {
 			p.types, p.fallback = typesOf(m.Value), m.Value.Get("default")
+			p.promised = cmp.Or(p.fallback, statedDefault(m.Value))
 		}
-		in.hasDefaults = in.hasDefaults || p.fallback != nil
+		in.hasDefaults = in.hasDefaults || p.promised != nil
 		in.names, in.properties[m.Key] = append(in.names, m.Key), p
 	}
 	return in
@@ -74,4 +78,20 @@ func (in *input) nameFor(key string) string {
 
 func (in *input) requiresAny() bool {
 	return slices.ContainsFunc(in.names, func(name string) bool { return in.properties[name].required })
+}
+
+// defaultInWords matches a number that ends its clause, as in "(default: 20)" and "Defaults to 20.", and not "defaults to 2 hours".
+var defaultInWords = regexp.MustCompile(`(?i)\bdefaults?(?::| is| to| =)? (-?[0-9]+)(?:\)|[.,;] |\.?$)`)
+
+// statedDefault returns the one default that a number's description states, or nil.
+func statedDefault(s *jsontree.Value) *jsontree.Value {
+	text := s.Get("description").Str()
+	isNumber := s.HasType("number") || s.HasType("integer")
+	if !isNumber || strings.Count(strings.ToLower(text), "default") != 1 {
+		return nil
+	}
+	if match := defaultInWords.FindStringSubmatch(text); match != nil {
+		return jsontree.FromRaw([]byte(match[1]))
+	}
+	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/schema"
-	"github.com/toolvet/toolvet/internal/schema/problem"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/internal/retag"
@@ -25,7 +24,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	fixes := retag.For(pass, pkg.Entries)
 	wordUnlessFilled := func(result *schema.Result, p schema.Problem) check.Wording {
-		if _, isNil := p.Code.(problem.NilAsNull); isNil && p.Field != nil && isAlwaysFilled(pass, p.Field.Var) {
+		if isAboutNil(p) && isAlwaysFilled(pass, p.Field.Var) {
 			return check.Wording{}
 		}
 		return word(result, p)

@@ -108,3 +108,9 @@ func failure(f entry.Failure) string {
 	}
 	return ""
 }
+
+// isAboutNil reports whether a problem arises only when its field is nil.
+func isAboutNil(p schema.Problem) bool {
+	_, is := p.Code.(problem.NilAsNull)
+	return is && p.Field != nil
+}
