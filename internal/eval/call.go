@@ -238,7 +238,7 @@ func (m *Machine) giveUp(fn *ir.Func, closure *Closure, args []Value, cause stri
 	if closure != nil {
 		m.Escape(closure.captured...)
 	}
-	m.Escape(args...)
+	m.Escape(exposedArgs(fn, args)...)
 	return result
 }
 

@@ -19,8 +19,11 @@ func (m *Machine) Escape(values ...Value) {
 	// The model sees everything before any of it is forgotten.
 	var places []*Pointer
 	var funcs []Value
-	m.walk(values, func(v Value) {
+	settled := m.Flag().cell
+	m.walk(values, isSettled, func(v Value) {
 		switch v := v.(type) {
+		case *escaped:
+			v.settled = settled
 		case *Pointer:
 			places = append(places, v)
 		case *Struct, *Native:
@@ -40,18 +43,34 @@ func (m *Machine) Escape(values ...Value) {
 			if v.escaped = true; v.Watcher != nil && m.observer == nil {
 				v.Watcher.Lost(m)
 			}
+			if !m.isPlaceholder(v) { // whose reach may yet grow
+				v.settled = settled
+			}
 		}
 	})
 	for _, p := range places {
-		m.forget(p.cell, p.path)
+		m.forget(p.cell, p.path, settled)
 	}
+	m.set(settled, True)
 	for _, f := range funcs {
 		m.MayCall(f)
 	}
 }
 
-// forget marks a place as escaped. All that it refers to must have escaped already, or be about to.
-func (m *Machine) forget(c *cell, path []step) {
+// isSettled reports whether all that a value can reach has escaped on this path, so that to hand it over again changes nothing.
+func isSettled(v Value) bool {
+	var flag *cell
+	switch v := v.(type) {
+	case *escaped:
+		flag = v.settled
+	case *Unknown:
+		flag = v.settled
+	}
+	return flag != nil && flag.value == True
+}
+
+// forget marks a place as escaped. All that it refers to must have escaped already, or will have once settled is set. That may be nil.
+func (m *Machine) forget(c *cell, path []step, settled *cell) {
 	if c.value == nil {
 		return
 	}
@@ -64,10 +83,12 @@ func (m *Machine) forget(c *cell, path []step) {
 	}
 	m.log(c, path, writing)
 	c.holdsEscaped = true
+	mark := m.markEscaped(old)
+	mark.settled = settled
 	if len(path) == 0 {
-		m.set(c, m.markEscaped(old))
+		m.set(c, mark)
 	} else {
-		m.set(c, m.replace(c.value, path, m.markEscaped(old), false, new([]Value)))
+		m.set(c, m.replace(c.value, path, mark, false, new([]Value)))
 	}
 	m.changed(c)
 }
@@ -85,15 +106,16 @@ func (m *Machine) alsoEscaped(state *escaped, v Value) *escaped {
 }
 
 // Reachable calls visit for each value that the given ones are, or may refer to. It does not look inside functions.
-func (m *Machine) Reachable(visit func(Value), values ...Value) { m.walk(values, visit) }
+func (m *Machine) Reachable(visit func(Value), values ...Value) { m.walk(values, nil, visit) }
 
 // walk visits all that is reachable from some values. The memory of a slice or a map is visited as a pointer to its state.
-func (m *Machine) walk(values []Value, visit func(Value)) {
+// It passes over the values for which skip, unless that is nil, returns true.
+func (m *Machine) walk(values []Value, skip func(Value) bool, visit func(Value)) {
 	type place struct {
 		cell  *cell
 		field step
 	}
-	seen, seenPlaces := make(map[Value]bool), make(map[place]bool)
+	seen, seenPlaces, families := make(map[Value]bool), make(map[place]bool), make(map[*array]bool)
 	var walk func(Value)
 	all := func(values []Value) {
 		for _, v := range values {
@@ -108,7 +130,7 @@ func (m *Machine) walk(values []Value, visit func(Value)) {
 			all(tuple)
 			return
 		}
-		if v = m.resolve(v); seen[v] || m.observer != nil && m.refersToOlder(v) {
+		if v = m.resolve(v); seen[v] || skip != nil && skip(v) || m.observer != nil && m.refersToOlder(v) {
 			return
 		}
 		seen[v] = true
@@ -129,8 +151,13 @@ func (m *Machine) walk(values []Value, visit func(Value)) {
 			if v.shape != nil {
 				all(v.shape.when)
 			}
-			for _, twin := range v.array.family() {
-				if twin == v.array || twin.state.value != nil {
+			family := v.array.family()
+			if families[family[0]] { // each of many slices would go through all its twins again
+				family = []*array{v.array}
+			}
+			families[family[0]] = true
+			for _, twin := range family {
+				if (twin == v.array || twin.state.value != nil) && !seen[contents{twin}] {
 					walk(&Pointer{cell: twin.state})
 					walk(contents{twin})
 				}
@@ -193,6 +220,11 @@ func (m *Machine) MayCall(f Value) {
 		m.postponed = append(m.postponed, f)
 	case fn != nil && m.inCallback && m.program.Leads(fn) && m.isRunningPartOf(fn):
 		m.skip(fn) // it would only do again what is being done
+	case fn != nil && !m.program.LeadsToGoal(fn) && (cb.runs > 2*maxReruns || m.calledBack[fn]):
+		// Callbacks that can reach one another would be run in every order.
+		m.set(cb.active, True)
+		m.skip(fn)
+		m.Escape(holds...)
 	default:
 		m.set(cb.active, True)
 		m.runCallback(cb)
@@ -251,7 +283,7 @@ func (m *Machine) runCallback(cb *callback) {
 	cb.runs++
 	interrupted, inCallback, site := m.interrupted, m.inCallback, m.site
 	m.interrupted, m.inCallback = m.frame, true
-	changed, accesses := m.repeat(func() { m.Escape(m.CallBlind(cb.fn)) })
+	changed, accesses := m.repeat(func() { m.Escape(m.callBack(cb.fn)) })
 	m.interrupted, m.inCallback, m.site = interrupted, inCallback, site
 	for _, a := range accesses {
 		if a.kind != writing && a.cell.kind != localCell && a.cell.kind != flagCell && !slices.Contains(a.cell.watchers, cb) {
@@ -264,7 +296,7 @@ func (m *Machine) runCallback(cb *callback) {
 		}
 		if container := p.cell.container; container != nil && p.cell.array == nil {
 			m.Escape(p.cell.value)
-			m.forget(container, nil)
+			m.forget(container, nil, nil)
 		}
 		m.Escape(p)
 	}
@@ -321,4 +353,39 @@ func (m *Machine) isRunningPartOf(fn *ir.Func) bool {
 		}
 	}
 	return false
+}
+
+// callBack calls a callback once, and notes meanwhile that its code is running.
+func (m *Machine) callBack(f Value) Value {
+	code := m.Code(f)
+	defer func(was bool) { m.calledBack[code] = was }(m.calledBack[code])
+	m.calledBack[code] = true
+	return m.CallBlind(f)
+}
+
+// decoders only read the text that is their first argument, and keep none of its memory.
+var decoders = []string{"encoding/json.Unmarshal", "encoding/json.Valid"}
+
+// exposedArgs returns the arguments that a function may keep or change. Those that it only decodes, as a validator does, are safe.
+func exposedArgs(fn *ir.Func, args []Value) (exposed []Value) {
+	code := fn.Code()
+	takesBytes := code.Signature != nil && slices.ContainsFunc(code.Signature.Detail().Params, (*ir.Type).IsBytes)
+	if !takesBytes || len(args) != code.Params {
+		return args
+	}
+	for i, arg := range args {
+		isParam := func(n *ir.Node) bool { return n.Op == ir.OpLocal && int(n.Int) == code.Captures+i }
+		uses, decodings := 0, 0
+		for n := range code.Body.Preorder() {
+			if isParam(n) {
+				uses++
+			} else if n.Op == ir.OpCall && len(n.Args) > 1 && n.Args[0].Op == ir.OpFunc && slices.Contains(decoders, n.Args[0].Text) && isParam(n.Args[1]) {
+				decodings++
+			}
+		}
+		if uses == 0 || uses > decodings {
+			exposed = append(exposed, arg)
+		}
+	}
+	return exposed
 }

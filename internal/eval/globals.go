@@ -293,7 +293,7 @@ func (p *Program) probe(w *writers, suspects []*ir.Func) {
 	m.probing = w.variable
 	owned := make(map[*cell]bool)
 	holder := m.global(w.variable, false).(*Pointer)
-	m.walk([]Value{holder}, func(v Value) {
+	m.walk([]Value{holder}, nil, func(v Value) {
 		if p, ok := v.(*Pointer); ok {
 			owned[p.cell] = true
 		}
@@ -343,7 +343,7 @@ func (m *Machine) probeOne(fn *ir.Func, isOwned func(*cell) bool) (writes, hands
 	// A function that it returns, or that it gave to a framework, runs later.
 	for i := 0; i < maxWidenings && !m.dead; i++ {
 		var funcs []Value
-		m.walk(append(m.kept, results), func(v Value) {
+		m.walk(append(m.kept, results), nil, func(v Value) {
 			switch v := v.(type) {
 			case *Pointer:
 				handsOn = handsOn || isOwned(v.cell)
@@ -370,7 +370,7 @@ func (m *Machine) probeOne(fn *ir.Func, isOwned func(*cell) bool) (writes, hands
 }
 
 func (m *Machine) holdsAny(values []Value, isOwned func(*cell) bool) (holds bool) {
-	m.walk(values, func(v Value) {
+	m.walk(values, nil, func(v Value) {
 		if p, ok := v.(*Pointer); ok && isOwned(p.cell) {
 			holds = true
 		}

@@ -53,20 +53,21 @@ type Machine struct {
 	rerunSteps  int // that callbacks have taken, in this root, after their first run
 	inCallback  bool
 
-	globals   map[string]*global
-	skipped   []skip
-	root      *ir.Func
-	starting  bool    // variables are being initialized, and init functions run
-	owner     *global // the variable whose initializer is running
-	postponed []Value // callbacks that wait for the end of start-up
-	probing   string  // the variable whose users are being tried
-	detached  int     // the serial at which code began to run at some later time; see [Machine.Later]
-	observer  Observer
-	kept      []Value // what frameworks were given, while probing
-	callbacks map[Value]*callback
-	costly    map[*ir.Func]int // the budget that each was too costly for
-	wasted    map[*ir.Func]int // the steps that each has taken to give results that are not known
-	supposed  map[string]Value
+	globals    map[string]*global
+	skipped    []skip
+	root       *ir.Func
+	starting   bool    // variables are being initialized, and init functions run
+	owner      *global // the variable whose initializer is running
+	postponed  []Value // callbacks that wait for the end of start-up
+	probing    string  // the variable whose users are being tried
+	detached   int     // the serial at which code began to run at some later time; see [Machine.Later]
+	observer   Observer
+	kept       []Value // what frameworks were given, while probing
+	callbacks  map[Value]*callback
+	calledBack map[*ir.Func]bool // the code of the callbacks that are in progress
+	costly     map[*ir.Func]int  // the budget that each was too costly for
+	wasted     map[*ir.Func]int  // the steps that each has taken to give results that are not known
+	supposed   map[string]Value
 }
 
 // An Event is something that happened on some path. Those of a round or a call that is abandoned are dropped.

@@ -161,7 +161,7 @@ func (p *Program) Start() *Machine { return p.start("") }
 // Idle returns a machine that has run nothing. It is enough for [Machine.Observe], which relies on no function's having run.
 func (p *Program) Idle() *Machine {
 	return &Machine{
-		program: p, model: p.model, globals: make(map[string]*global), callbacks: make(map[Value]*callback),
+		program: p, model: p.model, globals: make(map[string]*global), callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool),
 		wasted: make(map[*ir.Func]int), costly: make(map[*ir.Func]int), supposed: make(map[string]Value),
 	}
 }

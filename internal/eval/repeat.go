@@ -92,9 +92,11 @@ func (m *Machine) followPlaceholders(variants []*variant) {
 			m.Escape(now)
 			continue
 		}
+		var added []Value
 		for _, item := range m.Items(now).List[v.grown.len()-1:] {
-			m.Escape(item.Value)
+			added = append(added, item.Value)
 		}
+		m.Escape(added...)
 	}
 }
 

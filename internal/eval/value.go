@@ -109,6 +109,7 @@ type Unknown struct {
 	Watcher Watcher
 
 	reach    []Value // all that it may be, or refer to, that has not escaped
+	settled  *cell   // a flag that is set on the paths where all of reach has escaped after all; it may be nil
 	isZero   *cell   // the condition that it is zero
 	position *position
 	serial   int
@@ -150,6 +151,8 @@ type Stack struct {
 type escaped struct {
 	was Value
 	why *Why
+	// settled, if not nil, is a flag that is set on the paths where all that was refers to has escaped too.
+	settled *cell
 }
 
 // absent is the content of a map's entry that is not there.

@@ -59,7 +59,7 @@ func newEnv(in Input) *env {
 	env.model.Fallback, env.model.Escaping, env.model.Ending = env.fallback, env.escaping, env.ending
 	env.model.Made = env.made
 	env.initDeriver()
-	env.forms = make(map[string]*form)
+	env.forms, env.accounts = make(map[string]*form), make(map[*eval.Origin]int)
 	for _, f := range frameworks {
 		if _, used := in.Versions[f.module]; used || f.packages == nil || f.module == googleModule {
 			f.install(env)

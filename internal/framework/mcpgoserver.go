@@ -71,6 +71,9 @@ func installMCPGoServer(env *env, tool *form) {
 		"MCPServer.ListTools":       env.listMCPGoTools,
 		"MCPServer.GetTool": func(c *eval.Call) eval.Value {
 			tool, _ := c.Lookup(env.listMCPGoTools(c), c.Arg(1))
+			if _, isAny := c.Resolve(c.Arg(1)).(*eval.Unknown); isAny { // to call its handler changes no tool
+				return c.Join(c.New(new(eval.Struct).With("Tool", c.Result(tool)).With("Handler", c.Result())), none)
+			}
 			return tool
 		},
 	})

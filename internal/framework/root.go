@@ -39,6 +39,7 @@ func (f *finder) run(r root) {
 		f.pending = nil
 	}
 	f.ran[r.fn] = true
+	clear(f.accounts)
 	var events []eval.Event
 	var exceeded string
 	f.paired = make(map[*eval.Origin]eval.Value)

@@ -201,14 +201,10 @@ func (env *env) throughViews(m *eval.Machine, s *server, held []*registration) (
 			for _, tool := range m.Alternatives(item.Value) {
 				name := held[0].form.nameOf(m, deref(m, tool))
 				text, known := eval.Text(name)
-				i := slices.IndexFunc(held, func(reg *registration) bool { return reg.entry.Name == text && eval.Same(reg.value, tool) })
-				if i < 0 {
-					i = slices.IndexFunc(held, func(reg *registration) bool { return reg.entry.Name == text })
-				}
-				if !known {
-					lost = m.Cause(name)
+				if known {
+					tools = append(tools, env.shownAs(m, held, text, tool)...)
 				} else {
-					tools = append(tools, env.reread(m, held[max(i, 0)], tool)...)
+					lost = m.Cause(name)
 				}
 			}
 		}
@@ -314,4 +310,18 @@ func sometimes(m *eval.Machine, maybe bool, v view) view {
 	return func(m *eval.Machine, tools eval.Value) eval.Value {
 		return m.If(m.Load(installed), func() eval.Value { return v(m, tools) }, func() eval.Value { return tools })
 	}
+}
+
+// shownAs returns the entries of a tool that has come through a server's views.
+func (env *env) shownAs(m *eval.Machine, held []*registration, name string, tool eval.Value) (tools []listed) {
+	named := slices.DeleteFunc(slices.Clone(held), func(reg *registration) bool { return reg.entry.Name != name })
+	// One value has a registration for each of its variants.
+	same := slices.DeleteFunc(slices.Clone(named), func(reg *registration) bool { return !eval.Same(reg.value, tool) })
+	if len(same) == 0 || slices.ContainsFunc(same, func(reg *registration) bool { return reg.edited() }) {
+		return env.reread(m, slices.Concat(same, named, held[:1])[0], tool)
+	}
+	for _, reg := range same {
+		tools = append(tools, listed{reg, reg.entry})
+	}
+	return tools
 }

@@ -24,6 +24,8 @@ type tracker struct {
 	runningLater map[*ir.Func]int
 	// wanted, if not nil, is told of each struct literal.
 	wanted func(*eval.Struct)
+	// accounts has the index, among the machine's events, of the last registration or sighting of each tool.
+	accounts map[*eval.Origin]int
 	// reading is set while an entry is read, or a server listed. What is then done to a tool is none of the program's doing.
 	reading bool
 }
@@ -171,7 +173,7 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 		}
 		e.Validated = e.Validated || on != nil && on.validates
 		reg.prints = env.traceHandler(m, e, handler)
-		if m.Emit(reg); on != nil {
+		if env.account(m, reg.origin, reg); on != nil {
 			on.add(m, reg)
 		}
 	})
@@ -215,6 +217,9 @@ func (env *env) toolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.St
 
 func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 	_, f := env.formOf(s)
+	if env.isAccountedFor(m, s, f) {
+		return
+	}
 	// A library's constructor has let it go half built, to an option that is not known.
 	halfBuilt := m.Stack() != nil && m.Stack().Func.Unit.Library && Followed(m.Stack().Func.Unit.Path)
 	env.eachEntry(m, f, s, false, func(_, name eval.Value, e *entry.Entry, _ func() bool) {
@@ -232,7 +237,7 @@ func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt && !m.Probing() && !m.Observing() {
 			env.traceHandler(m, e, handler)
 		}
-		m.Emit(&sighting{s.Origin, e, sourceOf(name)})
+		env.account(m, s.Origin, &sighting{s.Origin, e, sourceOf(name)})
 	})
 }
 
@@ -304,4 +309,26 @@ func (env *env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
 			}
 		}
 	}
+}
+
+// account emits the registration or the sighting of a tool.
+func (env *env) account(m *eval.Machine, origin *eval.Origin, event eval.Event) {
+	env.accounts[origin] = len(m.Events())
+	m.Emit(event)
+}
+
+// isAccountedFor reports whether a sighting of a tool would be discarded, for an event that still stands. To read a tool is costly.
+func (env *env) isAccountedFor(m *eval.Machine, s *eval.Struct, f *form) bool {
+	i, ok := env.accounts[s.Origin]
+	if !ok || i >= len(m.Events()) {
+		return false
+	}
+	switch event := m.Events()[i].(type) {
+	case *registration:
+		return event.origin == s.Origin
+	case *sighting:
+		name, known := eval.Text(f.nameOf(m, s))
+		return event.origin == s.Origin && known && name == event.entry.Name
+	}
+	return false
 }

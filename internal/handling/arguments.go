@@ -106,7 +106,7 @@ func (s *subject) checkNeeds(undeclared []*argument) (needed []string) {
 	if s.checkDefaults(least); !least.cannotSucceed() {
 		return nil
 	}
-	for _, a := range candidates {
+	for _, a := range s.mayBeNeeded(candidates) {
 		without := s.call(scenario{required: present, key: a.key, given: absent})
 		if !without.cannotSucceed() {
 			continue
@@ -208,19 +208,34 @@ func (s *subject) panicsOn(code entry.HandlerCode, given presence, required bool
 // checkNoArguments tries a request that has no arguments at all, and reports whether it found a fault.
 func (s *subject) checkNoArguments() bool {
 	at, isValid := s.general.unpacking, !s.input.requiresAny() && s.input.plain
-	if at == nil || !isValid && s.tool.Validated {
+	// An invalid call is right to fail, and only an assertion can make it panic.
+	if at == nil || !isValid && (s.tool.Validated || !s.general.assertsArguments) {
 		return false
 	}
-	none := scenario{required: absent, optional: absent, undeclared: absent}
-	empty := s.call(none)
+	empty := scenario{required: absent, optional: absent, undeclared: absent}
+	none := empty
 	none.noArguments = true
 	switch r := s.call(none); {
 	case r.panicsAt(*at):
 		s.report(s.problem(entry.PanicsWithNone, "", *at))
-	case isValid && r.cannotSucceed() && empty.succeeds:
+	case isValid && r.cannotSucceed() && s.call(empty).succeeds:
 		s.report(s.problem(entry.FailsWithNone, "", *at))
 	default:
 		return false
 	}
 	return true
+}
+
+// mayBeNeeded rules out arguments in groups, which takes fewer calls: if a call succeeds without a group, it needs none of it.
+func (s *subject) mayBeNeeded(candidates []*argument) (left []*argument) {
+	const smallestGroup = 3
+	if len(candidates) < 2*smallestGroup {
+		return candidates
+	}
+	for half := range slices.Chunk(candidates, (len(candidates)+1)/2) {
+		if s.call(scenario{required: present, omitted: half}).cannotSucceed() {
+			left = append(left, s.mayBeNeeded(half)...)
+		}
+	}
+	return left
 }

@@ -18,7 +18,7 @@ var (
 	// requestMakers has the index of the method among the arguments of each function that makes an HTTP request.
 	requestMakers = map[string]int{"net/http.NewRequest": 0, "net/http.NewRequestWithContext": 1}
 
-	effectIDs = slices.Concat(fileChanges, scratchPlaces, plainPrints, []string{StdoutID, "net/http.NewRequest", "net/http.NewRequestWithContext"})
+	mutationIDs = slices.Concat(fileChanges, scratchPlaces, []string{"net/http.NewRequest", "net/http.NewRequestWithContext"})
 )
 
 type effectsSeen struct {
@@ -37,14 +37,17 @@ func (s *subject) traceEffects() []entry.Effect {
 		return nil
 	}
 	r := s.call(scenario{required: present, effects: true})
-	hints := s.tool.Annotations
-	isReadOnly := hints != nil && hints.ReadOnlyHint != nil && *hints.ReadOnlyHint
-	if isReadOnly && r.mutations != nil && r.succeeds && !r.usesScratch {
+	if s.isReadOnly() && r.mutations != nil && r.succeeds && !r.usesScratch {
 		if barred := s.call(scenario{required: present, effects: true, barred: true}); barred.cannotSucceed() && barred.mutations != nil {
 			s.found.Mutation = &barred.mutations[0]
 		}
 	}
 	return r.prints
+}
+
+func (s *subject) isReadOnly() bool {
+	hints := s.tool.Annotations
+	return hints != nil && hints.ReadOnlyHint != nil && *hints.ReadOnlyHint
 }
 
 func (r *run) noteEffect(c *eval.Call) {
@@ -59,7 +62,7 @@ func (r *run) noteEffect(c *eval.Call) {
 		return e
 	}
 	r.usesScratch = r.usesScratch || slices.Contains(scratchPlaces, c.ID)
-	if what := mutation(c); what != "" {
+	if what := mutation(c); what != "" && r.isReadOnly() {
 		if r.mutations = append(r.mutations, effect(what)); r.barred {
 			c.Exit()
 		}

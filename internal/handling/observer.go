@@ -98,7 +98,8 @@ func (r *run) isWorthFollowing(c *eval.Call, code *ir.Func) bool {
 	if code.Role == ir.Literal || code.Unit.Library || c.Stack() == nil {
 		return true
 	}
-	if r.acting[code.ID] {
+	prints, mutates := r.printing[code.ID], r.mutating[code.ID] && r.isReadOnly()
+	if prints || mutates {
 		if r.mayAct = true; r.effects {
 			return true
 		}
@@ -211,7 +212,7 @@ func (r *run) noteField(owner *ir.Type, name string) {
 
 func (r *run) noteAssertion(a assertion, operand eval.Value) {
 	if boxed, ok := r.m.Resolve(operand).(*eval.Interface); ok && boxed.Value == r.arguments && !a.checked {
-		r.unpacking = &a.spot
+		r.unpacking, r.assertsArguments = &a.spot, true
 	}
 	for _, argument := range r.argumentsIn(operand) {
 		argument.assertions = append(argument.assertions, a)

@@ -32,6 +32,8 @@ type scenario struct {
 	// key names one argument that is as given, whatever its kind.
 	key   string
 	given presence
+	// omitted has further arguments that are left out, whatever their kind.
+	omitted []*argument
 	// noArguments says that the request has none at all, not even an empty object.
 	noArguments bool
 
@@ -62,7 +64,9 @@ type run struct {
 	succeeds  bool
 	panics    []spot
 	unpacking *spot // where the arguments as a whole are asserted without a check, or decoded
-	problems  []entry.HandlerProblem
+	// assertsArguments says that they are asserted somewhere.
+	assertsArguments bool
+	problems         []entry.HandlerProblem
 
 	errorTexts
 	defaults
@@ -217,6 +221,8 @@ func (r *run) presenceOf(key string) presence {
 	switch {
 	case key == r.key && key != "":
 		chosen = r.given
+	case slices.ContainsFunc(r.omitted, func(a *argument) bool { return a.key == key }):
+		chosen = absent
 	case p == nil:
 		chosen = r.undeclared
 	case p.required:

@@ -15,13 +15,17 @@ type Tracer struct {
 	// locate gives a site its place and its nearest position.
 	locate func(eval.Site, *eval.Stack) entry.Spot
 
-	acting          map[string]bool // the functions that may lead to an effect
-	middlewareWords map[string]bool
+	// printing and mutating have the functions that may lead to each kind of effect.
+	printing, mutating map[string]bool
+	middlewareWords    map[string]bool
 }
 
 // NewTracer returns a tracer for a program.
 func NewTracer(program *eval.Program, locate func(eval.Site, *eval.Stack) entry.Spot) *Tracer {
-	return &Tracer{program: program, locate: locate, acting: program.Reaching(effectIDs), middlewareWords: middlewareWords(program)}
+	return &Tracer{
+		program: program, locate: locate, middlewareWords: middlewareWords(program),
+		printing: program.Reaching(append(slices.Clip(plainPrints), StdoutID)), mutating: program.Reaching(mutationIDs),
+	}
 }
 
 // A subject is one tool with its handler.

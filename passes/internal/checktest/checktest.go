@@ -23,8 +23,8 @@ func Run(t *testing.T, check *analysis.Analyzer, pkg string) {
 	if out, err := exec.CommandContext(t.Context(), "go", "-C", dir, "mod", "download").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	if err := check.Flags.Set("notes", "true"); err != nil {
-		t.Fatal(err)
+	if notes := check.Flags.Lookup("notes"); notes != nil { // a pass that is no check has none
+		_ = notes.Value.Set("true")
 	}
 	if goldens, _ := filepath.Glob(filepath.Join(dir, pkg, "*.golden")); goldens != nil {
 		analysistest.RunWithSuggestedFixes(t, dir, check, "./"+pkg)
