@@ -53,6 +53,10 @@ type Entry struct {
 	Execution json.RawMessage `json:"execution,omitempty"`
 	// DeferLoading says that a client may load the tool only when it is searched for.
 	DeferLoading bool `json:"defer_loading,omitempty"`
+	// Deprecated says that the function's comment advises against its use.
+	Deprecated bool `json:"deprecated,omitempty"`
+	// Aliases lists earlier names, which the registry still answers to.
+	Aliases []string `json:"aliases,omitempty"`
 	// Tools names the tools that an agent uses.
 	Tools []string `json:"tools,omitempty"`
 	// Nodes lists a graph's nodes.

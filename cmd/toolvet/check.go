@@ -4,19 +4,13 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/atomicfile"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/checklist"
-	"github.com/toolvet/toolvet/internal/driver/fix"
-	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/output/provider"
 )
@@ -62,15 +56,21 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 			return err
 		}
 		c.config.Tests = true
-		result, err := c.analyze(ctx, checks, patterns)
-		if err == nil && *apply && !*preview {
-			result, err = c.applyFixes(ctx, result, checks, patterns)
+		var result *driver.Result
+		fixer := &fixer{cli: c, checks: checks, patterns: patterns}
+		switch {
+		case *preview:
+			result, err = fixer.analyze(ctx)
+		case *apply:
+			result, err = fixer.apply(ctx)
+		default:
+			result, err = c.analyze(ctx, checks, patterns)
 		}
 		switch {
 		case err != nil:
 			return err
 		case *preview:
-			err = c.previewFixes(result.Findings)
+			err = fixer.preview(result.Findings)
 		case *asJSON:
 			err = report.JSON(c.stdout, result.Findings, c.config.Dir)
 		case *asSARIF:
@@ -87,57 +87,4 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		}
 		return nil
 	}
-}
-
-// applyFixes fixes and analyses in turn, since a mended directive can bring more to light.
-// If it fails, as when the fixed source does not compile, it puts every file back.
-func (c *cli) applyFixes(ctx context.Context, result *driver.Result, checks []*analysis.Analyzer, patterns []string) (*driver.Result, error) {
-	const maxRounds = 5
-	originals := make(map[string][]byte)
-	undo := func(err error) error {
-		for name, data := range originals {
-			err = errors.Join(err, atomicfile.Write(name, data))
-		}
-		c.note("the fixes were undone; see them with -diff, and apply them by hand")
-		return err
-	}
-	for range maxRounds {
-		files, err := fix.Apply(result.Findings)
-		if err != nil {
-			return nil, undo(err)
-		}
-		if len(files) == 0 {
-			break
-		}
-		for _, file := range files {
-			if err := atomicfile.Write(file.Name, file.New); err != nil {
-				return nil, undo(err)
-			}
-			if originals[file.Name] == nil {
-				originals[file.Name] = file.Old
-			}
-		}
-		if result, err = c.analyze(ctx, checks, patterns); err != nil {
-			return nil, undo(err)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(originals)) {
-		c.note("fixed %s", load.Relative(name, c.config.Dir))
-	}
-	return result, nil
-}
-
-// previewFixes writes the diff to standard output, and the findings that it does not mend to standard error.
-func (c *cli) previewFixes(findings []driver.Finding) error {
-	files, err := fix.Apply(findings)
-	if err != nil {
-		return err
-	}
-	for _, file := range files {
-		name := filepath.ToSlash(load.Relative(file.Name, c.config.Dir))
-		if _, err := c.stdout.Write(diff.Diff("a/"+name, file.Old, "b/"+name, file.New)); err != nil {
-			return err
-		}
-	}
-	return report.Text(c.stderr, slices.DeleteFunc(slices.Clone(findings), func(f driver.Finding) bool { return f.Fix != nil }), c.config.Dir)
 }

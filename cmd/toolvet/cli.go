@@ -99,13 +99,15 @@ func (c *cli) dispatch(ctx context.Context, args []string) error {
 	} else if len(args) > 1 && strings.HasPrefix(args[0], "-C=") && slices.Contains(commandNames(), args[1]) {
 		args = slices.Concat(args[1:2], args[:1], args[2:])
 	}
-	cmd := commands()[0]
+	cmd, mayBeMistyped := commands()[0], ""
 	if len(args) > 0 {
 		name := map[string]string{"-h": "help", "-help": "help", "--help": "help", "-version": "version", "--version": "version"}[args[0]]
 		if i := slices.Index(commandNames(), cmp.Or(name, args[0])); i >= 0 {
 			cmd, args = commands()[i], args[1:]
 		} else if !strings.ContainsAny(args[0], "./\\-") && spell.Nearest(args[0], commandNames()) != "" {
 			return fmt.Errorf("unknown command %q%s", args[0], spell.Hint(args[0], commandNames(), ""))
+		} else if !strings.ContainsAny(args[0], "./\\") && !strings.HasPrefix(args[0], "-") {
+			mayBeMistyped = args[0]
 		}
 	}
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
@@ -122,7 +124,11 @@ func (c *cli) dispatch(ctx context.Context, args []string) error {
 			return fmt.Errorf("%w; see toolvet help %s", err, cmd.name)
 		}
 		if flags.NArg() == 0 {
-			return run(ctx, operands)
+			err := run(ctx, operands)
+			if err != nil && mayBeMistyped != "" && strings.Contains(err.Error(), mayBeMistyped+" is not in std") {
+				return fmt.Errorf("unknown command %q; toolvet help lists the commands, and a directory is written ./%[1]s", mayBeMistyped)
+			}
+			return err
 		}
 		operands, args = append(operands, flags.Arg(0)), flags.Args()[1:]
 	}
@@ -151,20 +157,23 @@ func (c *cli) analyze(ctx context.Context, checks []*analysis.Analyzer, patterns
 	defer meter.stop()
 	cfg := c.config
 	cfg.Progress = meter.update
-	type outcome struct {
-		result *driver.Result
-		err    error
-	}
-	done := make(chan outcome, 1)
+	return untilInterrupt(ctx, func() (*driver.Result, error) { return driver.Run(ctx, cfg, checks, patterns) })
+}
+
+// untilInterrupt returns the result of some work, or returns at once on an interrupt. The work must write nothing, since it is left running.
+func untilInterrupt[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
 	go func() {
-		result, err := driver.Run(ctx, cfg, checks, patterns)
-		done <- outcome{result, err}
+		var err error
+		result, err = work()
+		done <- err
 	}()
 	select {
 	case <-ctx.Done():
-		return nil, ctx.Err()
-	case o := <-done:
-		return o.result, o.err
+		return none, ctx.Err()
+	case err := <-done:
+		return result, err
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,6 +44,9 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		if *verify && *output == "" {
 			return errors.New("-check compares with a file; name it with -o")
 		}
+		if isSource(c.path(*output)) {
+			return fmt.Errorf("-o names %s, which is part of a Go program; name another file, such as tools.json", *output)
+		}
 		var doc *manifest.Document
 		switch c.server.URL = opts.Card.URL; {
 		case *fromMCP && (*fromVet || len(args) > 0):
@@ -51,7 +54,7 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		case *fromMCP:
 			doc, err = c.listServer(ctx)
 		case *fromVet: // without -from-mcp, -- only ends the flags
-			doc, err = c.document(c.readVet(append(args, c.server.Command...)))
+			doc, err = c.document(untilInterrupt(ctx, func() (*driver.Result, error) { return c.readVet(append(args, c.server.Command...)) }))
 		default:
 			doc, err = c.document(c.analyze(ctx, checks, append(args, c.server.Command...)))
 		}
@@ -125,8 +128,12 @@ func (c *cli) merge(result *driver.Result) (*manifest.Document, error) {
 
 // printFaults prints those that were not among the findings: they are ignored, or in a package that was not named.
 func (c *cli) printFaults(faults fragment.Errors, result *driver.Result) {
+	printed := make(map[string]bool)
+	for _, f := range result.Findings {
+		printed[fmt.Sprint(f.Position.Filename, ":", f.Position.Line, f.Check)] = true
+	}
 	for _, fault := range faults {
-		if !slices.ContainsFunc(result.Findings, func(f driver.Finding) bool { return f.Check == fault.Check && f.Position.Line == fault.Place.Line }) {
+		if !printed[fmt.Sprint(filepath.Join(result.Dirs[fault.Place.Package], fault.Place.File), ":", fault.Place.Line, fault.Check)] {
 			fmt.Fprintf(c.stderr, "%s: %s (%s)\n", c.position(fault.Place, result), finding.Printable(fault.Message), fault.Check)
 		}
 	}
@@ -136,17 +143,10 @@ func isEmpty(doc *manifest.Document) bool {
 	return len(doc.Agents)+len(doc.Tools)+len(doc.Graphs)+len(doc.Unresolved) == 0
 }
 
-func (c *cli) compareFile(name string, want []byte) error {
-	have, err := os.ReadFile(c.path(name))
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		c.note("%s does not exist; run toolvet export without -check", name)
-	case err != nil:
-		return err
-	case bytes.Equal(bytes.ReplaceAll(bytes.TrimPrefix(have, []byte("\ufeff")), []byte("\r\n"), []byte("\n")), want):
-		return nil
-	default:
-		c.note("%s is out of date; run toolvet export without -check", name)
-	}
-	return errFindings
+// isSource reports whether a name, or the file that it links to, is one that the go command reads.
+func isSource(name string) bool {
+	target, _ := filepath.EvalSymlinks(name) // a file that does not exist has only its name to go by
+	return slices.ContainsFunc([]string{name, target}, func(name string) bool {
+		return strings.EqualFold(filepath.Ext(name), ".go") || slices.Contains([]string{"go.mod", "go.sum", "go.work"}, filepath.Base(name))
+	})
 }

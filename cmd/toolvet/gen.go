@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
@@ -62,7 +61,7 @@ func (c *cli) gen(flags *flag.FlagSet) func(context.Context, []string) error {
 // checkPrograms fails if a marked entry would be wrong. Unlike in a document, two programs may share a name.
 func (c *cli) checkPrograms(result *driver.Result) error {
 	var faults fragment.Errors
-	found := false
+	found, seen := false, make(map[fragment.Error]bool)
 	for _, pkg := range result.Packages {
 		fragments := []*fragment.Fragment{pkg.Declared.Own}
 		if pkg.Name == "main" {
@@ -74,7 +73,11 @@ func (c *cli) checkPrograms(result *driver.Result) error {
 			return err
 		}
 		found = found || !isEmpty(doc)
-		faults = append(faults, slices.DeleteFunc(more, func(e fragment.Error) bool { return slices.Contains(faults, e) })...)
+		for _, fault := range more {
+			if !seen[fault] {
+				faults, seen[fault] = append(faults, fault), true
+			}
+		}
 	}
 	if c.printFaults(faults, result); len(faults) > 0 {
 		c.note("nothing was written, because a marked entry would be wrong")

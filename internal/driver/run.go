@@ -40,8 +40,12 @@ type Finding struct {
 	Check    string
 	Level    finding.Level
 	Position token.Position
-	Message  string
-	Fix      *Fix
+	// End is where the name or literal at Position ends.
+	End     token.Position
+	Message string
+	Fix     *Fix
+	// Withheld says why a fix that the check suggests is not offered, if that is so.
+	Withheld string
 }
 
 // A Fix is a set of edits that belong together.
@@ -100,8 +104,14 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 			cmp.Compare(a.Position.Column, b.Position.Column), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Message, b.Message),
 		)
 	}
-	slices.SortFunc(result.Findings, order)
-	// A package and its test variant find the same things.
+	// A package and its test variant find the same things. The second may know better than to offer a fix.
+	edits := func(f Finding) int {
+		if f.Fix == nil {
+			return 0
+		}
+		return len(f.Fix.Edits)
+	}
+	slices.SortFunc(result.Findings, func(a, b Finding) int { return cmp.Or(order(a, b), edits(a)-edits(b)) })
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
 	return result, nil
 }
@@ -109,13 +119,14 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 	fset := action.Package.Fset
 	f := Finding{Check: action.Analyzer.Name, Position: fset.Position(d.Pos), Message: d.Message}
+	f.End = fset.Position(cmp.Or(d.End, d.Pos))
 	f.Level, _ = finding.ParseLevel(d.Category)
 	for _, fix := range d.SuggestedFixes {
 		f.Fix = &Fix{Message: fix.Message}
 		for _, edit := range fix.TextEdits {
 			start, end := fset.PositionFor(edit.Pos, false), fset.PositionFor(edit.End, false)
 			if !slices.Contains(action.Package.GoFiles, start.Filename) {
-				f.Fix = nil // it is in cgo's copy of the file
+				f.Fix, f.Withheld = nil, "it is in a file that imports \"C\", of which toolvet sees only cgo's copy"
 				return f
 			}
 			f.Fix.Edits = append(f.Fix.Edits, Edit{start, end, string(edit.NewText)})

@@ -3,7 +3,10 @@ package jsontree
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Parse reads exactly one JSON value.
@@ -63,6 +66,7 @@ func parseArray(dec *json.Decoder) (*Value, error) {
 
 func parseObject(dec *json.Decoder) (*Value, error) {
 	object := Object()
+	var index map[string]int // made once the object is too large to search for a repeated key
 	for dec.More() {
 		key, err := parseValue(dec)
 		if err != nil {
@@ -72,7 +76,22 @@ func parseObject(dec *json.Decoder) (*Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		object.Set(key.Text, value)
+		const searchLimit = 16
+		if len(object.Members) < searchLimit {
+			object.Set(key.Text, value)
+			continue
+		}
+		if index == nil {
+			index = make(map[string]int)
+			for i, m := range object.Members {
+				index[m.Key] = i
+			}
+		}
+		if i, repeated := index[key.Text]; repeated {
+			object.Members[i].Value = value
+		} else {
+			index[key.Text], object.Members = len(object.Members), append(object.Members, Member{key.Text, value})
+		}
 	}
 	_, err := dec.Token()
 	return object, err
@@ -133,6 +152,7 @@ func (v *Value) write(buf *bytes.Buffer, text *json.Encoder) {
 
 // Encode writes a Go value as toolvet writes all JSON: no HTML escaping, the
 // given number of spaces a level (one line for 0), and a final newline.
+// What would act on a terminal, or reorder the text in an editor, is escaped.
 func Encode(value any, indent int) ([]byte, error) {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
@@ -141,5 +161,21 @@ func Encode(value any, indent int) ([]byte, error) {
 	if err := enc.Encode(value); err != nil {
 		return nil, err
 	}
-	return buf.Bytes(), nil
+	if !bytes.ContainsFunc(buf.Bytes(), isDeceptive) {
+		return buf.Bytes(), nil
+	}
+	var escaped []byte
+	for _, r := range buf.String() { // such a character can only be inside a string
+		if isDeceptive(r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
+		}
+	}
+	return escaped, nil
+}
+
+// isDeceptive reports whether a character that encoding/json leaves raw is a control, or changes the direction of text.
+func isDeceptive(r rune) bool {
+	return r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
 }

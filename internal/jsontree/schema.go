@@ -39,23 +39,55 @@ func WithoutNull[S any](schema S, anyOf []S, isNull func(S) bool) S {
 	return schema
 }
 
+// Required returns the set of properties that an object schema requires.
+func (v *Value) Required() map[string]bool {
+	required := make(map[string]bool)
+	for _, name := range v.Get("required").StringItems() {
+		required[name] = true
+	}
+	return required
+}
+
 // Resolve returns the part of the root schema v that a local reference points
-// to, or nil.
+// to, or nil. The reference is a JSON pointer or an anchor.
 func (v *Value) Resolve(ref string) *Value {
-	pointer, local := strings.CutPrefix(ref, "#")
-	pointer, err := url.PathUnescape(pointer)
-	if !local || err != nil || pointer != "" && pointer[0] != '/' {
+	base, fragment, hasFragment := strings.Cut(ref, "#")
+	fragment, err := url.PathUnescape(fragment)
+	if isLocal := base == "" && hasFragment || base != "" && base == v.Get("$id").Str(); !isLocal || err != nil {
 		return nil
 	}
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.Elems()) {
-			v = v.Items[i]
-		} else {
-			v = v.Get(strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
+	if fragment == "" || fragment[0] == '/' {
+		return v.point(fragment)
+	}
+	var anchored *Value
+	v.Walk(func(_ string, at Child) {
+		if anchored == nil && (at.Schema.Get("$anchor").Str() == fragment || at.Schema.Get("$id").Str() == "#"+fragment) {
+			anchored = at.Schema
 		}
+	})
+	return anchored
+}
+
+// point follows a JSON pointer.
+func (v *Value) point(pointer string) *Value {
+	steps := strings.Split(pointer, "/")[1:]
+	for i := 0; i < len(steps) && v != nil; i++ {
+		if n, err := strconv.Atoi(steps[i]); err == nil && n >= 0 && n < len(v.Items) {
+			v = v.Items[n]
+			continue
+		}
+		// invopop does not escape the slashes in the name of a generic type, as in Page[example.com/m.Item].
+		key := pointerEscapes.Replace(steps[i])
+		for v.Get(key) == nil && i+1 < len(steps) {
+			i++
+			key += "/" + steps[i]
+		}
+		v = v.Get(key)
 	}
 	return v
 }
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 // A Child is a schema directly inside another.
 type Child struct {
@@ -78,7 +110,7 @@ func (v *Value) Children() iter.Seq[Child] {
 			switch m.Key {
 			case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas":
 				children = m.Value.Members
-			case "items", "prefixItems", "allOf", "anyOf", "oneOf", "additionalProperties", "propertyNames", "contains",
+			case "items", "prefixItems", "allOf", "anyOf", "oneOf", "additionalProperties", "additionalItems", "propertyNames", "contains",
 				"not", "if", "then", "else", "unevaluatedItems", "unevaluatedProperties", "contentSchema":
 				if m.Value.Kind != KindArray {
 					children = []Member{{Value: m.Value}}
@@ -138,3 +170,7 @@ func (v *Value) Walk(visit func(path string, at Child)) {
 func (v *Value) TypeName() string {
 	return [...]string{"null", "boolean", "number", "string", "array", "object"}[v.Kind]
 }
+
+// RetiredValues is toolvet's own keyword for the values of an enum that are deprecated.
+// The registry accepts them beside those under "enum", and no format for a model has them.
+const RetiredValues = "x-deprecated-enum"

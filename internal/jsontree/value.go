@@ -3,9 +3,11 @@
 package jsontree
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Kind is one of JSON's six types.
@@ -189,8 +191,16 @@ func Equal(a, b *Value) bool {
 		x, y := a.Rat(), b.Rat()
 		return x != nil && y != nil && x.Cmp(y) == 0
 	}
-	for _, m := range a.Members {
-		if !Equal(m.Value, b.Get(m.Key)) {
+	var byKey map[string]*Value // made only if the keys are in another order
+	for i, m := range a.Members {
+		other := b.Members[i].Value
+		if b.Members[i].Key != m.Key {
+			if byKey == nil {
+				byKey = b.ByKey()
+			}
+			other = byKey[m.Key]
+		}
+		if !Equal(m.Value, other) {
 			return false
 		}
 	}
@@ -200,4 +210,38 @@ func Equal(a, b *Value) bool {
 // Contains reports whether the array v has an item equal to item.
 func (v *Value) Contains(item *Value) bool {
 	return slices.ContainsFunc(v.Elems(), func(x *Value) bool { return Equal(x, item) })
+}
+
+// ByKey returns the members of an object as a map. [Value.Get] searches them all, which is too slow to do for each of many keys.
+func (v *Value) ByKey() map[string]*Value {
+	byKey := make(map[string]*Value, len(v.Pairs()))
+	for _, m := range v.Pairs() {
+		byKey[m.Key] = m.Value
+	}
+	return byKey
+}
+
+// Identity returns a text that is the same for two values just if they are [Equal], for use as the key of a map.
+func (v *Value) Identity() string {
+	var parts []string
+	switch v.Kind {
+	case KindString:
+		return strconv.Quote(v.Text)
+	case KindArray:
+		for _, item := range v.Items {
+			parts = append(parts, item.Identity())
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	case KindObject:
+		for _, m := range v.Members {
+			parts = append(parts, strconv.Quote(m.Key)+":"+m.Value.Identity())
+		}
+		slices.Sort(parts)
+		return "{" + strings.Join(parts, ",") + "}"
+	default:
+		if exact := v.Rat(); exact != nil {
+			return exact.RatString()
+		}
+		return cmp.Or(v.Text, "null")
+	}
 }

@@ -79,7 +79,7 @@ func (s *scanner) checkType(owner ast.Node, list []directive.Directive) {
 		return ok && c.Type() == obj.Type()
 	}):
 		s.errorf(pos, "%senum is on %s, which has no constants in this package; declare some, or remove it", directive.Prefix, obj.Name())
-	case hasMethod("MarshalJSON") || hasMethod("MarshalText") || hasMethod("UnmarshalText"):
+	case hasMethod("MarshalJSON") || hasMethod("MarshalJSONTo"):
 		s.errorf(pos, "%senum is on %s, whose methods decide its JSON, so its constants may not be its values; list them with %[1]sschema",
 			directive.Prefix, obj.Name()).Fatal = false
 	}

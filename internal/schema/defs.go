@@ -89,7 +89,7 @@ func (w *walker) define(t types.Type, at place) *jsonschema.Schema {
 func canBeNull(t types.Type) bool {
 	switch t.Underlying().(type) {
 	case *types.Basic, *types.Struct, *types.Array:
-		return findMethod(types.NewPointer(t), "MarshalJSON") != nil
+		return findMethod(types.NewPointer(t), "MarshalJSON") != nil || findMethod(types.NewPointer(t), "MarshalJSONTo") != nil
 	}
 	return true
 }

@@ -40,6 +40,21 @@ func (f *Field) newerOption() string {
 	return ""
 }
 
+// hasEmbedOption reports whether the embed option certainly puts the members of a field's value in the struct that has the field.
+func (w *walker) hasEmbedOption(f *Field) bool {
+	return !f.tagged && f.hasOption("embed") && w.isGo127()
+}
+
+// holdsOtherMembers reports whether a field gets all the members of an object that no other field does.
+func (w *walker) holdsOtherMembers(f *Field) bool {
+	if !w.hasEmbedOption(f) {
+		return false
+	}
+	t := typeref.Deref(f.Var.Type())
+	m, ok := t.Underlying().(*types.Map)
+	return ok && basicInfo(m.Key())&types.IsString != 0 || typeref.Name(t) == "encoding/json/jsontext.Value"
+}
+
 // embedsStruct reports whether the field is an embedded struct, or pointer to one.
 func (f *Field) embedsStruct() bool {
 	return f.Var.Embedded() && isStruct(typeref.Deref(f.Var.Type()))
@@ -83,7 +98,7 @@ func jsonFields(w *walker, t types.Type, at place) []*Field {
 					continue
 				}
 				order[f] = append(slices.Clone(order[e.field]), i)
-				if !f.embedsStruct() || f.tagged {
+				if flattens := f.embedsStruct() || w.hasEmbedOption(f) && isStruct(typeref.Deref(f.Var.Type())); !flattens || f.tagged {
 					if found = append(found, f); e.twice {
 						found = append(found, f)
 					}

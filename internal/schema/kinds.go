@@ -1,6 +1,10 @@
 package schema
 
-import "go/types"
+import (
+	"go/types"
+
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
+)
 
 // This file has the questions that are asked of Go types.
 
@@ -70,5 +74,10 @@ func isNamed(t types.Type) bool {
 
 func isBasic(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Basic)
+	return ok
+}
+
+func isMap(t types.Type) bool {
+	_, ok := typeref.Deref(t).Underlying().(*types.Map)
 	return ok
 }

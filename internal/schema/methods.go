@@ -3,8 +3,11 @@ package schema
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/invopop/jsonschema"
+
+	"go/version"
 
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
@@ -17,6 +20,10 @@ var signatures = map[string]string{
 	"MarshalText":        ";[]byte,error,",
 	"UnmarshalJSON":      "[]byte,;error,",
 	"UnmarshalText":      "[]byte,;error,",
+	"MarshalJSONTo":      "*jsontext.Encoder,;error,",
+	"UnmarshalJSONFrom":  "*jsontext.Decoder,;error,",
+	"AppendText":         "[]byte,;[]byte,error,",
+	"Read":               "[]byte,;int,error,",
 	"IsZero":             ";bool,",
 	"EnumDescriptor":     ";[]byte,[]int,",
 	"JSONSchema":         ";*jsonschema.Schema,",
@@ -57,19 +64,44 @@ func receiver(method *types.Func) types.Type { return typeref.Deref(method.Signa
 
 // method returns the method that encoding/json calls for a value of type t, or nil.
 func (w *walker) method(t types.Type, at place) *types.Func {
-	if isPointer(t) || types.IsInterface(t) {
+	// json.Number has methods in some releases, to the same effect.
+	if isPointer(t) || types.IsInterface(t) || typeref.Name(t) == "encoding/json.Number" {
 		return nil
 	}
-	names := [...][]string{{"UnmarshalJSON", "UnmarshalText"}, {"MarshalJSON", "MarshalText"}}[w.Direction]
 	if at.addressable || w.Direction == Input {
 		t = types.NewPointer(t)
 	}
-	for _, name := range names {
-		if method := findMethod(t, name); method != nil {
+	for _, name := range marshalers[w.Direction] {
+		if method := findMethod(t, name); method != nil && (name != "AppendText" || w.isGo127()) {
 			return method
 		}
 	}
 	return nil
+}
+
+// marshalers lists, by [Direction], the methods that encoding/json looks for, in its order.
+// A type can have those that take a jsontext value only in a release that calls them.
+var marshalers = [...][]string{
+	Input:  {"UnmarshalJSONFrom", "UnmarshalJSON", "UnmarshalText"},
+	Output: {"MarshalJSONTo", "MarshalJSON", "AppendText", "MarshalText"},
+}
+
+func isTextMethod(method *types.Func) bool { return strings.HasSuffix(method.Name(), "Text") }
+
+// isGo127 reports whether the module needs Go 1.27 or later, which settles what encoding/json makes of AppendText and of the newer options.
+func (w *walker) isGo127() bool {
+	return w.Package != nil && version.Compare(w.Package.GoVersion(), "go1.27") >= 0
+}
+
+// dependsOnRelease reports whether a type is written as text by Go 1.27, and by its kind before, while the module allows both.
+func (w *walker) dependsOnRelease(t types.Type, at place) bool {
+	if w.Direction == Input || isPointer(t) || types.IsInterface(t) || !isNamed(t) || w.method(t, at) != nil {
+		return false
+	}
+	if at.addressable {
+		t = types.NewPointer(t)
+	}
+	return findMethod(t, "AppendText") != nil
 }
 
 // ownForm returns the schema of a type that is not treated by its kind: one
@@ -81,6 +113,11 @@ func (w *walker) ownForm(t types.Type, at place) *jsonschema.Schema {
 	if s := w.hookForm(t, at); s != nil {
 		return s
 	}
+	if w.dependsOnRelease(t, at) {
+		w.Unresolved = true
+		w.Dialect.unreadable(w, at, problem.NewerMethod{Type: t})
+		return anything()
+	}
 	method := w.method(t, at)
 	if method == nil {
 		return nil
@@ -90,6 +127,9 @@ func (w *walker) ownForm(t types.Type, at place) *jsonschema.Schema {
 		return anything()
 	}
 	if s := w.methodForm(method); s != nil {
+		if isTextMethod(method) && w.Index.Of(receiver(method)).Schema == "" {
+			w.textEnum(receiver(method), method, s, at)
+		}
 		return s
 	}
 	w.unknownForm(t, method, at)
@@ -105,7 +145,7 @@ func (w *walker) methodForm(method *types.Func) *jsonschema.Schema {
 	if forms, ok := lookupKnown(from); ok {
 		return fromJSON(forms[w.Direction])
 	}
-	if method.Name() == "MarshalText" || method.Name() == "UnmarshalText" {
+	if isTextMethod(method) {
 		return &jsonschema.Schema{Type: "string"}
 	}
 	return nil

@@ -73,6 +73,7 @@ func (native) special(w *walker, t types.Type, at place) *jsonschema.Schema {
 		} else if types.Identical(t, types.Universe.Lookup("error").Type()) {
 			w.report(at, problem.ErrorValue{})
 		}
+		w.checkReader(t, at)
 		return anything()
 	case *types.Slice:
 		if w.isBytes(t) {
@@ -146,7 +147,12 @@ func (native) mapping(w *walker, t *types.Map, at place) *jsonschema.Schema {
 	key := t.Key()
 	switch info := basicInfo(key); {
 	case w.Direction == Input && !isPointer(key) && findMethod(types.NewPointer(key), "UnmarshalText") != nil:
+		if known := w.Index.Of(key); w.isEnum(known, true) && known.Texts != nil {
+			s.PropertyNames = anything()
+			w.listValues(known.Texts, s.PropertyNames)
+		}
 	case w.Direction == Output && findMethod(key, "MarshalText") != nil:
+	case w.Direction == Output && findMethod(key, "AppendText") != nil && (w.isGo127() || info&(types.IsString|types.IsInteger) != 0):
 	case info&types.IsString != 0:
 		if names := anything(); w.enum(key, names) {
 			s.PropertyNames = names
@@ -165,8 +171,8 @@ func (native) fields(w *walker, t types.Type, at place) []*Field {
 		if f.tagged && !portableName(f.Name) {
 			w.report(here, problem.UnportableName{})
 		}
-		if option := f.newerOption(); option != "" {
-			w.report(here, problem.NewerOption{Option: option})
+		if option := f.newerOption(); option != "" && !(w.isGo127() && option == "embed") {
+			w.report(here, problem.NewerOption{Option: option, Settled: w.isGo127()})
 		}
 		if w.Direction == Output {
 			return false
@@ -187,6 +193,12 @@ func (native) property(w *walker, f *Field, parent *jsonschema.Schema, at place)
 	if tag.Has("-") {
 		// Hidden from the model, but encoding/json still writes it.
 		parent.AdditionalProperties = nil
+		return nil
+	}
+	if w.holdsOtherMembers(f) {
+		if parent.AdditionalProperties = nil; isMap(t) {
+			parent.AdditionalProperties = w.walk(typeref.Deref(t).Underlying().(*types.Map).Elem(), at.inside(false))
+		}
 		return nil
 	}
 	at.omitsNil = w.Direction == Output && (f.omitEmpty || f.omitZero && (isPointer(t) || findMethod(types.NewPointer(t), "IsZero") == nil))

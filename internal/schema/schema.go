@@ -59,6 +59,28 @@ type Result struct {
 	Problems   []Problem
 	// Fields lists each field that became a property, once.
 	Fields []*Field
+
+	byPath func() map[string]*Field
+}
+
+// FieldAt returns the field of the property at a path, such as "filter.tags[]", or nil. The result may be nil.
+func (r *Result) FieldAt(path string) *Field {
+	if r == nil || r.byPath == nil {
+		return nil
+	}
+	return r.byPath()[strings.NewReplacer("[]", "", ".*", "").Replace(path)]
+}
+
+func indexByPath(fields []*Field) map[string]*Field {
+	index := make(map[string]*Field)
+	for _, f := range slices.Backward(fields) {
+		path := f.Name
+		for parent := f.Parent; parent != nil; parent = parent.Parent {
+			path = parent.Name + "." + path
+		}
+		index[path] = f
+	}
+	return index
 }
 
 // A Field is a struct field, parameter or named result, seen as a property.

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"go/types"
+	"sync"
 
 	"github.com/invopop/jsonschema"
 	"golang.org/x/tools/go/types/typeutil"
@@ -61,6 +62,8 @@ func (w *walker) finish(s *jsonschema.Schema) *Result {
 		w.checkValues()
 		w.Schema = w.encodeRoot(s)
 	}
+	fields := w.Fields
+	w.byPath = sync.OnceValue(func() map[string]*Field { return indexByPath(fields) })
 	return w.Result
 }
 
@@ -133,6 +136,7 @@ func (w *walker) byKind(t types.Type, at place) *jsonschema.Schema {
 			return s
 		}
 	case *types.Interface:
+		w.checkReader(t, at)
 		return anything()
 	case *types.Pointer:
 		content := at
@@ -228,3 +232,10 @@ func (w *walker) checkOpaque(t types.Type, st *types.Struct, at place) {
 
 // anything returns the schema that allows any value.
 func anything() *jsonschema.Schema { return new(jsonschema.Schema) }
+
+// checkReader reports a stream of bytes in an output. encoding/json writes the fields of whatever provides it, and does not read it.
+func (w *walker) checkReader(t types.Type, at place) {
+	if w.Direction == Output && !at.muted && findMethod(t, "Read") != nil && findMethod(t, "MarshalJSON") == nil {
+		w.report(at, problem.Reader{Type: t})
+	}
+}

@@ -2,8 +2,6 @@ package description
 
 import (
 	_ "embed"
-	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -31,14 +29,14 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
 		if !e.Foreign && e.Kind != "" {
-			findings = append(findings, checkEntry(e)...)
+			findings = append(append(findings, checkEntry(e)...), hiddenInValues(e)...)
 		}
 		for _, result := range e.Results() {
 			for _, f := range result.Fields {
 				if !f.Editable {
 					continue
 				}
-				if hidden := hiddenFault(f.Description); hidden != "" {
+				if hidden := hiddenFault(f.Description, "description"); hidden != "" {
 					findings = append(findings, finding.AboutField(e, f, "%s", hidden))
 				}
 				if result.Direction == schema.Output || e.Kind == entry.Graph {
@@ -81,7 +79,7 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 			findings = append(findings, finding.AboutProperty(e, path, fault))
 		}
 	}
-	add("", hiddenFault(e.Title+e.Description))
+	add("", hiddenFault(e.Title+e.Description, "description"))
 	switch {
 	case e.Indescribable || e.Kind == entry.Graph || e.Reason != "" || !e.Known("description"):
 	case strings.TrimSpace(e.Description) != "" && e.Marked():
@@ -104,7 +102,7 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 				continue
 			}
 			at, text := child.Path(path), child.Schema.Get("description").Str()
-			add(at, hiddenFault(text))
+			add(at, hiddenFault(text, "description"))
 			if child.Keyword == "properties" && text == "" && child.Schema.Get("$ref") == nil && child.Schema.Get("const") == nil {
 				add(at, missing+"; add one to its schema")
 			} else if child.Keyword == "properties" && text != "" {
@@ -155,22 +153,4 @@ func letters(text string) string {
 		}
 		return -1
 	}, text)
-}
-
-// hidden matches control characters, zero-width spaces, direction marks and tag
-// characters. Joiners and variation selectors are part of emoji and of some scripts.
-var (
-	hidden = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{9f}\x{ad}\x{61c}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}-\x{2064}\x{2066}-\x{2069}\x{3164}\x{feff}\x{e0000}-\x{e007f}]`)
-	// The flags of England, Scotland and Wales are spelled with tag characters.
-	flags = regexp.MustCompile(`\x{1f3f4}[\x{e0061}-\x{e007a}]{5}\x{e007f}`)
-)
-
-func hiddenFault(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' || r > '~' }) {
-		return ""
-	}
-	for _, r := range hidden.FindString(flags.ReplaceAllString(text, "")) {
-		return fmt.Sprintf("has the invisible character %U in its description, so a reviewer and the model see different text; remove it", r)
-	}
-	return ""
 }

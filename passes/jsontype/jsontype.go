@@ -49,7 +49,17 @@ func word(_ *schema.Result, p schema.Problem) check.Wording {
 		return say("use string or integer keys", "is a map with keys of type %s, which not every Go release can put in JSON", typeref.String(code.Key))
 	case problem.UnportableName:
 		return say("use letters, digits and plain punctuation", "has the JSON name %q, which Go releases read differently", p.Field.Name)
+	case problem.Reader:
+		return say("return its content, as a string, a []byte or a registry.Blob", "has type %s, which encoding/json does not read, so it is mostly sent as {}", typeref.String(code.Type))
+	case problem.NewerMethod:
+		return say("add MarshalText, or require go 1.27 in go.mod", "has type %s, whose AppendText method Go 1.27 calls and Go 1.26 does not", typeref.String(code.Type))
+	case problem.UnknownEnum:
+		return say("list them with //toolvet:schema, or write //toolvet:enum off",
+			"has type %s, whose %s method toolvet cannot follow, so the model is not told its values", typeref.String(code.Type), code.Method)
 	case problem.NewerOption:
+		if code.Settled {
+			return say("remove it", "has the json option %q, for which encoding/json refuses the whole struct", code.Option)
+		}
 		return say("remove it", "has the json option %q, which Go 1.26 ignores and later releases do not", code.Option)
 	case problem.QuotedNamedPointer:
 		return say("remove the option", "has the ,string option and a named pointer type, which Go releases combine differently")

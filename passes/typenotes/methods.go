@@ -20,7 +20,7 @@ import (
 func (n *notes) addMethod(decl *ast.FuncDecl) {
 	name := decl.Name.Name
 	// The bodies of a dependency's marshalers are not loaded, and every driver must agree.
-	marshals := (name == "MarshalJSON" || name == "UnmarshalJSON") && source.Local(n.pass)
+	marshals := (name == "MarshalJSON" || name == "UnmarshalJSON" || name == "MarshalJSONTo" || name == "UnmarshalJSONFrom") && source.Local(n.pass)
 	if decl.Recv == nil || decl.Body == nil || !marshals && !slices.Contains(typeinfo.Hooks, name) {
 		return
 	}
@@ -50,9 +50,9 @@ func (n *notes) readMethods(obj *types.TypeName) *typeinfo.Methods {
 			read.Properties = n.table(decl)
 		case "GetFieldDocString":
 			read.FieldDocs = n.table(decl)
-		case "UnmarshalJSON":
+		case "UnmarshalJSON", "UnmarshalJSONFrom":
 			read.Reads = n.jsonTypes(decl)
-		case "MarshalJSON":
+		case "MarshalJSON", "MarshalJSONTo":
 			read.Writes = n.jsonTypes(decl)
 		}
 	}
@@ -144,6 +144,12 @@ func (n *notes) jsonTypes(decl *ast.FuncDecl) []string {
 	var names []string
 	for node := range ast.Preorder(decl.Body) {
 		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			if obj := n.pass.TypesInfo.Uses[node.Sel]; obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == "encoding/json/jsontext" {
+				if name, opens := map[string]string{"BeginObject": "object", "BeginArray": "array"}[obj.Name()]; opens {
+					names = append(names, name)
+				}
+			}
 		case *ast.BasicLit:
 			if slices.Contains([]string{`'"'`, "`\"`", `"\""`}, node.Value) {
 				names = append(names, "string")
@@ -154,10 +160,12 @@ func (n *notes) jsonTypes(decl *ast.FuncDecl) []string {
 				continue
 			}
 			switch typeref.FuncID(callee) {
-			case "strconv.Quote", "strconv.Unquote":
+			case "strconv.Quote", "strconv.Unquote", "encoding/json/jsontext.String", "encoding/json/jsontext.Token.String":
 				names = append(names, "string")
-			case "encoding/json.Marshal", "encoding/json.Unmarshal":
-				t := typeref.Deref(n.pass.TypesInfo.TypeOf(node.Args[len(node.Args)-1]))
+			case "encoding/json/jsontext.Int", "encoding/json/jsontext.Uint", "encoding/json/jsontext.Float":
+				names = append(names, "number")
+			case "encoding/json.Marshal", "encoding/json.Unmarshal", "encoding/json/v2.MarshalEncode", "encoding/json/v2.UnmarshalDecode":
+				t := typeref.Deref(n.pass.TypesInfo.TypeOf(node.Args[min(1, len(node.Args)-1)]))
 				if marshaler, _, _ := types.LookupFieldOrMethod(t, true, nil, decl.Name.Name); marshaler == nil && schema.JSONType(t) != "" {
 					names = append(names, schema.JSONType(t))
 				}

@@ -5,20 +5,18 @@ package typenotes
 import (
 	"cmp"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
@@ -49,15 +47,19 @@ type notes struct {
 	pass    *analysis.Pass
 	types   map[*types.TypeName]declaration
 	fields  map[*types.Var]typeinfo.Field
-	consts  map[*types.TypeName][]typeinfo.Const
+	consts  map[*types.TypeName][]declaredConst
 	methods map[*types.TypeName][]*ast.FuncDecl
+	// speller is made for the first enum that has text methods, and texts has what it found for each.
+	speller *framework.Speller
+	texts   map[*types.TypeName]spelling
 	deep    bool // declarations inside functions have been read too
 }
 
 func run(pass *analysis.Pass) (any, error) {
 	n := &notes{
 		pass: pass, types: make(map[*types.TypeName]declaration), fields: make(map[*types.Var]typeinfo.Field),
-		consts: make(map[*types.TypeName][]typeinfo.Const), methods: make(map[*types.TypeName][]*ast.FuncDecl),
+		consts: make(map[*types.TypeName][]declaredConst), texts: make(map[*types.TypeName]spelling),
+		methods: make(map[*types.TypeName][]*ast.FuncDecl),
 	}
 	index := &typeinfo.Index{Describe: n.describe, OwnField: n.ownField}
 	standard := source.Module(pass) == ""
@@ -157,40 +159,6 @@ func read(doc, comment *ast.CommentGroup) typeinfo.Notes {
 	return notes
 }
 
-func (n *notes) addConstants(decl *ast.GenDecl) {
-	for _, spec := range decl.Specs {
-		spec := spec.(*ast.ValueSpec)
-		doc := spec.Doc
-		if !decl.Lparen.IsValid() {
-			doc = decl.Doc
-		}
-		for _, name := range spec.Names {
-			c, ok := n.pass.TypesInfo.Defs[name].(*types.Const)
-			if !ok || c.Name() == "_" {
-				continue
-			}
-			if named, ok := types.Unalias(c.Type()).(*types.Named); ok && named.Obj().Pkg() == n.pass.Pkg {
-				n.consts[named.Obj()] = append(n.consts[named.Obj()], typeinfo.Const{JSON: constantJSON(c), Doc: cmp.Or(doctext.Text(doc), doctext.Text(spec.Comment))})
-			}
-		}
-	}
-}
-
-func constantJSON(c *types.Const) string {
-	switch v := c.Val(); v.Kind() {
-	case constant.String:
-		return jsontree.String(constant.StringVal(v)).String()
-	case constant.Float:
-		bits := 64
-		if types.Identical(c.Type().Underlying(), types.Typ[types.Float32]) {
-			bits = 32
-		}
-		f, _ := constant.Float64Val(v)
-		return strconv.FormatFloat(f, 'g', -1, bits)
-	}
-	return c.Val().ExactString()
-}
-
 // readFunctions finds the types that are declared inside functions. Few packages need them.
 func (n *notes) readFunctions() {
 	if !n.deep {
@@ -233,13 +201,7 @@ func (n *notes) describeOwn(obj *types.TypeName) *typeinfo.Type {
 		t.Doc, _, _ = strings.Cut(t.Doc, "\n\n") // the rest is about Go
 	}
 	t.Enum, _ = marker.Enum(directive.In(d.doc, d.spec.Comment))
-	if basic, ok := obj.Type().Underlying().(*types.Basic); ok && (t.Enum == typeinfo.EnumOn || basic.Info()&types.IsString != 0) {
-		for _, c := range n.consts[obj] {
-			if !slices.ContainsFunc(t.Consts, func(other typeinfo.Const) bool { return other.JSON == c.JSON }) {
-				t.Consts = append(t.Consts, typeinfo.Const{JSON: c.JSON, Doc: strings.Join(strings.Fields(doctext.Description(c.Doc)), " ")})
-			}
-		}
-	}
+	n.describeValues(obj, t)
 	t.Fields = n.fieldNotes(obj, d)
 	return t
 }

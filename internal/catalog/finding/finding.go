@@ -64,6 +64,24 @@ func AboutProperty(e *entry.Entry, path, text string) Finding {
 	return f
 }
 
+// AboutPath returns a finding on the part of an entry's input or output at a path, such as "filter.tags[]", or on the entry if that is "".
+// It is placed at the field or the option that declares the part, if that is in sight.
+func AboutPath(e *entry.Entry, direction schema.Direction, path, text string) Finding {
+	result := e.Input
+	if direction == schema.Output {
+		result = e.Output
+	}
+	switch f := result.FieldAt(path); {
+	case f != nil && f.Editable:
+		return AboutField(e, f, "%s", text)
+	case path == "":
+		return About(e, "%s", text)
+	case direction == schema.Input:
+		return AboutProperty(e, path, text)
+	}
+	return About(e, "has the output property %s, which %s", path, text)
+}
+
 // As returns the finding with another level.
 func (f Finding) As(level Level) Finding {
 	f.Level = level

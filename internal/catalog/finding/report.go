@@ -2,6 +2,7 @@ package finding
 
 import (
 	"cmp"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -37,6 +38,13 @@ func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) (used Use
 	}
 	used, seen := make(Used), make(map[identity]bool)
 	check := pass.Analyzer.Name
+	generatedFiles := make(map[*ast.File]bool) // to tell, a file's comments are searched
+	isGenerated := func(file *ast.File) bool {
+		if _, known := generatedFiles[file]; !known {
+			generatedFiles[file] = source.Generated(file)
+		}
+		return generatedFiles[file]
+	}
 	Sort(pass.Fset, findings)
 	for _, f := range findings {
 		if !f.Unsilenced && f.silenced(check, ignores, used) {
@@ -48,7 +56,9 @@ func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) (used Use
 		} else if f.field != nil {
 			id = identity{field: f.field.Var.Origin(), text: f.same}
 		}
-		if file := source.FileOf(pass, f.Pos); seen[id] || file != nil && source.Generated(file) {
+		generated := isGenerated(source.FileOf(pass, f.Pos))
+		// What stops the export must be seen, wherever it is.
+		if seen[id] || generated && !f.Fatal {
 			continue
 		}
 		seen[id] = true
@@ -59,7 +69,7 @@ func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) (used Use
 			f.Level = Error
 		}
 		d := analysis.Diagnostic{Pos: f.Pos, Category: f.Level.String(), Message: Printable(f.Message)}
-		if f.Fix != nil {
+		if f.Fix != nil && !generated {
 			d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
 		}
 		if f.Level == Note {

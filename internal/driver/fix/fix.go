@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"go/format"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/driver"
@@ -19,8 +18,9 @@ type File struct {
 }
 
 // Apply returns the files that the findings' fixes change, sorted by name. It writes nothing.
+// The function analysed gives the text that the findings are about, since the file may have been saved again by now.
 // Identical edits count once. A fix that overlaps an earlier one is left for the next run.
-func Apply(findings []driver.Finding) ([]File, error) {
+func Apply(findings []driver.Finding, analysed func(name string) []byte) []File {
 	edits := make(map[string][]driver.Edit)
 	for _, f := range findings {
 		if f.Fix == nil {
@@ -32,13 +32,11 @@ func Apply(findings []driver.Finding) ([]File, error) {
 	}
 	var files []File
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
-		old, err := os.ReadFile(name)
-		if err != nil {
-			return nil, err
+		if old := analysed(name); old != nil {
+			files = append(files, File{name, old, keepFormat(old, splice(old, edits[name]))})
 		}
-		files = append(files, File{name, old, keepFormat(old, splice(old, edits[name]))})
 	}
-	return files, nil
+	return files
 }
 
 func splice(src []byte, edits []driver.Edit) []byte {

@@ -1,64 +1,15 @@
 package load
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"go/version"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 )
-
-type goEnv struct {
-	GOVERSION, GOMOD, GOWORK, GOARCH string
-}
-
-// readEnv asks the go command about itself, and fails if nothing could be loaded with it.
-func readEnv(ctx context.Context, cfg Config) (goEnv, error) {
-	var env goEnv
-	if cfg.Dir != "" {
-		if _, err := os.Stat(cfg.Dir); err != nil {
-			return env, fmt.Errorf("cannot work in %s: %w", cfg.Dir, errors.Unwrap(err))
-		}
-	}
-	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOVERSION", "GOMOD", "GOWORK", "GOARCH")
-	cmd.Dir, cmd.Env = cfg.Dir, cfg.Env
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return env, fmt.Errorf("the go command failed: %s", bytes.TrimSpace(exit.Stderr))
-	} else if err != nil {
-		return env, fmt.Errorf("cannot run the go command: %w; install Go, and put it on PATH", err)
-	}
-	if err := json.Unmarshal(out, &env); err != nil {
-		return env, fmt.Errorf("reading the output of go env: %w", err)
-	}
-	if (env.GOMOD == "" || env.GOMOD == os.DevNull) && (env.GOWORK == "" || env.GOWORK == "off") {
-		dir, _ := filepath.Abs(cfg.Dir)
-		return env, fmt.Errorf("there is no go.mod in %s or above it; run toolvet inside a module, or create one with go mod init", dir)
-	}
-	return env, CheckToolchain(env.GOVERSION)
-}
-
-var goRelease = regexp.MustCompile(`go1\.[0-9]+`)
-
-// CheckToolchain fails if this program is too old to read the standard library of the given Go version.
-func CheckToolchain(toolchain string) error {
-	theirs, ours := goRelease.FindString(toolchain), goRelease.FindString(runtime.Version())
-	if ours != "" && version.Compare(theirs, ours) > 0 {
-		return fmt.Errorf("this toolvet was built with %s and cannot read the standard library of %s; install it again with %[2]s, or run it as go tool toolvet", ours, theirs)
-	}
-	return nil
-}
 
 var listNoise = regexp.MustCompile(`(?s)^.*?stderr: `)
 
@@ -78,9 +29,14 @@ func listErrors(roots []*packages.Package, cfg Config) error {
 				continue
 			}
 			line, _, _ := strings.Cut(err.Msg, "; to add")
-			if missingDependency.MatchString(err.Msg) {
+			switch {
+			case missingDependency.MatchString(err.Msg):
 				remedy = "a dependency is missing; run go mod tidy, or go mod download"
-			} else if err.Pos == "" && slices.Contains(roots, p) {
+			case strings.Contains(err.Msg, "import cycle"):
+				remedy = "remove one of those imports; go build shows the same error"
+			case isAboutGenerated(err):
+				remedy = Generated + " is out of date; run toolvet gen"
+			case err.Pos == "" && slices.Contains(roots, p):
 				remedy = "check the pattern, and any -tags"
 			}
 			if err.Pos != "" {

@@ -24,9 +24,6 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// Generated is the name of the files that toolvet gen writes.
-const Generated = "toolvet_gen.go"
-
 // Config says what to load, and how.
 type Config struct {
 	Dir  string
@@ -38,6 +35,8 @@ type Config struct {
 	// Forgive, if not nil, says that generated files are about to be replaced. They
 	// are not read, and a type error is forgiven if it says so.
 	Forgive func(types.Error) bool
+	// Read, if not nil, is given the text of each of the user's own files as it was analysed. It is called from several goroutines.
+	Read func(name string, text []byte)
 	// Progress, if not nil, is called from several goroutines as packages are done.
 	Progress func(done, total int)
 }
@@ -49,9 +48,7 @@ var errNeedsCgo = errors.New("needs cgo")
 
 // Packages returns the packages that match the patterns, with syntax and types.
 func Packages(ctx context.Context, cfg Config, patterns ...string) ([]*packages.Package, error) {
-	if len(patterns) == 0 {
-		patterns = []string{"./..."}
-	}
+	patterns = packagePatterns(patterns, cfg.Dir)
 	list := &packages.Config{Context: ctx, Mode: metadata, Dir: cfg.Dir, Env: cfg.Env}
 	if cfg.Tags != "" {
 		list.BuildFlags = []string{"-tags=" + cfg.Tags}
@@ -65,22 +62,55 @@ func Packages(ctx context.Context, cfg Config, patterns ...string) ([]*packages.
 	})
 	env, err := readEnv(ctx, cfg)
 	_ = listing.Wait() // its error is second to the environment's, which may be its cause
+	if err == nil && env.flag("modfile") != "" {
+		env.passModfile(list)
+		roots, listErr = listRoots(list, cfg, patterns)
+	}
 	if err = cmp.Or(err, listErr); err != nil {
+		return nil, err
+	}
+	files, err := readOverlay(env.flag("overlay"), cfg.Dir)
+	if err != nil {
 		return nil, err
 	}
 
 	sizes := types.SizesFor("gc", env.GOARCH)
-	err = newLoader(ctx, cfg, sizes, roots).run()
+	err = newLoader(ctx, cfg, sizes, files, roots).run()
 	if errors.Is(err, errNeedsCgo) {
 		list.Mode |= packages.NeedCompiledGoFiles
 		if roots, err = listRoots(list, cfg, patterns); err == nil {
-			err = newLoader(ctx, cfg, sizes, roots).run()
+			err = newLoader(ctx, cfg, sizes, files, roots).run()
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	return roots, nil
+}
+
+// packagePatterns puts its package in the place of each Go file, since an editor or a commit hook names only the files that changed.
+func packagePatterns(patterns []string, dir string) (list []string) {
+	if len(patterns) == 0 {
+		return []string{"./..."}
+	}
+	for _, pattern := range patterns {
+		if info, err := os.Stat(inDir(dir, pattern)); err == nil && !info.IsDir() && strings.HasSuffix(pattern, ".go") {
+			if pattern = filepath.Dir(pattern); !filepath.IsAbs(pattern) {
+				pattern = "./" + filepath.ToSlash(pattern)
+			}
+		}
+		if !slices.Contains(list, pattern) {
+			list = append(list, pattern)
+		}
+	}
+	return list
+}
+
+func inDir(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
 }
 
 func listRoots(list *packages.Config, cfg Config, patterns []string) ([]*packages.Package, error) {
@@ -91,6 +121,11 @@ func listRoots(list *packages.Config, cfg Config, patterns []string) ([]*package
 	if cfg.Tests && !list.Tests && slices.ContainsFunc(roots, hasMarkedTests) {
 		list.Tests = true
 		return listRoots(list, cfg, patterns)
+	}
+	if cfg.Forgive != nil && list.Overlay == nil {
+		if list.Overlay = hideBrokenGenerated(roots); list.Overlay != nil {
+			return listRoots(list, cfg, patterns)
+		}
 	}
 	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool {
 		return strings.HasSuffix(p.ID, ".test") || p.ForTest != "" && !hasMarkedTests(p)

@@ -11,7 +11,6 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -37,6 +36,8 @@ type node struct {
 	reachesFramework   bool // it imports any package whose version the analysis wants
 
 	strict bool // it was read whole, so its errors are real
+	// lacksC says that it, or a package that it needs, uses names from C that were not looked up. See cgo.go.
+	lacksC bool
 
 	mu     sync.Mutex
 	wanted map[string]bool // the names that its importers use
@@ -58,13 +59,14 @@ type loader struct {
 	ctx     context.Context // a loader lasts for one call
 	fset    *token.FileSet
 	sizes   types.Sizes
+	files   overlay
 	nodes   []*node // imports first
 	workers chan struct{}
 	done    atomic.Int64
 }
 
-func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, roots []*packages.Package) *loader {
-	l := &loader{Config: cfg, ctx: ctx, fset: token.NewFileSet(), sizes: sizes, workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
+func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, files overlay, roots []*packages.Package) *loader {
+	l := &loader{Config: cfg, ctx: ctx, fset: token.NewFileSet(), sizes: sizes, files: files, workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	named, modules := make(map[*packages.Package]bool), make(map[string]bool)
 	for _, p := range roots {
 		if named[p] = true; p.Module != nil {
@@ -147,15 +149,18 @@ func (l *loader) read(n *node) error {
 	whole, size := n.whole, 0
 	for i, name := range names {
 		var err error
-		if sources[i], err = os.ReadFile(name); err != nil {
+		if sources[i], err = l.files.read(name); err != nil {
 			return err
+		}
+		if l.Read != nil && n.whole {
+			l.Read(name, sources[i])
 		}
 		size += len(sources[i])
 		whole = whole || n.Module != nil && framework.Owner(n.PkgPath) == "" && bytes.Contains(sources[i], []byte(directive.Prefix))
 	}
 	whole = whole || n.Module != nil && framework.IsSmallHelper(size, maps.Keys(n.Imports))
 	for i, name := range names {
-		if l.Forgive != nil && filepath.Base(name) == Generated && n.Module != nil && n.Module.Main && generatedHeader.Match(sources[i]) {
+		if l.Forgive != nil && filepath.Base(name) == Generated && n.Module != nil && n.Module.Main && IsGenerated(sources[i]) {
 			continue
 		}
 		if !whole {
@@ -174,10 +179,11 @@ func (l *loader) read(n *node) error {
 	}
 	n.TypesInfo = newInfo(whole || slices.ContainsFunc(n.Syntax, hasBodies))
 	n.strict = whole
-	return n.passOn()
+	if n.passOn(); n.lacksC && n.needsCgo(sources) {
+		return errNeedsCgo
+	}
+	return nil
 }
-
-var generatedHeader = regexp.MustCompile(`(?m)^// Code generated .* DO NOT EDIT\.\r?$`)
 
 func newInfo(bodies bool) *types.Info {
 	info := &types.Info{Defs: make(map[*ast.Ident]types.Object), Types: make(map[ast.Expr]types.TypeAndValue), Uses: make(map[*ast.Ident]types.Object)}
@@ -191,7 +197,7 @@ func newInfo(bodies bool) *types.Info {
 var qualifiedName = regexp.MustCompile(`([\w[:^ascii:]]+)\.([\w[:^ascii:]]+)`)
 
 // passOn tells each import which of its names the package uses.
-func (n *node) passOn() error {
+func (n *node) passOn() {
 	for _, file := range n.Syntax {
 		used := make(map[string][]string) // by the name before the dot
 		for x := range ast.Preorder(file) {
@@ -208,15 +214,12 @@ func (n *node) passOn() error {
 		}
 		for _, spec := range file.Imports {
 			path := strings.Trim(spec.Path.Value, "\"`")
-			if path == "C" && n.Module != nil && (n.strict || used["C"] != nil) && n.CompiledGoFiles == nil {
-				return errNeedsCgo
-			}
+			n.lacksC = n.lacksC || path == "C" && (n.strict || used["C"] != nil) && n.CompiledGoFiles == nil
 			if i := slices.IndexFunc(n.imports, func(dep *node) bool { return dep.Package == n.Imports[path] }); i >= 0 {
 				n.want(n.imports[i], spec, used)
 			}
 		}
 	}
-	return nil
 }
 
 func (n *node) want(dep *node, spec *ast.ImportSpec, used map[string][]string) {
@@ -253,6 +256,7 @@ func (l *loader) check(n *node) {
 	for _, dep := range n.imports {
 		if n.needed[dep] && dep.Types != nil {
 			n.Imports[dep.PkgPath], imports = dep.Package, append(imports, dep.Types)
+			n.lacksC = n.lacksC || dep.lacksC && dep.Module != nil
 		}
 	}
 	if n.TypesInfo == nil {
@@ -281,7 +285,7 @@ func (l *loader) check(n *node) {
 			// What is cut from a dependency leaves errors, such as unused imports, that mean nothing.
 			switch e, ok := errors.AsType[types.Error](err); {
 			case !ok || !n.strict:
-			case l.Forgive != nil && l.Forgive(e):
+			case l.Forgive != nil && l.Forgive(e), n.lacksC && isForWantOfC(e, n.Syntax):
 				forgiven = append(forgiven, e.Pos)
 			default:
 				n.errors = append(n.errors, sourceError{l.fset.Position(e.Pos), strings.Join(strings.Fields(e.Msg), " ")})
@@ -294,6 +298,9 @@ func (l *loader) check(n *node) {
 	n.Types = types.NewPackage(n.PkgPath, n.Name)
 	if len(n.errors) == 0 { // after a syntax error, type errors only mislead
 		_ = types.NewChecker(&config, l.fset, n.Types, n.TypesInfo).Files(n.Syntax) // config.Error has seen each
+	}
+	if n.lacksC && n.strict {
+		forgiven = append(forgiven, untyped(n.Syntax, n.TypesInfo)...)
 	}
 	for _, pos := range forgiven {
 		dropCodeAt(n.Syntax, pos) // analyzers count on complete types

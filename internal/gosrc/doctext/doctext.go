@@ -6,14 +6,19 @@ import (
 	"go/doc/comment"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
+
+const rule = `[-=*#~/_─━═]`
 
 var (
 	listItem      = regexp.MustCompile(`^([-*•]|[0-9]+[.)]) `)
 	javadocMargin = regexp.MustCompile(`(?m)^[ \t]*\* ?`)
 	// Notes to other tools, such as Kubernetes' +optional, describe nothing. Nor does a field that is commented out.
-	toolNote    = regexp.MustCompile(`^\s*(\+[a-z][\w:./-]*([=(].*)?|nolint\b.*|#nosec\b.*|toolvet:.*|\w+\s+\S+\s+\x60\w+:".*"\x60(\s*//.*)?)$`)
-	placeholder = regexp.MustCompile(`^\W*((TODO|FIXME|XXX)(\W*$|[:(-]| (?i:add|write|describe|document|fill|fix|improve|update)\b)|(?i:todo|fixme|tbd)\W*$)`)
+	toolNote = regexp.MustCompile(`^\s*(\+[a-z][\w:./-]*([=(].*)?|nolint\b.*|#nosec\b.*|toolvet:.*|\w+\s+\S+\s+\x60\w+:".*"\x60(\s*//.*)?)$`)
+	// A heading such as "--- paging ---", or one between two rules, is about the fields below it, and describes none.
+	sectionHeading = regexp.MustCompile(`^(?:` + rule + `{3,}\n.*\n` + rule + `{3,}|` + rule + `{2,} .* ` + rule + `{2,}|` + rule + `{3,}(?: .*)?)\n+`)
+	placeholder    = regexp.MustCompile(`^\W*((TODO|FIXME|XXX)(\W*$|[:(-]| (?i:add|write|describe|document|fill|fix|improve|update)\b)|(?i:todo|fixme|tbd)\W*$)`)
 )
 
 // IsPlaceholder reports whether a description is only a reminder to write one.
@@ -23,6 +28,9 @@ func IsPlaceholder(description string) bool { return placeholder.MatchString(des
 // field. The margin of a block comment is that of the code around it, and is removed.
 func Text(group *ast.CommentGroup) string {
 	text := group.Text()
+	if first, _ := utf8.DecodeRuneInString(text); strings.ContainsRune(rule, first) {
+		text = sectionHeading.ReplaceAllString(text, "")
+	}
 	if group == nil || len(group.List) > 1 || !strings.HasPrefix(group.List[0].Text, "/*") {
 		return text
 	}
@@ -88,4 +96,9 @@ func FirstSentence(description string) string {
 		return line[:i+1]
 	}
 	return line
+}
+
+// IsDeprecated reports whether a comment has a paragraph that starts with "Deprecated:", as Go's convention has it.
+func IsDeprecated(text string) bool {
+	return strings.HasPrefix(text, "Deprecated:") || strings.Contains(text, "\n\nDeprecated:")
 }

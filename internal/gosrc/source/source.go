@@ -49,7 +49,7 @@ func Files(pass *analysis.Pass) []*ast.File {
 // Generated reports whether a tool wrote the file. The copy that cgo makes of a
 // file does not count.
 func Generated(file *ast.File) bool {
-	return ast.IsGenerated(file) && !strings.Contains(file.Comments[0].Text(), "cmd/cgo")
+	return file != nil && ast.IsGenerated(file) && !strings.Contains(file.Comments[0].Text(), "cmd/cgo")
 }
 
 // FileOf returns the file that holds pos, or nil.

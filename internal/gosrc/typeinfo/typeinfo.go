@@ -34,13 +34,16 @@ type Type struct {
 	Editable bool   // it is the user's own, and not generated
 	Enum     EnumMode
 	Consts   []Const
-	Fields   []Notes // in the order of [Fields]; nil if none has any
-	Methods  *Methods
+	// Texts has the constants as the type's text methods spell them. It is nil if there are no such methods, or they cannot be followed.
+	Texts   []Const
+	Fields  []Notes // in the order of [Fields]; nil if none has any
+	Methods *Methods
 }
 
 // A Const is a constant of an enum type.
 type Const struct {
-	JSON, Doc string
+	JSON, Doc  string
+	Deprecated bool
 }
 
 // Hooks names those of invopop's hook methods whose bodies are read, in any package.

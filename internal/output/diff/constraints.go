@@ -6,42 +6,52 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
+// listedValues returns the array of values that enum and const leave between them, or nil if there is neither.
+func listedValues(s *jsontree.Value) *jsontree.Value {
+	list, only := s.Get("enum"), s.Get("const")
+	switch {
+	case only == nil:
+		return list
+	case list == nil || list.Contains(only):
+		return jsontree.Array(only)
+	}
+	return jsontree.Array()
+}
+
 // values compares enum and const, for values of the given types.
 func (c *comparison) values(old, current *jsontree.Value, names []string, path string) {
 	allowed := func(s *jsontree.Value) *jsontree.Value {
-		list := s.Get("enum")
-		if only := s.Get("const"); only != nil && (list == nil || list.Contains(only)) {
-			list = jsontree.Array(only)
-		} else if only != nil {
-			list = jsontree.Array()
-		}
+		list := listedValues(s)
 		if list == nil {
 			return nil
 		}
-		return jsontree.Array(slices.DeleteFunc(slices.Clone(list.Items), func(v *jsontree.Value) bool {
+		return jsontree.Array(slices.DeleteFunc(slices.Concat(list.Items, s.Get(jsontree.RetiredValues).Elems()), func(v *jsontree.Value) bool {
 			return !slices.Contains(names, v.TypeName()) && (v.Kind != jsontree.KindNumber || !slices.Contains(names, "integer"))
 		})...)
 	}
-	before, after := allowed(old), allowed(current)
-	switch {
-	case before == nil && after != nil:
+	switch before, after := allowed(old), allowed(current); {
+	case before == nil && after == nil:
+	case before == nil:
 		c.narrowed(path, "is now limited to %s", after)
-	case before != nil && after == nil:
+	case after == nil:
 		c.widened(path, "was limited to %s, and now is not", before)
-	}
-	if before == nil || after == nil {
-		return
-	}
-	for _, v := range before.Items {
-		if !after.Contains(v) {
+	default:
+		for _, v := range without(before, after) {
 			c.narrowed(path, "lost the value %s", v)
 		}
-	}
-	for _, v := range after.Items {
-		if !before.Contains(v) {
+		for _, v := range without(after, before) {
 			c.widened(path, "gained the value %s", v)
 		}
 	}
+}
+
+// without returns the items of one array that another lacks.
+func without(list, other *jsontree.Value) []*jsontree.Value {
+	has := make(map[string]bool)
+	for _, v := range other.Items {
+		has[v.Identity()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(list.Items), func(v *jsontree.Value) bool { return has[v.Identity()] })
 }
 
 // A bound is the tighter of an inclusive and an exclusive limit.
@@ -81,6 +91,9 @@ func (b bound) String() string {
 func (c *comparison) bounds(old, current *jsontree.Value, path, inclusive, exclusive string, sign int) {
 	of := func(s *jsontree.Value) bound {
 		closed, open := bound{inclusive, s.Get(inclusive), false}, bound{exclusive, s.Get(exclusive), true}
+		if open.value.IsTrue() { // in draft 4, it is a flag on the other keyword
+			open.value = closed.value
+		}
 		if tighter(open, closed, sign) > 0 {
 			return open
 		}

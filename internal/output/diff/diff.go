@@ -2,14 +2,10 @@
 package diff
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
-	"strings"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -69,23 +65,37 @@ func Compare(before, after *manifest.Document) []Change {
 }
 
 func (d *differ) entries(kind string, before, after map[string]*manifest.Entry) {
+	successors := make(map[string]*manifest.Entry) // by an earlier name
+	for _, e := range after {
+		for _, alias := range e.Aliases {
+			successors[alias] = e
+		}
+	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		d.kind, d.name = kind, name
-		switch {
+		switch isRenamed := func(alias string) bool { return before[alias] != nil && after[alias] == nil }; {
+		case before[name] == nil && slices.ContainsFunc(after[name].Aliases, isRenamed): // it is compared under that name
 		case before[name] == nil:
 			d.add(Compatible, "", "was added")
-		case after[name] == nil:
-			d.add(Breaking, "", "was removed")
-		default:
+		case after[name] != nil:
 			d.variants(before[name], after[name])
+		case successors[name] != nil:
+			d.add(Compatible, "", "was renamed to %q, and still answers to its old name", successors[name].Name)
+			d.variants(before[name], successors[name])
+		default:
+			d.add(Breaking, "", "was removed")
 		}
 	}
 }
 
 // variants pairs the registrations of one name: first those that have not changed, since their order may have.
 func (d *differ) variants(before, after *manifest.Entry) {
+	if before.Variants == nil && after.Variants == nil {
+		d.entry(before, after)
+		return
+	}
 	olds, news := append([]*manifest.Entry{before}, before.Variants...), append([]*manifest.Entry{after}, after.Variants...)
 	olds = slices.DeleteFunc(olds, func(old *manifest.Entry) bool {
 		i := slices.IndexFunc(news, func(e *manifest.Entry) bool {
@@ -108,95 +118,4 @@ func (d *differ) variants(before, after *manifest.Entry) {
 	for _, added := range news[min(len(olds), len(news)):] {
 		d.add(Unclassified, "", "has a new variant in %s; which one is served depends on run time", added.Source.Function)
 	}
-}
-
-func (d *differ) entry(before, after *manifest.Entry) {
-	if before.Stream != after.Stream {
-		d.add(Breaking, "", "changed between one result and a stream of them")
-	}
-	sameJSON := func(a, b json.RawMessage) bool { return jsontree.Equal(jsontree.FromRaw(a), jsontree.FromRaw(b)) }
-	for _, field := range []struct {
-		name string
-		same bool
-	}{
-		{"description", before.Description == after.Description},
-		{"title", before.Title == after.Title},
-		{"async flag", before.Async == after.Async},
-		{"metadata", maps.EqualFunc(before.Metadata, after.Metadata, sameJSON)},
-		{"state schema", sameJSON(before.StateSchema, after.StateSchema)},
-	} {
-		if !field.same {
-			d.add(Compatible, "", "has a change to its %s", field.name)
-		}
-	}
-	oldHints, newHints := hints(before), hints(after)
-	for field := range reflect.TypeFor[manifest.Annotations]().Fields() {
-		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		d.annotation("", "annotation "+key, oldHints.Get(key), newHints.Get(key))
-	}
-	compareSets(d, before.Tools, after.Tools, func(name string) string { return fmt.Sprintf("the tool %q", name) })
-	compareSets(d, before.Nodes, after.Nodes, func(n manifest.Node) string { return fmt.Sprintf("the node %q", n.ID) })
-	compareSets(d, before.Edges, after.Edges, func(e manifest.Edge) string { return fmt.Sprintf("an edge from %q to %q", e.Source, e.Target) })
-
-	d.schema("input", before, after, before.InputSchema, after.InputSchema)
-	d.schema("output", before, after, before.OutputSchema, after.OutputSchema)
-}
-
-func hints(e *manifest.Entry) *jsontree.Value {
-	data, _ := jsontree.Encode(e.Annotations, 0) // strings and booleans always encode
-	return jsontree.FromRaw(data)
-}
-
-// annotation records a change to what constrains nothing, with the values unless they are prose.
-func (d *differ) annotation(path, name string, before, after *jsontree.Value) {
-	switch {
-	case jsontree.Equal(before, after):
-	case name == "description" || name == "examples":
-		d.add(Compatible, path, "has a change to its %s", name)
-	case before == nil:
-		d.add(Compatible, path, "gained the %s %s", name, after)
-	case after == nil:
-		d.add(Compatible, path, "lost the %s %s", name, before)
-	default:
-		d.add(Compatible, path, "changed its %s from %s to %s", name, before, after)
-	}
-}
-
-func compareSets[T comparable](d *differ, before, after []T, name func(T) string) {
-	for _, item := range before {
-		if !slices.Contains(after, item) {
-			d.add(Compatible, "", "lost %s", name(item))
-		}
-	}
-	for _, item := range after {
-		if !slices.Contains(before, item) {
-			d.add(Compatible, "", "gained %s", name(item))
-		}
-	}
-}
-
-func (d *differ) schema(side string, before, after *manifest.Entry, oldRaw, newRaw json.RawMessage) {
-	old, current := jsontree.FromRaw(oldRaw), jsontree.FromRaw(newRaw)
-	wasUnknown, isUnknown := slices.Contains(before.Unresolved, side+"_schema"), slices.Contains(after.Unresolved, side+"_schema")
-	switch {
-	case wasUnknown != isUnknown:
-		d.add(Unclassified, side, "is not known from source in one of the documents")
-	case old == nil && current == nil:
-	case wasUnknown && (old == nil || current == nil):
-		d.add(Unclassified, side, "is not known from source in either document")
-	case side == "output" && old == nil:
-		d.add(Compatible, side, "was added")
-	case side == "output" && current == nil:
-		d.add(Breaking, side, "was removed")
-	case !jsontree.Equal(old, current) && (isOpaque(old) || isOpaque(current)):
-		d.add(Unclassified, side, "is not a JSON Schema in one of the documents")
-	default:
-		c := &comparison{differ: d, input: side == "input", oldRoot: old, newRoot: current, seen: make(map[[2]*jsontree.Value]bool)}
-		c.compare(old, current, side)
-	}
-}
-
-// isOpaque reports whether a framework was given something else, such as a string, for a schema.
-func isOpaque(s *jsontree.Value) bool {
-	return s != nil && !s.IsSchema()
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,9 @@ import (
 type comparison struct {
 	*differ
 
-	input            bool
+	input bool
+	// fillsDefaults says that a default in the schema is what the function gets, and not only a remark.
+	fillsDefaults    bool
 	oldRoot, newRoot *jsontree.Value
 	seen             map[[2]*jsontree.Value]bool // each pair is compared once, at the first path to it
 }
@@ -27,7 +30,7 @@ func (c *comparison) widened(path, format string, args ...any) {
 }
 
 var (
-	annotations = []string{"description", "title", "default", "examples", "deprecated", "readOnly", "writeOnly"}
+	annotations = []string{"description", "title", "examples", "deprecated", "readOnly", "writeOnly"}
 	bookkeeping = []string{"$schema", "$id", "$comment", "$anchor", "$defs", "definitions"}
 	understood  = []string{
 		"type", "enum", "const", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
@@ -35,11 +38,15 @@ var (
 		"properties", "required", "additionalProperties", "propertyNames", "minProperties", "maxProperties",
 	}
 	// These change what properties, additionalProperties and items mean.
-	entangling = []string{"patternProperties", "prefixItems", "unevaluatedProperties", "unevaluatedItems"}
+	entangling = []string{"patternProperties", "prefixItems", "additionalItems", "unevaluatedProperties", "unevaluatedItems"}
 )
 
 func constrains(key string) bool {
-	return !slices.Contains(annotations, key) && !slices.Contains(bookkeeping, key) && !strings.HasPrefix(key, "x-")
+	return !slices.Contains(annotations, key) && key != "default" && !slices.Contains(bookkeeping, key) && !isExtension(key)
+}
+
+func isExtension(key string) bool {
+	return strings.HasPrefix(key, "x-")
 }
 
 // sole reports whether a keyword is the only one that constrains a schema.
@@ -62,34 +69,51 @@ func deref(s, root *jsontree.Value) *jsontree.Value {
 // byType splits a schema into the part that applies to each type that it allows.
 // A union whose branches overlap stays whole.
 func byType(s, root *jsontree.Value, depth int) map[string]*jsontree.Value {
-	s = deref(s, root)
+	s = cmp.Or(deref(s, root), anything)
 	parts := make(map[string]*jsontree.Value)
-	if sole(s, "anyOf") && depth < 8 {
+	const maxDepth = 8
+	if (sole(s, "anyOf") || sole(s, "oneOf")) && depth < maxDepth {
 		overlap := false
-		for _, branch := range s.Get("anyOf").Elems() {
+		for _, branch := range branches(s) {
 			for name, part := range byType(branch, root, depth+1) {
 				overlap = overlap || parts[name] != nil
 				parts[name] = part
 			}
 		}
-		if !overlap {
-			return parts
+		if overlap {
+			for name := range parts {
+				parts[name] = s
+			}
 		}
+		return parts
 	}
-	names := s.Types()
-	if names == nil && !s.IsFalse() {
-		names = jsontree.TypeNames
-	}
-	if slices.Contains(names, "number") {
-		names = append(slices.Clip(names), "integer")
-	}
-	if s == nil {
-		s = anything
-	}
-	for _, name := range names {
+	for _, name := range allowedTypes(s) {
 		parts[name] = s
 	}
 	return parts
+}
+
+// allowedTypes returns the types that a schema's own keywords leave. Where there is "number", there is "integer" too.
+func allowedTypes(s *jsontree.Value) []string {
+	names := slices.Clone(s.Types())
+	if names == nil && !s.IsFalse() {
+		names = slices.Clone(jsontree.TypeNames)
+	}
+	if slices.Contains(names, "number") {
+		names = append(names, "integer")
+	}
+	values := listedValues(s)
+	if values == nil {
+		return names
+	}
+	listed := make(map[string]bool)
+	for _, v := range values.Items {
+		if exact := v.Rat(); exact == nil || !exact.IsInt() {
+			listed[v.TypeName()] = true
+		}
+		listed["integer"] = listed["integer"] || v.Is(jsontree.KindNumber)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !listed[name] })
 }
 
 var anything = jsontree.Object()
@@ -102,6 +126,7 @@ func (c *comparison) compare(old, current *jsontree.Value, path string) {
 	for _, key := range annotations {
 		c.annotation(path, key, annotation(old, c.oldRoot, key), annotation(current, c.newRoot, key))
 	}
+	c.extensions(old, current, path)
 	before, after := byType(old, c.oldRoot, 0), byType(current, c.newRoot, 0)
 	var lost, gained []string
 	var pairs [][2]*jsontree.Value
@@ -134,11 +159,44 @@ func (c *comparison) compare(old, current *jsontree.Value, path string) {
 	}
 }
 
+// holders returns the places where a schema's annotations may be: itself, and behind a reference or beside null.
+func holders(s, root *jsontree.Value) []*jsontree.Value {
+	return []*jsontree.Value{s, deref(s, root), s.NonNull(), deref(s.NonNull(), root)}
+}
+
 func annotation(s, root *jsontree.Value, key string) *jsontree.Value {
-	if v := s.Get(key); v != nil {
-		return v
+	for _, holder := range holders(s, root) {
+		if v := holder.Get(key); v != nil {
+			return v
+		}
 	}
-	return deref(s, root).Get(key)
+	return nil
+}
+
+// extensions compares the keywords that only some client knows the meaning of, such as x-mcp-header.
+func (c *comparison) extensions(old, current *jsontree.Value, path string) {
+	for _, holder := range slices.Concat(holders(old, c.oldRoot), holders(current, c.newRoot)) {
+		for _, m := range holder.Pairs() {
+			if isExtension(m.Key) && m.Key != jsontree.RetiredValues && !jsontree.Equal(annotation(old, c.oldRoot, m.Key), annotation(current, c.newRoot, m.Key)) {
+				c.notUnderstood(path, m.Key)
+			}
+		}
+	}
+}
+
+func (c *comparison) notUnderstood(path, key string) {
+	c.add(Unclassified, path, "has a change under %s, which toolvet cannot classify; judge it yourself", key)
+}
+
+// understands reports whether a keyword, with this value, has a meaning that is compared.
+func understands(m jsontree.Member) bool {
+	isDraft4Flag := strings.HasPrefix(m.Key, "exclusiveM") && m.Value.Is(jsontree.KindBool)
+	isSubschema := m.Key == "items" || m.Key == "additionalProperties" || m.Key == "propertyNames"
+	if !slices.Contains(understood, m.Key) || isSubschema && !m.Value.IsSchema() {
+		return false
+	}
+	isBeyondFloats := m.Value.Is(jsontree.KindNumber) && m.Value.Rat() == nil
+	return isDraft4Flag || !isBeyondFloats && jsontree.Object().Set(m.Key, m.Value).Invalid() == nil
 }
 
 func typeList(parts map[string]*jsontree.Value) string {
@@ -154,10 +212,19 @@ func typeList(parts map[string]*jsontree.Value) string {
 
 // compareParts compares two schemas as far as values of the given types go.
 func (c *comparison) compareParts(old, current *jsontree.Value, names []string, path string) {
+	// A union that has stayed whole allows null for a branch that says no more than that.
+	onlyNull := slices.Equal(names, []string{"null"}) && hasBareNull(old) && hasBareNull(current)
+	if onlyNull || c.taggedUnions(old, current, names, path) {
+		return
+	}
+	if (!old.IsSchema() || !current.IsSchema()) && !jsontree.Equal(old, current) {
+		c.add(Unclassified, path, "is not a JSON Schema in one of the documents")
+		return
+	}
 	entangled := slices.ContainsFunc(entangling, func(key string) bool { return old.Get(key) != nil || current.Get(key) != nil })
 	for _, m := range slices.Concat(old.Pairs(), current.Pairs()) {
-		if constrains(m.Key) && (entangled || !slices.Contains(understood, m.Key)) && !c.same(old, current, m.Key) {
-			c.add(Unclassified, path, "has a change under %s, which toolvet cannot classify; judge it yourself", m.Key)
+		if constrains(m.Key) && (entangled || !understands(m)) && !c.same(old, current, m.Key) {
+			c.notUnderstood(path, m.Key)
 			return
 		}
 	}
@@ -191,69 +258,31 @@ func (c *comparison) compareParts(old, current *jsontree.Value, names []string, 
 func (c *comparison) same(old, current *jsontree.Value, key string) bool {
 	same := jsontree.Equal(old.Get(key), current.Get(key))
 	followed := make(map[string]bool)
-	var follow func(*jsontree.Value)
-	follow = func(s *jsontree.Value) {
-		s.Walk(func(_ string, at jsontree.Child) {
-			if ref := at.Schema.Get("$ref").Str(); ref != "" && same && !followed[ref] {
-				followed[ref] = true
-				same = jsontree.Equal(c.oldRoot.Resolve(ref), c.newRoot.Resolve(ref))
-				follow(c.oldRoot.Resolve(ref))
+	// References are looked for in any value, since a keyword that is not understood may hold schemas.
+	var follow func(key string, v *jsontree.Value)
+	follow = func(key string, v *jsontree.Value) {
+		if ref := v.Str(); ref != "" && slices.Contains(references, key) && same && !followed[ref] {
+			followed[ref] = true
+			before, after := c.oldRoot.Resolve(ref), c.newRoot.Resolve(ref)
+			if isExternal := strings.Contains(ref, "://") && !c.hasDefinitions(); before == nil && !isExternal {
+				before, after = c.oldRoot, c.newRoot // it may mean any part
 			}
-		})
+			same = jsontree.Equal(before, after)
+			follow("", before)
+		}
+		for _, m := range v.Pairs() {
+			follow(m.Key, m.Value)
+		}
+		for _, item := range v.Elems() {
+			follow("", item)
+		}
 	}
-	follow(jsontree.Object().Set(key, old.Get(key)))
+	follow(key, old.Get(key))
 	return same
 }
 
-func (c *comparison) object(old, current *jsontree.Value, path string) {
-	before, after := old.Get("properties"), current.Get("properties")
-	oldOthers, newOthers := old.Get("additionalProperties"), current.Get("additionalProperties")
-	for _, m := range before.Pairs() {
-		if after.Get(m.Key) == nil {
-			c.add(Breaking, path+"."+m.Key, "was removed")
-		} else {
-			c.compare(m.Value, after.Get(m.Key), path+"."+m.Key)
-		}
-	}
-	for _, m := range after.Pairs() {
-		switch {
-		case before.Get(m.Key) != nil:
-		case oldOthers != nil && !oldOthers.IsFalse():
-			c.compare(oldOthers, m.Value, path+"."+m.Key) // it was an entry of a map
-		case c.input && current.Requires(m.Key):
-		default:
-			c.add(Compatible, path+"."+m.Key, "was added")
-		}
-	}
-	for _, name := range current.Get("required").StringItems() {
-		switch {
-		case old.Requires(name), !c.input && before.Get(name) == nil:
-		case before.Get(name) == nil:
-			c.narrowed(path+"."+name, "was added, and is required")
-		default:
-			c.narrowed(path+"."+name, "is now required")
-		}
-	}
-	for _, name := range old.Get("required").StringItems() {
-		if !current.Requires(name) && (after.Get(name) != nil || before.Get(name) == nil) {
-			c.widened(path+"."+name, "is now optional")
-		}
-	}
-	switch {
-	case oldOthers.IsFalse() && !newOthers.IsFalse():
-		c.add(Compatible, path, "now allows other properties") // as an added property is
-	case newOthers.IsFalse() && !oldOthers.IsFalse():
-		c.narrowed(path, "now refuses other properties")
-	default:
-		c.compare(oldOthers, newOthers, path+".*")
-	}
-	if !c.same(old, current, "propertyNames") {
-		names := func(s *jsontree.Value) *jsontree.Value {
-			if names := s.Get("propertyNames"); names != nil {
-				return names
-			}
-			return anything
-		}
-		c.compareParts(names(old), names(current), []string{"string"}, path+" (keys)")
-	}
+var references = []string{"$ref", "$dynamicRef", "$recursiveRef"}
+
+func (c *comparison) hasDefinitions() bool {
+	return c.oldRoot.Get("$defs") != nil || c.oldRoot.Get("definitions") != nil
 }

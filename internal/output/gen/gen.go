@@ -9,6 +9,8 @@ import (
 	"go/ast"
 	"go/build"
 	"go/format"
+	"go/parser"
+	"go/token"
 	"go/types"
 	"io"
 	"io/fs"
@@ -19,6 +21,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -56,7 +59,7 @@ func (f *File) Current() bool {
 // Plan returns the generated file of a package. It writes nothing.
 func Plan(pkg driver.Package) (*File, error) {
 	file := &File{Name: filepath.Join(pkg.Dir, load.Generated)}
-	g := &generator{pkg: pkg, imports: make(map[string]string)}
+	g := &generator{pkg: pkg, imports: make(map[string]string), declared: sync.OnceValue(func() map[string]bool { return declaredNames(pkg) })}
 	var entries []*entry.Entry
 	for _, e := range pkg.Declared.Entries {
 		switch {
@@ -68,12 +71,12 @@ func Plan(pkg driver.Package) (*File, error) {
 		}
 	}
 	old, err := os.ReadFile(file.Name)
-	switch ours := bytes.Contains(old, []byte(header)); {
+	switch ours := bytes.Contains(old, []byte(header)) || err == nil && load.IsBlank(old); {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return nil, err
-	case ours && entries == nil && slices.Contains(pkg.IgnoredFiles, file.Name): // its markers are in another build
+	case ours && entries == nil && slices.Contains(pkg.IgnoredFiles, file.Name) && bytes.Contains(old, []byte("//go:build")): // its markers are in another build
 	case ours:
-		file.Old = old
+		file.Old = append([]byte{}, old...) // an empty file is there all the same
 	case err == nil && entries != nil:
 		return nil, fmt.Errorf("%s was not written by toolvet gen, so it is left alone; rename it", file.Name)
 	}
@@ -87,14 +90,16 @@ func Plan(pkg driver.Package) (*File, error) {
 type generator struct {
 	pkg     driver.Package
 	imports map[string]string // from path to name
-	body    bytes.Buffer
+	// declared has the names in the package's scope, in any build of it.
+	declared func() map[string]bool
+	body     bytes.Buffer
 }
 
 func (g *generator) printf(format string, args ...any) { fmt.Fprintf(&g.body, format, args...) }
 
 // free returns a name like the given one that hides nothing in the package.
 func (g *generator) free(name string) string {
-	for g.pkg.Types.Scope().Lookup(name) != nil || slices.Contains(slices.Collect(maps.Values(g.imports)), name) {
+	for g.declared()[name] || slices.Contains(slices.Collect(maps.Values(g.imports)), name) {
 		name += "_"
 	}
 	return name
@@ -159,7 +164,7 @@ func (g *generator) function(receiver string, entries []*entry.Entry) error {
 		if ast.IsExported(receiver) {
 			name = "Register" + receiver
 		}
-		if g.pkg.Types.Scope().Lookup(name) != nil {
+		if g.declared()[name] {
 			return fmt.Errorf("package %s already declares %s, which toolvet gen needs for the methods of %s; rename it", g.pkg.PkgPath, name, receiver)
 		}
 		star := ""
@@ -259,4 +264,26 @@ func isPlatformName(name string) bool {
 	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }}
 	match, _ := nowhere.MatchFile("", name)
 	return !match
+}
+
+// declaredNames returns the names that a package declares, also in its tests and in the files of other platforms, which are not loaded.
+func declaredNames(pkg driver.Package) map[string]bool {
+	names := make(map[string]bool)
+	for _, name := range pkg.Types.Scope().Names() {
+		names[name] = true
+	}
+	entries, _ := os.ReadDir(pkg.Dir) // the go command has just listed it
+	for _, e := range entries {
+		path := filepath.Join(pkg.Dir, e.Name())
+		if filepath.Ext(path) != ".go" || e.Name() == load.Generated || slices.Contains(pkg.GoFiles, path) {
+			continue
+		}
+		file, _ := parser.ParseFile(token.NewFileSet(), path, nil, 0) // as much as parses will do
+		if file != nil && file.Name.Name == pkg.Name {
+			for name := range file.Scope.Objects { //nolint:staticcheck // the parser's own scope is all that is needed of these files
+				names[name] = true
+			}
+		}
+	}
+	return names
 }

@@ -319,7 +319,7 @@ func (r *Rules) LimitsSets() bool { return r.maxTools > 0 }
 // unless a framework's own server lists it otherwise.
 func (t *Tool) MCP() *jsontree.Value {
 	output := t.Output.Clone()
-	if NeedsNesting(output) && !t.servedByMCP() {
+	if NeedsNesting(output) && !servedByMCP(t.Entry) {
 		output = nested(output)
 	}
 	tool := jsontree.Object().SetText("name", t.Name).SetText("title", t.Title).SetText("description", t.Description).
@@ -334,13 +334,16 @@ func (t *Tool) MCP() *jsontree.Value {
 	return tool.Set("icons", jsontree.FromRaw(t.Icons)).Set("execution", jsontree.FromRaw(t.Execution)).Set("_meta", jsontree.FromRaw(t.Meta))
 }
 
-func (t *Tool) servedByMCP() bool {
-	return slices.Contains([]string{"go-sdk", "mcp-go", "mcp-golang", Listed}, t.Source.Framework)
+func servedByMCP(e *manifest.Entry) bool {
+	return slices.Contains([]string{"go-sdk", "mcp-go", "mcp-golang", Listed}, e.Source.Framework)
 }
+
+// NestsResult reports whether an MCP client gets an entry's result under the key "result".
+func NestsResult(e *manifest.Entry) bool { return NeedsNesting(ResultSchema(e)) && !servedByMCP(e) }
 
 // AsListed returns an entry as its server lists it. Only a marked function's is adapted, by toolvet's own server.
 func AsListed(e *manifest.Entry) *jsontree.Value {
-	if t := (&Tool{Entry: e, Input: jsontree.FromRaw(e.InputSchema), Output: jsontree.FromRaw(e.OutputSchema)}); t.servedByMCP() {
+	if t := (&Tool{Entry: e, Input: jsontree.FromRaw(e.InputSchema), Output: jsontree.FromRaw(e.OutputSchema)}); servedByMCP(e) {
 		return t.MCP()
 	}
 	return MCP.Adapt(e).MCP()

@@ -75,6 +75,8 @@ type (
 	NewerOption struct {
 		unserializable
 		Option string
+		// Settled says that the module needs such a release, which refuses the option.
+		Settled bool
 	}
 	// QuotedNamedPointer is the ,string option on a named pointer type.
 	QuotedNamedPointer struct{ unserializable }
@@ -93,6 +95,22 @@ type (
 type (
 	// ErrorValue is a field of type error.
 	ErrorValue struct{ doubtful }
+	// Reader is an interface such as io.Reader, in an output.
+	Reader struct {
+		doubtful
+		Type types.Type
+	}
+	// NewerMethod is an AppendText method with no MarshalText beside it, in a module that older releases of Go can build.
+	NewerMethod struct {
+		doubtful
+		Type types.Type
+	}
+	// UnknownEnum is an enum whose text method could not be followed to its values.
+	UnknownEnum struct {
+		doubtful
+		Type   types.Type
+		Method string
+	}
 	// Duration is a time.Duration in an input.
 	Duration struct{ doubtful }
 	// UnexportedEmbeddedPointer is an embedded pointer that encoding/json cannot allocate.

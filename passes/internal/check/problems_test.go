@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 )
 
@@ -35,7 +36,7 @@ func TestEveryProblemIsWorded(t *testing.T) {
 		}
 		if _, isCode := spec.Type.(*ast.StructType); isCode {
 			codes++
-			if len(owners[spec.Name.Name]) != 1 {
+			if len(slices.Compact(owners[spec.Name.Name])) != 1 {
 				t.Errorf("problem.%s is worded in %v, want one file", spec.Name.Name, owners[spec.Name.Name])
 			}
 		}

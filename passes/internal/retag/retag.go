@@ -123,7 +123,6 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 		for value := range strings.SplitSeq(values, ",") {
 			keywords = append(keywords, tags.Keyword{Key: "enum", Value: strings.TrimSpace(value)})
 		}
-		pairs = pairs.With("enum", "")
 	}
 
 	// A description that is served from a tag of its own stays there.
@@ -133,9 +132,7 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 	}
 	for _, key := range DescriptionKeys {
 		if description == "" && u.field.Description == "" || description == "" && u.reads.OnlyText() && pairs.Get(key) != "" {
-			if description = tags.Parse(pairs.Get(key)).Description(); description != "" {
-				pairs = pairs.With(key, "")
-			}
+			description = tags.Parse(pairs.Get(key)).Description() // that tag stays, since another library may read it
 		}
 	}
 	if comment := doctext.Description(u.field.Doc); description == "" && u.field.Description == "" && u.input && !doctext.IsPlaceholder(comment) {

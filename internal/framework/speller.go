@@ -1,0 +1,119 @@
+package framework
+
+import (
+	"go/constant"
+	"go/types"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/lower"
+)
+
+// A Speller finds the text of an enum's values, by running the text methods of one package on the evaluator.
+type Speller struct{ m *eval.Machine }
+
+// NewSpeller returns the speller for the package under analysis.
+func NewSpeller(pass *analysis.Pass) *Speller {
+	env := newEnv(Input{Package: pass.Pkg, Units: []*ir.Unit{lower.Unit(pass, lower.Options{})}})
+	// Importers are taken to leave an exported table of names alone.
+	return &Speller{eval.NewProgram(env.model, env.Units, true).Start()}
+}
+
+// A Verdict says whether a value has a text.
+type Verdict uint8
+
+// The verdicts.
+const (
+	NotKnown Verdict = iota
+	Accepted
+	Refused
+)
+
+// Spell returns the text of a value of the given type. If the type has UnmarshalText, that must give the value back.
+func (s *Speller) Spell(typ *types.TypeName, value constant.Value) (text string, verdict Verdict) {
+	var v eval.Value
+	switch number, isInt := constant.Int64Val(constant.ToInt(value)); {
+	case value.Kind() == constant.String:
+		v = eval.String(constant.StringVal(value))
+	case isInt:
+		v = eval.Int(int(number))
+	default:
+		return "", NotKnown
+	}
+	s.m.Run(nil, nil, func(eval.Value) {
+		if text, verdict = s.write(typ, v, value); verdict == Accepted {
+			verdict = s.readsBack(typ, text, v)
+		}
+		if s.m.Exceeded() != "" {
+			verdict = NotKnown
+		}
+	})
+	return text, verdict
+}
+
+// method returns a method with its receiver bound to a variable, and its type. It returns nils if there is none.
+func (s *Speller) method(typ *types.TypeName, name string, variable *eval.Pointer) (eval.Value, *ir.Detail) {
+	found, _, _ := types.LookupFieldOrMethod(typ.Type(), true, typ.Pkg(), name)
+	declared, ok := found.(*types.Func)
+	if !ok || s.m.Program().Func(lower.ID(declared)) == nil {
+		return nil, nil
+	}
+	bound := &eval.Func{ID: lower.ID(declared), Receiver: variable}
+	if _, byPointer := declared.Signature().Recv().Type().(*types.Pointer); !byPointer {
+		bound.Receiver = s.m.Load(variable)
+	}
+	return bound, s.m.Signature(bound).Detail()
+}
+
+func (s *Speller) write(typ *types.TypeName, v eval.Value, value constant.Value) (string, Verdict) {
+	text, verdict := v, Accepted
+	if marshal, signature := s.method(typ, "MarshalText", s.m.New(v)); marshal != nil && len(signature.Results) == 2 {
+		results := s.m.Call(marshal)
+		text, verdict = s.m.Convert(s.m.Extract(results, 0), signature.Results[0], ir.StringType), s.judge(s.m.IsZeroValue(s.m.Extract(results, 1)))
+	} else if stringer, _ := s.method(typ, "String", s.m.New(v)); stringer != nil && value.Kind() != constant.String {
+		text = s.m.Call(stringer)
+	} else if value.Kind() != constant.String {
+		return "", NotKnown
+	}
+	spelled, known := eval.Text(s.m.Resolve(text))
+	switch {
+	case s.m.Dead():
+		return "", Refused
+	case verdict == Accepted && !known:
+		return "", NotKnown
+	}
+	return spelled, verdict
+}
+
+func (s *Speller) readsBack(typ *types.TypeName, text string, want eval.Value) Verdict {
+	variable := s.m.New(eval.Zero{})
+	unmarshal, signature := s.method(typ, "UnmarshalText", variable)
+	if unmarshal == nil || len(signature.Params) != 1 {
+		return Accepted
+	}
+	err := s.m.Call(unmarshal, s.m.Convert(eval.String(text), ir.StringType, signature.Params[0]))
+	if verdict := s.judge(s.m.IsZeroValue(err)); verdict != Accepted {
+		return verdict
+	}
+	got, wanted := eval.AsConst(s.m.Load(variable)), eval.AsConst(want)
+	switch {
+	case got == nil:
+		return NotKnown
+	case got.Text == wanted.Text && got.Int == wanted.Int:
+		return Accepted
+	}
+	return Refused
+}
+
+// judge turns the truth of "there is no error" into a verdict.
+func (s *Speller) judge(succeeds eval.Value) Verdict {
+	switch {
+	case s.m.Dead() || !s.m.May(succeeds, true):
+		return Refused
+	case s.m.May(succeeds, false):
+		return NotKnown
+	}
+	return Accepted
+}
