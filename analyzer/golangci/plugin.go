@@ -1,7 +1,7 @@
 // Package golangci registers toolvet as a module plugin of golangci-lint.
 //
 // Its settings are targets, a list of providers for the portability check;
-// disable, a list of checks to switch off; and complete and notes, which are the
+// disable, a list of checks to switch off; and server, complete and notes, which are the
 // command's flags of those names. Any other setting is an error.
 package golangci
 
@@ -20,6 +20,7 @@ func init() { register.Plugin("toolvet", newPlugin) }
 type settings struct {
 	Targets  []string `json:"targets"`
 	Disable  []string `json:"disable"`
+	Server   string   `json:"server"`
 	Complete bool     `json:"complete"`
 	Notes    bool     `json:"notes"`
 }
@@ -29,9 +30,9 @@ type plugin struct{ checks []*analysis.Analyzer }
 func newPlugin(raw any) (register.LinterPlugin, error) {
 	s, err := register.DecodeSettings[settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list, and complete and notes", err)
+		return nil, fmt.Errorf("toolvet: %w; the settings are targets and disable, each a list, and server, complete and notes", err)
 	}
-	checks, err := driver.Checks(checklist.Options{Targets: s.Targets, Complete: s.Complete, Notes: s.Notes}, s.Disable)
+	checks, err := driver.Checks(checklist.Options{Targets: s.Targets, Server: s.Server, Complete: s.Complete, Notes: s.Notes}, s.Disable)
 	if err != nil {
 		return nil, fmt.Errorf("toolvet: %w", err)
 	}

@@ -18,7 +18,8 @@ import (
 // checkFlags defines -target and a flag for each check. As under go vet, naming
 // any check as true switches off those that are not named.
 func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
-	targets := flags.String("target", "", "comma-separated `providers` to check for: "+strings.Join(provider.TargetNames, ", "))
+	targets := flags.String("target", "", "comma-separated `providers` and clients to check for: "+strings.Join(provider.TargetNames(), ", "))
+	server := flags.String("server", "", "the `name` that clients put before a tool's, if not the server's own")
 	complete := flags.Bool("complete", false, "report each thing that could not be read, and fail if no tool is found")
 	notes := flags.Bool("notes", false, "also report notes, which are advice")
 	for _, name := range checklist.Names() {
@@ -36,7 +37,7 @@ func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
 		if on != nil {
 			off = slices.DeleteFunc(slices.Clone(checklist.Names()), func(name string) bool { return slices.Contains(on, name) })
 		}
-		return driver.Checks(checklist.Options{Targets: strings.FieldsFunc(*targets, func(r rune) bool { return r == ',' }), Complete: *complete, Notes: *notes}, off)
+		return driver.Checks(checklist.Options{Targets: commaList(*targets), Server: *server, Complete: *complete, Notes: *notes}, off)
 	}
 }
 
@@ -47,9 +48,17 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 	preview := flags.Bool("diff", false, "print the suggested fixes as a diff, and change nothing")
 	asJSON := flags.Bool("json", false, "write the findings as JSON")
 	asSARIF := flags.Bool("sarif", false, "write the findings as SARIF 2.1.0")
+	budget := flags.Int("budget", 0, "report a server whose tool list is over this many `tokens`")
+	gate := newGate(c, flags)
 	return func(ctx context.Context, patterns []string) error {
 		if *asJSON && *asSARIF || *preview && (*asJSON || *asSARIF) {
 			return errors.New("-diff, -json and -sarif all write to standard output; give one")
+		}
+		if *budget < 0 {
+			return errors.New("-budget is a number of tokens, and cannot be negative")
+		}
+		if err := gate.prepare(); err != nil {
+			return err
 		}
 		checks, err := chosen()
 		if err != nil {
@@ -66,9 +75,14 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		default:
 			result, err = c.analyze(ctx, checks, patterns)
 		}
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
+		}
+		result.Findings = append(result.Findings, overBudget(result, *budget)...)
+		if result.Findings, err = gate.sift(result, checks); err != nil {
+			return err
+		}
+		switch {
 		case *preview:
 			err = fixer.preview(result.Findings)
 		case *asJSON:
@@ -82,9 +96,13 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 			return err
 		}
 		incomplete := c.sayWhatWasNotRead(result)
-		if len(result.Findings) > 0 || incomplete && flags.Lookup("complete").Value.String() == "true" {
+		if gate.fails(result.Findings) || incomplete && gate.demandsAll(result) {
 			return errFindings
 		}
 		return nil
 	}
+}
+
+func commaList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
 }

@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/live"
@@ -87,7 +87,7 @@ func (c *cli) note(format string, args ...any) {
 	lines := strings.Split(fmt.Sprintf(format, args...), "\n")
 	for i, line := range lines {
 		text := strings.TrimLeft(line, "\t")
-		lines[i] = line[:len(line)-len(text)] + finding.Printable(text)
+		lines[i] = line[:len(line)-len(text)] + display.Printable(text)
 	}
 	fmt.Fprintln(c.stderr, "toolvet:", strings.Join(lines, "\n"))
 }

@@ -1,46 +1,95 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/display"
+	"github.com/toolvet/toolvet/internal/driver/baseline"
 	"github.com/toolvet/toolvet/internal/output/diff"
+	"github.com/toolvet/toolvet/internal/output/tokens"
 	"github.com/toolvet/toolvet/manifest"
 )
 
 func (c *cli) diff(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.dirFlag(flags)
 	asJSON := flags.Bool("json", false, "write the changes as JSON")
-	return func(_ context.Context, args []string) error {
-		if len(args) != 2 {
+	asMarkdown := flags.Bool("markdown", false, "write a report for a pull request")
+	allow := flags.String("allow", "", "accept the changes that `file` lists, one to a line as diff prints them")
+	return func(ctx context.Context, args []string) error {
+		switch {
+		case len(args) != 2:
 			return errors.New("diff needs two documents, the old and then the new; either may be - for standard input")
+		case *asJSON && *asMarkdown:
+			return errors.New("-json and -markdown both write to standard output; give one")
 		}
-		before, err := c.readDocument(args[0])
-		if err != nil {
-			return err
-		}
-		after, err := c.readDocument(args[1])
-		if err != nil {
-			return err
-		}
-		changes := diff.Compare(before, after)
-		if *asJSON {
-			err = c.printJSON(changes)
-		} else {
-			for _, change := range changes {
-				_, err = fmt.Fprintln(c.stdout, finding.Printable(change.String()))
+		var before, after *manifest.Document
+		changes, err := untilInterrupt(ctx, func() (_ []diff.Change, err error) {
+			if before, err = c.readDocument(args[0]); err != nil {
+				return nil, err
 			}
+			if after, err = c.readDocument(args[1]); err != nil {
+				return nil, err
+			}
+			return diff.Compare(before, after), nil
+		})
+		if err == nil && *allow != "" {
+			err = c.allowChanges(changes, *allow)
 		}
-		// What cannot be classified may break a caller, so it must not pass unseen.
-		if err == nil && slices.ContainsFunc(changes, func(change diff.Change) bool { return change.Impact != diff.Compatible }) {
+		switch {
+		case err != nil:
+		case *asJSON:
+			err = c.printJSON(changes)
+		case *asMarkdown:
+			_, err = io.WriteString(c.stdout, diff.Markdown(changes, tokens.OfTools(before), tokens.OfTools(after)))
+		default:
+			err = c.printChanges(changes)
+		}
+		if err == nil && slices.ContainsFunc(changes, diff.Change.Fails) {
 			return errFindings
 		}
 		return err
 	}
+}
+
+func (c *cli) printChanges(changes []diff.Change) error {
+	out := bufio.NewWriter(c.stdout)
+	for _, change := range changes {
+		if change.Allowed {
+			fmt.Fprint(out, "allowed: ")
+		}
+		fmt.Fprintln(out, display.Printable(change.String()))
+	}
+	return out.Flush()
+}
+
+// allowChanges marks the changes that a file lists, and says which of its lines list none.
+func (c *cli) allowChanges(changes []diff.Change, name string) error {
+	lines, err := baseline.ReadLines(c.path(name))
+	if err != nil {
+		return err
+	}
+	indexes := make(map[string][]int)
+	for i, change := range changes {
+		text := strings.Join(strings.Fields(display.Printable(change.String())), " ")
+		indexes[text] = append(indexes[text], i)
+	}
+	for _, line := range lines {
+		matches := indexes[strings.TrimPrefix(line.Text, "allowed: ")]
+		if matches == nil {
+			c.note("%s:%d: there is no such change; remove the line", name, line.Number)
+		}
+		for _, i := range matches {
+			changes[i].Allowed = changes[i].Impact != diff.Compatible
+		}
+	}
+	return nil
 }
 
 func (c *cli) readDocument(name string) (*manifest.Document, error) {

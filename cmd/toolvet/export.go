@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
-	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/output/format"
@@ -31,12 +31,18 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 	c.serverFlags(flags)
 	flags.StringVar(&opts.Format, "format", "json", "the `format`: "+strings.Join(format.Names(), ", "))
 	flags.BoolVar(&opts.Strict, "strict", false, "write schemas for the provider's strict mode")
+	flags.BoolVar(&opts.WherePossible, "strict-where-possible", false, "like -strict, but write a tool that cannot be strict as it would be without")
+	flags.BoolVar(&opts.OutputSchemas, "output-schemas", false, "for openai-responses and gemini: add each tool's output schema")
+	flags.BoolVar(&opts.InputExamples, "input-examples", false, "for anthropic: add each tool's examples")
+	flags.BoolVar(&opts.DeferLoading, "defer-loading", false, "for anthropic and openai-responses: pass on which tools are loaded only when searched for")
+	subset := subsetFlags(flags)
 	flags.IntVar(&opts.Indent, "indent", 2, "`spaces` a level, or 0 for one line")
 	flags.StringVar(&opts.Card.URL, "url", "", "for a2a: the agent's `URL`; for -from-mcp: the server's")
 	flags.StringVar(&opts.Card.Version, "version", "", "for a2a: the agent's `version`")
 	flags.StringVar(&opts.Card.Name, "card-name", "", "for a2a: the card's `name`, if not that of the one agent")
 	flags.StringVar(&opts.Card.Description, "card-description", "", "for a2a: the card's `text`, if not that of the one agent")
 	return func(ctx context.Context, args []string) error {
+		opts.Strict = opts.Strict || opts.WherePossible
 		checks, err := chosen()
 		if err = errors.Join(err, opts.Check()); err != nil {
 			return err
@@ -57,6 +63,9 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 			doc, err = c.document(untilInterrupt(ctx, func() (*driver.Result, error) { return c.readVet(append(args, c.server.Command...)) }))
 		default:
 			doc, err = c.document(c.analyze(ctx, checks, append(args, c.server.Command...)))
+		}
+		if err == nil {
+			err = subset.apply(doc)
 		}
 		if err != nil {
 			return err
@@ -134,7 +143,7 @@ func (c *cli) printFaults(faults fragment.Errors, result *driver.Result) {
 	}
 	for _, fault := range faults {
 		if !printed[fmt.Sprint(filepath.Join(result.Dirs[fault.Place.Package], fault.Place.File), ":", fault.Place.Line, fault.Check)] {
-			fmt.Fprintf(c.stderr, "%s: %s (%s)\n", c.position(fault.Place, result), finding.Printable(fault.Message), fault.Check)
+			fmt.Fprintf(c.stderr, "%s: %s (%s)\n", c.position(fault.Place, result), display.Printable(fault.Message), fault.Check)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 )
 
@@ -63,9 +63,9 @@ func (c *cli) printGaps(result *driver.Result) {
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(a.place.Compare(b.place), strings.Compare(a.text, b.text)) })
 	rows = slices.Compact(rows)
 	for i, row := range rows {
-		fmt.Fprintf(c.stdout, "%s: %s\n", c.position(row.place, result), finding.Printable(row.text))
+		fmt.Fprintf(c.stdout, "%s: %s\n", c.position(row.place, result), display.Printable(row.text))
 		if isLast := i == len(rows)-1 || rows[i+1].place != row.place; isLast && sourceLine(row.place, result) != "" {
-			fmt.Fprintf(c.stdout, "\t%s\n", finding.Printable(sourceLine(row.place, result)))
+			fmt.Fprintf(c.stdout, "\t%s\n", display.Printable(sourceLine(row.place, result)))
 		}
 	}
 	if rows == nil {

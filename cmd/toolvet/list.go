@@ -10,13 +10,11 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -24,15 +22,19 @@ import (
 func (c *cli) position(place fragment.Place, result *driver.Result) string {
 	dir := result.Dirs[place.Package]
 	if dir == "" {
-		return finding.Printable(place.String())
+		return display.Printable(place.String())
 	}
-	return finding.Printable(fmt.Sprintf("%s:%d:%d", load.Relative(filepath.Join(dir, place.File), c.config.Dir), place.Line, place.Col))
+	return display.Printable(fmt.Sprintf("%s:%d:%d", load.Relative(filepath.Join(dir, place.File), c.config.Dir), place.Line, place.Col))
 }
 
 func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.loadFlags(flags)
 	why := flags.Bool("why", false, "say where and why each thing that is unresolved or unconfirmed was lost")
+	count := flags.Bool("tokens", false, "list the tools by what they cost in tokens")
 	return func(ctx context.Context, patterns []string) error {
+		if *why && *count {
+			return errors.New("-why and -tokens each replace the table; give one")
+		}
 		result, err := c.analyze(ctx, nil, patterns)
 		if err != nil {
 			return err
@@ -46,6 +48,8 @@ func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 			c.note(nothingFound)
 		case *why:
 			c.printGaps(result)
+		case *count:
+			c.printTokens(result)
 		default:
 			if err := c.printTable(doc, func(e *manifest.Entry) string { return c.position(places[e], result) }); err != nil {
 				return err
@@ -63,7 +67,7 @@ func (c *cli) printTable(doc *manifest.Document, position func(*manifest.Entry) 
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	row := func(cells ...string) {
 		for i, cell := range cells {
-			cells[i] = finding.Printable(cell)
+			cells[i] = display.Printable(cell)
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
@@ -112,38 +116,4 @@ func shorten(text string) string {
 		return string(runes[:width-3]) + "..."
 	}
 	return text
-}
-
-func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
-	c.loadFlags(flags)
-	return func(ctx context.Context, args []string) error {
-		if len(args) == 0 || strings.HasPrefix(args[0], "./") {
-			return errors.New("show needs the name of an agent, tool or graph; toolvet list has them")
-		}
-		result, err := c.analyze(ctx, nil, args[1:])
-		if err != nil {
-			return err
-		}
-		doc, err := c.merge(result)
-		if err != nil {
-			return err
-		}
-		e, ok := doc.Lookup(args[0])
-		if !ok {
-			var names []string
-			for _, e := range slices.Concat(doc.AllTools(), doc.AllAgents(), doc.AllGraphs()) {
-				names = append(names, e.Name)
-			}
-			return fmt.Errorf("there is no agent, tool or graph named %q%s", args[0], spell.Hint(args[0], names, "; toolvet list has the names"))
-		}
-		return c.printJSON(e)
-	}
-}
-
-func (c *cli) printJSON(value any) error {
-	data, err := jsontree.Encode(value, 2)
-	if err == nil {
-		_, err = c.stdout.Write(data)
-	}
-	return err
 }

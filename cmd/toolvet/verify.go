@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/live"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -48,7 +48,7 @@ func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error 
 		}
 		report := live.Compare(exported, listed)
 		for _, difference := range report.Differences {
-			fmt.Fprintln(c.stdout, finding.Printable(difference))
+			fmt.Fprintln(c.stdout, display.Printable(difference))
 		}
 		for _, remark := range report.Remarks {
 			c.note("%s", remark)

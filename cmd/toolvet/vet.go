@@ -28,7 +28,7 @@ func runAsVetTool() {
 	}
 	analyzers := analyzer.Analyzers()
 	for _, a := range analyzers {
-		for _, name := range []string{"target", "complete"} {
+		for _, name := range []string{"target", "server", "complete"} {
 			if f := a.Flags.Lookup(name); f != nil {
 				flag.Var(f.Value, f.Name, f.Usage) // as the command itself spells it
 			}

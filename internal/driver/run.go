@@ -40,10 +40,8 @@ type Finding struct {
 	Check    string
 	Level    finding.Level
 	Position token.Position
-	// End is where the name or literal at Position ends.
-	End     token.Position
-	Message string
-	Fix     *Fix
+	Message  string
+	Fix      *Fix
 	// Withheld says why a fix that the check suggests is not offered, if that is so.
 	Withheld string
 }
@@ -119,7 +117,6 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 	fset := action.Package.Fset
 	f := Finding{Check: action.Analyzer.Name, Position: fset.Position(d.Pos), Message: d.Message}
-	f.End = fset.Position(cmp.Or(d.End, d.Pos))
 	f.Level, _ = finding.ParseLevel(d.Category)
 	for _, fix := range d.SuggestedFixes {
 		f.Fix = &Fix{Message: fix.Message}

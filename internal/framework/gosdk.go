@@ -44,7 +44,11 @@ func installGoSDK(env *env) {
 	env.define(goSDKPackage, map[string]eval.Builtin{
 		"NewServer": func(c *eval.Call) eval.Value {
 			env.fallbacks[goSDKPackage](c)
-			return &eval.Native{Data: env.newServer(c.Machine)}
+			s := env.newServer(c.Machine)
+			if implementation, ok := c.Resolve(c.Arg(0)).(*eval.Pointer); ok {
+				s.name, _ = eval.Text(c.Load(c.Address(implementation, "Name")))
+			}
+			return &eval.Native{Data: s}
 		},
 		"Server.AddTool": func(c *eval.Call) eval.Value { add(c, c.Arg(1)); return nil },
 		"AddTool": func(c *eval.Call) eval.Value {

@@ -43,7 +43,7 @@ func installMCPGoServer(env *env, tool *form) {
 		return func(c *eval.Call) eval.Value {
 			env.eachServer(c.Machine, c.Arg(0), func(s *server) {
 				session := env.newServer(c.Machine)
-				session.stranger, session.options, session.views, session.validates = s.stranger, s.options, s.views, s.validates
+				session.name, session.stranger, session.options, session.views, session.validates = s.name, s.stranger, s.options, s.views, s.validates
 				f(c, session)
 			})
 			return c.Result()
@@ -81,6 +81,7 @@ func installMCPGoServer(env *env, tool *form) {
 
 func (env *env) newMCPGoServer(c *eval.Call) *server {
 	s := env.newServer(c.Machine)
+	s.name, _ = eval.Text(c.Resolve(c.Arg(0)))
 	s.options = c.Arg(2)
 	for _, item := range c.Items(s.options).List {
 		alternatives := c.Alternatives(item.Value)

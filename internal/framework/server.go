@@ -16,6 +16,7 @@ import (
 // Its lists only grow, whichever path the machine is on. What holds on the
 // current path is in flags of the machine's, which forks and loops take care of.
 type server struct {
+	name   string // "" if it is not known
 	all    []*registration
 	byName map[string][]*registration
 	// serving says that the server has been handed to a transport, so that a client may list it from then on.
@@ -169,7 +170,7 @@ func (env *env) reread(m *eval.Machine, reg *registration, tool eval.Value) (too
 			if bytes.Equal(e.InputSchema, reg.entry.InputSchema) && bytes.Equal(e.OutputSchema, reg.entry.OutputSchema) {
 				e.Handling = reg.entry.Handling
 			}
-			if e.Handler = reg.entry.Handler; e.Name == reg.entry.Name {
+			if e.Handler, e.Server = reg.entry.Handler, reg.entry.Server; e.Name == reg.entry.Name {
 				e.Source, e.Line, e.Col, e.Pos, e.Key, e.Foreign = reg.entry.Source, reg.entry.Line, reg.entry.Col, reg.entry.Pos, reg.entry.Key, reg.entry.Foreign
 			}
 			tools = append(tools, listed{reg, e})

@@ -171,7 +171,9 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 		if fn, ok := handler.(*eval.Func); ok {
 			e.Handler = fn.ID
 		}
-		e.Validated = e.Validated || on != nil && on.validates
+		if on != nil {
+			e.Validated, e.Server = e.Validated || on.validates, on.name
+		}
 		reg.prints = env.traceHandler(m, e, handler)
 		if env.account(m, reg.origin, reg); on != nil {
 			on.add(m, reg)

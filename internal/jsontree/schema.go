@@ -174,3 +174,18 @@ func (v *Value) TypeName() string {
 // RetiredValues is toolvet's own keyword for the values of an enum that are deprecated.
 // The registry accepts them beside those under "enum", and no format for a model has them.
 const RetiredValues = "x-deprecated-enum"
+
+// Resolver returns a function like [Value.Resolve] that is quick for many references. The definitions must not change meanwhile.
+func (v *Value) Resolver() func(ref string) *Value {
+	definitions := v.Get("$defs").ByKey()
+	return func(ref string) *Value {
+		if name, ok := strings.CutPrefix(ref, "#/$defs/"); ok && definitions[name] != nil && !strings.ContainsAny(name, "%~") {
+			return definitions[name]
+		}
+		return v.Resolve(ref)
+	}
+}
+
+// KeepsNull is toolvet's own keyword for an optional property whose Go type can tell null from absence.
+// No format for a model has it.
+const KeepsNull = "x-keeps-null"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/jsontype"
@@ -120,7 +121,7 @@ func fatalErrors(pass *analysis.Pass, pkg *fragment.Package) []fragment.Error {
 			if f.Fatal && !f.InTest(pass.Fset) {
 				position := pass.Fset.Position(f.Pos)
 				place := fragment.Place{Package: pass.Pkg.Path(), File: source.FileName(pass.Fset, f.Pos), Line: position.Line, Col: position.Column}
-				list = append(list, fragment.Error{Place: place, Check: checkName, Message: finding.Printable(f.Message)})
+				list = append(list, fragment.Error{Place: place, Check: checkName, Message: display.Printable(f.Message)})
 			}
 		}
 	}

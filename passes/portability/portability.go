@@ -1,6 +1,7 @@
 package portability
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/passes/export"
@@ -21,101 +21,109 @@ import (
 var doc string
 
 // New returns the portability check for the given targets, such as "openai-strict".
-// Its flag "target" replaces them.
+// Its flag "target" replaces them, and its flag "server" replaces the names that servers give themselves.
 func New(targets ...string) (*analysis.Analyzer, error) {
-	rules, err := provider.Targets(targets)
-	if err != nil {
+	var s settings
+	var err error
+	if s.targets, err = provider.Targets(targets); err != nil {
 		return nil, err
 	}
-	a := check.New("portability", doc, export.Analyzer, func(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
-		var findings []finding.Finding
-		for _, e := range pkg.Entries {
-			findings = append(findings, checkTool(e, rules)...)
-		}
-		return append(findings, checkSet(pass, pkg, rules)...)
-	})
-	a.Flags.Func("target", "comma-separated `providers` to check for: "+strings.Join(provider.TargetNames, ", "), func(list string) (err error) {
-		rules, err = provider.Targets(strings.FieldsFunc(list, func(r rune) bool { return r == ',' }))
+	a := check.New("portability", doc, export.Analyzer, s.find)
+	a.Flags.Func("target", "comma-separated `providers` and clients to check for: "+strings.Join(provider.TargetNames(), ", "), func(list string) (err error) {
+		s.targets, err = provider.Targets(strings.FieldsFunc(list, func(r rune) bool { return r == ',' }))
 		return err
 	})
+	a.Flags.StringVar(&s.server, "server", "", "the `name` that clients put before a tool's, if not the server's own")
 	return a, nil
 }
 
-func checkTool(e *entry.Entry, targets []*provider.Rules) []finding.Finding {
-	if e.Kind != entry.Tool || e.Reason != "" || e.Foreign && e.Input == nil || e.InputSchema == nil || e.Partial || len(e.Failures) > 0 {
+type settings struct {
+	targets []*provider.Rules
+	server  string
+}
+
+func (s *settings) find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+	var findings []finding.Finding
+	named := namedInImports(pkg)
+	for _, e := range pkg.Entries {
+		if e.Kind != entry.Tool || e.Reason != "" || len(e.Failures) > 0 {
+			continue
+		}
+		for _, v := range slices.Concat(s.forProviders(e), s.forClients(e, named)) {
+			direction := schema.Input
+			if v.Output {
+				direction = schema.Output
+			}
+			findings = append(findings, finding.AboutPath(e, direction, v.Path, v.Text).As(levels[v.Severity]))
+		}
+	}
+	return append(findings, s.checkSets(pass, pkg)...)
+}
+
+var levels = map[provider.Severity]finding.Level{
+	provider.Refused: finding.Error, provider.Repaired: finding.Error, provider.Invalid: finding.Error,
+	provider.Advisory: finding.Warning, provider.Ignored: finding.Note,
+}
+
+// hasSchemaToJudge reports whether a tool's input is known, and has not been judged in the package that writes it.
+func hasSchemaToJudge(e *entry.Entry) bool {
+	return (!e.Foreign || e.Input != nil) && e.InputSchema != nil && !e.Partial
+}
+
+// forProviders returns what the targets' APIs object to, and what common clients do besides.
+func (s *settings) forProviders(e *entry.Entry) (violations []provider.Violation) {
+	if !hasSchemaToJudge(e) {
 		return nil
 	}
-	if len(targets) == 0 && e.MCP {
-		targets = []*provider.Rules{provider.Common}
+	type cause struct {
+		output     bool
+		path, rule string
 	}
-	var findings []finding.Finding
-	for _, rules := range targets {
+	told := make(map[cause]bool)
+	for _, rules := range append(slices.Clip(s.targets), provider.Common) {
+		if rules.IsClient() || rules == provider.Common && !e.MCP {
+			continue
+		}
 		for _, v := range rules.Adapt(&e.Entry).Violations {
-			if v.Severity == provider.Repaired && e.Marked() || v.Severity == provider.Invalid && !v.Output {
-				continue
-			}
-			if f := fieldAt(e, v); f != nil {
-				findings = append(findings, finding.AboutField(e, f, "%s", v.Text))
-			} else if v.Path != "" && !v.Output {
-				findings = append(findings, finding.AboutProperty(e, v.Path, v.Text))
-			} else {
-				findings = append(findings, finding.About(e, "%s", v))
+			id := cause{v.Output, v.Path, v.Rule}
+			// toolvet's own export repairs a marked tool, and an invalid input is for the schematag check.
+			isMoot := v.Severity == provider.Repaired && e.Marked() || v.Severity == provider.Invalid && !v.Output
+			if !isMoot && (rules != provider.Common || !told[id]) {
+				violations, told[id] = append(violations, v), true
 			}
 		}
 	}
-	return findings
+	return violations
 }
 
-// fieldAt returns the field that a violation is about, or nil.
-func fieldAt(e *entry.Entry, v provider.Violation) *schema.Field {
-	result := e.Input
-	if v.Output {
-		result = e.Output
-	}
-	if result == nil {
-		return nil
-	}
-	want := strings.NewReplacer("[]", "", ".*", "").Replace(v.Path)
-	for _, f := range result.Fields {
-		path := f.Name
-		for parent := f.Parent; parent != nil; parent = parent.Parent {
-			path = parent.Name + "." + path
+// forClients returns what the clients among the targets do to a tool.
+func (s *settings) forClients(e *entry.Entry, namedInImports map[fragment.Place]bool) (violations []provider.Violation) {
+	for _, rules := range s.targets {
+		if !rules.IsClient() || !e.MCP && !e.Marked() {
+			continue
 		}
-		if path == want && f.Editable {
-			return f
-		}
-	}
-	return nil
-}
-
-// checkSet checks the limits on all the tools together, in the first package of a program that passes one.
-func checkSet(pass *analysis.Pass, pkg *fragment.Package, targets []*provider.Rules) []finding.Finding {
-	files := source.Files(pass)
-	if len(files) == 0 || !slices.ContainsFunc(targets, (*provider.Rules).LimitsSets) {
-		return nil
-	}
-	faults := func(rules *provider.Rules, fragments []*fragment.Fragment) []string {
-		doc, _, _ := fragment.Merge(fragments) // other checks report its errors
-		if doc == nil {
-			return nil
-		}
-		var tools []*provider.Tool
-		for _, e := range doc.AllTools() {
-			tools = append(tools, rules.Adapt(e))
-		}
-		return rules.CheckSet(tools)
-	}
-	var findings []finding.Finding
-targets:
-	for _, rules := range targets {
-		for _, fragments := range pkg.Imports {
-			if !rules.LimitsSets() || faults(rules, fragments) != nil {
-				continue targets
+		// The package that writes a tool may not know its server. The first that does has the last word on its name.
+		nameIsNews := !e.Foreign || s.server == "" && !namedInImports[fragment.PlaceOf(e)] && !slices.ContainsFunc(rules.View(&e.Entry, "").Violations, isOfName)
+		for _, v := range rules.View(&e.Entry, cmp.Or(s.server, e.Server)).Violations {
+			if v.OfName && nameIsNews || !v.OfName && (!e.Foreign || v.Path != "" && e.Input != nil) {
+				violations = append(violations, v)
 			}
 		}
-		for _, fault := range faults(rules, append(slices.Clip(pkg.Inherited), pkg.Own)) {
-			findings = append(findings, finding.Finding{Pos: files[0].Package, Message: "this package and its imports have " + fault})
+	}
+	return violations
+}
+
+func isOfName(v provider.Violation) bool { return v.OfName }
+
+// namedInImports returns the places of the tools whose server's name an import has known.
+func namedInImports(pkg *fragment.Package) map[fragment.Place]bool {
+	named := make(map[fragment.Place]bool)
+	for _, f := range pkg.Inherited {
+		for _, r := range f.Records {
+			if r.Server != "" {
+				named[r.Place] = true
+			}
 		}
 	}
-	return findings
+	return named
 }

@@ -48,6 +48,7 @@ type Entry struct {
 	// For registrations:
 	Reason        string    // why the name is not known, if it is not
 	Handler       string    // the ID of the function that serves it
+	Server        string    // the name that its MCP server gives itself, if that is known
 	Earlier       *Entry    // a registration of the same name that it certainly overwrites
 	Failures      []Failure // what the framework will fail on
 	Foreign       bool      // it is written in another package, which has checked what it could

@@ -6,9 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -102,19 +99,6 @@ func (f Finding) Once(cause string) Finding {
 
 // Field returns the field that the finding is about, or nil.
 func (f Finding) Field() *schema.Field { return f.field }
-
-// Printable escapes whatever in text would act on a terminal, or not show in one.
-func Printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return b.String()
-}
 
 // Replace returns a fix that replaces a span of source.
 func Replace(message string, start, end token.Pos, text string) *analysis.SuggestedFix {

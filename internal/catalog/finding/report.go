@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
@@ -68,7 +69,7 @@ func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) (used Use
 		if f.Fatal {
 			f.Level = Error
 		}
-		d := analysis.Diagnostic{Pos: f.Pos, Category: f.Level.String(), Message: Printable(f.Message)}
+		d := analysis.Diagnostic{Pos: f.Pos, Category: f.Level.String(), Message: display.Printable(f.Message)}
 		if f.Fix != nil && !generated {
 			d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
 		}

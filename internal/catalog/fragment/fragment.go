@@ -52,6 +52,7 @@ type Record struct {
 
 	Reason  string      `json:"reason,omitempty"`
 	Handler string      `json:"handler,omitempty"`
+	Server  string      `json:"server,omitempty"`
 	Gaps    []entry.Gap `json:"gaps,omitempty"`
 }
 
@@ -67,7 +68,7 @@ func NewRecord(e *entry.Entry) (*Record, error) {
 	}
 	return &Record{
 		Kind: e.Kind, Name: e.Name, Marked: e.Marked(), Place: PlaceOf(e), Entry: data[:len(data)-1],
-		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Gaps: gaps,
+		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Server: e.Server, Gaps: gaps,
 	}, nil
 }
 

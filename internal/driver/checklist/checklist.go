@@ -24,6 +24,8 @@ import (
 type Options struct {
 	// Targets names the providers to check portability for.
 	Targets []string
+	// Server is the name that clients put before a tool's, in place of the server's own.
+	Server string
 	// Complete makes a finding of each thing that could not be read.
 	Complete bool
 	// Notes makes every check report its advice too.
@@ -50,7 +52,13 @@ var Others = []Check{
 	fixed(schematag.Analyzer),
 	fixed(toolname.Analyzer),
 	fixed(sdkschema.Analyzer),
-	{Name: "portability", New: func(o Options) (*analysis.Analyzer, error) { return portability.New(o.Targets...) }},
+	{Name: "portability", New: func(o Options) (*analysis.Analyzer, error) {
+		a, err := portability.New(o.Targets...)
+		if err != nil {
+			return nil, err
+		}
+		return a, a.Flags.Set("server", o.Server)
+	}},
 	fixed(handler.Analyzer),
 	fixed(stdio.Analyzer),
 	fixed(annotations.Analyzer),

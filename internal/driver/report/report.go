@@ -6,7 +6,7 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -15,7 +15,7 @@ import (
 // Text writes one line for each finding, with file names relative to dir.
 func Text(w io.Writer, findings []driver.Finding, dir string) error {
 	for _, f := range findings {
-		f.Position.Filename = finding.Printable(load.Relative(f.Position.Filename, dir))
+		f.Position.Filename = display.Printable(load.Relative(f.Position.Filename, dir))
 		if _, err := fmt.Fprintf(w, "%s: %s (%s)\n", f.Position, f.Message, f.Check); err != nil {
 			return err
 		}

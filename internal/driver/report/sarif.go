@@ -1,19 +1,19 @@
 package report
 
 import (
-	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"go/token"
 	"io"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/baseline"
 	"github.com/toolvet/toolvet/internal/driver/load"
 )
 
@@ -38,30 +38,50 @@ type (
 	}
 	sarifRule struct {
 		ID               string    `json:"id"`
+		Name             string    `json:"name"`
 		ShortDescription sarifText `json:"shortDescription"`
+		FullDescription  sarifText `json:"fullDescription"`
 		Help             sarifText `json:"help"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
 	}
 	sarifResult struct {
-		RuleID    string          `json:"ruleId"`
-		RuleIndex int             `json:"ruleIndex"`
-		Level     string          `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
+		RuleID              string            `json:"ruleId"`
+		RuleIndex           int               `json:"ruleIndex"`
+		Level               string            `json:"level"`
+		Message             sarifText         `json:"message"`
+		Locations           []sarifLocation   `json:"locations"`
+		PartialFingerprints map[string]string `json:"partialFingerprints"`
+		Fixes               []sarifFix        `json:"fixes,omitempty"`
 	}
 	sarifLocation struct {
 		PhysicalLocation struct {
-			ArtifactLocation struct {
-				URI       string `json:"uri"`
-				URIBaseID string `json:"uriBaseId"`
-			} `json:"artifactLocation"`
-			Region struct {
-				StartLine   int `json:"startLine"`
-				StartColumn int `json:"startColumn"`
-			} `json:"region"`
+			ArtifactLocation sarifArtifact `json:"artifactLocation"`
+			Region           sarifRegion   `json:"region"`
 		} `json:"physicalLocation"`
+	}
+	sarifArtifact struct {
+		URI       string `json:"uri"`
+		URIBaseID string `json:"uriBaseId"`
+	}
+	sarifRegion struct {
+		StartLine   int `json:"startLine"`
+		StartColumn int `json:"startColumn"`
+		EndLine     int `json:"endLine"`
+		EndColumn   int `json:"endColumn"`
+	}
+	sarifFix struct {
+		Description     sarifText     `json:"description"`
+		ArtifactChanges []sarifChange `json:"artifactChanges"`
+	}
+	sarifChange struct {
+		ArtifactLocation sarifArtifact      `json:"artifactLocation"`
+		Replacements     []sarifReplacement `json:"replacements"`
+	}
+	sarifReplacement struct {
+		DeletedRegion   sarifRegion `json:"deletedRegion"`
+		InsertedContent sarifText   `json:"insertedContent"`
 	}
 )
 
@@ -79,28 +99,49 @@ func escape(text string) sarifText {
 func SARIF(w io.Writer, findings []driver.Finding, dir string, checks []*analysis.Analyzer, version string) error {
 	run := sarifRun{ColumnKind: "utf16CodeUnits", Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "toolvet", Version: version, Rules: []sarifRule{}}
-	for _, check := range checks {
-		summary, _, _ := strings.Cut(check.Doc, "\n")
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{check.Name, escape(summary), escape(check.Doc)})
+	// A finding about a budget belongs to a check that may be switched off.
+	for _, check := range driver.All() {
+		named := func(a *analysis.Analyzer) bool { return a.Name == check.Name }
+		if slices.ContainsFunc(checks, named) || slices.ContainsFunc(findings, func(f driver.Finding) bool { return f.Check == check.Name }) {
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, ruleOf(check))
+		}
 	}
+	files, occurrences := make(sources), make(map[string]int)
 	for _, f := range findings {
 		var location sarifLocation
-		place := &location.PhysicalLocation
-		place.ArtifactLocation.URI = (&url.URL{Path: filepath.ToSlash(load.Relative(f.Position.Filename, dir))}).String()
-		place.ArtifactLocation.URIBaseID = "%SRCROOT%"
-		place.Region.StartLine, place.Region.StartColumn = f.Position.Line, utf16Column(f.Position)
-		index := slices.IndexFunc(checks, func(a *analysis.Analyzer) bool { return a.Name == f.Check })
-		run.Results = append(run.Results, sarifResult{f.Check, index, f.Level.String(), escape(f.Message), []sarifLocation{location}})
+		location.PhysicalLocation.ArtifactLocation = artifact(f.Position, dir)
+		location.PhysicalLocation.Region = files.region(f.Position, files.tokenEnd(f.Position))
+		key := baseline.Key(f, dir)
+		occurrences[key]++
+		hash := sha256.Sum256([]byte(key))
+		run.Results = append(run.Results, sarifResult{
+			RuleID: f.Check, RuleIndex: slices.IndexFunc(run.Tool.Driver.Rules, func(r sarifRule) bool { return r.ID == f.Check }),
+			Level: f.Level.String(), Message: escape(f.Message), Locations: []sarifLocation{location}, Fixes: fixesOf(f, files, dir),
+			// This is the one key by which GitHub follows a finding from commit to commit.
+			PartialFingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%x:%d", hash[:8], occurrences[key])},
+		})
 	}
 	return write(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-// utf16Column converts a column from Go's bytes to SARIF's code units.
-func utf16Column(p token.Position) int {
-	data, _ := os.ReadFile(p.Filename) // without the file, bytes will have to do
-	lines := bytes.SplitN(data, []byte("\n"), p.Line+1)
-	if p.Line < 1 || len(lines) < p.Line || p.Column < 1 || len(lines[p.Line-1]) < p.Column-1 {
-		return max(p.Column, 1)
+// ruleOf takes a check's first paragraph for its full description, of which GitHub allows 1,024 characters.
+func ruleOf(check *analysis.Analyzer) sarifRule {
+	paragraphs := strings.SplitN(check.Doc, "\n\n", 3)
+	full := strings.Join(strings.Fields(paragraphs[1]), " ")
+	return sarifRule{ID: check.Name, Name: check.Name, ShortDescription: escape(paragraphs[0]), FullDescription: escape(full), Help: escape(check.Doc)}
+}
+
+func artifact(p token.Position, dir string) sarifArtifact {
+	return sarifArtifact{(&url.URL{Path: filepath.ToSlash(load.Relative(p.Filename, dir))}).String(), "%SRCROOT%"}
+}
+
+func fixesOf(f driver.Finding, files sources, dir string) []sarifFix {
+	if f.Fix == nil {
+		return nil
 	}
-	return len(utf16.Encode(bytes.Runes(lines[p.Line-1][:p.Column-1]))) + 1
+	change := sarifChange{ArtifactLocation: artifact(f.Fix.Edits[0].Start, dir)}
+	for _, edit := range f.Fix.Edits {
+		change.Replacements = append(change.Replacements, sarifReplacement{files.region(edit.Start, edit.End), sarifText{edit.Text}})
+	}
+	return []sarifFix{{escape(f.Fix.Message), []sarifChange{change}}}
 }

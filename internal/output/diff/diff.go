@@ -26,6 +26,12 @@ type Change struct {
 	Name    string `json:"name"`
 	Path    string `json:"path"` // such as input.filter.tags[], or "" for the entry itself
 	Message string `json:"message"`
+	// Allowed says that the user has accepted it.
+	Allowed bool `json:"allowed,omitempty"`
+
+	topic topic
+	// before and after are the two texts, for a change to a description.
+	before, after string
 }
 
 func (c Change) String() string {
@@ -36,13 +42,25 @@ func (c Change) String() string {
 	return fmt.Sprintf("%s: %s %s", c.Impact, subject, c.Message)
 }
 
+// Fails reports whether the change must stop a release. What cannot be classified may break a caller, so it must not pass unseen.
+func (c Change) Fails() bool { return c.Impact != Compatible && !c.Allowed }
+
+// A topic sorts out the changes that a reviewer most wants to see, though they break nothing.
+type topic uint8
+
+const (
+	otherTopic topic = iota
+	hintTopic
+	descriptionTopic
+)
+
 type differ struct {
 	changes    []Change
 	kind, name string
 }
 
 func (d *differ) add(impact Impact, path, format string, args ...any) {
-	if c := (Change{impact, d.kind, d.name, path, fmt.Sprintf(format, args...)}); len(d.changes) == 0 || d.changes[len(d.changes)-1] != c {
+	if c := (Change{Impact: impact, Kind: d.kind, Name: d.name, Path: path, Message: fmt.Sprintf(format, args...)}); len(d.changes) == 0 || d.changes[len(d.changes)-1] != c {
 		d.changes = append(d.changes, c)
 	}
 }

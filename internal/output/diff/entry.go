@@ -20,12 +20,12 @@ func (d *differ) entry(before, after *manifest.Entry) {
 	if before.Stream != after.Stream {
 		d.add(Breaking, "", "changed between one result and a stream of them")
 	}
+	d.annotation("", "description", jsontree.String(before.Description), jsontree.String(after.Description))
 	sameJSON := func(a, b json.RawMessage) bool { return jsontree.Equal(jsontree.FromRaw(a), jsontree.FromRaw(b)) }
 	for _, field := range []struct {
 		name string
 		same bool
 	}{
-		{"description", before.Description == after.Description},
 		{"title", before.Title == after.Title},
 		{"async flag", before.Async == after.Async},
 		{"deprecated flag", before.Deprecated == after.Deprecated},
@@ -104,6 +104,7 @@ func (d *differ) annotation(path, name string, before, after *jsontree.Value) {
 func (d *differ) value(impact Impact, path, name string, before, after *jsontree.Value) {
 	switch {
 	case jsontree.Equal(before, after):
+		return
 	case name == "description" || name == "examples":
 		d.add(impact, path, "has a change to its %s", name)
 	case before == nil:
@@ -112,6 +113,12 @@ func (d *differ) value(impact Impact, path, name string, before, after *jsontree
 		d.add(impact, path, "lost the %s %s", name, before)
 	default:
 		d.add(impact, path, "changed its %s from %s to %s", name, before, after)
+	}
+	switch added := &d.changes[len(d.changes)-1]; {
+	case name == "description":
+		added.topic, added.before, added.after = descriptionTopic, before.Str(), after.Str()
+	case strings.HasPrefix(name, "annotation "):
+		added.topic = hintTopic
 	}
 }
 

@@ -2,6 +2,8 @@
 package format
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,8 +18,12 @@ import (
 type Options struct {
 	Format string
 	Strict bool
-	Indent int
-	Card   Card
+	// WherePossible, with Strict, writes a tool that cannot be strict as it would be without.
+	WherePossible bool
+	// OutputSchemas, InputExamples and DeferLoading add what only some providers and models take.
+	OutputSchemas, InputExamples, DeferLoading bool
+	Indent                                     int
+	Card                                       Card
 }
 
 // An Output is a document in some format.
@@ -34,7 +40,7 @@ type format struct {
 	name          string
 	text          func(*manifest.Document, Options, *Output) error
 	rules, strict *provider.Rules
-	tools         func(tools []*provider.Tool, strict bool) *jsontree.Value
+	tools         func([]*provider.Tool, Options) *jsontree.Value
 }
 
 var formats = []format{
@@ -68,6 +74,12 @@ func (opts Options) Check() error {
 		return fmt.Errorf("unknown format %q%s", opts.Format, spell.Hint(opts.Format, Names(), "; use one of "+strings.Join(Names(), ", ")))
 	case opts.Strict && formats[i].strict == nil:
 		return fmt.Errorf("the %s format has no strict mode; -strict goes with openai, openai-responses, anthropic and bedrock", opts.Format)
+	case opts.OutputSchemas && opts.Format != "openai-responses" && opts.Format != "gemini":
+		return errors.New("-output-schemas goes with the formats openai-responses and gemini")
+	case opts.InputExamples && opts.Format != "anthropic":
+		return errors.New("-input-examples goes with the format anthropic")
+	case opts.DeferLoading && opts.Format != "anthropic" && opts.Format != "openai-responses":
+		return errors.New("-defer-loading goes with the formats anthropic and openai-responses")
 	case opts.Indent < 0 || opts.Indent > 16:
 		return fmt.Errorf("-indent is %d; use 0 to 16", opts.Indent)
 	}
@@ -84,15 +96,19 @@ func Write(doc *manifest.Document, opts Options) (*Output, error) {
 		return out, f.text(doc, opts, out)
 	}
 	rules := f.rules
+	var lenient *provider.Rules
 	if opts.Strict {
 		rules = f.strict
 	}
-	tools := out.adapt(doc, rules)
+	if opts.WherePossible {
+		lenient = f.rules
+	}
+	tools := out.adapt(doc, rules, lenient)
 	if out.Refusals != nil {
 		return out, nil
 	}
 	var err error
-	out.Data, err = jsontree.Encode(f.tools(tools, opts.Strict), opts.Indent)
+	out.Data, err = jsontree.Encode(f.tools(tools, opts), opts.Indent)
 	return out, err
 }
 
@@ -110,14 +126,23 @@ func (out *Output) refuse(format string, args ...any) {
 }
 
 // adapt returns the document's tools as a provider takes them, and notes all that is lost on the way.
-func (out *Output) adapt(doc *manifest.Document, rules *provider.Rules) []*provider.Tool {
-	var tools []*provider.Tool
+// If lenient is not nil, it has the rules for a tool that cannot be strict.
+func (out *Output) adapt(doc *manifest.Document, rules, lenient *provider.Rules) []*provider.Tool {
+	var tools, strictTools []*provider.Tool
 	for _, e := range doc.AllTools() {
 		if slices.Contains(e.Unresolved, "input_schema") && e.InputSchema == nil {
 			out.refuse("tool %q has an input_schema that is not known from source; see toolvet show %[1]s, or leave its package out", e.Name)
 			continue
 		}
 		t := rules.Adapt(e)
+		if lenient != nil {
+			if obstacle := whyNotStrict(t, strictTools, rules); obstacle != "" {
+				out.warn("tool %q is not strict: it %s", e.Name, obstacle)
+				t = lenient.Adapt(e)
+			} else {
+				strictTools = append(strictTools, t)
+			}
+		}
 		refusals := len(out.Refusals)
 		for _, v := range t.Violations {
 			switch v.Severity {
@@ -128,7 +153,7 @@ func (out *Output) adapt(doc *manifest.Document, rules *provider.Rules) []*provi
 			}
 		}
 		switch {
-		case rules.Strict() && slices.Contains(e.Unresolved, "input_schema") && len(out.Refusals) == refusals:
+		case t.Strict && slices.Contains(e.Unresolved, "input_schema") && len(out.Refusals) == refusals:
 			out.refuse("tool %q has an input_schema that is not wholly known from source, so %s cannot enforce it; state it with //toolvet:schema", e.Name, rules.Name)
 		case e.Unresolved != nil:
 			out.warn("tool %q is exported without what is not known from source: %s", e.Name, strings.Join(e.Unresolved, ", "))
@@ -138,8 +163,12 @@ func (out *Output) adapt(doc *manifest.Document, rules *provider.Rules) []*provi
 		}
 		tools = append(tools, t)
 	}
-	for _, fault := range rules.CheckSet(tools) {
-		out.refuse("there are %s", fault)
+	for _, v := range cmp.Or(lenient, rules).CheckSet(tools) {
+		if v.Severity == provider.Advisory {
+			out.warn("there are %s", v.Text)
+		} else {
+			out.refuse("there are %s", v.Text)
+		}
 	}
 	for _, u := range doc.Unresolved {
 		out.warn("a %s in %s.%s is left out: %s", u.Kind, u.Source.Package, u.Source.Function, u.Reason)
@@ -148,4 +177,18 @@ func (out *Output) adapt(doc *manifest.Document, rules *provider.Rules) []*provi
 		out.warn("the format has only tools; agents and graphs (%d) are left out", n)
 	}
 	return tools
+}
+
+// whyNotStrict says what keeps a tool from being strict beside some that are, or returns "".
+func whyNotStrict(t *provider.Tool, others []*provider.Tool, rules *provider.Rules) string {
+	if i := slices.IndexFunc(t.Violations, func(v provider.Violation) bool { return v.Severity == provider.Refused }); i >= 0 {
+		return t.Violations[i].String()
+	}
+	if slices.Contains(t.Unresolved, "input_schema") {
+		return "has an input_schema that is not wholly known from source"
+	}
+	if excess := rules.CheckSet(append(slices.Clip(others), t)); excess != nil {
+		return "would make " + excess[0].Text
+	}
+	return ""
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -14,23 +14,10 @@ import (
 // maxRows bounds a table, since references can repeat a large type many times.
 const maxRows = 500
 
-var (
-	markdownSpecial = regexp.MustCompile("[\\\\`*\\[\\]|~#$]|\\b_+|_+\\b")
-	htmlEscaper     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-	blockStart      = regexp.MustCompile(`^([0-9]*)([-+=.):])`)
-)
+var blockStart = regexp.MustCompile(`^([0-9]*)([-+=.):])`)
 
-// text escapes users' text so that it shows as written, on one line of Markdown.
-func text(s string) string {
-	lines := strings.Split(strings.ReplaceAll(strings.TrimSpace(s), "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		line = markdownSpecial.ReplaceAllStringFunc(finding.Printable(strings.ReplaceAll(line, "\t", " ")), func(match string) string {
-			return `\` + strings.Join(strings.Split(match, ""), `\`)
-		})
-		lines[i] = htmlEscaper.Replace(line)
-	}
-	return strings.Join(lines, "<br>")
-}
+// text is short for the escaping that all of the users' text needs.
+var text = display.Markdown
 
 type page struct{ strings.Builder }
 

@@ -29,54 +29,56 @@ func flag(set bool) *jsontree.Value {
 }
 
 // mcp returns the result of tools/list. The older revision ignores the keys that the newer one requires.
-func mcp(tools []*provider.Tool, _ bool) *jsontree.Value {
+func mcp(tools []*provider.Tool, _ Options) *jsontree.Value {
 	list := each(tools, func(t *provider.Tool) *jsontree.Value { return t.MCP() })
 	return jsontree.Object().Set("tools", list).SetText("resultType", "complete").Set("ttlMs", jsontree.Number("0")).SetText("cacheScope", "private")
 }
 
 // openAI returns the tools parameter of Chat Completions.
-func openAI(tools []*provider.Tool, strict bool) *jsontree.Value {
+func openAI(tools []*provider.Tool, _ Options) *jsontree.Value {
 	return each(tools, func(t *provider.Tool) *jsontree.Value {
-		return jsontree.Object().SetText("type", "function").Set("function", named(t).Set("parameters", t.Input).Set("strict", flag(strict)))
+		return jsontree.Object().SetText("type", "function").Set("function", named(t).Set("parameters", t.Input).Set("strict", flag(t.Strict)))
 	})
 }
 
 // openAIResponses returns the tools parameter of Responses, which may try strict mode unless told not to.
-func openAIResponses(tools []*provider.Tool, strict bool) *jsontree.Value {
+func openAIResponses(tools []*provider.Tool, opts Options) *jsontree.Value {
 	return each(tools, func(t *provider.Tool) *jsontree.Value {
 		return jsontree.Object().SetText("type", "function").SetText("name", t.Name).SetText("description", t.Description).
-			Set("parameters", t.Input).Set("strict", jsontree.Bool(strict))
+			Set("parameters", t.Input).Set("strict", jsontree.Bool(t.Strict)).
+			Set("output_schema", outputSchema(t, opts)).Set("defer_loading", deferLoading(t, opts))
 	})
 }
 
 // anthropic returns the tools parameter of Messages.
-func anthropic(tools []*provider.Tool, strict bool) *jsontree.Value {
+func anthropic(tools []*provider.Tool, opts Options) *jsontree.Value {
 	return each(tools, func(t *provider.Tool) *jsontree.Value {
-		return named(t).Set("input_schema", t.Input).Set("strict", flag(strict))
+		return named(t).Set("input_schema", t.Input).Set("strict", flag(t.Strict)).
+			Set("input_examples", inputExamples(t, opts)).Set("defer_loading", deferLoading(t, opts))
 	})
 }
 
 // gemini returns the tools parameter of generateContent, whose proto requires a description.
-func gemini(tools []*provider.Tool, _ bool) *jsontree.Value {
+func gemini(tools []*provider.Tool, opts Options) *jsontree.Value {
 	if len(tools) == 0 {
 		return jsontree.Array()
 	}
 	declarations := each(tools, func(t *provider.Tool) *jsontree.Value {
-		return named(t).SetText("description", cmp.Or(t.Description, t.Title, t.Name)).Set("parametersJsonSchema", t.Input)
+		return named(t).SetText("description", cmp.Or(t.Description, t.Title, t.Name)).Set("parametersJsonSchema", t.Input).Set("responseJsonSchema", outputSchema(t, opts))
 	})
 	return jsontree.Array(jsontree.Object().Set("functionDeclarations", declarations))
 }
 
 // bedrock returns the toolConfig parameter of Converse.
-func bedrock(tools []*provider.Tool, strict bool) *jsontree.Value {
+func bedrock(tools []*provider.Tool, _ Options) *jsontree.Value {
 	return jsontree.Object().Set("tools", each(tools, func(t *provider.Tool) *jsontree.Value {
-		return jsontree.Object().Set("toolSpec", named(t).Set("inputSchema", jsontree.Object().Set("json", t.Input)).Set("strict", flag(strict)))
+		return jsontree.Object().Set("toolSpec", named(t).Set("inputSchema", jsontree.Object().Set("json", t.Input)).Set("strict", flag(t.Strict)))
 	}))
 }
 
 // conversimple returns the tools of a register_conversation_tools event as its
 // SDK writes them: sync tools first, and nothing nullable or closed.
-func conversimple(tools []*provider.Tool, _ bool) *jsontree.Value {
+func conversimple(tools []*provider.Tool, _ Options) *jsontree.Value {
 	isAsync := func(t *provider.Tool) bool { return t.Async }
 	ordered := slices.DeleteFunc(slices.Clone(tools), isAsync)
 	ordered = append(ordered, slices.DeleteFunc(slices.Clone(tools), func(t *provider.Tool) bool { return !t.Async })...)
@@ -96,4 +98,28 @@ func conversimple(tools []*provider.Tool, _ bool) *jsontree.Value {
 		}
 		return named(t).Set("description", jsontree.String(t.Description)).Set("parameters", t.Input)
 	})
+}
+
+func outputSchema(t *provider.Tool, opts Options) *jsontree.Value {
+	if !opts.OutputSchemas {
+		return nil
+	}
+	s := provider.ResultSchema(t.Entry)
+	if s.IsTrue() {
+		return jsontree.Object()
+	}
+	return s
+}
+
+// inputExamples returns whole sets of arguments: those of a meta directive, or else the examples at the root of the input schema.
+func inputExamples(t *provider.Tool, opts Options) *jsontree.Value {
+	examples := cmp.Or(jsontree.FromRaw(t.Metadata["input_examples"]), jsontree.FromRaw(t.InputSchema).Get("examples"))
+	if !opts.InputExamples || len(examples.Elems()) == 0 {
+		return nil
+	}
+	return examples
+}
+
+func deferLoading(t *provider.Tool, opts Options) *jsontree.Value {
+	return flag(opts.DeferLoading && (t.DeferLoading || jsontree.FromRaw(t.Metadata["defer_loading"]).IsTrue()))
 }

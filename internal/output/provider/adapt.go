@@ -24,6 +24,8 @@ const (
 	Advisory
 	// Invalid: it is no JSON Schema, whatever the provider. The export refuses it, and the schematag check reports it.
 	Invalid
+	// Ignored: a client takes the tool, and passes over a part of it.
+	Ignored
 )
 
 // A Violation is one way in which a tool breaks a provider's rules.
@@ -32,6 +34,10 @@ type Violation struct {
 	Output   bool   // it is in the output schema
 	Path     string // of the property, or ""
 	Text     string // continues a sentence that starts with the tool, or the property
+	// Rule is the same for violations of different providers' rules that have the same cause.
+	Rule string
+	// OfName says that it depends on the name of the server too.
+	OfName bool
 }
 
 func (v Violation) String() string {
@@ -48,6 +54,8 @@ func (v Violation) String() string {
 type Tool struct {
 	*manifest.Entry
 
+	// Strict says that the input is in the form of a strict mode.
+	Strict     bool
 	Input      *jsontree.Value
 	Output     *jsontree.Value // nil if there is none
 	Violations []Violation
@@ -55,20 +63,33 @@ type Tool struct {
 	rules            *Rules
 	optional, unions int
 	inOutput         bool
+	served, server   string                   // for a client: the names of the tool and its server, as the server states them
+	keepsNull        map[*jsontree.Value]bool // the properties that had that keyword
+	reported         map[Violation]bool
 }
 
 func (t *Tool) report(severity Severity, path, format string, args ...any) {
-	v := Violation{severity, t.inOutput, path, fmt.Sprintf(format, args...)}
-	if !slices.Contains(t.Violations, v) {
-		t.Violations = append(t.Violations, v)
+	v := Violation{Severity: severity, Output: t.inOutput, Path: path, Text: fmt.Sprintf(format, args...), Rule: format}
+	if t.reported == nil {
+		t.reported = make(map[Violation]bool)
 	}
+	if !t.reported[v] {
+		t.Violations, t.reported[v] = append(t.Violations, v), true
+	}
+}
+
+// Refused reports whether the provider will not take the tool in any form.
+func (t *Tool) Refused() bool {
+	return slices.ContainsFunc(t.Violations, func(v Violation) bool { return v.Severity == Refused || v.Severity == Invalid })
 }
 
 // Adapt returns a tool in the form that the provider takes, with all that had to change or cannot.
 func (r *Rules) Adapt(e *manifest.Entry) *Tool {
-	t := &Tool{Entry: e, rules: r, Input: jsontree.FromRaw(e.InputSchema)}
+	t := &Tool{Entry: e, rules: r, Strict: r.Strict(), Input: jsontree.FromRaw(e.InputSchema), keepsNull: make(map[*jsontree.Value]bool)}
 	if n := r.toolNames; !n.allows(e.Name) {
 		t.report(Refused, "", "has a name that %s refuses; use %s", r.Name, n.rule)
+	} else if n.safeLength > 0 && len(e.Name) > n.safeLength {
+		t.report(Advisory, "", "has a name of %d characters, and %s has refused more than %d; shorten it", len(e.Name), r.Name, n.safeLength)
 	}
 	if n := utf8.RuneCountInString(e.Description); r.maxDescription > 0 && n > r.maxDescription {
 		t.report(Advisory, "", "has a description of %d characters, and %s has refused more than %d; shorten it", n, r.Name, r.maxDescription)
@@ -76,6 +97,9 @@ func (r *Rules) Adapt(e *manifest.Entry) *Tool {
 	if r == MCP || r == Common {
 		t.inOutput = true
 		t.Output = t.repair(ResultSchema(e))
+		if r == Common && servedByMCP(e) && NeedsNesting(t.Output) {
+			t.report(Repaired, "", `has an output schema whose type is not "object", so TypeScript SDK 1.x clients lose the whole tool list; wrap the value in a struct`)
+		}
 		t.inOutput = false
 	}
 	if t.Input == nil {
@@ -95,45 +119,6 @@ func (r *Rules) Adapt(e *manifest.Entry) *Tool {
 	return t
 }
 
-// ResultSchema returns the schema of all that one call gives, which for a stream is a list of its items.
-func ResultSchema(e *manifest.Entry) *jsontree.Value {
-	s := jsontree.FromRaw(e.OutputSchema)
-	if s == nil || !e.Stream {
-		return s
-	}
-	return nest(s, "/items", func(s *jsontree.Value) *jsontree.Value {
-		return jsontree.Object().SetText("type", "array").Set("items", s)
-	})
-}
-
-// Listed is the framework of a tool that was read from a running server.
-const Listed = "mcp"
-
-// NeedsNesting reports whether MCP has a result with the given schema under the key "result".
-func NeedsNesting(s *jsontree.Value) bool { return s != nil && s.Get("type").Str() != "object" }
-
-// nested returns the schema of an object that has a value with schema s under the key "result".
-func nested(s *jsontree.Value) *jsontree.Value {
-	return nest(s, "/properties/result", func(s *jsontree.Value) *jsontree.Value {
-		return jsontree.Object().SetText("type", "object").Set("properties", jsontree.Object().Set("result", s)).
-			Set("required", jsontree.Strings("result")).Set("additionalProperties", jsontree.Bool(false))
-	})
-}
-
-// nest puts a root schema inside another, at the given JSON pointer, and keeps its references whole.
-func nest(s *jsontree.Value, pointer string, wrap func(*jsontree.Value) *jsontree.Value) *jsontree.Value {
-	if s.IsTrue() {
-		s = jsontree.Object()
-	}
-	s.Walk(func(_ string, at jsontree.Child) {
-		if rest, local := strings.CutPrefix(at.Schema.Get("$ref").Str(), "#"); local && (rest == "" || rest[0] == '/') && !strings.HasPrefix(rest, "/$defs/") {
-			at.Schema.SetText("$ref", "#"+pointer+rest)
-		}
-	})
-	defs, dialect := s.Delete("$defs"), s.Delete("$schema")
-	return wrap(s).Set("$defs", defs).Set("$schema", dialect)
-}
-
 // repair mends what is valid JSON Schema but breaks clients, without changing what the schema allows.
 func (t *Tool) repair(root *jsontree.Value) *jsontree.Value {
 	if root.IsTrue() {
@@ -142,13 +127,20 @@ func (t *Tool) repair(root *jsontree.Value) *jsontree.Value {
 	root.Walk(func(path string, at jsontree.Child) {
 		s := at.Schema
 		if s.Is(jsontree.KindBool) && (at.Keyword == "properties" || at.Keyword == "items") {
-			if path == at.Name && (t.rules == MCP || t.rules == Common) {
+			switch isMCP := t.rules == MCP || t.rules == Common; {
+			case isMCP && path == at.Name:
 				t.report(Repaired, path, "has the schema %s, so TypeScript SDK 1.x clients lose the whole tool list; give it a concrete type, or a description", s)
+			case t.rules == OpenAI:
+				t.report(Repaired, path, "has the schema %s, where %s wants an object; give it a concrete type", s, t.rules.Name)
 			}
 			allows := s.IsTrue()
 			if *s = *jsontree.Object(); !allows {
 				s.Set("not", jsontree.Object())
 			}
+		}
+		s.Delete(jsontree.RetiredValues)
+		if s.Delete(jsontree.KeepsNull).IsTrue() {
+			t.keepsNull[s] = true
 		}
 		t.checkKeywords(s, path)
 		if s.HasType("array") && s.Get("items") == nil {
@@ -250,12 +242,19 @@ func (t *Tool) checkDepth() {
 	r := t.rules
 	depths := make(map[*jsontree.Value]int)
 	open := make(map[*jsontree.Value]int) // the schemas being measured, each with the number of optional steps above it
+	resolve := t.Input.Resolver()
+	// Types that refer to one another make many cycles, which have one cause.
+	reportCycle := true
 	var measure func(s *jsontree.Value, path string, optional int) int
 	measure = func(s *jsontree.Value, path string, optional int) int {
 		if above, cyclic := open[s]; cyclic {
-			if r.strict != nil && !r.strict.recursion {
+			switch {
+			case !reportCycle:
+			case r.strict != nil && !r.strict.recursion:
+				reportCycle = false
 				t.report(Refused, path, "is recursive, which %s cannot express; unroll it, or take a string of JSON", r.Name)
-			} else if r.endlessCycles && above == optional {
+			case r.endlessCycles && above == optional:
+				reportCycle = false
 				t.report(Refused, path, "is recursive with no way to end, which %s refuses; make it optional", r.Name)
 			}
 			return 0
@@ -266,23 +265,25 @@ func (t *Tool) checkDepth() {
 		open[s], depths[s] = optional, 0
 		defer delete(open, s)
 		if ref := s.Get("$ref").Str(); ref != "" {
-			if t.Input.Resolve(ref) == nil && r != Common {
+			if resolve(ref) == nil && r != Common {
 				t.report(Refused, path, "refers to %q, which is not in the schema; write out what it refers to", ref)
 			}
-			depths[s] = measure(t.Input.Resolve(ref), path, optional)
+			depths[s] = measure(resolve(ref), path, optional)
 		}
+		required := s.Required()
 		for child := range s.Children() {
 			depth, below := 0, optional
-			if child.Keyword != "properties" || !s.Requires(child.Name) {
+			if child.Keyword != "properties" || !required[child.Name] {
 				below++
 			}
 			if child.Keyword == "$defs" || child.Keyword == "definitions" {
 				continue
 			}
-			if child.Path(path) != path && child.Schema.Is(jsontree.KindObject) {
+			childPath := child.Path(path)
+			if childPath != path && child.Schema.Is(jsontree.KindObject) {
 				depth = 1
 			}
-			depths[s] = max(depths[s], depth+measure(child.Schema, child.Path(path), below))
+			depths[s] = max(depths[s], depth+measure(child.Schema, shortPath(childPath), below))
 		}
 		return depths[s]
 	}
@@ -291,60 +292,11 @@ func (t *Tool) checkDepth() {
 	}
 }
 
-// CheckSet returns what is wrong with sending all the tools in one request.
-func (r *Rules) CheckSet(tools []*Tool) []string {
-	var faults []string
-	check := func(count, limit int, what string) {
-		if limit > 0 && count > limit {
-			faults = append(faults, fmt.Sprintf("%d %s, and %s takes %d in a request; send a part of them at a time", count, what, r.Name, limit))
-		}
+// shortPath cuts the middle from a path that references have made long.
+func shortPath(path string) string {
+	const kept = 80
+	if len(path) <= 2*kept+len("...") {
+		return path
 	}
-	check(len(tools), r.maxTools, "tools")
-	if r.strict != nil {
-		optional, unions := 0, 0
-		for _, t := range tools {
-			optional, unions = optional+t.optional, unions+t.unions
-		}
-		check(optional, r.strict.maxOptional, "optional parameters")
-		check(unions, r.strict.maxUnions, "parameters of union or nullable type")
-	}
-	return faults
-}
-
-// LimitsSets reports whether [Rules.CheckSet] can find anything.
-func (r *Rules) LimitsSets() bool { return r.maxTools > 0 }
-
-// MCP returns the tool as an item of tools/list. A result that is not an object
-// goes under the key "result", which clients of the older revision need,
-// unless a framework's own server lists it otherwise.
-func (t *Tool) MCP() *jsontree.Value {
-	output := t.Output.Clone()
-	if NeedsNesting(output) && !servedByMCP(t.Entry) {
-		output = nested(output)
-	}
-	tool := jsontree.Object().SetText("name", t.Name).SetText("title", t.Title).SetText("description", t.Description).
-		Set("inputSchema", t.Input).Set("outputSchema", output)
-	if t.Annotations != nil {
-		data, _ := jsontree.Encode(t.Annotations, 0) // strings and booleans always encode
-		tool.Set("annotations", jsontree.FromRaw(data))
-	}
-	if t.DeferLoading {
-		tool.Set("defer_loading", jsontree.Bool(true))
-	}
-	return tool.Set("icons", jsontree.FromRaw(t.Icons)).Set("execution", jsontree.FromRaw(t.Execution)).Set("_meta", jsontree.FromRaw(t.Meta))
-}
-
-func servedByMCP(e *manifest.Entry) bool {
-	return slices.Contains([]string{"go-sdk", "mcp-go", "mcp-golang", Listed}, e.Source.Framework)
-}
-
-// NestsResult reports whether an MCP client gets an entry's result under the key "result".
-func NestsResult(e *manifest.Entry) bool { return NeedsNesting(ResultSchema(e)) && !servedByMCP(e) }
-
-// AsListed returns an entry as its server lists it. Only a marked function's is adapted, by toolvet's own server.
-func AsListed(e *manifest.Entry) *jsontree.Value {
-	if t := (&Tool{Entry: e, Input: jsontree.FromRaw(e.InputSchema), Output: jsontree.FromRaw(e.OutputSchema)}); servedByMCP(e) {
-		return t.MCP()
-	}
-	return MCP.Adapt(e).MCP()
+	return strings.ToValidUTF8(path[:kept]+"..."+path[len(path)-kept:], "")
 }

@@ -15,11 +15,11 @@ const input = `{"type":"object","required":["tree","tags","tags"],"$defs":{"Tree
 
 // TestAdaptSettles finds that each provider takes its own export as it stands, and that the export is valid JSON Schema.
 func TestAdaptSettles(t *testing.T) {
-	all, err := Targets(TargetNames)
+	all, err := Targets(TargetNames())
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, rules := range all {
+	for _, rules := range slices.DeleteFunc(all, (*Rules).IsClient) {
 		once := rules.Adapt(&manifest.Entry{Name: "tool", InputSchema: []byte(input)})
 		if !slices.ContainsFunc(once.Violations, func(v Violation) bool { return v.Severity == Repaired && v.Path == "tags" }) {
 			t.Errorf("%s: the name that is required twice is not among %v", rules.Name, once.Violations)

@@ -22,17 +22,21 @@ type Rules struct {
 	rootKeysOnly    bool // keys applies to the root's properties alone
 	keysAdvisory    bool // keys is stated, but not known to be enforced
 	maxTools        int
+	safeTools       int      // past this many, and up to maxTools, it may refuse
 	maxDescription  int      // advisory
 	maxDepth        int      // of objects and arrays
 	notAtRoot       []string // keywords
 	endlessCycles   bool     // it refuses a cycle of required properties
 	strict          *strict
+	client          *client // nil for a provider's API
 }
 
 type naming struct {
 	pattern *regexp.Regexp
 	length  int // apart from the pattern, since a counted repeat is slow to compile
 	rule    string
+	// safeLength, if not 0, is the length past which a name may be refused after all.
+	safeLength int
 }
 
 func (n naming) allows(name string) bool {
@@ -55,8 +59,8 @@ type strict struct {
 }
 
 var (
-	plainName   = naming{regexp.MustCompile(`^[A-Za-z0-9_-]+$`), 64, "1 to 64 letters, digits, _ and -"}
-	claudeKey   = naming{regexp.MustCompile(`^[A-Za-z0-9_.-]+$`), 64, "1 to 64 letters, digits, _, . and -"}
+	plainName   = naming{regexp.MustCompile(`^[A-Za-z0-9_-]+$`), 64, "1 to 64 letters, digits, _ and -", 0}
+	claudeKey   = naming{regexp.MustCompile(`^[A-Za-z0-9_.-]+$`), 64, "1 to 64 letters, digits, _, . and -", 0}
 	combinators = []string{"oneOf", "anyOf", "allOf"}
 	structure   = []string{"type", "title", "description", "properties", "required", "additionalProperties", "items", "enum", "const", "anyOf", "$ref", "$defs", "definitions", "pattern", "format"}
 	formats     = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
@@ -77,7 +81,7 @@ var (
 	Common = &Rules{Name: "common MCP clients"}
 	MCP    = &Rules{
 		Name:      "MCP",
-		toolNames: naming{regexp.MustCompile(`^[A-Za-z0-9_.-]+$`), 128, "1 to 128 letters, digits, _, . and -"},
+		toolNames: naming{regexp.MustCompile(`^[A-Za-z0-9_.-]+$`), 128, "1 to 128 letters, digits, _, . and -", 0},
 	}
 	OpenAI = &Rules{
 		Name: "OpenAI", toolNames: plainName, maxTools: 128, maxDescription: 1024,
@@ -93,10 +97,10 @@ var (
 	AnthropicStrict = Anthropic.with("Anthropic's strict mode", 20, 0, claudeStrict)
 	Gemini          = &Rules{
 		Name:      "Gemini",
-		toolNames: naming{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`), 64, "a letter or _, then up to 63 letters, digits, _, . and -"},
-		keys:      naming{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`), 64, "a letter or _, then up to 63 letters, digits and _"},
+		toolNames: naming{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`), 128, "a letter or _, then up to 63 letters, digits, _, . and -", 64},
+		keys:      naming{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`), 64, "a letter or _, then up to 63 letters, digits and _", 0},
 
-		keysAdvisory: true, maxTools: 128, maxDepth: 32, endlessCycles: true,
+		keysAdvisory: true, maxTools: 512, safeTools: 128, maxDepth: 32, endlessCycles: true,
 	}
 	Conversimple = &Rules{Name: "Conversimple"}
 	// Bedrock's rules depend on the model. Claude's are the ones that are known.
@@ -109,22 +113,35 @@ func (r Rules) with(name string, maxTools, maxDepth int, s *strict) *Rules {
 	return &r
 }
 
-// TargetNames lists the values of the -target flag.
-var TargetNames = []string{"mcp", "openai", "openai-strict", "anthropic", "anthropic-strict", "gemini", "bedrock", "bedrock-strict"}
+var targets = []struct {
+	name  string
+	rules *Rules
+}{
+	{"mcp", MCP}, {"openai", OpenAI}, {"openai-strict", OpenAIStrict}, {"anthropic", Anthropic}, {"anthropic-strict", AnthropicStrict},
+	{"gemini", Gemini}, {"bedrock", Bedrock}, {"bedrock-strict", BedrockStrict},
+	{"claude-code", claudeCode}, {"codex", codex}, {"cursor", cursor}, {"vscode", vsCode}, {"gemini-cli", geminiCLI}, {"gemini-legacy", geminiLegacy},
+	{"claude-directory", claudeDirectory}, {"openai-apps", openAIApps},
+}
 
-var targets = []*Rules{MCP, OpenAI, OpenAIStrict, Anthropic, AnthropicStrict, Gemini, Bedrock, BedrockStrict}
+// TargetNames returns the values of the -target flag.
+func TargetNames() (names []string) {
+	for _, target := range targets {
+		names = append(names, target.name)
+	}
+	return names
+}
 
 // Targets returns the rules of the named targets.
 func Targets(names []string) ([]*Rules, error) {
 	var list []*Rules
 	for _, name := range names {
 		name = strings.TrimSpace(name)
-		i := slices.Index(TargetNames, name)
+		i := slices.Index(TargetNames(), name)
 		if i < 0 {
-			return nil, fmt.Errorf("unknown target %q%s", name, spell.Hint(name, TargetNames, "; use one of "+strings.Join(TargetNames, ", ")))
+			return nil, fmt.Errorf("unknown target %q%s", name, spell.Hint(name, TargetNames(), "; use one of "+strings.Join(TargetNames(), ", ")))
 		}
-		if !slices.Contains(list, targets[i]) {
-			list = append(list, targets[i])
+		if !slices.Contains(list, targets[i].rules) {
+			list = append(list, targets[i].rules)
 		}
 	}
 	return list, nil
@@ -137,3 +154,6 @@ func CommonName(name string) (ok bool, rule string) {
 
 // Strict reports whether the rules are those of a strict mode.
 func (r *Rules) Strict() bool { return r.strict != nil }
+
+// IsClient reports whether the rules are those of an MCP client or directory, which takes a tool as its server lists it.
+func (r *Rules) IsClient() bool { return r.client != nil }

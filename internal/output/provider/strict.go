@@ -38,6 +38,7 @@ func (t *Tool) lowerSchema(s *jsontree.Value, path string) {
 		t.lowerObject(s, path)
 	}
 	if ref := s.Get("$ref"); ref != nil && len(s.Members) > 1 {
+		t.report(Repaired, path, "has $ref with other keywords beside it, which %s refuses; put the reference inside %s", t.rules.Name, rules.refWrapper)
 		s.Delete("$ref")
 		s.Set(rules.refWrapper, jsontree.Array(jsontree.Object().Set("$ref", ref)))
 	}
@@ -46,6 +47,9 @@ func (t *Tool) lowerSchema(s *jsontree.Value, path string) {
 // lowerKeywords moves each constraint that the mode does not support into the description.
 func (t *Tool) lowerKeywords(s *jsontree.Value, path string) {
 	rules := t.rules.strict
+	if s.Get("oneOf") != nil {
+		t.report(Repaired, path, "uses oneOf, which %s refuses; use anyOf", t.rules.Name)
+	}
 	if s.Get("oneOf") != nil && s.Get("anyOf") == nil && s.Get("type") == nil {
 		s.Set("anyOf", s.Delete("oneOf"))
 		addNote(s, "Exactly one of the alternatives must match.")
@@ -67,7 +71,7 @@ func (t *Tool) lowerKeywords(s *jsontree.Value, path string) {
 		}
 		switch {
 		case supported:
-		case slices.Contains(bookkeeping, m.Key):
+		case slices.Contains(bookkeeping, m.Key), strings.HasPrefix(m.Key, "x-"): // an extension is for programs, not for the model
 			s.Delete(m.Key)
 		case slices.Contains(shaping, m.Key):
 			t.report(Refused, path, "uses %s, which %s cannot express; write out a plain object or array", m.Key, t.rules.Name)
@@ -119,10 +123,14 @@ func (t *Tool) lowerObject(s *jsontree.Value, path string) {
 		s.Set("properties", jsontree.Object())
 	}
 	var all []string
+	required := s.Required()
 	for i, m := range properties.Pairs() {
 		all = append(all, m.Key)
-		if !s.Requires(m.Key) {
+		if !required[m.Key] {
 			if t.optional++; t.rules.strict.allRequired {
+				if t.keepsNull[m.Value] {
+					t.report(Refused, jsontree.JoinPath(path, m.Key), "tells null from absence, and %s sends null for what it leaves out; leave the tool out of strict mode", t.rules.Name)
+				}
 				properties.Members[i].Value = nullable(m.Value)
 			}
 		}

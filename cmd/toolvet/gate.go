@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/atomicfile"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/baseline"
+)
+
+// A gate decides which findings are shown, and which of those fail the run.
+type gate struct {
+	*cli
+
+	flags               *flag.FlagSet
+	failOn, read, write string
+
+	level   finding.Level
+	entries []baseline.Entry
+}
+
+func newGate(c *cli, flags *flag.FlagSet) *gate {
+	g := &gate{cli: c, flags: flags, level: finding.Note}
+	flags.StringVar(&g.failOn, "fail-on", "", "exit 1 only for a finding of this `level` or above: "+strings.Join(finding.LevelNames, ", "))
+	flags.StringVar(&g.read, "baseline", "", "report only the findings that `file` does not record")
+	flags.StringVar(&g.write, "write-baseline", "", "record the findings in `file`, and report none")
+	return g
+}
+
+// prepare checks the flags and reads the baseline, so that a mistake shows before a long analysis.
+func (g *gate) prepare() (err error) {
+	if g.failOn != "" {
+		var known bool
+		if g.level, known = finding.ParseLevel(g.failOn); !known {
+			return fmt.Errorf("unknown level %q; use one of %s", g.failOn, strings.Join(finding.LevelNames, ", "))
+		}
+		if g.level == finding.Note {
+			err = g.flags.Set("notes", "true")
+		}
+	}
+	switch {
+	case g.read != "" && g.write != "":
+		return errors.New("-baseline reads a file and -write-baseline writes one; give one")
+	case isSource(g.path(g.write)):
+		return fmt.Errorf("-write-baseline names %s, which is part of a Go program; name another file", g.write)
+	case g.read != "":
+		if g.entries, err = baseline.Read(g.path(g.read)); errors.Is(err, os.ErrNotExist) {
+			return fmt.Errorf("%w; make it with -write-baseline", err)
+		}
+	}
+	return err
+}
+
+func (g *gate) isOn(name string) bool { return g.flags.Lookup(name).Value.String() == "true" }
+
+// sift returns the findings to show.
+func (g *gate) sift(result *driver.Result, checks []*analysis.Analyzer) ([]driver.Finding, error) {
+	switch {
+	case g.write != "":
+		name := g.path(g.write)
+		if err := atomicfile.Write(name, baseline.Format(result.Findings, filepath.Dir(name))); err != nil {
+			return nil, err
+		}
+		g.note("findings recorded in %s: %d", g.write, len(result.Findings))
+		return nil, nil
+	case g.read == "":
+		return result.Findings, nil
+	}
+	fresh, unused := baseline.Subtract(result.Findings, g.entries, filepath.Dir(g.path(g.read)))
+	for _, e := range unused {
+		if g.wasLookedFor(e, result, checks) {
+			g.note("%s:%d: this finding is gone, so its line is no longer needed: %s", g.read, e.Number, e.Text)
+		}
+	}
+	return fresh, nil
+}
+
+// wasLookedFor reports whether a run would have had the finding of a baseline's entry, if it were still there.
+func (g *gate) wasLookedFor(e baseline.Entry, result *driver.Result, checks []*analysis.Analyzer) bool {
+	file, err := filepath.Abs(e.File)
+	if _, missing := os.Stat(file); err != nil || missing != nil {
+		return true
+	}
+	return slices.ContainsFunc(checks, func(a *analysis.Analyzer) bool { return a.Name == e.Check }) &&
+		(e.Level != finding.Note.String() || g.isOn("notes")) && (e.Check != "unresolved" || g.isOn("complete")) &&
+		slices.ContainsFunc(result.Packages, func(p driver.Package) bool { return slices.Contains(p.GoFiles, file) })
+}
+
+func (g *gate) fails(shown []driver.Finding) bool {
+	return slices.ContainsFunc(shown, func(f driver.Finding) bool { return f.Level >= g.level })
+}
+
+// demandsAll reports whether a run fails for what it has not read. With a level or a baseline, a gap is a finding like any other.
+func (g *gate) demandsAll(result *driver.Result) bool {
+	hasNoFinding := result.Unread != nil || len(fragment.Records(result.Fragments)) == 0
+	return g.isOn("complete") && (hasNoFinding || g.failOn+g.read+g.write == "")
+}

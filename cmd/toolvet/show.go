@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
+	c.loadFlags(flags)
+	as := flags.String("as", "", "print the tool as this `client` or provider hands it to its model: "+strings.Join(provider.TargetNames(), ", "))
+	server := flags.String("server", "", "for -as: the `name` that clients put before a tool's, if not the server's own")
+	return func(ctx context.Context, args []string) error {
+		if len(args) == 0 || strings.HasPrefix(args[0], "./") {
+			return errors.New("show needs the name of an agent, tool or graph; toolvet list has them")
+		}
+		targets, err := provider.Targets(commaList(*as))
+		if err != nil || len(targets) > 1 {
+			return cmp.Or(err, errors.New("-as takes one client"))
+		}
+		result, err := c.analyze(ctx, nil, args[1:])
+		if err != nil {
+			return err
+		}
+		doc, err := c.merge(result)
+		if err != nil {
+			return err
+		}
+		e, ok := doc.Lookup(args[0])
+		if !ok {
+			var names []string
+			for _, e := range slices.Concat(doc.AllTools(), doc.AllAgents(), doc.AllGraphs()) {
+				names = append(names, e.Name)
+			}
+			return fmt.Errorf("there is no agent, tool or graph named %q%s", args[0], spell.Hint(args[0], names, "; toolvet list has the names"))
+		}
+		if targets != nil {
+			return c.showAs(targets[0], e, cmp.Or(*server, serverOf(e.Name, result)))
+		}
+		return c.printJSON(e)
+	}
+}
+
+func (c *cli) printJSON(value any) error {
+	data, err := jsontree.Encode(value, 2)
+	if err == nil {
+		_, err = c.stdout.Write(data)
+	}
+	return err
+}
+
+// showAs prints a tool as a target passes it on, and says on standard error what that changed.
+func (c *cli) showAs(target *provider.Rules, e *manifest.Entry, server string) error {
+	if e.InputSchema == nil && slices.Contains(e.Unresolved, "input_schema") {
+		return fmt.Errorf("the input of %q is not known from source; toolvet list -why says why", e.Name)
+	}
+	if server == "" && target.Prefixes() {
+		server = "SERVER"
+		c.note("the server's name is not known from source; give it with -server")
+	}
+	tool := target.View(e, server)
+	for _, v := range tool.Violations {
+		c.note("tool %q %s", e.Name, v)
+	}
+	return c.printJSON(tool.ForModel())
+}
+
+// serverOf returns the name of the first server that lists a tool, or "".
+func serverOf(tool string, result *driver.Result) string {
+	for _, r := range fragment.Records(result.Fragments) {
+		if r.Name == tool && r.Server != "" {
+			return r.Server
+		}
+	}
+	return ""
+}

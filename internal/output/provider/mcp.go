@@ -1,0 +1,85 @@
+package provider
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/manifest"
+)
+
+// This file gives a tool the form in which an MCP server lists it.
+
+// ResultSchema returns the schema of all that one call gives, which for a stream is a list of its items.
+func ResultSchema(e *manifest.Entry) *jsontree.Value {
+	s := jsontree.FromRaw(e.OutputSchema)
+	if s == nil || !e.Stream {
+		return s
+	}
+	return nest(s, "/items", func(s *jsontree.Value) *jsontree.Value {
+		return jsontree.Object().SetText("type", "array").Set("items", s)
+	})
+}
+
+// Listed is the framework of a tool that was read from a running server.
+const Listed = "mcp"
+
+// NeedsNesting reports whether MCP has a result with the given schema under the key "result".
+func NeedsNesting(s *jsontree.Value) bool { return s != nil && s.Get("type").Str() != "object" }
+
+// nested returns the schema of an object that has a value with schema s under the key "result".
+func nested(s *jsontree.Value) *jsontree.Value {
+	return nest(s, "/properties/result", func(s *jsontree.Value) *jsontree.Value {
+		return jsontree.Object().SetText("type", "object").Set("properties", jsontree.Object().Set("result", s)).
+			Set("required", jsontree.Strings("result")).Set("additionalProperties", jsontree.Bool(false))
+	})
+}
+
+// nest puts a root schema inside another, at the given JSON pointer, and keeps its references whole.
+func nest(s *jsontree.Value, pointer string, wrap func(*jsontree.Value) *jsontree.Value) *jsontree.Value {
+	if s.IsTrue() {
+		s = jsontree.Object()
+	}
+	s.Walk(func(_ string, at jsontree.Child) {
+		if rest, local := strings.CutPrefix(at.Schema.Get("$ref").Str(), "#"); local && (rest == "" || rest[0] == '/') && !strings.HasPrefix(rest, "/$defs/") {
+			at.Schema.SetText("$ref", "#"+pointer+rest)
+		}
+	})
+	defs, dialect := s.Delete("$defs"), s.Delete("$schema")
+	return wrap(s).Set("$defs", defs).Set("$schema", dialect)
+}
+
+// MCP returns the tool as an item of tools/list. A result that is not an object
+// goes under the key "result", which clients of the older revision need,
+// unless a framework's own server lists it otherwise.
+func (t *Tool) MCP() *jsontree.Value {
+	output := t.Output.Clone()
+	if NeedsNesting(output) && !servedByMCP(t.Entry) {
+		output = nested(output)
+	}
+	tool := jsontree.Object().SetText("name", t.Name).SetText("title", t.Title).SetText("description", t.Description).
+		Set("inputSchema", t.Input).Set("outputSchema", output)
+	if t.Annotations != nil {
+		data, _ := jsontree.Encode(t.Annotations, 0) // strings and booleans always encode
+		tool.Set("annotations", jsontree.FromRaw(data))
+	}
+	if t.DeferLoading {
+		tool.Set("defer_loading", jsontree.Bool(true))
+	}
+	return tool.Set("icons", jsontree.FromRaw(t.Icons)).Set("execution", jsontree.FromRaw(t.Execution)).Set("_meta", jsontree.FromRaw(t.Meta))
+}
+
+func servedByMCP(e *manifest.Entry) bool {
+	return slices.Contains([]string{"go-sdk", "mcp-go", "mcp-golang", Listed}, e.Source.Framework)
+}
+
+// NestsResult reports whether an MCP client gets an entry's result under the key "result".
+func NestsResult(e *manifest.Entry) bool { return NeedsNesting(ResultSchema(e)) && !servedByMCP(e) }
+
+// AsListed returns an entry as its server lists it. Only a marked function's is adapted, by toolvet's own server.
+func AsListed(e *manifest.Entry) *jsontree.Value {
+	if t := (&Tool{Entry: e, Input: jsontree.FromRaw(e.InputSchema), Output: jsontree.FromRaw(e.OutputSchema)}); servedByMCP(e) {
+		return t.MCP()
+	}
+	return MCP.Adapt(e).MCP()
+}
