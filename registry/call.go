@@ -5,9 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
-	"reflect"
 	"sync"
 )
 
@@ -18,10 +16,10 @@ var ErrInvalidArguments = errors.New("invalid arguments")
 // returns its result as JSON. It waits for the value of a channel, and gathers
 // the items of an iterator in an array. A function with no result gives null.
 //
-// Empty arguments count as {}, and null for an optional property as absent.
-// Arguments of more than 4 MiB, or nested more than 256 deep, are refused.
+// Empty arguments count as {}. Null for an optional property counts as absent, unless its type can tell the two apart.
+// Arguments of more than 4 MiB, or nested more than 256 deep, are refused, as is a result past [Registry.SetMaxResult].
 //
-// A panic becomes the call's error. When ctx is done, Call returns at once; the
+// A panic becomes the call's error, which wraps a [*PanicError]. When ctx is done, Call returns at once; the
 // function, whose context is done too, is left to return in its own time.
 func (d Definition) Call(ctx context.Context, args json.RawMessage) (json.RawMessage, error) {
 	return d.Start(ctx, args).Wait(context.WithoutCancel(ctx))
@@ -39,34 +37,11 @@ type Pending struct {
 func (d Definition) Start(ctx context.Context, args json.RawMessage) *Pending {
 	p := &Pending{done: make(chan struct{})}
 	stop := context.AfterFunc(ctx, func() { p.finish(nil, ctx.Err()) })
-	var items []json.RawMessage
-	gather := func(item json.RawMessage) bool {
-		items = append(items, item)
-		return true
-	}
-	go d.run(ctx, bytes.Clone(args), gather, func(err error) {
+	go d.throughMiddleware(ctx, bytes.Clone(args), nil, func(result json.RawMessage, err error) {
 		stop()
-		switch {
-		case err != nil:
-			p.finish(nil, err)
-		case d.function.stream:
-			p.finish(join(items), nil)
-		default:
-			p.finish(items[0], nil)
-		}
+		p.finish(result, err)
 	})
 	return p
-}
-
-func join(items []json.RawMessage) json.RawMessage {
-	array := json.RawMessage("[")
-	for i, item := range items {
-		if i > 0 {
-			array = append(array, ',')
-		}
-		array = append(array, item...)
-	}
-	return append(array, ']')
 }
 
 func (p *Pending) finish(result json.RawMessage, err error) {
@@ -91,6 +66,8 @@ func (p *Pending) Wait(ctx context.Context) (json.RawMessage, error) {
 
 // Items is like [Definition.Call], but yields the items of an iterator one by
 // one, and any other result once. An error comes last. Leaving the loop stops the call.
+//
+// Middleware runs around the whole loop. It does not see the items of an iterator, whose result is an empty array to it.
 func (d Definition) Items(ctx context.Context, args json.RawMessage) iter.Seq2[json.RawMessage, error] {
 	return func(yield func(json.RawMessage, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
@@ -110,7 +87,19 @@ func (d Definition) Items(ctx context.Context, args json.RawMessage) iter.Seq2[j
 				return false
 			}
 		}
-		go d.run(ctx, bytes.Clone(args), pass, func(err error) { end <- err })
+		go d.throughMiddleware(ctx, bytes.Clone(args), pass, func(result json.RawMessage, err error) {
+			// Middleware may answer for an iterator too, as from a cache.
+			var rest []json.RawMessage
+			if err == nil && (!d.function.stream || json.Unmarshal(result, &rest) != nil) {
+				rest = []json.RawMessage{result}
+			}
+			for _, item := range rest {
+				if !pass(item) {
+					break
+				}
+			}
+			end <- err
+		})
 		for {
 			select {
 			case item := <-items:
@@ -132,44 +121,4 @@ func (d Definition) Items(ctx context.Context, args json.RawMessage) iter.Seq2[j
 			}
 		}
 	}
-}
-
-// run makes a call on a goroutine of its own. However the function ends, it calls end once.
-func (d Definition) run(ctx context.Context, args json.RawMessage, emit func(json.RawMessage) bool, end func(error)) {
-	f := d.function
-	if f == nil {
-		end(errors.New("registry: the definition does not come from a registry"))
-		return
-	}
-	ctx, cancel := context.WithCancel(ctx) // so that whatever the function started can stop
-	err := errExited
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s %q panicked: %v", f.Kind, f.Name, cause)
-		}
-		cancel()
-		end(err)
-	}()
-	err = f.call(ctx, args, emit)
-}
-
-var errExited = errors.New("the function ended its goroutine without returning")
-
-func (f *function) call(ctx context.Context, args json.RawMessage, emit func(json.RawMessage) bool) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	schema, err := f.schema()
-	if err != nil {
-		return fmt.Errorf("%s %q has an input schema that does not compile: %w", f.Kind, f.Name, err)
-	}
-	object, err := schema.Prepare(args)
-	var in []reflect.Value
-	if err == nil {
-		in, err = f.decode(ctx, object)
-	}
-	if err != nil {
-		return fmt.Errorf("%w for %s: %w", ErrInvalidArguments, f.Name, err)
-	}
-	return f.invoke(ctx, in, emit)
 }

@@ -1,18 +1,19 @@
 package registry
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/registry/internal/arguments"
+	"github.com/toolvet/toolvet/registry/internal/union"
 )
 
 // A function is a binding, made ready to call. It is called through reflection,
@@ -20,10 +21,12 @@ import (
 type function struct {
 	Binding
 
-	value  reflect.Value
-	fails  bool // its last result is an error
-	stream bool
-	schema func() (*arguments.Schema, error)
+	value   reflect.Value
+	fails   bool // its last result is an error
+	stream  bool
+	aliases []string
+	unions  *union.Codec
+	schema  func() (*arguments.Schema, error)
 }
 
 var (
@@ -43,24 +46,36 @@ func newFunction(b Binding) (*function, error) {
 	case b.Kind == kindGraph: // it is only described
 		return f, nil
 	}
+	if strings.Contains(b.Entry, `"aliases"`) { // to decode every entry would slow the start of a program
+		f.aliases = f.entry().Aliases
+	}
+	f.unions = new(union.Codec)
+	for _, u := range b.Unions {
+		if err := f.unions.Add(u.Interface, u.Key, u.Variants); err != nil {
+			return nil, err
+		}
+	}
 	t := f.value.Type()
 	params, results := 0, t.NumOut()
 	for param := range t.Ins() {
-		if param != contextType {
+		if param != contextType && !isRequest(param) {
 			params++
 		}
 	}
+	takesOnlyRequest := params == 0 && slices.ContainsFunc(slices.Collect(t.Ins()), isRequest)
 	if results > 0 {
 		last := t.Out(results - 1)
 		if f.fails = last.Implements(errorType) && (last.Kind() == reflect.Interface || last.Kind() == reflect.Pointer); f.fails {
 			results--
 		}
 	}
-	if b.Params == nil && params != 1 || b.Params != nil && params != len(b.Params) || results != len(b.Results) && (results > 1 || b.Results != nil) {
+	values := slices.DeleteFunc(slices.Collect(t.Outs())[:results], isResult)
+	results = len(values)
+	if b.Params == nil && params != 1 && !takesOnlyRequest || b.Params != nil && params != len(b.Params) || results != len(b.Results) && (results > 1 || b.Results != nil) {
 		return nil, fmt.Errorf("the function's signature has changed to %s", t)
 	}
-	f.stream = results == 1 && t.Out(0).PkgPath() == "iter" && strings.HasPrefix(t.Out(0).Name(), "Seq")
-	f.schema = sync.OnceValues(func() (*arguments.Schema, error) { return arguments.Compile(f.definition().InputSchema) })
+	f.stream = results == 1 && values[0].PkgPath() == "iter" && strings.HasPrefix(values[0].Name(), "Seq")
+	f.schema = sync.OnceValues(func() (*arguments.Schema, error) { return arguments.Compile(f.entry().InputSchema) })
 	return f, nil
 }
 
@@ -74,13 +89,14 @@ func (f *function) decode(ctx context.Context, object map[string]any) ([]reflect
 		switch {
 		case param == contextType:
 			value = reflect.ValueOf(ctx)
-		case f.Params == nil && f.Input != nil:
-			value, err = arguments.Decode(object, f.Input)
+		case isRequest(param):
+			value, err = f.request(ctx, param, object)
 		case f.Params == nil:
-			value, err = arguments.Decode(object, param)
+			value, err = f.unions.Decode(object, cmp.Or(f.Input, param))
 		default:
-			if value = reflect.Zero(param); object[names[0]] != nil {
-				value, err = arguments.Decode(object[names[0]], param, names[0])
+			member, present := object[names[0]]
+			if value = reflect.Zero(param); present {
+				value, err = f.unions.Decode(member, param, names[0])
 			}
 			names = names[1:]
 		}
@@ -105,9 +121,18 @@ func (f *function) invoke(ctx context.Context, in []reflect.Value, emit func(jso
 		}
 		out = out[:len(out)-1]
 	}
-	var result any
+	if i := slices.IndexFunc(out, func(v reflect.Value) bool { return isResult(v.Type()) }); i >= 0 {
+		return f.emitBeside(ctx, out[i], slices.Delete(slices.Clone(out), i, i+1), emit)
+	}
+	return f.emitResults(ctx, out, emit)
+}
+
+func (f *function) emitResults(ctx context.Context, out []reflect.Value, emit func(json.RawMessage) bool) error {
+	var result reflect.Value
 	switch {
 	case len(out) == 0:
+		emit(json.RawMessage("null"))
+		return nil
 	case len(out) > 1:
 		return f.emitObject(out, emit)
 	case f.stream:
@@ -117,11 +142,11 @@ func (f *function) invoke(ctx context.Context, in []reflect.Value, emit func(jso
 		if err != nil {
 			return err
 		}
-		if result = received.Interface(); result != nil && received.Type() == errorType {
-			return result.(error)
+		if result = received; received.Type() == errorType && !received.IsNil() {
+			return received.Interface().(error)
 		}
 	default:
-		result = out[0].Interface()
+		result = out[0]
 	}
 	data, err := f.encode(result)
 	if err == nil {
@@ -130,18 +155,18 @@ func (f *function) invoke(ctx context.Context, in []reflect.Value, emit func(jso
 	return err
 }
 
-func (f *function) encode(result any) (json.RawMessage, error) {
-	data, err := jsontree.Encode(result, 0)
+func (f *function) encode(result reflect.Value) (json.RawMessage, error) {
+	data, err := f.unions.Encode(result)
 	if err != nil {
 		return nil, fmt.Errorf("encoding the result of %s: %w", f.Name, err)
 	}
-	return bytes.TrimSuffix(data, []byte("\n")), nil
+	return data, nil
 }
 
 func (f *function) emitObject(out []reflect.Value, emit func(json.RawMessage) bool) error {
 	object := json.RawMessage("{")
 	for i, value := range out {
-		data, err := f.encode(value.Interface())
+		data, err := f.encode(value)
 		if err != nil {
 			return err
 		}
@@ -178,7 +203,7 @@ func (f *function) iterate(ctx context.Context, sequence reflect.Value, emit fun
 		case len(item) == 2 && !item[1].IsNil():
 			err = item[1].Interface().(error)
 		default:
-			data, err = f.encode(item[0].Interface())
+			data, err = f.encode(item[0])
 		}
 		stopped = stopped || err != nil || ctx.Err() != nil || !emit(data)
 		return []reflect.Value{reflect.ValueOf(!stopped)}

@@ -6,9 +6,9 @@
 package registry
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"sync"
 
@@ -31,6 +31,18 @@ type Binding struct {
 	Input reflect.Type
 	// Entry is the JSON of a [manifest.Entry].
 	Entry string
+	// Unions lists those among the types of the parameters and results.
+	Unions []Union
+}
+
+// A Union ties an interface to the types that JSON can put in it. It is for generated code to fill in.
+type Union struct {
+	// Interface is the type with the union directive.
+	Interface reflect.Type
+	// Key names the property that tells the variants apart.
+	Key string
+	// Variants has the type for each value of that property.
+	Variants map[string]reflect.Type
 }
 
 const (
@@ -43,8 +55,12 @@ type key struct{ kind, name string }
 
 // A Registry holds agents, tools and graphs by name. Its zero value is empty, and it is safe for concurrent use.
 type Registry struct {
-	mu        sync.RWMutex
-	functions map[key]*function
+	mu         sync.RWMutex
+	functions  map[key]*function
+	aliases    map[key]*function
+	middleware []func(Handler) Handler
+	chain      Handler // all of middleware, once it has been put together
+	maxResult  int     // 0 for the default
 }
 
 // Default holds the marked functions of every package that the program imports.
@@ -58,26 +74,39 @@ func New() *Registry { return new(Registry) }
 func (r *Registry) Register(bindings ...Binding) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	added := make(map[key]*function, len(bindings))
+	added := new(Registry)
 	for _, b := range bindings {
 		f, err := newFunction(b)
 		if err != nil {
 			return fmt.Errorf("registry: %s %q: %w; run toolvet gen again", b.Kind, b.Name, err)
 		}
-		k := key{b.Kind, b.Name}
-		for _, first := range []*function{r.functions[k], added[k]} {
-			if first != nil {
+		for _, name := range append([]string{b.Name}, f.aliases...) {
+			if first := cmp.Or(r.find(b.Kind, name), added.find(b.Kind, name)); first != nil {
 				return fmt.Errorf("registry: %s %q of %s is already registered, by %s; rename one, or use a registry for each",
-					b.Kind, b.Name, f.origin(), first.origin())
+					b.Kind, name, f.origin(), first.origin())
 			}
 		}
-		added[k] = f
+		added.add(b.Kind, f)
 	}
-	if r.functions == nil {
-		r.functions = make(map[key]*function)
+	for k, f := range added.functions {
+		r.add(k.kind, f)
 	}
-	maps.Copy(r.functions, added)
 	return nil
+}
+
+// add and find need the lock to be held, unless the registry is not yet shared.
+func (r *Registry) add(kind string, f *function) {
+	if r.functions == nil {
+		r.functions, r.aliases = make(map[key]*function), make(map[key]*function)
+	}
+	r.functions[key{kind, f.Name}] = f
+	for _, alias := range f.aliases {
+		r.aliases[key{kind, alias}] = f
+	}
+}
+
+func (r *Registry) find(kind, name string) *function {
+	return cmp.Or(r.functions[key{kind, name}], r.aliases[key{kind, name}])
 }
 
 // A Definition is an agent or a tool that can be called. Changing one does not change the registry.
@@ -88,19 +117,26 @@ type Definition struct {
 	Func any
 
 	function *function
+	registry *Registry // whose middleware and limit apply
+	// pass, within a call of [Definition.Items], takes the items of an iterator.
+	pass func(json.RawMessage) bool
 }
 
-func (f *function) definition() Definition {
-	d := Definition{Func: f.Func, function: f}
-	_ = json.Unmarshal([]byte(f.Entry), &d.Entry) // Register has checked its syntax, and a key of the wrong type is left empty
-	if string(d.OutputSchema) == "null" {
-		d.OutputSchema = nil
+func (r *Registry) definition(f *function) Definition {
+	return Definition{Entry: f.entry(), Func: f.Func, function: f, registry: r}
+}
+
+// entry returns a copy of the function's entry that shares no memory with another.
+func (f *function) entry() (e manifest.Entry) {
+	_ = json.Unmarshal([]byte(f.Entry), &e) // Register has checked its syntax, and a key of the wrong type is left empty
+	if string(e.OutputSchema) == "null" {
+		e.OutputSchema = nil
 	}
-	return d
+	return e
 }
 
 func (f *function) origin() string {
-	source := f.definition().Source
+	source := f.entry().Source
 	return source.Package + "." + source.Function
 }
 
@@ -113,7 +149,7 @@ func (r *Registry) all(kind string, pkgPath *string) map[string]Definition {
 		if k.kind != kind {
 			continue
 		}
-		if d := f.definition(); pkgPath == nil || d.Source.Package == *pkgPath {
+		if d := r.definition(f); pkgPath == nil || d.Source.Package == *pkgPath {
 			definitions[k.name] = d
 		}
 	}
@@ -122,12 +158,12 @@ func (r *Registry) all(kind string, pkgPath *string) map[string]Definition {
 
 func (r *Registry) one(kind, name string) (Definition, bool) {
 	r.mu.RLock()
-	f, ok := r.functions[key{kind, name}]
+	f := r.find(kind, name)
 	r.mu.RUnlock()
-	if !ok {
+	if f == nil {
 		return Definition{}, false
 	}
-	return f.definition(), true
+	return r.definition(f), true
 }
 
 // Agents returns the agents, by name.
@@ -136,10 +172,10 @@ func (r *Registry) Agents() map[string]Definition { return r.all(kindAgent, nil)
 // Tools returns the tools, by name.
 func (r *Registry) Tools() map[string]Definition { return r.all(kindTool, nil) }
 
-// AgentSchema returns the agent of the given name, with its schemas, and whether there is one.
+// AgentSchema returns the agent of the given name or alias, with its schemas, and whether there is one.
 func (r *Registry) AgentSchema(name string) (Definition, bool) { return r.one(kindAgent, name) }
 
-// ToolSchema returns the tool of the given name, with its schemas, and whether there is one.
+// ToolSchema returns the tool of the given name or alias, with its schemas, and whether there is one.
 func (r *Registry) ToolSchema(name string) (Definition, bool) { return r.one(kindTool, name) }
 
 // DiscoverAgents returns the agents of the package with the given import path, by name.

@@ -54,6 +54,8 @@ func commands() []command {
 		{"diff", "[flags] OLD NEW", "compare two documents, and fail on a breaking change", (*cli).diff},
 		{"verify", "[flags] [packages] (-url URL | -- COMMAND...)", "compare the tools with those that a running MCP server lists", (*cli).verify},
 		{"gen", "[flags] [packages]", "write toolvet_gen.go, which makes marked functions callable", (*cli).gen},
+		{"call", "[flags] NAME JSON [packages]", "run one marked function", (*cli).call},
+		{"serve", "[flags] [packages]", "serve the marked functions over MCP", (*cli).serve},
 		{"help", "[COMMAND | CHECK]", "explain a command or a check", (*cli).help},
 		{"version", "", "print the version", (*cli).version},
 	}

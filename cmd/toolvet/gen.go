@@ -23,7 +23,7 @@ func (c *cli) gen(flags *flag.FlagSet) func(context.Context, []string) error {
 		if err != nil {
 			return err
 		}
-		if err := c.checkPrograms(result); err != nil {
+		if err := c.checkPrograms(result, "written"); err != nil {
 			return err
 		}
 		// Every file is planned before any is written, so that an error changes nothing.
@@ -59,7 +59,7 @@ func (c *cli) gen(flags *flag.FlagSet) func(context.Context, []string) error {
 }
 
 // checkPrograms fails if a marked entry would be wrong. Unlike in a document, two programs may share a name.
-func (c *cli) checkPrograms(result *driver.Result) error {
+func (c *cli) checkPrograms(result *driver.Result, done string) error {
 	var faults fragment.Errors
 	found, seen := false, make(map[fragment.Error]bool)
 	for _, pkg := range result.Packages {
@@ -80,7 +80,7 @@ func (c *cli) checkPrograms(result *driver.Result) error {
 		}
 	}
 	if c.printFaults(faults, result); len(faults) > 0 {
-		c.note("nothing was written, because a marked entry would be wrong")
+		c.note("nothing was %s, because a marked entry would be wrong", done)
 		return errFindings
 	}
 	if !found {

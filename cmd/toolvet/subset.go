@@ -73,7 +73,12 @@ func (s *subset) keepAgent(doc *manifest.Document) error {
 	}
 	isUnused := func(name string, _ *manifest.Entry) bool { return !slices.Contains(agent.Tools, name) }
 	maps.DeleteFunc(doc.Tools, isUnused)
-	maps.DeleteFunc(doc.Agents, isUnused)
+	for _, name := range agent.Tools { // to this agent, another that it uses is a tool
+		if doc.Tools[name] == nil && doc.Agents[name] != nil {
+			doc.Tools[name] = doc.Agents[name]
+		}
+	}
+	clear(doc.Agents)
 	clear(doc.Graphs)
 	doc.Agents[s.agent] = agent
 	return nil

@@ -4,7 +4,7 @@
 //
 //	go run ./internal/bench MODULE-DIR...        the command, on any modules
 //	go run ./internal/bench -vet MODULE-DIR...   a first run under go vet
-//	go run ./internal/bench -scale               1,000 and 10,000 generated tools
+//	go run ./internal/bench -scale               generated modules, each at two sizes
 package main
 
 import (

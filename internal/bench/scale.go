@@ -39,7 +39,7 @@ func measureScale(temp, toolvet string) error {
 			return err
 		}
 	}
-	return nil
+	return measureAxes(temp, toolvet)
 }
 
 // writeChain writes a module in which each package imports the one before.

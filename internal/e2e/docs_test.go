@@ -8,10 +8,13 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/invopop/jsonschema"
+
+	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -42,7 +45,9 @@ func TestChecksPage(t *testing.T) {
 func TestHelpExamples(t *testing.T) {
 	t.Parallel()
 	dir := copyDir(t, suiteDir(t))
-	for _, check := range driver.All() {
+	// The generated check needs a second file, and has a script of its own.
+	checks := slices.DeleteFunc(driver.All(), func(a *analysis.Analyzer) bool { return a.Name == "generated" })
+	for _, check := range checks {
 		_, examples, _ := strings.Cut(check.Doc, "\nBad:\n")
 		bad, good, _ := strings.Cut(examples, "\nGood:\n")
 		for verdict, code := range map[string]string{"bad": bad, "good": good} {
@@ -56,7 +61,7 @@ func TestHelpExamples(t *testing.T) {
 	}
 	findings, stderr, _ := process{dir: dir}.try(t, toolvet, "-complete", "./help/...")
 	findings = filepath.ToSlash(findings)
-	for _, check := range driver.All() {
+	for _, check := range checks {
 		if !regexp.MustCompile(fmt.Sprintf(`(?m)^help/%s/bad/.*\(%[1]s\)$`, check.Name)).MatchString(findings) {
 			t.Errorf("%s does not report its bad example\n%s", check.Name, stderr)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // TestScripts runs the command transcripts in testdata/script.
@@ -43,6 +44,12 @@ func TestScripts(t *testing.T) {
 				text := "module example.com/m\n" + requires + "require " + toolvetModule + " v0.0.0\nreplace " + toolvetModule + " => " + strconv.Quote(root) + "\n"
 				ts.Check(os.WriteFile(ts.MkAbs("go.mod"), []byte(text), 0o644))
 				ts.Check(os.WriteFile(ts.MkAbs("go.sum"), []byte(ts.ReadFile(filepath.Join(root, "go.sum"))), 0o644))
+			},
+			// utf16 FILE rewrites a file as PowerShell would have written it.
+			"utf16": func(ts *testscript.TestScript, _ bool, args []string) {
+				text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(ts.ReadFile(args[0]))
+				ts.Check(err)
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o644))
 			},
 			// windows FILE rewrites a file with CRLF line endings and a byte-order mark.
 			"windows": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -1,6 +1,7 @@
 package jsontree
 
 import (
+	"cmp"
 	"iter"
 	"net/url"
 	"slices"
@@ -189,3 +190,24 @@ func (v *Value) Resolver() func(ref string) *Value {
 // KeepsNull is toolvet's own keyword for an optional property whose Go type can tell null from absence.
 // No format for a model has it.
 const KeepsNull = "x-keeps-null"
+
+// UnionKey returns the name of the property that tells the branches of a union apart, or "".
+// Each branch must be an object that requires it, with a constant string of its own.
+func (v *Value) UnionKey() string {
+	branches := cmp.Or(v.Get("anyOf"), v.Get("oneOf")).Elems()
+	if len(branches) == 0 {
+		return ""
+	}
+	for _, key := range branches[0].Get("required").StringItems() {
+		tags := make(map[string]bool)
+		for _, branch := range branches {
+			if tag := branch.Get("properties").Get(key).Get("const"); tag.Is(KindString) && branch.Requires(key) && branch.Get("type").Str() == "object" {
+				tags[tag.Text] = true
+			}
+		}
+		if len(tags) == len(branches) {
+			return key
+		}
+	}
+	return ""
+}

@@ -2,6 +2,7 @@ package marker
 
 import (
 	"encoding/json"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -43,8 +44,8 @@ var (
 	commonKeys = []string{"name", "description", "title", "input", "output"}
 	toolFlags  = []string{"async", "readonly", "destructive", "idempotent", "openworld"}
 	keys       = map[entry.Kind][]string{
-		entry.Tool:  slices.Concat(commonKeys, toolFlags),
-		entry.Agent: slices.Concat(commonKeys, toolFlags, []string{"tools"}),
+		entry.Tool:  slices.Concat(commonKeys, toolFlags, []string{"alias"}),
+		entry.Agent: slices.Concat(commonKeys, toolFlags, []string{"tools", "alias"}),
 		entry.Graph: slices.Concat(commonKeys, []string{"state"}),
 	}
 	paramKeys = slices.Concat([]string{"name", "description", "optional"}, tags.Constraints)
@@ -89,6 +90,10 @@ func (s *scanner) scanFunction(file *ast.File, decl *ast.FuncDecl, list []direct
 	if b.Doc = doctext.ParseFunction(decl.Doc.Text()); !b.given[string(b.Kind)+" description"] {
 		b.Description = b.Doc.Description
 	}
+	b.Deprecated = doctext.IsDeprecated(decl.Doc.Text())
+	if slices.Contains(b.Aliases, b.Name) {
+		s.errorf(b.Pos, "%s has its own name, %q, as an alias; remove that", fn.Name(), b.Name)
+	}
 	s.Markers = append(s.Markers, b.Marker)
 }
 
@@ -111,7 +116,7 @@ func (b *builder) key(arg directive.Arg, scope string, known, flags []string) (s
 		key = arg.Value
 	}
 	name, _, _ := strings.Cut(scope, " ")
-	repeatable := key == "tools" || key == "enum" || key == "example"
+	repeatable := key == "tools" || key == "alias" || key == "enum" || key == "example"
 	switch {
 	case !slices.Contains(known, key) && arg.Key == "" && spell.Nearest(key, flags) == "":
 		b.errorf(arg.Pos, "%s%s has the stray word %q; put a description in double quotes, and write anything else as key=value", directive.Prefix, name, key)
@@ -154,6 +159,12 @@ func (b *builder) declare(d directive.Directive) {
 			b.StateType = b.evalType(arg)
 		case key == "tools":
 			b.addTools(arg)
+		case key == "alias":
+			for alias := range strings.SplitSeq(arg.Value, ",") {
+				if alias = strings.TrimSpace(alias); alias != "" && !slices.Contains(b.Aliases, alias) {
+					b.Aliases = append(b.Aliases, alias)
+				}
+			}
 		case key == "async":
 			b.Async = b.flag(arg)
 		default:
@@ -293,9 +304,10 @@ func (b *builder) edge(d directive.Directive, args []directive.Arg) {
 	if len(args) == 3 {
 		edge.Conditional, edge.Label = true, args[2].Value
 	}
-	if slices.Contains(b.Edges, edge) {
+	if b.given[fmt.Sprintf("edge %#v", edge)] {
 		b.errorf(d.Pos, "the edge from %s to %s is repeated; remove one", strconv.Quote(edge.Source), strconv.Quote(edge.Target))
 		return
 	}
+	b.given[fmt.Sprintf("edge %#v", edge)] = true
 	b.Edges, b.EdgesPos = append(b.Edges, edge), append(b.EdgesPos, d.Pos)
 }

@@ -22,6 +22,7 @@ type Package struct {
 	Wrappers map[types.Object]*Wrapper
 	Ignores  []finding.Ignore
 	Findings []finding.Finding
+	Options  Options
 
 	suspects []suspect
 }
@@ -77,12 +78,15 @@ func Respell(pos token.Pos, word string, candidates []string) *analysis.Suggeste
 // homes says what each directive belongs on.
 var homes = map[string]string{
 	"tool": "function", "agent": "function", "graph": "function", "edge": "function", "meta": "function",
-	"param": "function", "register": "function or type", "enum": "type", "schema": "type or field",
+	"param": "function", "register": "function or type", "enum": "type", "schema": "type or field", "union": "type", "options": "package",
 }
 
 func (s *scanner) scanFile(file *ast.File, groups []*ast.CommentGroup) {
 	owners := Owners(file)
-	done := make(map[ast.Node]bool)
+	done, owned := make(map[ast.Node]bool), make(map[ast.Node][]*ast.CommentGroup)
+	for _, group := range groups {
+		owned[owners[group]] = append(owned[owners[group]], group)
+	}
 	for _, group := range groups {
 		owner := owners[group]
 		for _, c := range group.List {
@@ -100,23 +104,26 @@ func (s *scanner) scanFile(file *ast.File, groups []*ast.CommentGroup) {
 					directive.Prefix, d.Name, homes[d.Name])
 			case !done[owner]:
 				done[owner] = true
-				s.scanOwner(file, owner, groups, owners)
+				s.scanOwner(file, owner, owned[owner])
 			}
 		}
 	}
 }
 
-func (s *scanner) scanOwner(file *ast.File, owner ast.Node, groups []*ast.CommentGroup, owners map[*ast.CommentGroup]ast.Node) {
+func (s *scanner) scanOwner(file *ast.File, owner ast.Node, groups []*ast.CommentGroup) {
 	var list []directive.Directive
 	for _, group := range groups {
-		if owners[group] == owner {
-			list = append(list, slices.DeleteFunc(directive.In(group), func(d directive.Directive) bool { return !belongs(d.Name, owner) })...)
-		}
+		list = append(list, slices.DeleteFunc(directive.In(group), func(d directive.Directive) bool { return !belongs(d.Name, owner) })...)
 	}
 	if decl, ok := owner.(*ast.FuncDecl); ok {
 		s.scanFunction(file, decl, list)
 		return
 	}
+	if owner == file {
+		s.readOptions(list)
+		return
+	}
+	s.checkUnion(owner, list)
 	isRegister := func(d directive.Directive) bool { return d.Name == "register" }
 	if i := slices.IndexFunc(list, isRegister); i >= 0 {
 		s.registerType(owner.(*ast.TypeSpec), slices.DeleteFunc(slices.Clone(list), func(d directive.Directive) bool { return !isRegister(d) }))
@@ -129,18 +136,22 @@ func belongs(name string, owner ast.Node) bool {
 	case *ast.FuncDecl:
 		return strings.HasPrefix(homes[name], "function")
 	case *ast.TypeSpec:
-		return name == "enum" || name == "schema" || name == "register"
+		return name == "enum" || name == "schema" || name == "union" || name == "register"
+	case *ast.File:
+		return name == "options"
 	case *ast.Field:
 		return name == "schema"
 	}
 	return false
 }
 
-// Owners maps each comment group to the function, type or struct field that it is attached to.
+// Owners maps each comment group to the package clause, function, type or struct field that it is attached to.
 func Owners(file *ast.File) map[*ast.CommentGroup]ast.Node {
 	owners := make(map[*ast.CommentGroup]ast.Node)
 	for n := range ast.Preorder(file) {
 		switch n := n.(type) {
+		case *ast.File:
+			owners[n.Doc] = n
 		case *ast.FuncDecl:
 			owners[n.Doc] = n
 		case *ast.GenDecl:

@@ -19,6 +19,9 @@ const (
 	anyString     = `{"type":"string"}`
 	anyObject     = `{"type":"object","additionalProperties":{}}`
 	dateTime      = `{"type":"string","format":"date-time"}`
+	date          = `{"type":"string","format":"date"}`
+	clock         = `([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?`
+	localDateTime = `{"type":"string","examples":["2006-01-02T15:04:05"],"pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T` + clock + `$"}`
 	uuidString    = `{"type":"string","format":"uuid"}`
 	decimalString = `{"type":"string","pattern":"^-?[0-9]+(\\.[0-9]+)?$"}`
 	ipAddress     = `{"anyOf":[{"type":"string","format":"ipv4"},{"type":"string","format":"ipv6"}]}`
@@ -54,6 +57,14 @@ var known = map[string]forms{
 	"github.com/shopspring/decimal.Decimal":     both(decimalString),
 	"github.com/shopspring/decimal.NullDecimal": both(nullOr(decimalString)),
 	"github.com/cockroachdb/apd.Decimal":        {decimalString, anyString},
+
+	"cloud.google.com/go/civil.Date":             {date, anyString},
+	"cloud.google.com/go/civil.Time":             both(`{"type":"string","examples":["15:04:05"],"pattern":"^` + clock + `$"}`),
+	"cloud.google.com/go/civil.DateTime":         {localDateTime, anyString},
+	"github.com/golang-sql/civil.Date":           {date, anyString},
+	"github.com/golang-sql/civil.Time":           both(`{"type":"string","examples":["15:04:05"],"pattern":"^` + clock + `$"}`),
+	"github.com/golang-sql/civil.DateTime":       {localDateTime, anyString},
+	"github.com/oapi-codegen/runtime/types.Date": both(date),
 
 	"github.com/google/go-github/github.Timestamp": both(dateTime),
 

@@ -14,6 +14,7 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/pattern"
 	"github.com/toolvet/toolvet/internal/schema/problem"
+	"github.com/toolvet/toolvet/internal/schema/validate"
 )
 
 // Native is the dialect of marked functions, which follows encoding/json.
@@ -68,6 +69,9 @@ func (native) special(w *walker, t types.Type, at place) *jsonschema.Schema {
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Interface:
+		if w.Index.Of(t).Union != nil {
+			return w.define(t, at)
+		}
 		if w.Direction == Input && !u.Empty() {
 			w.report(at, problem.InterfaceInput{Type: t})
 		} else if types.Identical(t, types.Universe.Lookup("error").Type()) {
@@ -220,13 +224,15 @@ func (native) property(w *walker, f *Field, parent *jsonschema.Schema, at place)
 	s.Description = w.describe(own, t, s)
 	f.Description = s.Description
 
-	s = w.applyKeywords(slices.Concat(tag.Keywords, f.Keywords), s, parent, at)
+	rules := w.validation(f, s, at)
+	s = w.applyKeywords(slices.Concat(rules.keywords, tag.Keywords, f.Keywords), s, parent, at)
+	s.Deprecated = s.Deprecated || doctext.IsDeprecated(f.Doc)
 	w.applyExtras(tags.Extras(f.Tag.Get("jsonschema_extras")), s, at)
 
 	// The fields of a nil embedded pointer are absent, in either direction.
 	f.Required = !f.omitZero && f.viaPointer() == nil
 	if w.Direction == Input {
-		f.Required = f.Required && !f.omitEmpty && !f.Optional && s.Default == nil
+		f.Required = f.Required && !f.omitEmpty && !f.Optional && !rules.optional && s.Default == nil || rules.required
 	} else {
 		f.Required = f.Required && (!f.omitEmpty || neverEmpty(t))
 	}
@@ -238,7 +244,26 @@ func (native) property(w *walker, f *Field, parent *jsonschema.Schema, at place)
 			f.Required = false // the group decides
 		}
 	}
+	if w.Direction == Input && !f.Required && w.tellsNull(t, s) {
+		setExtra(s, jsontree.KeepsNull, jsontree.Bool(true))
+	}
 	return s
+}
+
+// tellsNull reports whether a type's own unmarshaler gets an explicit null that its schema allows. That
+// goes without saying where the schema allows any value and has no default, as for json.RawMessage.
+func (w *walker) tellsNull(t types.Type, s *jsonschema.Schema) bool {
+	method := w.method(t, place{})
+	if method == nil || isTextMethod(method) {
+		return false
+	}
+	if allowsAnything(s) {
+		return s.Default != nil
+	}
+	if _, isKnown := lookupKnown(receiver(method)); isKnown { // for each of these, null is the zero value
+		return false
+	}
+	return !validate.Refuser(w.encodeRoot(s))(jsontree.Null())
 }
 
 // describe joins a field's own text with what its type has to say.

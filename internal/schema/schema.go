@@ -43,6 +43,8 @@ type Options struct {
 	Index     *typeinfo.Index
 	Package   *types.Package // where the tool is declared
 	Module    string         // the path of its module
+	// Validate says to take constraints from the tags of go-playground/validator.
+	Validate bool
 }
 
 // A Result is a schema, and what was learned on the way to it.
@@ -59,6 +61,9 @@ type Result struct {
 	Problems   []Problem
 	// Fields lists each field that became a property, once.
 	Fields []*Field
+
+	// Unions lists each union that was met, once.
+	Unions []Union
 
 	byPath func() map[string]*Field
 }

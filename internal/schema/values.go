@@ -103,6 +103,7 @@ func (w *walker) checkValues() {
 					element.Description = "" // it explained the type's values
 				}
 				element.Enum = kept
+				delete(element.Extras, jsontree.RetiredValues)
 			}
 		}
 		if p.outer.Default != nil && len(p.keepValid("default", []any{p.outer.Default}, p.outer)) == 0 {
@@ -116,7 +117,7 @@ func (p pendingValue) keepValid(keyword string, values []any, s *jsonschema.Sche
 	if len(values) == 0 {
 		return values
 	}
-	refuses := validate.Refuser(p.encodeRoot(s))
+	refuses := validate.Refuser(validate.WithRetired(p.encodeRoot(s)))
 	return slices.DeleteFunc(values, func(value any) bool {
 		tree := treeOf(value)
 		refused := refuses(tree)

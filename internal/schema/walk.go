@@ -136,6 +136,9 @@ func (w *walker) byKind(t types.Type, at place) *jsonschema.Schema {
 			return s
 		}
 	case *types.Interface:
+		if union := w.Index.Of(t).Union; union != nil && w.Reads.Comments { // no library knows of the directive
+			return w.nilable(t, w.union(t, union, at), at)
+		}
 		w.checkReader(t, at)
 		return anything()
 	case *types.Pointer:

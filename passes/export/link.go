@@ -25,11 +25,19 @@ func link(pkg *fragment.Package) error {
 	}
 	names := slices.Sorted(maps.Keys(visible))
 	// There is no fix, since the one that is meant may be out of sight.
+	hints := 0
 	report := func(e *entry.Entry, list *[]finding.Finding, pos token.Pos, text, name string) {
-		f := finding.About(e, "%s %q%s", text, name, spell.Hint(name, names, outOfSight))
+		// Each hint goes through all the names, and nobody reads hundreds of them.
+		const maxHints = 50
+		hint := outOfSight
+		if hints++; hints <= maxHints {
+			hint = spell.Hint(name, names, outOfSight)
+		}
+		f := finding.About(e, "%s %q%s", text, name, hint)
 		f.Pos, f.Fatal = pos, true
-		*list = append(slices.Clip(*list), f)
+		*list = append(*list, f)
 	}
+	pkg.MarkerFindings = slices.Clip(pkg.MarkerFindings)
 
 	pkg.Nodes, pkg.Entries = visible, slices.Clone(pkg.Entries)
 	for i, e := range pkg.Entries {
@@ -46,13 +54,15 @@ func link(pkg *fragment.Package) error {
 		}
 		graph := *e // the result of another pass is not ours to change
 		graph.Nodes = []manifest.Node{{ID: manifest.Start, Kind: "start"}}
+		seen := map[string]bool{manifest.Start: true, manifest.End: true}
 		for j, edge := range e.Edges {
 			for _, id := range []string{edge.Source, edge.Target} {
 				switch {
-				case id == manifest.Start || id == manifest.End || slices.ContainsFunc(graph.Nodes, func(n manifest.Node) bool { return n.ID == id }):
+				case seen[id]:
 				case visible[id] == nil:
 					report(e, &pkg.UnknownNodes, e.EdgesPos[j], "has an edge with the unknown node", id)
 				default:
+					seen[id] = true
 					graph.Nodes = append(graph.Nodes, manifest.Node{ID: id, Kind: string(visible[id].Kind)})
 				}
 			}

@@ -49,6 +49,10 @@ func word(_ *schema.Result, p schema.Problem) check.Wording {
 		return say("use string or integer keys", "is a map with keys of type %s, which not every Go release can put in JSON", typeref.String(code.Key))
 	case problem.UnportableName:
 		return say("use letters, digits and plain punctuation", "has the JSON name %q, which Go releases read differently", p.Field.Name)
+	case problem.VariantOutOfSight:
+		return say("export it, and import "+code.Package+" in this package", "has the union %s, whose variant %s cannot be named here", typeref.String(code.Union), code.Name)
+	case problem.VariantWithOwnForm:
+		return say("put it in a field of a plain struct", "has the union %s, whose variant %s has a JSON form of its own", typeref.String(code.Union), typeref.String(code.Variant))
 	case problem.Reader:
 		return say("return its content, as a string, a []byte or a registry.Blob", "has type %s, which encoding/json does not read, so it is mostly sent as {}", typeref.String(code.Type))
 	case problem.NewerMethod:

@@ -70,7 +70,8 @@ func isIdle(pass *analysis.Pass, ignore finding.Ignore, own []finding.Finding) b
 func mayServeImporter(pass *analysis.Pass, pkg *fragment.Package, ignore finding.Ignore) bool {
 	onType := false
 	for group, owner := range markers.Owners(source.FileOf(pass, ignore.Pos)) {
-		if _, isFunc := owner.(*ast.FuncDecl); !isFunc && group.Pos() <= ignore.Pos && ignore.Pos < group.End() {
+		_, isFunc := owner.(*ast.FuncDecl)
+		if _, isFile := owner.(*ast.File); !isFunc && !isFile && group.Pos() <= ignore.Pos && ignore.Pos < group.End() {
 			onType = true
 		}
 	}

@@ -50,11 +50,14 @@ func run(pass *analysis.Pass) (any, error) {
 	result.MarkerFindings = append(result.MarkerFindings, declared.Findings...)
 	found := pass.ResultOf[registrations.Analyzer].(*framework.Found)
 	for _, m := range declared.Markers {
-		e, findings := marked.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index))
+		e, findings := marked.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index), declared.Options)
 		result.Entries, result.MarkerFindings = append(result.Entries, e), append(result.MarkerFindings, findings...)
 		if found.TraceMarked != nil {
 			found.TraceMarked(e)
 		}
+	}
+	nameTools(pass, result.Entries, declared.Options)
+	for _, e := range result.Entries {
 		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
 	}
 	result.Prints = found.Prints

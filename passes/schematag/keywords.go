@@ -28,6 +28,12 @@ func describe(code problem.Code) string {
 	switch code := code.(type) {
 	case problem.Keyword:
 		return fmt.Sprintf("has %q, %s", code.Keyword, objection(code))
+	case problem.UnenforcedRules:
+		remedy := "write //toolvet:options validate above the package clause"
+		if code.Asked {
+			remedy = "say it in the description, and check it in the function"
+		}
+		return fmt.Sprintf("has %q in its validate tag, which the model is not told and the registry does not enforce; %s", strings.Join(code.Rules, ","), remedy)
 	case problem.ExtraWithoutValue:
 		return fmt.Sprintf("has %q in its jsonschema_extras tag, with no value; write key=value", code.Key)
 	case problem.InvalidExtra:

@@ -1,6 +1,7 @@
 package toolname
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -55,6 +56,17 @@ func ownDuplicates(pkg *fragment.Package) []finding.Finding {
 			report(e, fragment.PlaceOf(own[id]))
 		} else if e.Marked() {
 			own[id] = e
+		}
+	}
+	aliases := make(map[identity]*entry.Entry)
+	for _, e := range pkg.Entries {
+		for _, alias := range e.Aliases {
+			id := identity{e.Kind, alias}
+			if other := cmp.Or(own[id], aliases[id]); other != nil && other != e {
+				f := finding.About(e, "has the alias %q, which %s has taken, so the registry refuses it; remove the alias", alias, other.Label())
+				findings = append(findings, f.As(finding.Error))
+			}
+			aliases[id] = e
 		}
 	}
 	for _, f := range pkg.Inherited {

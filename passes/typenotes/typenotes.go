@@ -92,7 +92,7 @@ func run(pass *analysis.Pass) (any, error) {
 func worthKeeping(obj *types.TypeName, t *typeinfo.Type, standard bool) bool {
 	switch obj.Type().Underlying().(type) {
 	case *types.Signature, *types.Chan, *types.Interface:
-		return t.Schema != ""
+		return t.Schema != "" || t.Union != nil
 	case *types.Struct:
 		if len(typeinfo.Fields(obj)) == 0 && !t.Editable && t.Schema == "" && t.Methods == nil {
 			return false
@@ -201,6 +201,7 @@ func (n *notes) describeOwn(obj *types.TypeName) *typeinfo.Type {
 		t.Doc, _, _ = strings.Cut(t.Doc, "\n\n") // the rest is about Go
 	}
 	t.Enum, _ = marker.Enum(directive.In(d.doc, d.spec.Comment))
+	t.Union, _ = marker.Union(n.pass, obj, directive.In(d.doc, d.spec.Comment))
 	n.describeValues(obj, t)
 	t.Fields = n.fieldNotes(obj, d)
 	return t

@@ -9,75 +9,161 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/registry"
+	"github.com/toolvet/toolvet/registry/internal/caller"
 )
 
-// Options say what to serve besides the tools.
+// Options say what to serve besides the tools, and to whom.
 type Options struct {
 	// Agents serves each agent as a tool too.
 	Agents bool
+	// Meta lists the values of a tool's meta directives as its _meta.
+	Meta bool
+	// Confirm asks the user, through elicitation, before each call of a tool that is marked destructive.
+	// A client that cannot ask cannot call such a tool.
+	Confirm bool
+	// Filter, if not nil, chooses the tools that each request may list and call.
+	Filter Filter
+}
+
+// A Filter chooses tools for a request. Its token and headers are in its GetExtra.
+type Filter interface {
+	Allows(ctx context.Context, request mcp.Request, d registry.Definition) bool
+}
+
+// A FilterFunc is a function that serves as a [Filter].
+type FilterFunc func(ctx context.Context, request mcp.Request, d registry.Definition) bool
+
+// Allows calls f.
+func (f FilterFunc) Allows(ctx context.Context, request mcp.Request, d registry.Definition) bool {
+	return f(ctx, request, d)
+}
+
+// Request returns the request that a function or middleware is serving, or nil if the call did not come over MCP.
+func Request(ctx context.Context) *mcp.CallToolRequest {
+	request, _ := caller.From(ctx).Request.(*mcp.CallToolRequest)
+	return request
 }
 
 // Add adds the registry's tools to the server, as toolvet export -format mcp
 // describes them. The options may be nil. If it fails, it has added nothing.
 func Add(server *mcp.Server, r *registry.Registry, opts *Options) error {
+	if opts == nil {
+		opts = new(Options)
+	}
 	definitions := r.Tools()
-	if opts != nil && opts.Agents {
+	if opts.Agents {
 		for name, agent := range r.Agents() {
-			if _, taken := definitions[name]; taken {
+			if _, taken := r.ToolSchema(name); taken {
 				return fmt.Errorf("mcpserver: %q is both an agent and a tool; rename one", name)
 			}
 			definitions[name] = agent
 		}
 	}
-	var adds []func()
+	// The SDK panics on a tool that it refuses, so each is first tried on a server that nobody sees.
+	trial, byName := mcp.NewServer(&mcp.Implementation{Name: "trial"}, nil), make(names)
+	var tools []*tool
 	for _, name := range slices.Sorted(maps.Keys(definitions)) {
-		tool, handler, err := convert(definitions[name])
+		t, err := newTool(definitions[name], *opts)
+		if err == nil {
+			err = t.tryOn(trial)
+		}
 		if err != nil {
 			return fmt.Errorf("mcpserver: %q %w", name, err)
 		}
-		adds = append(adds, func() { server.AddTool(tool, handler) })
+		tools, byName[name] = append(tools, t), t
 	}
-	for _, add := range adds {
-		add()
+	for _, t := range tools {
+		for _, alias := range t.Aliases {
+			if byName[alias] == nil {
+				byName[alias] = t
+			}
+		}
+		server.AddTool(t.listed, t.handle)
+	}
+	if opts.Filter != nil || len(byName) > len(tools) {
+		server.AddReceivingMiddleware(byName.intercept)
 	}
 	return nil
 }
 
-func convert(d registry.Definition) (*mcp.Tool, mcp.ToolHandler, error) {
+// A tool is a definition as it is served.
+type tool struct {
+	registry.Definition
+
+	options Options
+	listed  *mcp.Tool
+	nests   bool // its result goes under the key "result"
+}
+
+func newTool(d registry.Definition, opts Options) (*tool, error) {
 	adapted := provider.MCP.Adapt(&d.Entry)
 	for _, v := range adapted.Violations {
 		if v.Severity == provider.Refused {
-			return nil, nil, errors.New(v.String())
+			return nil, errors.New(v.String())
 		}
 	}
 	described := adapted.MCP()
 	// Raw schemas keep their order and their large numbers.
-	tool := &mcp.Tool{Name: d.Name, Title: d.Title, Description: d.Description, InputSchema: described.Get("inputSchema").Raw()}
+	listed := &mcp.Tool{Name: d.Name, Title: d.Title, Description: d.Description, InputSchema: described.Get("inputSchema").Raw()}
 	if output := described.Get("outputSchema"); output != nil {
-		tool.OutputSchema = output.Raw()
+		listed.OutputSchema = output.Raw()
 	}
 	if annotations := described.Get("annotations"); annotations != nil {
-		if err := json.Unmarshal(annotations.Raw(), &tool.Annotations); err != nil {
-			return nil, nil, fmt.Errorf("has annotations that the SDK does not take: %w", err)
+		if err := json.Unmarshal(annotations.Raw(), &listed.Annotations); err != nil {
+			return nil, fmt.Errorf("has annotations that the SDK does not take: %w", err)
 		}
 	}
-	nest := provider.NeedsNesting(adapted.Output)
-	return tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		result := &mcp.CallToolResult{Content: []mcp.Content{}}
-		data, err := d.Call(ctx, request.Params.Arguments)
-		switch {
-		case err != nil:
-			result.SetError(err) // as a result, so that the model sees it
-		case tool.OutputSchema != nil:
-			if nest {
-				data = fmt.Appendf(nil, `{"result":%s}`, data)
-			}
-			result.StructuredContent, result.Content = data, []mcp.Content{&mcp.TextContent{Text: string(data)}}
+	if opts.Meta && len(d.Metadata) > 0 {
+		listed.Meta = make(mcp.Meta)
+		for key, value := range d.Metadata {
+			listed.Meta[key] = value
 		}
-		return result, nil
-	}, nil
+	}
+	return &tool{d, opts, listed, provider.NestsResult(&d.Entry)}, nil
+}
+
+func (t *tool) tryOn(server *mcp.Server) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("is refused by the SDK: %v", cause)
+		}
+	}()
+	server.AddTool(t.listed, t.handle)
+	return nil
+}
+
+func (t *tool) isHidden(ctx context.Context, request mcp.Request) bool {
+	return t.options.Filter != nil && !t.options.Filter.Allows(ctx, request, t.Definition)
+}
+
+// names has the tools by name and by alias.
+type names map[string]*tool
+
+// intercept answers to aliases, and applies the filter. It leaves the server's other tools alone.
+func (byName names) intercept(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil && byName[call.Params.Name] != nil {
+			t := byName[call.Params.Name]
+			if t.isHidden(ctx, request) { // as the SDK says of a tool that does not exist
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", call.Params.Name)}
+			}
+			call.Params.Name = t.Name
+		}
+		result, err := next(ctx, method, request)
+		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+			list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(listed *mcp.Tool) bool {
+				t := byName[listed.Name]
+				if t != nil && t.options.Filter != nil {
+					list.CacheScope = "private" // another user's list may differ
+				}
+				return t != nil && t.isHidden(ctx, request)
+			})
+		}
+		return result, err
+	}
 }

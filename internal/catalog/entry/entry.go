@@ -77,6 +77,8 @@ type Binding struct {
 	Input types.Type
 	// Protocol says that the function takes or returns types that only a framework can supply.
 	Protocol bool
+	// Unsupplied says that the registry cannot supply them.
+	Unsupplied bool
 }
 
 // Marked reports whether a directive declares the entry.

@@ -147,7 +147,7 @@ func (m *merger) add(r *Record) error {
 		if err != nil {
 			return err
 		}
-		if e.Metadata = declared.Metadata; e.Tools == nil {
+		if e.Metadata, e.Deprecated = declared.Metadata, declared.Deprecated; e.Tools == nil {
 			e.Tools = declared.Tools
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolvet/toolvet/passes/annotations"
 	"github.com/toolvet/toolvet/passes/description"
+	"github.com/toolvet/toolvet/passes/generated"
 	"github.com/toolvet/toolvet/passes/graph"
 	"github.com/toolvet/toolvet/passes/handler"
 	"github.com/toolvet/toolvet/passes/jsontype"
@@ -64,6 +65,7 @@ var Others = []Check{
 	fixed(annotations.Analyzer),
 	fixed(graph.Analyzer),
 	fixed(unregistered.Analyzer),
+	fixed(generated.Analyzer),
 	{Name: "unresolved", New: func(o Options) (*analysis.Analyzer, error) { return unresolved.New(o.Complete), nil }},
 }
 

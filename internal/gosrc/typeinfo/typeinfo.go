@@ -38,6 +38,20 @@ type Type struct {
 	Texts   []Const
 	Fields  []Notes // in the order of [Fields]; nil if none has any
 	Methods *Methods
+	Union   *Union
+}
+
+// A Union is what //toolvet:union says of an interface.
+type Union struct {
+	// Key names the property that tells the variants apart.
+	Key      string
+	Variants []Variant
+}
+
+// A Variant is one of the struct types of a [Union], or a pointer to one, with the value that the key has for it.
+type Variant struct {
+	Tag  string
+	Type *typeref.Ref
 }
 
 // A Const is a constant of an enum type.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -60,6 +61,7 @@ func (p *page) entry(e *manifest.Entry, suffix string) {
 	}
 	p.line("\n- Source: %s", text(e.Source.Package+"."+e.Source.Function))
 	p.list("Traits", traits(e))
+	p.list("Earlier names", e.Aliases)
 	p.list("Tools", e.Tools)
 	p.list("Not known from source", e.Unresolved)
 	p.schema("Parameter", jsontree.FromRaw(e.InputSchema))
@@ -90,6 +92,7 @@ func traits(e *manifest.Entry) []string {
 			list = append(list, name)
 		}
 	}
+	add(&e.Deprecated, "deprecated")
 	add(&e.Async, "async")
 	add(&e.Stream, "stream")
 	if a := e.Annotations; a != nil {
@@ -130,8 +133,14 @@ func (p *page) schema(heading string, root *jsontree.Value) {
 				}
 				rows = append(rows, fmt.Sprintf("| %s | %s | %s | %s |", text(child.Path(path)), text(typeName(child.Schema, root, 0)), required, describe(child.Schema)))
 				fallthrough
-			case "items", "additionalProperties", "anyOf", "oneOf", "allOf":
+			case "items", "additionalProperties", "allOf":
 				visit(child.Schema, child.Path(path))
+			case "anyOf", "oneOf":
+				if key := s.UnionKey(); key != "" && child.Schema.Get("properties") != nil {
+					heading := fmt.Sprintf("%s, if its %s is %s", cmp.Or(path, "the value"), key, child.Schema.Get("properties").Get(key).Get("const"))
+					rows = append(rows, fmt.Sprintf("| **%s** | | | %s |", text(heading), describe(child.Schema)))
+				}
+				visit(child.Schema, path)
 			}
 		}
 	}
@@ -166,12 +175,12 @@ func typeName(s, root *jsontree.Value, depth int) string {
 	if names == nil {
 		return "any"
 	}
-	return strings.Join(names, " or ")
+	return strings.Join(slices.Compact(names), " or ")
 }
 
 var shownKeywords = []string{
 	"enum", "const", "default", "format", "pattern", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum",
-	"multipleOf", "minLength", "maxLength", "minItems", "maxItems", "uniqueItems",
+	"multipleOf", "minLength", "maxLength", "minItems", "maxItems", "uniqueItems", "deprecated",
 }
 
 // describe returns a schema's description and constraints.

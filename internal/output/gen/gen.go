@@ -47,6 +47,8 @@ func Forgive(err types.Error) bool { return generatedName.MatchString(err.Msg) }
 type File struct {
 	Name     string
 	Old, New []byte
+	// Entries lists those that it binds.
+	Entries []*entry.Entry
 	// Skipped says which marked functions are left out, and why.
 	Skipped []string
 }
@@ -64,8 +66,8 @@ func Plan(pkg driver.Package) (*File, error) {
 	for _, e := range pkg.Declared.Entries {
 		switch {
 		case !e.Marked() || e.InTest:
-		case e.Binding.Protocol:
-			file.Skipped = append(file.Skipped, fmt.Sprintf("%s is left out: it takes a context of its own kind, or an MCP SDK's request or result, which the registry cannot supply", e.Label()))
+		case e.Binding.Unsupplied:
+			file.Skipped = append(file.Skipped, fmt.Sprintf("%s is left out: it takes a context of its own kind, or a request or result of another library than go-sdk, which the registry cannot supply", e.Label()))
 		default:
 			entries = append(entries, e)
 		}
@@ -81,6 +83,7 @@ func Plan(pkg driver.Package) (*File, error) {
 		return nil, fmt.Errorf("%s was not written by toolvet gen, so it is left alone; rename it", file.Name)
 	}
 	if entries != nil {
+		file.Entries = entries
 		file.New, err = g.file(entries)
 		return file, err
 	}
@@ -159,19 +162,12 @@ func (g *generator) function(receiver string, entries []*entry.Entry) error {
 		value = ""
 		g.printf("\nfunc init() {\nif err := %s.Default.Register(\n", registry)
 	} else {
-		first, size := utf8.DecodeRuneInString(receiver)
-		name := "register" + string(unicode.ToUpper(first)) + receiver[size:]
-		if ast.IsExported(receiver) {
-			name = "Register" + receiver
-		}
+		name := RegisterName(receiver)
 		if g.declared()[name] {
 			return fmt.Errorf("package %s already declares %s, which toolvet gen needs for the methods of %s; rename it", g.pkg.PkgPath, name, receiver)
 		}
 		star := ""
-		if slices.ContainsFunc(entries, func(e *entry.Entry) bool {
-			t := e.Func.Signature().Recv().Type()
-			return typeref.Deref(t) != t
-		}) {
+		if TakesPointer(entries) {
 			star = "*"
 		}
 		g.printf("\n// %s adds the marked methods of %s to %s.\n", name, value, r)
@@ -210,8 +206,49 @@ func (g *generator) binding(e *entry.Entry, registry, prefix string) error {
 	if e.Binding.Input != nil {
 		g.printf("Input: %s.TypeFor[%s](),\n", g.importAs("reflect", "reflect"), types.TypeString(e.Binding.Input, g.qualify))
 	}
+	g.unions(e, registry)
 	g.printf("Entry: `%s`,\n},\n", rawLiteral(strings.TrimSpace(string(data))))
 	return nil
+}
+
+func (g *generator) unions(e *entry.Entry, registry string) {
+	var written []types.Type
+	for _, result := range e.Results() {
+		for _, union := range result.Unions {
+			if slices.ContainsFunc(written, func(t types.Type) bool { return types.Identical(t, union.Type) }) {
+				continue
+			}
+			if written = append(written, union.Type); len(written) == 1 {
+				g.printf("Unions: []%s.Union{\n", registry)
+			}
+			reflect := g.importAs("reflect", "reflect")
+			g.printf("{\nInterface: %s.TypeFor[%s](),\nKey: %q,\nVariants: map[string]%[1]s.Type{\n", reflect, types.TypeString(union.Type, g.qualify), union.Key)
+			for _, variant := range union.Variants {
+				g.printf("%q: %s.TypeFor[%s](),\n", variant.Tag, reflect, types.TypeString(variant.Type, g.qualify))
+			}
+			g.printf("},\n},\n")
+		}
+	}
+	if written != nil {
+		g.printf("},\n")
+	}
+}
+
+// RegisterName returns the name of the generated function that binds the methods of a type.
+func RegisterName(receiver string) string {
+	if ast.IsExported(receiver) {
+		return "Register" + receiver
+	}
+	first, size := utf8.DecodeRuneInString(receiver)
+	return "register" + string(unicode.ToUpper(first)) + receiver[size:]
+}
+
+// TakesPointer reports whether that function takes a pointer, for the given methods of one type.
+func TakesPointer(methods []*entry.Entry) bool {
+	return slices.ContainsFunc(methods, func(e *entry.Entry) bool {
+		t := e.Func.Signature().Recv().Type()
+		return typeref.Deref(t) != t
+	})
 }
 
 // rawLiteral uses JSON's own escapes for what a Go raw string cannot hold, or a reader could not see.

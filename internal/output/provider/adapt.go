@@ -110,6 +110,9 @@ func (r *Rules) Adapt(e *manifest.Entry) *Tool {
 		return t
 	}
 	t.repair(t.Input)
+	if r == MCP && !servedByMCP(e) {
+		unwrapHeaders(t.Input)
+	}
 	t.adaptRoot()
 	t.checkKeys()
 	t.checkDepth()

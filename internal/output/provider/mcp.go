@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -54,7 +55,11 @@ func nest(s *jsontree.Value, pointer string, wrap func(*jsontree.Value) *jsontre
 // unless a framework's own server lists it otherwise.
 func (t *Tool) MCP() *jsontree.Value {
 	output := t.Output.Clone()
-	if NeedsNesting(output) && !servedByMCP(t.Entry) {
+	switch {
+	case servedByMCP(t.Entry):
+	case isMedia(output):
+		output = nil // some clients show structured content in place of all else
+	case NeedsNesting(output):
 		output = nested(output)
 	}
 	tool := jsontree.Object().SetText("name", t.Name).SetText("title", t.Title).SetText("description", t.Description).
@@ -74,7 +79,33 @@ func servedByMCP(e *manifest.Entry) bool {
 }
 
 // NestsResult reports whether an MCP client gets an entry's result under the key "result".
-func NestsResult(e *manifest.Entry) bool { return NeedsNesting(ResultSchema(e)) && !servedByMCP(e) }
+func NestsResult(e *manifest.Entry) bool {
+	result := ResultSchema(e)
+	return NeedsNesting(result) && !isMedia(result) && !servedByMCP(e)
+}
+
+// isMedia reports whether a schema is that of a registry.Blob, or of a list of them.
+func isMedia(s *jsontree.Value) bool {
+	if s = s.NonNull(); s.HasType("array") {
+		s = s.Get("items").NonNull()
+	}
+	properties := s.Get("properties")
+	return len(properties.Pairs()) == 2 && properties.Get("mimeType") != nil && properties.Get("data").Get("contentMediaType").Str() == "*/*"
+}
+
+// unwrapHeaders takes null out of each property that goes into a header, since MCP allows only a plain type there.
+func unwrapHeaders(input *jsontree.Value) {
+	input.Walk(func(_ string, at jsontree.Child) {
+		s := at.Schema
+		if inner := s.NonNull(); inner != s && cmp.Or(s.Get("x-mcp-header"), inner.Get("x-mcp-header")) != nil {
+			s.Delete("anyOf")
+			for _, m := range s.Members {
+				inner.Set(m.Key, m.Value)
+			}
+			*s = *inner
+		}
+	})
+}
 
 // AsListed returns an entry as its server lists it. Only a marked function's is adapted, by toolvet's own server.
 func AsListed(e *manifest.Entry) *jsontree.Value {

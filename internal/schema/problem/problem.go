@@ -85,6 +85,17 @@ type (
 		unserializable
 		Method string
 	}
+	// VariantOutOfSight is a variant of a union that the tool's package cannot name.
+	VariantOutOfSight struct {
+		unserializable
+		Union         types.Type
+		Package, Name string
+	}
+	// VariantWithOwnForm is a variant of a union that has a marshaler, so that there may be no object to hold the key.
+	VariantWithOwnForm struct {
+		unserializable
+		Union, Variant types.Type
+	}
 	// TooDeep is a type that is nested past the limit.
 	TooDeep struct{ unserializable }
 	// TooLarge is a type with more parts than the limit.
@@ -148,6 +159,13 @@ type (
 	DroppedKeyword struct {
 		badKeyword
 		Keyword tags.Keyword
+	}
+	// UnenforcedRules are the parts of a validate tag that the schema does not state.
+	UnenforcedRules struct {
+		badKeyword
+		Rules []string
+		// Asked says that the package has asked for such tags to be read.
+		Asked bool
 	}
 	// ExtraWithoutValue is a bare word in a jsonschema_extras tag.
 	ExtraWithoutValue struct {

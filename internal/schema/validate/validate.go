@@ -84,3 +84,13 @@ func firstCause(err error) error {
 	}
 	return cause
 }
+
+// WithRetired changes a schema so that each enum also has its deprecated values, and returns it.
+func WithRetired(schema *jsontree.Value) *jsontree.Value {
+	schema.Walk(func(_ string, at jsontree.Child) {
+		if enum := at.Schema.Get("enum"); enum != nil {
+			enum.Items = append(enum.Items, at.Schema.Get(jsontree.RetiredValues).Elems()...)
+		}
+	})
+	return schema
+}

@@ -28,7 +28,9 @@ func isContext(t types.Type) bool {
 func (s *deriver) input() {
 	args := slices.DeleteFunc(slices.Collect(s.Func.Signature().Params().Variables()), func(v *types.Var) bool {
 		if isContext(v.Type()) {
-			s.Binding.Protocol = s.Binding.Protocol || typeref.Name(v.Type()) != "context.Context"
+			if typeref.Name(v.Type()) != "context.Context" {
+				s.Binding.Protocol, s.Binding.Unsupplied = true, true
+			}
 			return true
 		}
 		return s.isProtocol(v)

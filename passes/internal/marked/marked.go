@@ -4,6 +4,7 @@ package marked
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -27,7 +28,7 @@ type deriver struct {
 }
 
 // Of returns the entry for a marked function, and the marker findings that only its signature shows.
-func Of(pass *analysis.Pass, m *marker.Marker, index *typeinfo.Index) (*entry.Entry, []finding.Finding) {
+func Of(pass *analysis.Pass, m *marker.Marker, index *typeinfo.Index, options marker.Options) (*entry.Entry, []finding.Finding) {
 	e := m.Entry
 	position := pass.Fset.Position(e.Pos)
 	e.Source = manifest.Source{Package: pass.Pkg.Path(), Function: typeref.FuncName(e.Func), File: source.FileName(pass.Fset, e.Pos)}
@@ -35,7 +36,7 @@ func Of(pass *analysis.Pass, m *marker.Marker, index *typeinfo.Index) (*entry.En
 	e.Binding = new(entry.Binding)
 	s := &deriver{
 		Entry: &e, pass: pass, marker: m,
-		options: schema.Options{Dialect: schema.Native, Index: index, Package: pass.Pkg, Module: source.Module(pass)},
+		options: schema.Options{Dialect: schema.Native, Index: index, Package: pass.Pkg, Module: source.Module(pass), Validate: options.Validate},
 	}
 	switch sig := e.Func.Signature(); {
 	case sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0:
@@ -89,8 +90,11 @@ var protocolTypes = []string{
 }
 
 func (s *deriver) isProtocol(v *types.Var) bool {
-	is := slices.Contains(protocolTypes, typeref.Name(typeref.Deref(v.Type())))
-	s.Binding.Protocol = s.Binding.Protocol || is
+	name := typeref.Name(typeref.Deref(v.Type()))
+	is := slices.Contains(protocolTypes, name)
+	// The registry serves through the official SDK, and so can supply its pointers for a call of a tool.
+	isSupplied := strings.HasPrefix(name, "github.com/modelcontextprotocol/") && typeref.Deref(v.Type()) != v.Type() && strings.Contains(v.Type().String(), "CallTool")
+	s.Binding.Protocol, s.Binding.Unsupplied = s.Binding.Protocol || is, s.Binding.Unsupplied || is && !isSupplied
 	return is
 }
 

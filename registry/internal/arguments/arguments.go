@@ -3,14 +3,18 @@ package arguments
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/validate"
 )
 
@@ -25,21 +29,28 @@ const (
 type Schema struct {
 	compiled *jsonschema.Schema
 	defaults map[*jsonschema.Schema]bool // the objects whose absence still leaves defaults to fill in
+	retired  map[any]bool                // the values of enums that are accepted and not offered
+	shallow  sync.Map                    // see [Schema.withoutChildren]
 }
 
 // Compile compiles an input schema. It loads nothing that the schema refers to.
 func Compile(raw json.RawMessage) (*Schema, error) {
-	compiled, err := validate.Compile(raw)
+	tree := jsontree.FromRaw(raw)
+	if tree == nil {
+		return nil, errors.New("there is none")
+	}
+	retired := rewrite(tree)
+	compiled, err := validate.Compile(tree.Raw())
 	if err != nil {
 		return nil, err
 	}
-	s := &Schema{compiled: compiled, defaults: make(map[*jsonschema.Schema]bool)}
+	s := &Schema{compiled: compiled, retired: retired, defaults: make(map[*jsonschema.Schema]bool)}
 	s.findDefaults(compiled)
 	return s, nil
 }
 
 // Prepare returns the arguments with defaults filled in, or says what is wrong with them. Numbers are [json.Number]s.
-func (s *Schema) Prepare(raw json.RawMessage) (map[string]any, error) {
+func (s *Schema) Prepare(ctx context.Context, raw json.RawMessage) (map[string]any, error) {
 	if len(raw) > MaxBytes {
 		return nil, fmt.Errorf("they are %d bytes long, and the limit is %d", len(raw), MaxBytes)
 	}
@@ -55,10 +66,16 @@ func (s *Schema) Prepare(raw json.RawMessage) (map[string]any, error) {
 	if value == nil {
 		value = map[string]any{}
 	}
-	if err := checkSize(value, 0); err != nil {
+	values := 0
+	if err := checkSize(value, 0, &values); err != nil {
 		return nil, err
 	}
 	value = s.complete(value, s.compiled)
+	if values > manyValues {
+		if faults := s.firstFaults(ctx, value); faults != nil || ctx.Err() != nil {
+			return nil, cmp.Or(ctx.Err(), errors.New(strings.Join(faults, "; ")))
+		}
+	}
 	if err := s.compiled.Validate(value); err != nil {
 		return nil, s.explain(err, value)
 	}
@@ -71,26 +88,30 @@ func (s *Schema) Prepare(raw json.RawMessage) (map[string]any, error) {
 
 var errTooDeep = fmt.Errorf("they are nested more than %d levels deep", MaxDepth)
 
-func checkSize(value any, depth int) error {
-	if depth > MaxDepth {
+// checkSize also counts the values.
+func checkSize(value any, depth int, count *int) error {
+	if *count++; depth > MaxDepth {
 		return errTooDeep
 	}
 	switch value := value.(type) {
 	case map[string]any:
 		for _, member := range value {
-			if err := checkSize(member, depth+1); err != nil {
+			if err := checkSize(member, depth+1, count); err != nil {
 				return err
 			}
 		}
 	case []any:
 		for _, item := range value {
-			if err := checkSize(item, depth+1); err != nil {
+			if err := checkSize(item, depth+1, count); err != nil {
 				return err
 			}
 		}
 	case json.Number:
-		_, exponent, _ := strings.Cut(strings.ToLower(string(value)), "e")
-		if n, _ := strconv.Atoi(exponent); len(value) > maxNumber || n > maxNumber || n < -maxNumber {
+		exponent := 0
+		if i := strings.IndexAny(string(value), "eE"); i >= 0 {
+			exponent, _ = strconv.Atoi(string(value[i+1:])) // out of range, it gives the nearest int
+		}
+		if len(value) > maxNumber || exponent > maxNumber || exponent < -maxNumber {
 			return fmt.Errorf("a number has more than %d digits", maxNumber)
 		}
 	}

@@ -22,7 +22,7 @@ func TestPrepare(t *testing.T) {
 		`{"count":1e999}`:            `a number has more than 400 digits`,
 		strings.Repeat("[", 100_000): `they are nested more than 256 levels deep`,
 	} {
-		prepared, err := schema.Prepare([]byte(arguments))
+		prepared, err := schema.Prepare(t.Context(), []byte(arguments))
 		got, _ := json.Marshal(prepared)
 		if err != nil {
 			got = []byte(err.Error())

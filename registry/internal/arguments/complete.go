@@ -55,6 +55,9 @@ func (s *Schema) findDefaults(schema *jsonschema.Schema) bool {
 		for _, property := range schema.Properties {
 			found = s.findDefaults(property) || property.Default != nil || found
 		}
+		for _, choice := range schema.AllOf {
+			s.findDefaults(choice.Then)
+		}
 		s.findDefaults(items(schema))
 		s.findDefaults(others(schema))
 		s.defaults[schema] = found && len(schema.Required) == 0 && schema.OneOf == nil && schema.AnyOf == nil
@@ -80,15 +83,15 @@ func (s *Schema) complete(value any, schema *jsonschema.Schema) any {
 			value[i] = s.complete(item, items(schema))
 		}
 	case map[string]any:
-		s.completeObject(value, schema)
+		s.completeObject(value, cmp.Or(variantFor(value, schema), schema))
 	}
 	return value
 }
 
 func (s *Schema) completeObject(object map[string]any, schema *jsonschema.Schema) {
 	for name, property := range schema.Properties {
-		switch {
-		case object[name] != nil, slices.Contains(schema.Required, name):
+		switch member, present := object[name]; {
+		case member != nil, slices.Contains(schema.Required, name), present && keepsNull(property):
 		case property.Default != nil:
 			object[name] = clone(*property.Default)
 		case property.AnyOf == nil && s.defaults[content(property)]:

@@ -20,7 +20,7 @@ func Decode(from any, to reflect.Type, path ...string) (reflect.Value, error) {
 	value, err := d.decode(from)
 	if err != nil {
 		d.spent = 0
-		return value, errors.New(at(d.locate(err, from, func(v any) any { return v }, path), err.Error()))
+		return value, errors.New(At(d.locate(err, from, func(v any) any { return v }, path), err.Error()))
 	}
 	return value, nil
 }

@@ -1,6 +1,7 @@
 package arguments
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -22,8 +23,8 @@ func (s *Schema) explain(err error, value any) error {
 	if !ok {
 		return err
 	}
-	faults := badKeys(value, s.compiled, nil)
-	return errors.New(list(append(faults, causes(root, faults != nil)...), "; "))
+	faults := s.badKeys(value, s.compiled, nil)
+	return errors.New(list(append(faults, s.causes(root, nil, faults != nil)...), "; "))
 }
 
 func list(faults []string, separator string) string {
@@ -35,21 +36,21 @@ func list(faults []string, separator string) string {
 	return strings.Join(faults, separator)
 }
 
-// causes words the faults that make up an error.
-func causes(e *jsonschema.ValidationError, keysTold bool) (faults []string) {
+// causes words the faults that make up an error about the value at a path.
+func (s *Schema) causes(e *jsonschema.ValidationError, path []string, keysTold bool) (faults []string) {
 	if _, key := e.ErrorKind.(*kind.PropertyNames); key && keysTold {
 		return nil
 	} else if key {
-		return []string{describe(nil, e.ErrorKind)}
+		return []string{s.describe(path, e.ErrorKind)}
 	}
 	if len(e.Causes) == 0 {
-		return []string{describe(e.InstanceLocation, e.ErrorKind)}
+		return []string{s.describe(slices.Concat(path, e.InstanceLocation), e.ErrorKind)}
 	}
 	var branches []string
 	for _, cause := range e.Causes {
 		// That a nullable value is not null is beside the point.
 		if mismatch, ok := cause.ErrorKind.(*kind.Type); !ok || len(e.Causes) == 1 || !slices.Equal(mismatch.Want, []string{"null"}) {
-			own := causes(cause, keysTold)
+			own := s.causes(cause, path, keysTold)
 			if faults = append(faults, own...); own != nil && isChoice(e.ErrorKind) {
 				branches = append(branches, list(own, ", and "))
 			}
@@ -68,23 +69,20 @@ func isChoice(k jsonschema.ErrorKind) bool {
 }
 
 // badKeys words the keys of maps that are refused. The validator finds them too, but overwrites their paths as it goes on.
-func badKeys(value any, schema *jsonschema.Schema, path []string) (faults []string) {
+func (s *Schema) badKeys(value any, schema *jsonschema.Schema, path []string) (faults []string) {
 	if schema = content(schema); schema == nil {
 		return nil
 	}
 	switch value := value.(type) {
 	case []any:
 		for i, item := range value {
-			faults = append(faults, badKeys(item, items(schema), append(path, strconv.Itoa(i)))...)
+			faults = append(faults, s.badKeys(item, items(schema), append(path, strconv.Itoa(i)))...)
 		}
 	case map[string]any:
+		schema = cmp.Or(variantFor(value, schema), schema)
 		for name, member := range value {
-			if schema.PropertyNames != nil {
-				if e, ok := errors.AsType[*jsonschema.ValidationError](schema.PropertyNames.Validate(name)); ok {
-					faults = append(faults, at(path, fmt.Sprintf("the key %q is not allowed: %s", name, list(causes(e, false), ", and "))))
-				}
-			}
-			faults = append(faults, badKeys(member, memberOf(schema, name), append(path, name))...)
+			faults = append(faults, s.badKey(name, schema, path)...)
+			faults = append(faults, s.badKeys(member, memberOf(schema, name), append(path, name))...)
 		}
 	}
 	return faults
@@ -92,7 +90,7 @@ func badKeys(value any, schema *jsonschema.Schema, path []string) (faults []stri
 
 var english = message.NewPrinter(language.English)
 
-func describe(path []string, k jsonschema.ErrorKind) string {
+func (s *Schema) describe(path []string, k jsonschema.ErrorKind) string {
 	text := k.LocalizedString(english)
 	switch k := k.(type) {
 	case *kind.Minimum: // the validator would round these, and group their digits
@@ -102,14 +100,19 @@ func describe(path []string, k jsonschema.ErrorKind) string {
 	case *kind.AdditionalProperties:
 		slices.Sort(k.Properties)
 		text = k.LocalizedString(english)
+	case *kind.Enum:
+		offered := slices.DeleteFunc(slices.Clone(k.Want), func(v any) bool { return isScalar(v) && s.retired[v] })
+		if len(offered) > 0 {
+			text = (&kind.Enum{Got: k.Got, Want: offered}).LocalizedString(english)
+		}
 	case *kind.OneOf:
 		text = "got several of the alternatives under oneOf, want exactly one"
 	}
-	return at(path, text)
+	return At(path, text)
 }
 
-// at puts the path of a property, such as pages[0].size, before what is wrong with it.
-func at(path []string, fault string) string {
+// At puts the path of a property, such as pages[0].size, before what is wrong with it.
+func At(path []string, fault string) string {
 	text := ""
 	for _, step := range path {
 		if _, err := strconv.Atoi(step); err == nil {
@@ -132,4 +135,23 @@ func shorten(text string) string {
 func decimal(r *big.Rat) string {
 	digits, _ := r.FloatPrec()
 	return r.FloatString(digits)
+}
+
+func (s *Schema) badKey(name string, schema *jsonschema.Schema, path []string) []string {
+	if schema.PropertyNames == nil {
+		return nil
+	}
+	e, refused := errors.AsType[*jsonschema.ValidationError](schema.PropertyNames.Validate(name))
+	if !refused {
+		return nil
+	}
+	return []string{At(path, fmt.Sprintf("the key %q is not allowed: %s", name, list(s.causes(e, nil, false), ", and ")))}
+}
+
+func isScalar(v any) bool {
+	switch v.(type) {
+	case map[string]any, []any:
+		return false
+	}
+	return true
 }

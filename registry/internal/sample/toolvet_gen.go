@@ -4,6 +4,7 @@ package sample
 
 import (
 	"github.com/toolvet/toolvet/registry"
+	"reflect"
 )
 
 func init() {
@@ -84,6 +85,46 @@ func init() {
     "package": "github.com/toolvet/toolvet/registry/internal/sample",
     "function": "Count",
     "file": "sample.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "tool",
+			Name:   "draw",
+			Func:   Draw,
+			Params: []string{},
+			Entry: `{
+  "name": "draw",
+  "description": "Draw reports its progress, and returns a picture.",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "type": "object",
+    "properties": {
+      "mimeType": {
+        "type": "string",
+        "description": "the media type, such as image/png"
+      },
+      "data": {
+        "type": "string",
+        "description": "the content, unless that is sent beside the JSON",
+        "contentEncoding": "base64",
+        "contentMediaType": "*/*"
+      }
+    },
+    "required": [
+      "mimeType"
+    ],
+    "additionalProperties": false
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Draw",
+    "file": "shapes.go"
   }
 }`,
 		},
@@ -419,6 +460,57 @@ func init() {
 }`,
 		},
 		registry.Binding{
+			Kind:   "agent",
+			Name:   "editor",
+			Func:   Editor,
+			Params: []string{},
+			Entry: `{
+  "name": "editor",
+  "description": "Editor has some of the tools.",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "tools": [
+    "draw",
+    "publish"
+  ],
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Editor",
+    "file": "shapes.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "tool",
+			Name:   "endless",
+			Func:   Endless,
+			Params: []string{},
+			Entry: `{
+  "name": "endless",
+  "description": "Endless never stops yielding.",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "type": "string"
+  },
+  "stream": true,
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Endless",
+    "file": "shapes.go"
+  }
+}`,
+		},
+		registry.Binding{
 			Kind:   "tool",
 			Name:   "finish",
 			Func:   Finish,
@@ -446,6 +538,40 @@ func init() {
     "package": "github.com/toolvet/toolvet/registry/internal/sample",
     "function": "Finish",
     "file": "sample.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind: "tool",
+			Name: "greet",
+			Func: Greet,
+			Entry: `{
+  "name": "greet",
+  "description": "Greet is written for the MCP SDK.",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "how": {
+        "type": "string",
+        "description": "the way to end",
+        "enum": [
+          "plain",
+          "refuse",
+          "protocol"
+        ]
+      }
+    },
+    "required": [
+      "how"
+    ],
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Greet",
+    "file": "protocol.go"
   }
 }`,
 		},
@@ -489,6 +615,137 @@ func init() {
 }`,
 		},
 		registry.Binding{
+			Kind: "tool",
+			Name: "patch",
+			Func: Patch,
+			Entry: `{
+  "name": "patch",
+  "description": "Patch says what it was given.",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "raw": {},
+      "maybe": {
+        "type": [
+          "string",
+          "null"
+        ],
+        "description": "A Maybe is a text that may be absent, or null.",
+        "x-keeps-null": true
+      },
+      "plain": {
+        "anyOf": [
+          {
+            "type": "integer"
+          },
+          {
+            "type": "null"
+          }
+        ],
+        "default": 3
+      },
+      "zone": {
+        "anyOf": [
+          {
+            "type": "string"
+          },
+          {
+            "type": "null"
+          }
+        ],
+        "x-mcp-header": "Zone"
+      }
+    },
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "anyOf": [
+      {
+        "type": "array",
+        "items": {}
+      },
+      {
+        "type": "null"
+      }
+    ]
+  },
+  "annotations": {
+    "destructiveHint": true
+  },
+  "metadata": {
+    "team": "storage"
+  },
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Patch",
+    "file": "shapes.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "tool",
+			Name:   "publish",
+			Func:   Publish,
+			Params: []string{},
+			Entry: `{
+  "name": "publish",
+  "description": "Publish returns a report.",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "type": "object",
+    "properties": {
+      "title": {
+        "type": "string"
+      },
+      "files": {
+        "anyOf": [
+          {
+            "type": "array",
+            "items": {
+              "type": "object",
+              "properties": {
+                "mimeType": {
+                  "type": "string",
+                  "description": "the media type, such as image/png"
+                },
+                "data": {
+                  "type": "string",
+                  "description": "the content, unless that is sent beside the JSON",
+                  "contentEncoding": "base64",
+                  "contentMediaType": "*/*"
+                }
+              },
+              "required": [
+                "mimeType"
+              ],
+              "additionalProperties": false
+            }
+          },
+          {
+            "type": "null"
+          }
+        ]
+      }
+    },
+    "required": [
+      "title",
+      "files"
+    ],
+    "additionalProperties": false
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Publish",
+    "file": "shapes.go"
+  }
+}`,
+		},
+		registry.Binding{
 			Kind:   "tool",
 			Name:   "ratio",
 			Func:   Ratio,
@@ -522,6 +779,366 @@ func init() {
     "package": "github.com/toolvet/toolvet/registry/internal/sample",
     "function": "Ratio",
     "file": "sample.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "tool",
+			Name:   "select",
+			Func:   Select,
+			Params: []string{"where"},
+			Unions: []registry.Union{
+				{
+					Interface: reflect.TypeFor[Expr](),
+					Key:       "op",
+					Variants: map[string]reflect.Type{
+						"all": reflect.TypeFor[All](),
+						"any": reflect.TypeFor[Any](),
+						"is":  reflect.TypeFor[*Is](),
+					},
+				},
+			},
+			Entry: `{
+  "name": "select",
+  "description": "Select returns its condition.",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "where": {
+        "$ref": "#/$defs/Expr",
+        "description": "the condition"
+      }
+    },
+    "required": [
+      "where"
+    ],
+    "additionalProperties": false,
+    "$defs": {
+      "Expr": {
+        "anyOf": [
+          {
+            "type": "object",
+            "description": "All holds if each part does.",
+            "properties": {
+              "op": {
+                "type": "string",
+                "const": "all"
+              },
+              "parts": {
+                "type": "array",
+                "description": "the conditions",
+                "items": {
+                  "$ref": "#/$defs/Expr"
+                }
+              }
+            },
+            "required": [
+              "op",
+              "parts"
+            ],
+            "additionalProperties": false
+          },
+          {
+            "type": "object",
+            "description": "Any holds if some part does.",
+            "properties": {
+              "op": {
+                "type": "string",
+                "const": "any"
+              },
+              "parts": {
+                "type": "array",
+                "description": "the conditions",
+                "items": {
+                  "$ref": "#/$defs/Expr"
+                }
+              }
+            },
+            "required": [
+              "op",
+              "parts"
+            ],
+            "additionalProperties": false
+          },
+          {
+            "type": "object",
+            "description": "Is tests a field.",
+            "properties": {
+              "op": {
+                "type": "string",
+                "const": "is"
+              },
+              "field": {
+                "type": "string",
+                "description": "its name"
+              },
+              "value": {
+                "type": "integer",
+                "description": "what it must hold",
+                "default": 1
+              },
+              "note": {
+                "type": "string",
+                "description": "a remark"
+              },
+              "scale": {
+                "type": "string",
+                "description": "the unit of the value",
+                "enum": [
+                  "m",
+                  "ft"
+                ],
+                "x-deprecated-enum": [
+                  "yd"
+                ]
+              }
+            },
+            "required": [
+              "op",
+              "field"
+            ],
+            "additionalProperties": false
+          }
+        ]
+      }
+    }
+  },
+  "output_schema": {
+    "anyOf": [
+      {
+        "anyOf": [
+          {
+            "type": "object",
+            "description": "All holds if each part does.",
+            "properties": {
+              "op": {
+                "type": "string",
+                "const": "all"
+              },
+              "parts": {
+                "description": "the conditions",
+                "anyOf": [
+                  {
+                    "type": "array",
+                    "items": {
+                      "$ref": "#/$defs/Expr"
+                    }
+                  },
+                  {
+                    "type": "null"
+                  }
+                ]
+              }
+            },
+            "required": [
+              "op",
+              "parts"
+            ],
+            "additionalProperties": false
+          },
+          {
+            "type": "object",
+            "description": "Any holds if some part does.",
+            "properties": {
+              "op": {
+                "type": "string",
+                "const": "any"
+              },
+              "parts": {
+                "description": "the conditions",
+                "anyOf": [
+                  {
+                    "type": "array",
+                    "items": {
+                      "$ref": "#/$defs/Expr"
+                    }
+                  },
+                  {
+                    "type": "null"
+                  }
+                ]
+              }
+            },
+            "required": [
+              "op",
+              "parts"
+            ],
+            "additionalProperties": false
+          },
+          {
+            "type": "object",
+            "description": "Is tests a field.",
+            "properties": {
+              "op": {
+                "type": "string",
+                "const": "is"
+              },
+              "field": {
+                "type": "string",
+                "description": "its name"
+              },
+              "value": {
+                "type": "integer",
+                "description": "what it must hold",
+                "default": 1
+              },
+              "note": {
+                "type": "string",
+                "description": "a remark"
+              },
+              "scale": {
+                "type": "string",
+                "description": "the unit of the value"
+              }
+            },
+            "required": [
+              "op",
+              "field",
+              "value"
+            ],
+            "additionalProperties": false
+          }
+        ]
+      },
+      {
+        "type": "null"
+      }
+    ],
+    "$defs": {
+      "Expr": {
+        "anyOf": [
+          {
+            "anyOf": [
+              {
+                "type": "object",
+                "description": "All holds if each part does.",
+                "properties": {
+                  "op": {
+                    "type": "string",
+                    "const": "all"
+                  },
+                  "parts": {
+                    "description": "the conditions",
+                    "anyOf": [
+                      {
+                        "type": "array",
+                        "items": {
+                          "$ref": "#/$defs/Expr"
+                        }
+                      },
+                      {
+                        "type": "null"
+                      }
+                    ]
+                  }
+                },
+                "required": [
+                  "op",
+                  "parts"
+                ],
+                "additionalProperties": false
+              },
+              {
+                "type": "object",
+                "description": "Any holds if some part does.",
+                "properties": {
+                  "op": {
+                    "type": "string",
+                    "const": "any"
+                  },
+                  "parts": {
+                    "description": "the conditions",
+                    "anyOf": [
+                      {
+                        "type": "array",
+                        "items": {
+                          "$ref": "#/$defs/Expr"
+                        }
+                      },
+                      {
+                        "type": "null"
+                      }
+                    ]
+                  }
+                },
+                "required": [
+                  "op",
+                  "parts"
+                ],
+                "additionalProperties": false
+              },
+              {
+                "type": "object",
+                "description": "Is tests a field.",
+                "properties": {
+                  "op": {
+                    "type": "string",
+                    "const": "is"
+                  },
+                  "field": {
+                    "type": "string",
+                    "description": "its name"
+                  },
+                  "value": {
+                    "type": "integer",
+                    "description": "what it must hold",
+                    "default": 1
+                  },
+                  "note": {
+                    "type": "string",
+                    "description": "a remark"
+                  },
+                  "scale": {
+                    "type": "string",
+                    "description": "the unit of the value"
+                  }
+                },
+                "required": [
+                  "op",
+                  "field",
+                  "value"
+                ],
+                "additionalProperties": false
+              }
+            ]
+          },
+          {
+            "type": "null"
+          }
+        ]
+      }
+    }
+  },
+  "aliases": [
+    "filter"
+  ],
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Select",
+    "file": "shapes.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "tool",
+			Name:   "slip",
+			Func:   Slip,
+			Params: []string{},
+			Entry: `{
+  "name": "slip",
+  "description": "Slip returns a nil pointer as its error.",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Slip",
+    "file": "shapes.go"
   }
 }`,
 		},

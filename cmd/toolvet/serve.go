@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"net"
+	"net/netip"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/output/gen"
+	"github.com/toolvet/toolvet/internal/output/host"
+	"github.com/toolvet/toolvet/internal/spell"
+)
+
+// This file has the two commands that run marked functions.
+
+func (c *cli) call(flags *flag.FlagSet) func(context.Context, []string) error {
+	c.loadFlags(flags)
+	return func(ctx context.Context, args []string) error {
+		if len(args) < 2 || args[0] == "" {
+			return errors.New(`call needs the name of a marked function, and its arguments as JSON or - for standard input, as in: toolvet call search '{"query": "tea"}'`)
+		}
+		input := c.stdin
+		if args[1] != "-" {
+			if !json.Valid([]byte(args[1])) {
+				return fmt.Errorf("the arguments, %s, are not JSON; write {} for none, and put single quotes around them for the shell", args[1])
+			}
+			input = strings.NewReader(args[1])
+		}
+		return c.host(ctx, host.Job{Call: args[0]}, args[2:], input)
+	}
+}
+
+func (c *cli) serve(flags *flag.FlagSet) func(context.Context, []string) error {
+	c.loadFlags(flags)
+	var job host.Job
+	flags.Func("http", "serve over HTTP at this `address` on loopback, such as :8080, and not on standard input and output", func(address string) (err error) {
+		job.Address, err = loopback(address)
+		return err
+	})
+	flags.BoolVar(&job.Agents, "agents", false, "serve each agent as a tool too")
+	flags.BoolVar(&job.Confirm, "confirm", false, "ask the user before each call of a destructive tool")
+	flags.BoolVar(&job.Meta, "meta", false, "list the values of meta directives as _meta")
+	return func(ctx context.Context, patterns []string) error { return c.host(ctx, job, patterns, c.stdin) }
+}
+
+// loopback returns an address with its host made explicit. It refuses any other host, since the server has no authorization.
+func loopback(address string) (string, error) {
+	name, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return "", errors.New("write :PORT, or 127.0.0.1:PORT")
+	}
+	if name == "" || name == "localhost" {
+		name = "127.0.0.1"
+	}
+	if ip, err := netip.ParseAddr(name); err != nil || !ip.IsLoopback() {
+		return "", errors.New("toolvet serves only on loopback, since anyone who reaches it can run the tools")
+	}
+	return net.JoinHostPort(name, port), nil
+}
+
+// host builds a program for a job, and runs it.
+func (c *cli) host(ctx context.Context, job host.Job, patterns []string, input io.Reader) error {
+	c.config.Forgive = gen.Forgive
+	result, err := c.analyze(ctx, nil, patterns)
+	if err == nil {
+		err = c.checkPrograms(result, "run")
+	}
+	if err != nil {
+		return err
+	}
+	program, err := host.New(result.Packages, job)
+	if err != nil {
+		return err
+	}
+	for _, skipped := range program.Skipped {
+		c.note("%s", skipped)
+	}
+	if err := hasWork(program, job, result); err != nil {
+		return err
+	}
+	temp, err := os.MkdirTemp("", "toolvet")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	executable, err := program.Build(ctx, c.config.Dir, c.config.Tags, temp)
+	if err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, executable)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.config.Dir, input, c.stdout, c.stderr
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 2*time.Second
+	if err = cmd.Run(); err != nil && cmd.ProcessState != nil && cmd.ProcessState.ExitCode() == exitFindings {
+		return errFindings
+	} else if err != nil {
+		return fmt.Errorf("the program ended: %w", err)
+	}
+	return nil
+}
+
+// hasWork fails if a program lacks the function to call, or has none to serve.
+func hasWork(program *host.Program, job host.Job, result *driver.Result) error {
+	var names []string
+	for _, pkg := range result.Packages {
+		for _, e := range pkg.Declared.Entries {
+			if !e.Marked() || e.Kind == entry.Graph {
+				continue
+			}
+			names = append(names, e.Name)
+			if isMeant := job.Call == "" || e.Name == job.Call || slices.Contains(e.Aliases, job.Call); isMeant && slices.Contains(program.Names, e.Name) {
+				return nil
+			}
+		}
+	}
+	switch {
+	case job.Call == "":
+		return errors.New("there is no marked function to serve")
+	case program.Skipped != nil:
+		return fmt.Errorf("%q cannot be called", job.Call)
+	}
+	return fmt.Errorf("no marked function is named %q%s", job.Call, spell.Hint(job.Call, names, "; toolvet list has the names"))
+}

@@ -1,0 +1,37 @@
+package marker
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/marker/directive"
+)
+
+// Options are what //toolvet:options chooses for the marked functions of a package.
+type Options struct {
+	// ToolNames puts a tool's name in place of the Go name that starts its description.
+	ToolNames bool
+	// Validate takes constraints from the tags of go-playground/validator.
+	Validate bool
+}
+
+var optionNames = []string{"toolnames", "validate"}
+
+func (s *scanner) readOptions(list []directive.Directive) {
+	b := &builder{scanner: s}
+	for _, d := range list {
+		args, ok := b.args(d)
+		if ok && len(args) == 0 || source.InTest(s.pass.Fset, d.Pos) { // only some drivers read tests
+			s.errorf(d.Pos, "%soptions does nothing here; put it in a file that is no test, with toolnames, validate or both", directive.Prefix)
+			continue
+		}
+		for _, arg := range args {
+			if arg.Key != "" || !slices.Contains(optionNames, arg.Value) {
+				s.misspelled(arg.Pos, arg.Key+arg.Raw, optionNames, "unknown option %q", arg.Key+arg.Raw)
+				continue
+			}
+			s.Options.ToolNames = s.Options.ToolNames || arg.Value == "toolnames"
+			s.Options.Validate = s.Options.Validate || arg.Value == "validate"
+		}
+	}
+}
