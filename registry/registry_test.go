@@ -99,10 +99,10 @@ func TestFailures(t *testing.T) {
 }
 
 func TestLookUps(t *testing.T) {
-	if got := slices.Sorted(maps.Keys(registry.DiscoverTools(samplePath))); !slices.Equal(got, []string{"act", "count", "echo", "finish", "later", "ratio", "trace"}) {
+	if got := slices.Sorted(maps.Keys(registry.DiscoverTools(samplePath))); !slices.Equal(got, strings.Fields("act count draw echo endless finish greet later patch publish ratio select slip trace")) {
 		t.Errorf("DiscoverTools = %v", got)
 	}
-	if got := registry.DiscoverAgents(samplePath); len(got) != 0 || len(registry.Agents()) != 2 {
+	if got := registry.DiscoverAgents(samplePath); len(got) != 1 || len(registry.Agents()) != 3 {
 		t.Errorf("DiscoverAgents = %v, and there are %d agents", got, len(registry.Agents()))
 	}
 	if _, ok := registry.AgentSchema("echo"); ok {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -48,6 +49,7 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 	preview := flags.Bool("diff", false, "print the suggested fixes as a diff, and change nothing")
 	asJSON := flags.Bool("json", false, "write the findings as JSON")
 	asSARIF := flags.Bool("sarif", false, "write the findings as SARIF 2.1.0")
+	root := flags.String("root", "", "for -sarif: the `dir` of the repository, which paths are relative to, if not that of -C")
 	budget := flags.Int("budget", 0, "report a server whose tool list is over this many `tokens`")
 	gate := newGate(c, flags)
 	return func(ctx context.Context, patterns []string) error {
@@ -88,7 +90,7 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		case *asJSON:
 			err = report.JSON(c.stdout, result.Findings, c.config.Dir)
 		case *asSARIF:
-			err = report.SARIF(c.stdout, result.Findings, c.config.Dir, checks, buildVersion())
+			err = report.SARIF(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir), checks, buildVersion())
 		default:
 			err = report.Text(c.stdout, result.Findings, c.config.Dir)
 		}

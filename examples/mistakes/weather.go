@@ -9,19 +9,17 @@ import (
 
 type query struct {
 	City string `json:"city" jsonschema:"description=The city"`
-	// How many days ahead to look.
-	Days int `json:"days"`
+	Days int    `json:"days" jsonschema:"how many days ahead to look"`
 }
 
 type forecast struct {
 	Highs map[string]int `json:"highs"`
 }
 
-func predict(context.Context, *mcp.CallToolRequest, query) (*mcp.CallToolResult, forecast, error) {
-	return nil, forecast{}, nil
-}
-
-// Register adds the forecast tool to a server.
-func Register(s *mcp.Server) {
-	mcp.AddTool(s, &mcp.Tool{Name: "forecast", Description: "Predicts the weather."}, predict)
+// Register adds the forecast tool to a server. The function highs returns nil for a city that it does not know.
+func Register(s *mcp.Server, highs func(city string, days int) map[string]int) {
+	tool := &mcp.Tool{Name: "forecast", Description: "Predicts the weather."}
+	mcp.AddTool(s, tool, func(_ context.Context, _ *mcp.CallToolRequest, q query) (*mcp.CallToolResult, forecast, error) {
+		return nil, forecast{Highs: highs(q.City, 7)}, nil
+	})
 }

@@ -5,9 +5,13 @@ import (
 	"flag"
 	"math/rand/v2"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
+
+	"go/version"
 
 	"github.com/toolvet/toolvet/analyzer"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -36,7 +40,7 @@ type tally struct{ types, values, wrongValues, inputs int }
 func (n *tally) judge(t *testing.T, seed uint64, count int) {
 	t.Helper()
 	dir := copyDir(t, "testdata/differential")
-	write(t, filepath.Join(dir, "go.mod"), "module example.com/differential\n\ngo 1.26\n")
+	write(t, filepath.Join(dir, "go.mod"), "module example.com/differential\n\ngo "+strings.TrimPrefix(version.Lang(runtime.Version()), "go")+"\n")
 	write(t, filepath.Join(dir, "generated.go"), generateTypes(seed, count))
 	doc, err := analyzer.Load(t.Context(), analyzer.Config{Dir: dir})
 	if err != nil {

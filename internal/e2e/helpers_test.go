@@ -147,3 +147,12 @@ func golden(t *testing.T, name, got string) {
 		t.Errorf("%s is out of date; run go test ./internal/e2e -update, and read the change (-want +got):\n%s", name, diff)
 	}
 }
+
+// requireToolvet writes, in a directory, a go.mod that requires this checkout.
+func requireToolvet(t *testing.T, dir string) {
+	t.Helper()
+	const path = "github.com/toolvet/toolvet"
+	_, requires, _ := strings.Cut(read(t, "go.mod"), "\n")
+	write(t, filepath.Join(dir, "go.mod"), fmt.Sprintf("module example.com/m\n%srequire %s v0.0.0\nreplace %[2]s => %q\n", requires, path, abs(t, ".")))
+	write(t, filepath.Join(dir, "go.sum"), read(t, "go.sum"))
+}

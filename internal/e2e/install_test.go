@@ -60,6 +60,12 @@ func TestInstall(t *testing.T) {
 
 	p.run(t, "go", "get", "-tool", commandPath+"@"+version)
 	exports(p, "go", "tool", "toolvet")
+
+	// The manual's way to pin a clone must not ask a proxy for toolvet itself.
+	p = process{dir: module(t, sample), env: []string{"GOPRIVATE=" + modulePath, "GOVCS=*:off"}}
+	p.run(t, "go", "mod", "edit", "-require", modulePath+"@v0.0.0", "-replace", modulePath+"="+clone, "-tool", commandPath)
+	p.run(t, "go", "mod", "tidy")
+	exports(p, "go", "tool", "toolvet")
 }
 
 func TestPlatforms(t *testing.T) {
@@ -71,7 +77,7 @@ func TestPlatforms(t *testing.T) {
 
 func TestRegistryIsLight(t *testing.T) {
 	t.Parallel()
-	if deps := run(t, ".", "go", "list", "-deps", "./registry/...", "./manifest"); strings.Contains(deps, "golang.org/x/tools") {
-		t.Errorf("programs that use the registry link x/tools:\n%s", deps)
+	if deps := run(t, ".", "go", "list", "-deps", "./registry/...", "./manifest"); strings.Contains(deps, "golang.org/x/tools") || strings.Contains(deps, "tiktoken") {
+		t.Errorf("programs that use the registry link x/tools or the tokenizer:\n%s", deps)
 	}
 }

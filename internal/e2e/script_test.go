@@ -3,7 +3,6 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -14,7 +13,6 @@ import (
 // TestScripts runs the command transcripts in testdata/script.
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	root := abs(t, ".")
 	goEnv := strings.Split(run(t, ".", "go", "env", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS", "GOTOOLCHAIN", "GOSUMDB", "GOPATH"), "\n")
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/script",
@@ -39,11 +37,7 @@ func TestScripts(t *testing.T) {
 			},
 			// gomod writes a go.mod that requires this checkout.
 			"gomod": func(ts *testscript.TestScript, _ bool, _ []string) {
-				_, requires, _ := strings.Cut(ts.ReadFile(filepath.Join(root, "go.mod")), "\n")
-				const toolvetModule = "github.com/toolvet/toolvet"
-				text := "module example.com/m\n" + requires + "require " + toolvetModule + " v0.0.0\nreplace " + toolvetModule + " => " + strconv.Quote(root) + "\n"
-				ts.Check(os.WriteFile(ts.MkAbs("go.mod"), []byte(text), 0o644))
-				ts.Check(os.WriteFile(ts.MkAbs("go.sum"), []byte(ts.ReadFile(filepath.Join(root, "go.sum"))), 0o644))
+				requireToolvet(t, ts.MkAbs("."))
 			},
 			// utf16 FILE rewrites a file as PowerShell would have written it.
 			"utf16": func(ts *testscript.TestScript, _ bool, args []string) {

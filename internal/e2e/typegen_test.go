@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"fmt"
+	"go/version"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 )
 
@@ -25,6 +27,13 @@ var (
 	goNames   = strings.Fields(`A B C D Ab AB hidden`)
 	jsonNames = []string{"", "", "", "a", "A", "B", "b", "é", "a b", "-", "$x"}
 )
+
+func init() {
+	if version.Compare(runtime.Version(), "go1.27") >= 0 {
+		leafTypes = append(leafTypes, "Appended", "Streamed", "PromotedStream", "Flattened")
+		keyTypes = append(keyTypes, "Appended")
+	}
+}
 
 func (g *typeGenerator) oneOf(choices ...string) string { return choices[g.IntN(len(choices))] }
 

@@ -94,17 +94,19 @@ func (s *Speller) readsBack(typ *types.TypeName, text string, want eval.Value) V
 		return Accepted
 	}
 	err := s.m.Call(unmarshal, s.m.Convert(eval.String(text), ir.StringType, signature.Params[0]))
-	if verdict := s.judge(s.m.IsZeroValue(err)); verdict != Accepted {
-		return verdict
+	if s.judge(s.m.IsZeroValue(err)) == Refused {
+		return Refused
 	}
-	got, wanted := eval.AsConst(s.m.Load(variable)), eval.AsConst(want)
-	switch {
-	case got == nil:
-		return NotKnown
-	case got.Text == wanted.Text && got.Int == wanted.Int:
-		return Accepted
+	// A search through a map has many orders, so it is enough that the value is among the results, and all are known.
+	verdict, wanted := Refused, eval.AsConst(want)
+	for _, v := range s.m.Alternatives(s.m.Load(variable)) {
+		if got := eval.AsConst(v); got == nil {
+			return NotKnown
+		} else if got.Text == wanted.Text && got.Int == wanted.Int {
+			verdict = Accepted
+		}
 	}
-	return Refused
+	return verdict
 }
 
 // judge turns the truth of "there is no error" into a verdict.

@@ -54,7 +54,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		}
 		if e.Handling != nil && e.Handling.Mutation != nil && !e.Dead {
 			m := e.Handling.Mutation
-			f := finding.About(e, "is marked read-only, but each successful call %s, by way of %s, so clients let it act without asking; remove the hint%s",
+			f := finding.About(e, "is marked read-only, but each call that succeeds %s, by way of %s, so clients let it act without asking; remove the hint%s",
 				m.What, strings.Join(m.Path, " -> "), check.Elsewhere(pass, m.Spot))
 			findings = append(findings, f.At(m.Pos).Once(e.Name))
 		}

@@ -97,7 +97,8 @@ func compare(e *entry.Entry, b *binding) (string, finding.Level) {
 	data, _ := jsontree.Encode(current, 0) // the export pass has encoded it too
 	now := jsontree.FromRaw(data)
 	for _, m := range slices.Concat(now.Pairs(), b.entry.Pairs()) {
-		if !jsontree.Equal(now.Get(m.Key), b.entry.Get(m.Key)) {
+		// A function that has only moved to another file is served as well as before.
+		if m.Key != "source" && !jsontree.Equal(now.Get(m.Key), b.entry.Get(m.Key)) {
 			return fmt.Sprintf("has another %s than in %s, which is what the registry goes by", m.Key, fileName), finding.Warning
 		}
 	}

@@ -14,7 +14,7 @@
 //
 // It is silent where it cannot be sure. If the arguments reach code that it does
 // not follow, any of them may be read there. Name a parameter _ to say that it is
-// meant to go unread.
+// meant to go unread. A marked function that only returns literals is taken for a stub.
 //
 // Bad:
 //

@@ -3,7 +3,6 @@ package handler
 import (
 	_ "embed"
 	"fmt"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -24,10 +23,11 @@ var doc string
 var Analyzer = check.New("handler", doc, export.Analyzer, find)
 
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
-	findings := unusedParameters(pass, pkg)
+	stubs := stubsIn(pass, pkg)
+	findings := unusedParameters(pass, pkg, stubs)
 	others := survey(pkg.Entries)
 	for _, e := range pkg.Entries {
-		if e.Handling == nil || e.Dead {
+		if e.Handling == nil || e.Dead || stubs[e.Func] {
 			continue
 		}
 		for _, p := range e.Handling.Problems {
@@ -111,27 +111,4 @@ func properties(e *entry.Entry) (names []string) {
 		names = append(names, m.Key)
 	}
 	return names
-}
-
-// unusedParameters finds the arguments of marked tools that their bodies never name.
-func unusedParameters(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
-	var findings []finding.Finding
-	var used map[types.Object]bool
-	for _, e := range pkg.Entries {
-		if !e.Marked() || e.Kind != entry.Tool || e.Input == nil || e.Handling == nil || !e.Handling.Succeeds {
-			continue
-		}
-		if used == nil {
-			used = make(map[types.Object]bool)
-			for _, obj := range pass.TypesInfo.Uses {
-				used[obj] = true
-			}
-		}
-		for _, f := range e.Input.Fields {
-			if f.IsParam() && !used[f.Var] && f.Var.Name() != "_" {
-				findings = append(findings, finding.AboutField(e, f, neverRead))
-			}
-		}
-	}
-	return findings
 }

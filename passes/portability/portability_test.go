@@ -8,7 +8,7 @@ import (
 )
 
 func TestFixtures(t *testing.T) {
-	for pkg, targets := range map[string][]string{"common": nil, "targets": {"openai-strict", "anthropic-strict", "gemini"}} {
+	for pkg, targets := range map[string][]string{"common": nil, "listing": nil, "targets": {"openai-strict", "anthropic-strict", "gemini"}} {
 		check, err := portability.New(targets...)
 		if err != nil {
 			t.Fatal(err)

@@ -73,7 +73,7 @@ func unreadTags(f *schema.Field, result *schema.Result) []string {
 	}
 	for _, key := range retag.DescriptionKeys {
 		if f.Description == "" && f.Tag.Get(key) != "" || overwritten(f, key, reads) {
-			report("has its description in the tag %s, which %s does not read; move it to the %s tag", key, library, descriptionTag(reads))
+			report("has its description in the tag %s, which %s does not read; copy it into the %s tag", key, library, descriptionTag(reads))
 		}
 	}
 	if f.Tag.Get("enum") != "" && !reads.OwnTags && result.Direction == schema.Input && !strings.Contains(f.Tag.Get("jsonschema"), "enum=") {

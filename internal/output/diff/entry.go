@@ -153,7 +153,7 @@ func (d *differ) schema(side string, before, after *manifest.Entry, oldRaw, newR
 		d.add(Breaking, side, "was removed")
 	default:
 		c := &comparison{
-			differ: d, input: side == "input", fillsDefaults: after.Source.Framework == "",
+			differ: d, input: side == "input", fillsDefaults: after.Source.Function != "" && after.Source.Framework == "",
 			oldRoot: old, newRoot: current, seen: make(map[[2]*jsontree.Value]bool),
 		}
 		if was, is := old.Get("$schema"), current.Get("$schema"); was != nil && is != nil && !jsontree.Equal(was, is) {

@@ -23,7 +23,7 @@ func Add(s *server.MCPServer) {
 }
 
 func send(ctx context.Context, method string) error {
-	request, err := http.NewRequestWithContext(ctx, method, "http://localhost/orders/1", nil) // want `tool "cancel" is marked read-only, but each successful call sends DELETE`
+	request, err := http.NewRequestWithContext(ctx, method, "http://localhost/orders/1", nil) // want `tool "cancel" is marked read-only, but each call that succeeds sends DELETE`
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func Take(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return data, os.Remove(name) // want `is marked read-only, but each successful call calls os.Remove`
+	return data, os.Remove(name) // want `is marked read-only, but each call that succeeds calls os.Remove`
 }
 
 // Fetch asks a service.

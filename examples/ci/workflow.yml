@@ -1,0 +1,27 @@
+name: tools
+on: pull_request
+permissions:
+  contents: read
+  security-events: write
+jobs:
+  toolvet:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      # Here toolvet is a directory of the repository, such as a submodule.
+      - uses: ./toolvet
+        with:
+          args: -fail-on warning ./...
+          sarif-file: toolvet.sarif
+      - uses: github/codeql-action/upload-sarif@v4
+        if: always()
+        with:
+          sarif_file: toolvet.sarif
+      - name: Compare with the base branch
+        run: |
+          git fetch --depth 1 origin "$GITHUB_BASE_REF"
+          toolvet export -check -o tools.json
+          git show FETCH_HEAD:tools.json | toolvet diff -markdown - tools.json >> "$GITHUB_STEP_SUMMARY"

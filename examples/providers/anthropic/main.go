@@ -1,0 +1,53 @@
+// Command anthropic answers a question with an Anthropic model and the assistant's tools. It needs ANTHROPIC_API_KEY.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+
+	"github.com/toolvet/toolvet/examples/assistant"
+	"github.com/toolvet/toolvet/registry"
+)
+
+func main() {
+	ctx, client := context.Background(), anthropic.NewClient()
+	params := anthropic.MessageNewParams{
+		Model: "claude-sonnet-4-6", MaxTokens: 1024,
+		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(strings.Join(os.Args[1:], " ")))},
+	}
+
+	check(assistant.RegisterService(registry.Default, assistant.NewService()))
+	tools, err := registry.Default.Format("anthropic", true)
+	check(err)
+	check(json.Unmarshal(tools, &params.Tools))
+	for {
+		message, err := client.Messages.New(ctx, params)
+		check(err)
+		var results []anthropic.ContentBlockParamUnion
+		for _, block := range message.Content {
+			switch block.Type {
+			case "text":
+				fmt.Println(block.Text)
+			case "tool_use":
+				result := registry.Default.Invoke(ctx, block.Name, block.Input)
+				results = append(results, anthropic.NewToolResultBlock(block.ID, result.Text, result.Err != nil))
+			}
+		}
+		if results == nil {
+			return
+		}
+		params.Messages = append(params.Messages, message.ToParam(), anthropic.NewUserMessage(results...))
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}

@@ -1,0 +1,94 @@
+//go:build integration
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v4"
+)
+
+const undescribed = "package m\n\n//toolvet:tool\nfunc Find() {}\n"
+
+func readYAML(t *testing.T, name string, to any) {
+	t.Helper()
+	if err := yaml.Unmarshal([]byte(read(t, name)), to); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestSARIFIsValid(t *testing.T) {
+	t.Parallel()
+	log, _, _ := process{dir: suiteDir(t)}.try(t, toolvet, "-sarif", "-notes", "./...")
+	for _, want := range []string{`"level": "note"`, `"level": "error"`, `"fixes"`, `"endColumn"`, `"fullDescription"`, `"primaryLocationLineHash"`} {
+		if !strings.Contains(log, want) {
+			t.Errorf("the log lacks %s", want)
+		}
+	}
+	process{dir: "testdata/gate", stdin: log}.run(t, "go", "run", ".")
+	if _, _, status := (process{dir: "testdata/gate", stdin: strings.Replace(log, `"note"`, `"remark"`, 1)}).try(t, "go", "run", "."); status == 0 {
+		t.Error("the validator takes a level that does not exist")
+	}
+}
+
+// TestAction runs the action's steps as a runner would, and has actionlint read it with the workflow that uses it.
+func TestAction(t *testing.T) {
+	t.Parallel()
+	repository := t.TempDir()
+	extract(t, repository, "-- server/go.mod --\nmodule example.com/m\n\ngo 1.26\n-- server/m.go --\n"+undescribed)
+	var action struct {
+		Runs struct {
+			Steps []struct {
+				Run string
+				Env map[string]string
+			}
+		}
+	}
+	readYAML(t, "action.yml", &action)
+	for args, want := range map[string]int{"./...": 1, "-fail-on error\n./...": 0} {
+		inputs := strings.NewReplacer("${{ inputs.args }}", args, "${{ inputs.working-directory }}", "server", "${{ inputs.sarif-file }}", "out.sarif")
+		temp, status := t.TempDir(), 0
+		for _, step := range action.Runs.Steps {
+			p := process{dir: repository, env: []string{"RUNNER_TEMP=" + temp, "GITHUB_PATH=" + filepath.Join(temp, "path"), "GITHUB_ACTION_PATH=" + abs(t, ".")}}
+			for name, value := range step.Env {
+				p.env = append(p.env, name+"="+inputs.Replace(value))
+			}
+			var stderr string
+			if _, stderr, status = p.try(t, "bash", "-eo", "pipefail", "-c", step.Run); stderr != "" {
+				t.Log(stderr)
+			}
+		}
+		if log := read(t, filepath.Join(repository, "out.sarif")); status != want || !strings.Contains(log, `"uri": "server/m.go"`) {
+			t.Errorf("%q: status %d, and the log:\n%s", args, status, log)
+		}
+	}
+
+	actionlint := filepath.Join(t.TempDir(), "actionlint.exe")
+	run(t, "testdata/gate", "go", "build", "-o", actionlint, "github.com/rhysd/actionlint/cmd/actionlint")
+	write(t, filepath.Join(repository, "toolvet/action.yml"), read(t, "action.yml"))
+	write(t, filepath.Join(repository, ".github/workflows/tools.yml"), read(t, "examples/ci/workflow.yml"))
+	run(t, repository, "git", "init")
+	run(t, repository, actionlint)
+}
+
+func TestPreCommitHooks(t *testing.T) {
+	t.Parallel()
+	var hooks []struct {
+		ID, Entry string
+		Args      []string
+	}
+	readYAML(t, ".pre-commit-hooks.yaml", &hooks)
+	p, statuses := process{dir: module(t, undescribed)}, ""
+	for _, hook := range []int{0, 2, 1} { // gen comes last, since this module cannot build its file
+		command := append(strings.Fields(hooks[hook].Entry), hooks[hook].Args...)
+		_, _, status := p.try(t, append([]string{toolvet}, command[1:]...)...)
+		statuses += hooks[hook].ID + "=" + string(rune('0'+status)) + " "
+	}
+	files, _ := os.ReadDir(p.dir)
+	if statuses != "toolvet=1 toolvet-export=0 toolvet-gen=0 " || len(files) != 4 {
+		t.Errorf("got %s, and the files %v", statuses, files)
+	}
+}
