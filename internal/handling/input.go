@@ -42,8 +42,9 @@ func readInput(tool *entry.Entry) *input {
 	others := root.Get("additionalProperties")
 	in.plain = whole && !has("$ref", "allOf", "anyOf", "oneOf", "if", "dependentRequired", "dependentSchemas", "dependencies", "minProperties")
 	in.closed = in.plain && !has("patternProperties") && (others == nil || others.IsFalse())
+	required := root.Required()
 	for _, m := range root.Get("properties").Pairs() {
-		p := &property{schema: m.Value, required: root.Requires(m.Key)}
+		p := &property{schema: m.Value, required: required[m.Key]}
 		if whole {
 			p.types, p.fallback = typesOf(m.Value), m.Value.Get("default")
 			p.promised = cmp.Or(p.fallback, statedDefault(m.Value))

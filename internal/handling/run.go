@@ -12,6 +12,9 @@ import (
 // maxSteps bounds one call of a handler. Past it, the arguments count as lost.
 const maxSteps = 150_000
 
+// maxProperties bounds the input of a tool whose handler is called. The work grows with their square.
+const maxProperties = 500
+
 // A presence says whether a call has an argument.
 type presence uint8
 

@@ -52,6 +52,9 @@ func (t *Tracer) Trace(m *eval.Machine, tool *entry.Entry, handler eval.Value) (
 		return nil, nil
 	}
 	s := &subject{Tracer: t, m: m, tool: tool, handler: handler, signature: m.Signature(handler).Detail(), input: readInput(tool), found: new(entry.Handling)}
+	if len(s.input.names) > maxProperties {
+		return nil, nil
+	}
 	if GivesHandler(m.Signature(handler)) {
 		s.indirect, s.signature = true, s.signature.Results[0].Detail()
 	}

@@ -11,13 +11,10 @@ import (
 
 // Parse reads exactly one JSON value.
 func Parse(data []byte) (*Value, error) {
-	// Unmarshal words syntax errors well and bounds the depth; Token does neither.
-	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
-		return nil, err
+	if !json.Valid(data) {
+		return nil, json.Unmarshal(data, new(json.RawMessage)) // which words the fault
 	}
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	return parseValue(dec)
+	return (&reader{text: string(data)}).value(), nil
 }
 
 // FromRaw returns the tree of JSON that is known to be valid, and nil for null
@@ -28,73 +25,6 @@ func FromRaw(raw []byte) *Value {
 		return nil
 	}
 	return v
-}
-
-func parseValue(dec *json.Decoder) (*Value, error) {
-	token, err := dec.Token()
-	if err != nil {
-		return nil, err
-	}
-	switch token := token.(type) {
-	case bool:
-		return Bool(token), nil
-	case json.Number:
-		return Number(string(token)), nil
-	case string:
-		return String(token), nil
-	case json.Delim:
-		if token == '[' {
-			return parseArray(dec)
-		}
-		return parseObject(dec)
-	}
-	return Null(), nil
-}
-
-func parseArray(dec *json.Decoder) (*Value, error) {
-	array := Array()
-	for dec.More() {
-		item, err := parseValue(dec)
-		if err != nil {
-			return nil, err
-		}
-		array.Items = append(array.Items, item)
-	}
-	_, err := dec.Token()
-	return array, err
-}
-
-func parseObject(dec *json.Decoder) (*Value, error) {
-	object := Object()
-	var index map[string]int // made once the object is too large to search for a repeated key
-	for dec.More() {
-		key, err := parseValue(dec)
-		if err != nil {
-			return nil, err
-		}
-		value, err := parseValue(dec)
-		if err != nil {
-			return nil, err
-		}
-		const searchLimit = 16
-		if len(object.Members) < searchLimit {
-			object.Set(key.Text, value)
-			continue
-		}
-		if index == nil {
-			index = make(map[string]int)
-			for i, m := range object.Members {
-				index[m.Key] = i
-			}
-		}
-		if i, repeated := index[key.Text]; repeated {
-			object.Members[i].Value = value
-		} else {
-			index[key.Text], object.Members = len(object.Members), append(object.Members, Member{key.Text, value})
-		}
-	}
-	_, err := dec.Token()
-	return object, err
 }
 
 // Raw returns v as compact JSON with no HTML escaping, or nil if v is absent.
@@ -117,6 +47,12 @@ func (v *Value) MarshalJSON() ([]byte, error) { return v.Raw(), nil }
 
 func (v *Value) write(buf *bytes.Buffer, text *json.Encoder) {
 	quote := func(s string) {
+		if isPlain(s) {
+			buf.WriteByte('"')
+			buf.WriteString(s)
+			buf.WriteByte('"')
+			return
+		}
 		_ = text.Encode(s) // a string always encodes, and a Buffer takes it
 		buf.Truncate(buf.Len() - len("\n"))
 	}

@@ -55,3 +55,22 @@ func TestWalkAndResolve(t *testing.T) {
 		t.Errorf("a remote reference leads to %s", got)
 	}
 }
+
+// FuzzParse finds that a tree means what its text means to encoding/json.
+func FuzzParse(f *testing.F) {
+	for _, text := range []string{` {"a" : [1e+3, -0.5, true, false, null, {}], "b\\": "\u00e9\"é\ud800", "a": []} `, `7`, `[1,]`, "\"\xff\""} {
+		f.Add([]byte(text))
+	}
+	decode := func(data []byte) (value any) {
+		dec := json.NewDecoder(bytes.NewReader(data))
+		dec.UseNumber()
+		_ = dec.Decode(&value) // both are valid
+		return value
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		tree, err := Parse(data)
+		if (err == nil) != json.Valid(data) || err == nil && !reflect.DeepEqual(decode(tree.Raw()), decode(data)) {
+			t.Errorf("%q gives %s, %v", data, tree, err)
+		}
+	})
+}

@@ -178,7 +178,12 @@ func (w *walker) hook(t types.Type, name string) (*types.Func, *typeinfo.Methods
 	if t == nil || isPointer(t) || types.IsInterface(t) {
 		return nil, nil
 	}
-	method := findMethod(t, name)
+	// A struct is asked for its hooks at each of its fields, and each search goes through them all.
+	method, known := w.hooks[hookKey{t, name}]
+	if !known {
+		method = findMethod(t, name)
+		w.hooks[hookKey{t, name}] = method
+	}
 	if method == nil {
 		return nil, nil
 	}
@@ -186,6 +191,11 @@ func (w *walker) hook(t types.Type, name string) (*types.Func, *typeinfo.Methods
 		return method, read
 	}
 	return method, new(typeinfo.Methods)
+}
+
+type hookKey struct {
+	owner types.Type
+	name  string
 }
 
 // hookForm returns the schema that a hook method gives a type, or nil.

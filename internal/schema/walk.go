@@ -45,13 +45,17 @@ type walker struct {
 	active    typeutil.Map // the types being walked
 	seen      typeutil.Map // for dialects that remember every type
 	listed    map[*types.Var]bool
+	hooks     map[hookKey]*types.Func
 	defs      definitions
 	values    []pendingValue
 	fallback  map[*jsonschema.Schema]bool // the objects that hold a tag that only mcp-go's fallback can read
 }
 
 func newWalker(opts Options) *walker {
-	return &walker{Result: &Result{Options: opts, Traits: opts.Dialect.Traits()}, listed: make(map[*types.Var]bool), fallback: make(map[*jsonschema.Schema]bool)}
+	return &walker{
+		Result: &Result{Options: opts, Traits: opts.Dialect.Traits()}, hooks: make(map[hookKey]*types.Func),
+		listed: make(map[*types.Var]bool), fallback: make(map[*jsonschema.Schema]bool),
+	}
 }
 
 func (w *walker) finish(s *jsonschema.Schema) *Result {

@@ -1,9 +1,11 @@
 package description
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
@@ -17,53 +19,78 @@ var identifier = regexp.MustCompile(`\b[a-z][a-z0-9]*(?:(?:_[a-z0-9]+)+|(?:[A-Z]
 
 // nearMisses finds the descriptions that name a tool or a parameter which is not there, when one that is nearly matches.
 func nearMisses(pkg *fragment.Package) []finding.Finding {
-	var tools []string
-	for _, f := range append(slices.Clip(pkg.Inherited), pkg.Own) {
-		for _, r := range f.Records {
-			tools = append(tools, r.Name)
-		}
-	}
-	// A word that any schema has, as a property or a value, is meant as it stands.
-	isReal := make(map[string]bool)
-	for _, name := range tools {
-		isReal[name] = true
-	}
-	schemas := make(map[*entry.Entry]*jsontree.Value)
-	for _, e := range pkg.Entries {
-		schemas[e] = jsontree.FromRaw(e.InputSchema)
-		for _, root := range []*jsontree.Value{schemas[e], jsontree.FromRaw(e.OutputSchema)} {
-			root.Walk(func(_ string, at jsontree.Child) {
-				for _, word := range append(at.Schema.Get("enum").StringItems(), at.Name) {
-					isReal[word] = true
-				}
-			})
-		}
-	}
 	var findings []finding.Finding
+	known := sync.OnceValue(func() *vocabulary { return newVocabulary(pkg) })
 	for _, e := range pkg.Entries {
 		if e.Foreign || e.Kind != entry.Tool || !e.Known("input_schema") {
 			continue
 		}
-		var parameters []string
-		text := e.Description
-		for _, m := range schemas[e].Get("properties").Pairs() {
-			parameters, text = append(parameters, m.Key), text+" "+m.Value.Get("description").Str()
+		var parameters, words []string
+		texts := []string{e.Description}
+		for _, m := range jsontree.FromRaw(e.InputSchema).Get("properties").Pairs() {
+			parameters, texts = append(parameters, m.Key), append(texts, m.Value.Get("description").Str())
 		}
-		for _, word := range identifier.FindAllString(text, -1) {
-			if isReal[word] {
+		for _, text := range texts {
+			words = append(words, identifier.FindAllString(text, -1)...)
+		}
+		for _, word := range words {
+			if known().isReal[word] {
 				continue
 			}
-			isClose := func(name string) bool { return name != e.Name && letters(name) == letters(word) || isSlip(word, name) }
-			for _, names := range [][]string{parameters, tools} {
-				if i := slices.IndexFunc(names, isClose); i >= 0 {
-					f := finding.About(e, "has a description that names %q, which is neither a tool nor a parameter; did you mean %q?", word, names[i])
-					findings = append(findings, f.As(finding.Note))
-					break
-				}
+			if meant := cmp.Or(nearest(word, parameters), known().nearestTool(word)); meant != "" && (meant != e.Name || letters(meant) != letters(word)) {
+				f := finding.About(e, "has a description that names %q, which is neither a tool nor a parameter; did you mean %q?", word, meant)
+				findings = append(findings, f.As(finding.Note))
 			}
 		}
 	}
 	return findings
+}
+
+// A vocabulary has the names that a package's descriptions may use.
+type vocabulary struct {
+	tools []string
+	// isReal has those, and each word that a schema has as a property or a value.
+	isReal  map[string]bool
+	nearest map[string]string
+}
+
+func newVocabulary(pkg *fragment.Package) *vocabulary {
+	v := &vocabulary{isReal: make(map[string]bool), nearest: make(map[string]string)}
+	for _, f := range append(slices.Clip(pkg.Inherited), pkg.Own) {
+		for _, r := range f.Records {
+			v.tools, v.isReal[r.Name] = append(v.tools, r.Name), true
+		}
+	}
+	for _, e := range pkg.Entries {
+		for _, schema := range [][]byte{e.InputSchema, e.OutputSchema} {
+			jsontree.FromRaw(schema).Walk(func(_ string, at jsontree.Child) {
+				for _, word := range append(at.Schema.Get("enum").StringItems(), at.Name) {
+					v.isReal[word] = true
+				}
+			})
+		}
+	}
+	return v
+}
+
+func (v *vocabulary) nearestTool(word string) string {
+	// Each search goes through all the tools.
+	const maxSearches = 500
+	if _, searched := v.nearest[word]; !searched && len(v.nearest) < maxSearches {
+		v.nearest[word] = nearest(word, v.tools)
+	}
+	return v.nearest[word]
+}
+
+// nearest returns the first name that a word is another spelling of, or "".
+func nearest(word string, names []string) string {
+	plain := letters(word)
+	for _, name := range names {
+		if name != "" && strings.EqualFold(name[:1], word[:1]) && (letters(name) == plain || isSlip(word, name)) {
+			return name
+		}
+	}
+	return ""
 }
 
 // isSlip is like [spell.IsSlip], for names that are long enough for one slip not to make another word.
