@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/toolvet/toolvet/internal/schema/schematest"
 )
 
 const undescribed = "package m\n\n//toolvet:tool\nfunc Find() {}\n"
@@ -28,8 +30,17 @@ func TestSARIFIsValid(t *testing.T) {
 			t.Errorf("the log lacks %s", want)
 		}
 	}
-	process{dir: "testdata/gate", stdin: log}.run(t, "go", "run", ".")
-	if _, _, status := (process{dir: "testdata/gate", stdin: strings.Replace(log, `"note"`, `"remark"`, 1)}).try(t, "go", "run", "."); status == 0 {
+	// The standard's schema is not part of this project. A library for SARIF has a copy.
+	const library = "github.com/owenrumney/go-sarif/v3"
+	run(t, "testdata/gate", "go", "mod", "download", library)
+	dir := strings.TrimSpace(run(t, "testdata/gate", "go", "list", "-m", "-f", "{{.Dir}}", library))
+	source := read(t, filepath.Join(dir, "pkg/report/v210/sarif/schema.go"))
+	schema := strings.ReplaceAll(source[strings.Index(source, "`")+1:strings.LastIndex(source, "`")], "` + \"`\" + `", "`")
+	validator := schematest.Compile(t, []byte(schema), "")
+	if err := validator.Validate([]byte(log)); err != nil {
+		t.Error(err)
+	}
+	if validator.Validate([]byte(strings.Replace(log, `"note"`, `"remark"`, 1))) == nil {
 		t.Error("the validator takes a level that does not exist")
 	}
 }

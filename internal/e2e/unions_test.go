@@ -31,8 +31,13 @@ type (
 	Leaf  struct{ N int8; Kind string }
 	Named struct{ Tag string ` + "`json:\"kind\"`" + `; Next *U }
 	Many  struct{ Inner; All []U }
-	Inner struct{ One U; ByID map[uint8]U }
+	Inner struct{ One U; ByID map[ID]U }
 )
+
+//toolvet:enum
+type ID uint8
+
+const One, Two ID = 1, 2
 
 func (Leaf) isU()   {}
 func (*Named) isU() {}
@@ -54,7 +59,7 @@ func around(r *rand.Rand, depth int) string {
 	if depth == 0 {
 		return "U"
 	}
-	forms := []string{"*%s", "[]%s", "[2]%s", "map[string]%s", "map[int]%s", "struct{ A int; B %s `json:\"b\"` }", "struct{ Inner; One %s }"}
+	forms := []string{"*%s", "[]%s", "[2]%s", "map[string]%s", "map[ID]%s", "struct{ A int; B %s `json:\"b\"` }", "struct{ Inner; One %s }"}
 	return fmt.Sprintf(forms[r.IntN(len(forms))], around(r, depth-1))
 }
 

@@ -114,12 +114,7 @@ func (m *Machine) follow(fn *ir.Func, closure *Closure, types []*ir.Type, args [
 	}
 	barren := m.program.Leads(fn) && !fn.Unit.Library && m.program.Barren(fn)
 	if m.program.Leads(fn) && !barren || fn.Unit.Library {
-		// What such a function spends is not charged to a helper that calls it.
-		limit, steps := m.limit, m.steps
-		m.limit = max(limit, m.rootLimit)
-		result := m.enter(fn, closure, types, args)
-		m.limit = min(limit+m.steps-steps, max(limit, m.rootLimit))
-		return result
+		return m.followLeading(fn, closure, types, args)
 	}
 	budget := MaxHelper
 	if !m.promises(fn, closure, args) {
@@ -160,6 +155,46 @@ func (m *Machine) follow(fn *ir.Func, closure *Closure, types []*ir.Type, args [
 	m.forgetSince(before)
 	m.dead, m.exceeded, m.site = false, "", site
 	return m.giveUp(fn, closure, args, cause)
+}
+
+// followLeading runs a function that leads to the model, or is a library's. What it spends is not charged to a helper that calls it.
+func (m *Machine) followLeading(fn *ir.Func, closure *Closure, types []*ir.Type, args []Value) Value {
+	if closure == nil && m.model.Spare != nil && m.probing == "" && m.model.Spare(fn) {
+		m.Emit(Spared{fn})
+		m.skip(fn)
+		m.Escape(args...)
+		return m.Unknown(pastBound(HeavySteps, "steps in a function that is followed elsewhere"))
+	}
+	if m.hasHadItsTurn(fn) {
+		return m.giveUp(fn, closure, args, pastBound(maxRepeated, "steps in a function that is called again and again"))
+	}
+	limit, steps, left, event := m.limit, m.steps, m.rootLimit-m.steps, len(m.events)
+	m.limit = max(limit, m.rootLimit)
+	result := m.enter(fn, closure, types, args)
+	m.limit = min(limit+m.steps-steps, max(limit, m.rootLimit))
+	spent := left - (m.rootLimit - m.steps)
+	if closure != nil || fn.Unit.Library || spent < minRepeated {
+		return result
+	}
+	if m.turns[fn] = (turn{m.turns[fn].steps + spent, event}); spent > HeavySteps {
+		m.Emit(Heavy{fn})
+	}
+	return result
+}
+
+// A turn is what the long calls of one function have taken in the current root.
+type turn struct {
+	steps int
+	event int // the index of the event that the last was entered
+}
+
+// hasHadItsTurn reports whether a callback need not follow a long function once more. What an earlier call did must still stand.
+func (m *Machine) hasHadItsTurn(fn *ir.Func) bool {
+	if len(m.turns) == 0 || !m.inCallback {
+		return false
+	}
+	t := m.turns[fn]
+	return t.steps > maxRepeated && t.event < len(m.events) && m.events[t.event] == Event(Entered{fn})
 }
 
 // noteWaste stops the following of a function of text that is costly, is called often, and gives nothing that is known.

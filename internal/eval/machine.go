@@ -11,6 +11,9 @@ import (
 const (
 	MaxSteps      = 20_000_000 // for one root and all that it calls
 	MaxHelper     = 400_000    // steps for a call that does not lead to the model, and may give something that does
+	HeavySteps    = 1_000_000  // steps for a call that leads to the model, past which it is worth making only once
+	maxRepeated   = 1_000_000  // steps for all the long calls of one such function, after which callbacks do not follow it
+	minRepeated   = 100_000    // steps for a call to be long
 	maxIdleHelper = 4_000      // steps for any other call
 	MaxBarren     = 60_000     // steps for a call of a function that is [Program.Barren], and all that it calls
 	maxCallback   = 10_000     // steps for such a call, when code that is not followed makes it
@@ -67,6 +70,7 @@ type Machine struct {
 	calledBack map[*ir.Func]bool // the code of the callbacks that are in progress
 	costly     map[*ir.Func]int  // the budget that each was too costly for
 	wasted     map[*ir.Func]int  // the steps that each has taken to give results that are not known
+	turns      map[*ir.Func]turn
 	supposed   map[string]Value
 }
 
@@ -81,6 +85,12 @@ type Missed struct {
 	Func *ir.Func
 	Why  *Why
 }
+
+// Heavy is the event that one call of such a function took more than [HeavySteps].
+type Heavy struct{ Func *ir.Func }
+
+// Spared is the event that one was not followed, at the word of [Model.Spare].
+type Spared struct{ Func *ir.Func }
 
 // Exposed returns the types of which a value has reached code that is not followed, and that may call its methods.
 func (m *Machine) Exposed() (names []string) {
@@ -264,6 +274,7 @@ func (m *Machine) Try(steps int, run func()) (exceeded string) {
 func (m *Machine) Run(root *ir.Func, before func(), finish func(results Value)) (exceeded string) {
 	return m.Try(MaxSteps, func() {
 		m.root, m.rerunSteps = root, 0
+		clear(m.turns)
 		defer func() { m.root = nil }()
 		for _, g := range m.globals {
 			g.used = false
@@ -294,7 +305,12 @@ func (m *Machine) CallAlone(fn *ir.Func) Value {
 	for i := range args {
 		args[i] = m.newUnknown(why, nil)
 	}
-	return m.enter(fn, nil, nil, args)
+	left := m.rootLimit - m.steps
+	results := m.enter(fn, nil, nil, args)
+	if left-(m.rootLimit-m.steps) > HeavySteps {
+		m.Emit(Heavy{fn})
+	}
+	return results
 }
 
 // Revive makes the path go on after the program has ended on it, so that its state can be looked at.

@@ -25,6 +25,8 @@ type Model struct {
 
 	// The rest may be nil.
 
+	// Spare reports whether a function that has been found [Heavy] is not to be followed again.
+	Spare func(*ir.Func) bool
 	// Made is told of each struct literal that is evaluated.
 	Made func(*Machine, *Struct)
 	// Escaping is told of each struct and native value that reaches code which is not followed, before it is forgotten.

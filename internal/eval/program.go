@@ -162,7 +162,7 @@ func (p *Program) Start() *Machine { return p.start("") }
 func (p *Program) Idle() *Machine {
 	return &Machine{
 		program: p, model: p.model, globals: make(map[string]*global), callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool),
-		wasted: make(map[*ir.Func]int), costly: make(map[*ir.Func]int), supposed: make(map[string]Value),
+		turns: make(map[*ir.Func]turn), wasted: make(map[*ir.Func]int), costly: make(map[*ir.Func]int), supposed: make(map[string]Value),
 	}
 }
 

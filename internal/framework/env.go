@@ -35,6 +35,8 @@ type Input struct {
 	// Traced lists the tools whose handlers its imports have called, and Prints the stray prints that they have found.
 	Traced []Traced
 	Prints []entry.Effect
+	// Heavy lists, by ID, the functions of its imports that take long to follow.
+	Heavy []string
 	// SkipHandlers says that nobody will see findings about the package.
 	SkipHandlers bool
 }

@@ -24,6 +24,8 @@ type Found struct {
 	Traced []Traced
 	// Prints lists the writes to standard output that meet a server on it, less those that an import has found.
 	Prints []entry.Effect
+	// Heavy lists, by ID, the functions that took long to follow here.
+	Heavy []string
 	// TraceMarked notes what a marked function does. It is nil if the package's code is not evaluated.
 	TraceMarked func(*entry.Entry)
 }
@@ -47,6 +49,7 @@ type finder struct {
 	edits       map[string]bool
 	conversions []Conversion
 	needed      map[Conversion]bool // those that a root here has run on an unknown value
+	heavy       []string
 	// cutShort says that a root passed a bound, so that what it refers to may or may not have been reached.
 	cutShort bool
 }
@@ -73,12 +76,15 @@ func Find(in Input) *Found {
 		main = nil
 	}
 	f.runFirst(main)
+	// A large program has many ways into the code that makes its tools. One account of that, and that of main, must do.
+	f.model.Spare = func(fn *ir.Func) bool { return slices.Contains(f.heavy, fn.ID) || slices.Contains(in.Heavy, fn.ID) }
 	f.runRoots(leading)
+	f.model.Spare = nil
 	f.convertOwnTools()
 	f.runDead(leading)
 	return &Found{
 		Entries: f.best(), Covers: slices.Sorted(maps.Keys(f.covers)), Edits: slices.Sorted(maps.Keys(f.edits)),
-		Conversions: f.conversions, Traced: f.traced, Prints: f.stray,
+		Conversions: f.conversions, Traced: f.traced, Prints: f.stray, Heavy: f.heavy,
 	}
 }
 

@@ -213,9 +213,16 @@ func (f *finder) noteCode(events []eval.Event, r root, entries *[]*entry.Entry) 
 	covers := accounts && !r.dead && r.doubt == nil && !f.cutShort
 	missed := make(map[string]bool)
 	for _, event := range events {
-		if event, ok := event.(eval.Missed); ok {
+		switch event := event.(type) {
+		case eval.Missed:
 			f.missed[event.Func], missed[event.Func.ID] = true, true
 			*entries = append(*entries, f.unread(event.Func, event.Why))
+		case eval.Spared:
+			missed[event.Func.ID] = true
+		case eval.Heavy:
+			if covers && !slices.Contains(f.heavy, event.Func.ID) {
+				f.heavy = append(f.heavy, event.Func.ID)
+			}
 		}
 	}
 	for _, event := range events {

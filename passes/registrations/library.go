@@ -28,6 +28,7 @@ type library struct {
 	Conversions []framework.Conversion
 	Traced      []framework.Traced
 	Prints      []entry.Effect
+	Heavy       []string
 	Reaches     bool // it imports a framework's API, directly or not
 }
 
@@ -76,6 +77,11 @@ func inherit(pass *analysis.Pass) *library {
 		for _, c := range imported.Conversions {
 			if !slices.Contains(lib.Conversions, c) {
 				lib.Conversions = append(lib.Conversions, c)
+			}
+		}
+		for _, id := range imported.Heavy {
+			if !slices.Contains(lib.Heavy, id) {
+				lib.Heavy = append(lib.Heavy, id)
 			}
 		}
 		for _, t := range imported.Traced {
@@ -176,7 +182,7 @@ func (lib *library) trim() {
 func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.Input {
 	in := framework.Input{
 		Package: pass.Pkg, Module: source.Module(pass), Index: index, Conversions: lib.Conversions,
-		Traced: lib.Traced, Prints: lib.Prints, SkipHandlers: !source.Local(pass),
+		Traced: lib.Traced, Prints: lib.Prints, Heavy: lib.Heavy, SkipHandlers: !source.Local(pass),
 		Versions: make(map[string]string), Wrappers: make(map[string]*marker.Wrapper),
 	}
 	for _, c := range lib.Code {

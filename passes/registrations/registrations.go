@@ -53,7 +53,7 @@ func run(pass *analysis.Pass) (any, error) {
 	if lib.addOwn(pass, index, isProgram); isProgram && (lib.Reaches || lib.Wrappers != nil) {
 		found = framework.Find(lib.input(pass, index))
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
-		lib.Traced = append(lib.Traced, found.Traced...)
+		lib.Traced, lib.Heavy = append(lib.Traced, found.Traced...), append(lib.Heavy, found.Heavy...)
 		for _, p := range found.Prints {
 			lib.Prints = append(lib.Prints, entry.Effect{Spot: entry.Spot{Place: p.Place}})
 		}
