@@ -44,6 +44,12 @@ func (m *Machine) apply(p path) {
 	}
 }
 
+// A pair is what a cell holds on each of two paths.
+type pair struct {
+	cell *cell
+	a, b Value
+}
+
 // combine returns the path that is a if the condition holds, and b if not. Both start from the current state.
 func (m *Machine) combine(cond *cell, a, b path) path {
 	m.steps += (len(a) + len(b)) / 16
@@ -52,11 +58,10 @@ func (m *Machine) combine(cond *cell, a, b path) path {
 	for i, w := range b {
 		w.cell.stamp, w.cell.slot = stamp, i
 	}
-	type pair struct {
-		cell *cell
-		a, b Value
-	}
-	pairs := make([]pair, 0, len(a)+len(b))
+	// A join may combine in turn, so the scratch space is taken from the machine meanwhile.
+	pairs := m.pairs[:0]
+	m.pairs = nil
+	defer func() { m.pairs = pairs }()
 	inBoth := make([]bool, len(b))
 	for _, w := range a {
 		if w.cell.stamp == stamp {

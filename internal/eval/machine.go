@@ -39,9 +39,10 @@ type Machine struct {
 	exceeded string
 
 	steps, limit int
-	rootLimit    int // limit, outside any helper
-	serial       int // counts what is allocated, so that age can be compared
-	stamp        int // marks what one traversal has seen
+	rootLimit    int    // limit, outside any helper
+	serial       int    // counts what is allocated, so that age can be compared
+	stamp        int    // marks what one traversal has seen
+	pairs        []pair // scratch space for [Machine.combine]
 	journal      []write
 	open         int // forks and loops in progress, and paths that have jumped and not yet arrived
 	events       []Event

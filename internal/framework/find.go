@@ -114,7 +114,9 @@ func (f *finder) runFirst(main *ir.Func) {
 // runRoots evaluates what code outside the package can call, callers first, unless a root has called it already.
 func (f *finder) runRoots(leading []*ir.Func) {
 	// A method is best reached from the function that makes its receiver.
-	slices.SortStableFunc(leading, func(a, b *ir.Func) int { return btoi(a.Role == ir.MethodFunc) - btoi(b.Role == ir.MethodFunc) })
+	isMethod := func(fn *ir.Func) bool { return fn.Role == ir.MethodFunc }
+	methods := slices.DeleteFunc(slices.Clone(leading), func(fn *ir.Func) bool { return !isMethod(fn) })
+	leading = append(slices.DeleteFunc(slices.Clone(leading), isMethod), methods...)
 	for again := true; again; { // one root may expose the methods that are the next
 		again = false
 		visited := make(map[*ir.Func]bool)
@@ -136,13 +138,6 @@ func (f *finder) runRoots(leading []*ir.Func) {
 			visit(fn)
 		}
 	}
-}
-
-func btoi(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 func (f *finder) isRoot(fn *ir.Func) bool {

@@ -1,0 +1,59 @@
+package library_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/eval/lower"
+	"github.com/toolvet/toolvet/internal/gosrc/srctest"
+)
+
+const program = `package p
+
+import ("encoding/json"; "fmt"; "path"; "regexp"; "slices"; "strconv"; "strings"; "time")
+
+var _ = []any{fmt.Sprint, path.Base, regexp.Compile, slices.Max[[]int], strconv.Itoa, strings.Cut, time.Now}
+
+func encode(v any) string { data, _ := json.Marshal(v); return string(data) }
+
+func Text() string { return %s }
+`
+
+func encode(v any) string {
+	data, _ := json.Marshal(v)
+	return string(data)
+}
+
+// TestAgainstRealLibrary evaluates each expression, and compares that with what it gives when this test is compiled.
+func TestAgainstRealLibrary(t *testing.T) {
+	for expression, want := range map[string]string{
+		`fmt.Sprintf("%5.2f|%q|%v", 1.5, "é", []int{1})`:                                                  fmt.Sprintf("%5.2f|%q|%v", 1.5, "é", []int{1}),
+		`strings.Join(slices.Sorted(slices.Values([]string{"b", "a"})), strconv.Quote(path.Base("x/y")))`: strings.Join(slices.Sorted(slices.Values([]string{"b", "a"})), strconv.Quote(path.Base("x/y"))),
+		`regexp.MustCompile("a+").ReplaceAllString("baad", "-")`:                                          regexp.MustCompile("a+").ReplaceAllString("baad", "-"),
+		`(90 * time.Second).String()`:                                                                     (90 * time.Second).String(),
+		`encode(map[string]any{"z": "<", "a": []byte{1}, "m": nil})`:                                      encode(map[string]any{"z": "<", "a": []byte{1}, "m": nil}),
+		`encode(struct{ A, b int; C *int }{A: 1})`:                                                        `{"A":1,"C":null}`,
+	} {
+		unit := lower.Unit(srctest.Pass(t, fmt.Sprintf(program, expression)), lower.Options{})
+		m := eval.NewProgram(library.New().Model(), []*ir.Unit{unit}, false).Start()
+		got := "what is not known"
+		m.Run(unit.Func("example.com/p.Text"), nil, func(result eval.Value) {
+			if text, known := eval.Text(result); known {
+				got = text
+			}
+		})
+		if got != want {
+			t.Errorf("%s gives %s, want %s", expression, got, want)
+		}
+	}
+}
