@@ -8,12 +8,12 @@ import (
 )
 
 type query struct {
-	City string `json:"city" jsonschema:"description=The city"`
+	City string `json:"city" jsonschema:"its name in English"`
 	Days int    `json:"days" jsonschema:"how many days ahead to look"`
 }
 
 type forecast struct {
-	Highs map[string]int `json:"highs"`
+	Highs map[string]int `json:"highs" jsonschema:"description=Degrees, by day"`
 }
 
 var highsByCity = map[string]map[string]int{"Oslo": {"Monday": 4, "Tuesday": 6}}

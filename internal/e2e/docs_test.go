@@ -108,19 +108,28 @@ func TestGeneratedFiles(t *testing.T) {
 	run(t, ".", toolvet, "export", "-check", "-o", "examples/tools.json", "./examples/assistant", "./examples/server")
 }
 
-var fenced = regexp.MustCompile("(?ms)^```(console|mermaid)\n(.*?)^```$")
+var fenced = regexp.MustCompile("(?ms)^```(console|mermaid|go \\S+)\n(.*?)^```$")
 
 // TestTranscripts runs the commands in each console block of the manual, and compares what they print.
-// A mermaid block is the picture of the example.
+// A mermaid block is the picture of the example. A page that names files in its Go blocks is a guide, and runs in a module of its own.
 func TestTranscripts(t *testing.T) {
 	t.Parallel()
 	pages, _ := filepath.Glob("docs/*.md")
-	p := process{env: []string{"PATH=" + filepath.Dir(toolvet) + string(os.PathListSeparator) + os.Getenv("PATH"), "TMPDIR=" + t.TempDir()}}
+	env := []string{"PATH=" + filepath.Dir(toolvet) + string(os.PathListSeparator) + os.Getenv("PATH"), "TMPDIR=" + t.TempDir()}
 	for _, name := range append(pages, "README.md") {
 		if name == filepath.FromSlash("docs/checks.md") && *update {
 			continue // another test is writing it
 		}
+		p := process{env: env}
 		golden(t, name, fenced.ReplaceAllStringFunc(read(t, name), func(block string) string {
+			if file, isFile := strings.CutPrefix(fenced.FindStringSubmatch(block)[1], "go "); isFile {
+				if p.dir == "" {
+					p.dir = t.TempDir()
+					requireToolvet(t, p.dir)
+				}
+				write(t, filepath.Join(p.dir, file), fenced.FindStringSubmatch(block)[2])
+				return block
+			}
 			if strings.HasPrefix(block, "```mermaid") {
 				return "```mermaid\n" + p.run(t, toolvet, "export", "-format", "mermaid", "./examples/assistant") + "```"
 			}
