@@ -101,7 +101,10 @@ func TestMiddleware(t *testing.T) {
 	called, _ := count.Call(t.Context(), args)
 	started, _ := count.Start(t.Context(), args).Wait(t.Context())
 	var items []string
-	for item := range count.Items(t.Context(), args) {
+	for item, err := range count.Items(t.Context(), args) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		items = append(items, string(item))
 	}
 	got := fmt.Sprintf("%s %s %s %s %s", called, started, items, r.Invoke(t.Context(), "count", args).Text, strings.Join(log, ""))

@@ -73,7 +73,7 @@ func TestDescriptor(t *testing.T) {
 	t.Chdir(t.TempDir())
 	log, err := os.OpenFile("log", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	must(t, err)
-	defer log.Close()
+	t.Cleanup(func() { must(t, log.Close()) })
 	fmt.Fprint(log, "earlier ")
 	must(t, os.Symlink(fmt.Sprint("/dev/fd/", log.Fd()), "stdout"), Write("stdout", []byte("later")))
 	expect(t, "log", "earlier later", 0o600)

@@ -175,7 +175,8 @@ func (native) fields(w *walker, t types.Type, at place) []*Field {
 		if f.tagged && !portableName(f.Name) {
 			w.report(here, problem.UnportableName{})
 		}
-		if option := f.newerOption(); option != "" && !(w.isGo127() && option == "embed") {
+		option := f.newerOption()
+		if understood := option == "" || option == "embed" && w.isGo127(); !understood {
 			w.report(here, problem.NewerOption{Option: option, Settled: w.isGo127()})
 		}
 		if w.Direction == Output {

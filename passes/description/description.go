@@ -71,11 +71,13 @@ func graded(f finding.Finding, fault string) finding.Finding {
 func checkEntry(e *entry.Entry) []finding.Finding {
 	var findings []finding.Finding
 	add := func(path, fault string) {
-		if fault != "" && path == "" {
+		switch {
+		case fault == "":
+		case path == "":
 			findings = append(findings, graded(finding.About(e, "%s", fault), fault))
-		} else if fault == repeatsName { // one constant may describe the same property of many tools
+		case fault == repeatsName: // One constant may describe the same property of many tools.
 			findings = append(findings, graded(finding.AboutProperty(e, path, fault), fault).Once(path+" "+fault))
-		} else if fault != "" {
+		default:
 			findings = append(findings, finding.AboutProperty(e, path, fault))
 		}
 	}

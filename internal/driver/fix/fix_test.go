@@ -10,13 +10,13 @@ import (
 	"github.com/toolvet/toolvet/internal/driver"
 )
 
-func edit(name string, start, end int, text string) driver.Finding {
-	at := func(offset int) token.Position { return token.Position{Filename: name, Offset: offset} }
+func edit(start, end int, text string) driver.Finding {
+	at := func(offset int) token.Position { return token.Position{Filename: "a", Offset: offset} }
 	return driver.Finding{Fix: &driver.Fix{Edits: []driver.Edit{{Start: at(start), End: at(end), Text: text}}}}
 }
 
 func TestApply(t *testing.T) {
-	findings := []driver.Finding{edit("a", 4, 7, "2"), edit("a", 0, 3, "1"), edit("a", 0, 3, "1"), edit("a", 5, 9, "overlaps"), {}}
+	findings := []driver.Finding{edit(4, 7, "2"), edit(0, 3, "1"), edit(0, 3, "1"), edit(5, 9, "overlaps"), {}}
 	files := Apply(findings, func(string) []byte { return []byte("one two\r\nthree") })
 	if len(files) != 1 || string(files[0].New) != "1 2\r\nthree" {
 		t.Errorf("got %q", files)

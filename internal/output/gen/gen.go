@@ -317,7 +317,7 @@ func declaredNames(pkg driver.Package) map[string]bool {
 		}
 		file, _ := parser.ParseFile(token.NewFileSet(), path, nil, 0) // as much as parses will do
 		if file != nil && file.Name.Name == pkg.Name {
-			for name := range file.Scope.Objects { //nolint:staticcheck // the parser's own scope is all that is needed of these files
+			for name := range file.Scope.Objects {
 				names[name] = true
 			}
 		}
