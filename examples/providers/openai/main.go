@@ -18,7 +18,7 @@ import (
 func main() {
 	ctx, client := context.Background(), openai.NewClient()
 	params := openai.ChatCompletionNewParams{
-		Model:    openai.ChatModelGPT5,
+		Model:    openai.ChatModelGPT5_5,
 		Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(strings.Join(os.Args[1:], " "))},
 	}
 
