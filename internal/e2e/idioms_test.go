@@ -36,6 +36,24 @@ func TestIdioms(t *testing.T) {
 	}
 }
 
+// TestRetryInGoroutine finds that a function which starts itself again is cut off as recursion, and spoils no tool.
+func TestRetryInGoroutine(t *testing.T) {
+	t.Parallel()
+	p := process{dir: abs(t, "testdata/idioms")}
+	doc, err := analyzer.Load(t.Context(), analyzer.Config{Dir: p.dir}, "./retry")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"query", "later"} {
+		if e := doc.Tools[name]; e == nil || e.Unconfirmed || e.Unresolved != nil {
+			t.Errorf("got %+v for %s, want it confirmed and whole", e, name)
+		}
+	}
+	if why := p.run(t, toolvet, "list", "-why", "./retry"); !strings.Contains(why, "recursion whose end is not known") {
+		t.Errorf("the recursion is not named in:\n%s", why)
+	}
+}
+
 func TestOwnToolType(t *testing.T) {
 	t.Parallel()
 	doc, err := analyzer.Load(t.Context(), analyzer.Config{Dir: abs(t, "testdata/idioms")}, "./owntype")

@@ -135,6 +135,9 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 	if m.frame.depth >= MaxDepth {
 		return pastBound(MaxDepth, "calls inside calls")
 	}
+	if m.wouldRestart(fn) {
+		return endlessRecursion
+	}
 	uncertain := 0
 	for f := m.frame; f != nil && f != m.interrupted; f = f.caller {
 		if f.fn == fn && f.open < m.open {
@@ -143,9 +146,25 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 	}
 	// Recursion that an unknown condition ends is followed only while there is known data to use up.
 	if uncertain > maxRecursion || uncertain > 0 && !fn.Unit.Library && !slices.ContainsFunc(args, m.isKnownData) {
-		return "recursion whose end is not known"
+		return endlessRecursion
 	}
 	return ""
+}
+
+const endlessRecursion = "recursion whose end is not known"
+
+// wouldRestart reports whether a callback is calling a function that it has interrupted, as a retry in a goroutine does.
+// Only a function that leads to the model matters, since any other has a small bound of its own.
+func (m *Machine) wouldRestart(fn *ir.Func) bool {
+	if isHandler := m.detached > 0; isHandler {
+		return false
+	}
+	for f := m.interrupted; f != nil; f = f.caller {
+		if f.fn == fn {
+			return m.program.Leads(fn) && !fn.Unit.Library
+		}
+	}
+	return false
 }
 
 func (m *Machine) isKnownData(v Value) bool {

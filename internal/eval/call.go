@@ -209,7 +209,7 @@ func (m *Machine) runDeferred(f *frame) {
 	for _, d := range slices.Backward(f.deferred) {
 		call := func() { m.Call(d.call[0], d.call[1:]...) }
 		if m.isMany(d.due.serial) && d.due.value != (Zero{}) {
-			m.repeat(call)
+			m.Repeat(call)
 		} else {
 			m.If(d.due.value, func() Value { call(); return nil }, nothing)
 		}

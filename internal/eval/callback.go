@@ -101,7 +101,7 @@ func (m *Machine) runCallback(cb *callback) {
 	cb.runs++
 	interrupted, inCallback, site := m.interrupted, m.inCallback, m.site
 	m.interrupted, m.inCallback = m.frame, true
-	changed, accesses := m.repeat(func() { m.Escape(m.callBack(cb.fn)) })
+	changed, accesses := m.repeat(func() { m.Escape(m.callBack(cb.fn)) }, minRepeated)
 	m.interrupted, m.inCallback, m.site = interrupted, inCallback, site
 	for _, a := range accesses {
 		if a.kind != writing && a.cell.kind != localCell && a.cell.kind != flagCell && !slices.Contains(a.cell.watchers, cb) {

@@ -60,6 +60,7 @@
 //   - A string that the linker can set has the text that the source gives it. A test on it goes both ways.
 //   - A function that leads to the model, and that is handed to code which is not followed,
 //     is evaluated then and within a bound, after the first change to what it reads. Later ones are not seen.
+//     If it is long, its first call stands for all.
 //   - A function that gets a reference into a variable as another's result is searched for writes only up to a small bound.
 //   - Two elements that tie in an unstable sort, and that are each there only sometimes, keep their order.
 //   - A function that is [Program.Barren] has no effect that matters once it has passed its bound.

@@ -37,7 +37,7 @@ func (m *Machine) execRange(n *ir.Node) {
 			if t.Kind == ir.Signature {
 				m.Escape(over)
 			}
-			m.repeat(func() { round(m.Derived(over), m.Derived(over)) })
+			m.Repeat(func() { round(m.Derived(over), m.Derived(over)) })
 		case shuffled:
 			m.inAnyOrder(visits, mp, round)
 		default:
@@ -57,7 +57,7 @@ func (m *Machine) visit(v visit, round func(key, v Value)) {
 	switch {
 	case m.dead:
 	case v.many:
-		m.repeat(once)
+		m.Repeat(once)
 	case v.maybe:
 		m.Maybe(once)
 	default:
@@ -164,7 +164,7 @@ func (m *Machine) inAnyOrder(visits []visit, over *Map, round func(key, v Value)
 	m.undoTo(before.journal)
 	m.forgetSince(before)
 	m.dead = false
-	m.repeat(func() {
+	m.Repeat(func() {
 		if grew {
 			round(m.Derived(over), m.Derived(over))
 			return

@@ -26,10 +26,11 @@ func (m *Machine) isPlaceholder(u *Unknown) bool { return u.position == &placeho
 var placeholderMark position
 
 // Repeat runs code that the program may run any number of times, or never.
-func (m *Machine) Repeat(body func()) { m.repeat(body) }
+func (m *Machine) Repeat(body func()) { m.repeat(body, MaxSteps) }
 
 // repeat returns the older memory that the body may change, and its accesses in the last round.
-func (m *Machine) repeat(body func()) (changed []*Pointer, accesses []access) {
+// A round of more than longRound steps is taken to stand for all later ones.
+func (m *Machine) repeat(body func(), longRound int) (changed []*Pointer, accesses []access) {
 	if m.dead {
 		return nil, nil
 	}
@@ -37,7 +38,7 @@ func (m *Machine) repeat(body func()) (changed []*Pointer, accesses []access) {
 	m.open++
 	var variants []*variant
 	for round := 0; ; round++ {
-		before := m.checkpoint()
+		before, steps := m.checkpoint(), m.steps
 		accesses = m.watch(func() {
 			body()
 			m.followPlaceholders(variants)
@@ -53,7 +54,11 @@ func (m *Machine) repeat(body func()) (changed []*Pointer, accesses []access) {
 		}
 		changes := m.changesSince(before.journal)
 		m.undoTo(before.journal)
-		stable, places := m.widen(&variants, changes, start, accesses)
+		carried := accesses // what the next round would see of this one
+		if m.steps-steps > longRound {
+			carried = nil
+		}
+		stable, places := m.widen(&variants, changes, start, carried)
 		changed = append(changed, places...)
 		if stable {
 			m.apply(changes)

@@ -186,7 +186,7 @@ func (m *Machine) execLoop(n *ir.Node) {
 // loopOn runs all the remaining rounds of a loop at once.
 func (m *Machine) loopOn(n *ir.Node, test, round, stop func() Value) {
 	m.at(n)
-	m.repeat(func() { m.If(test(), round, stop) })
+	m.Repeat(func() { m.If(test(), round, stop) })
 	if n.Args[0] == nil && len(m.frame.targets[len(m.frame.targets)-1].paths) == 0 {
 		m.Exit() // a server's main loop
 	}
