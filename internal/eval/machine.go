@@ -43,6 +43,7 @@ type Machine struct {
 	serial       int    // counts what is allocated, so that age can be compared
 	stamp        int    // marks what one traversal has seen
 	pairs        []pair // scratch space for [Machine.combine]
+	idleWalker   *walker
 	journal      []write
 	open         int // forks and loops in progress, and paths that have jumped and not yet arrived
 	events       []Event

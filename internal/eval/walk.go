@@ -10,81 +10,125 @@ func (m *Machine) Reachable(visit func(Value), values ...Value) { m.walk(values,
 // walk visits all that is reachable from some values. The memory of a slice or a map is visited as a pointer to its state.
 // It passes over the values for which skip, unless that is nil, returns true.
 func (m *Machine) walk(values []Value, skip func(Value) bool, visit func(Value)) {
-	type place struct {
-		cell  *cell
-		field step
+	// A visit may start another walk, so the walker is taken from the machine meanwhile.
+	w := m.idleWalker
+	if m.idleWalker = nil; w == nil || len(w.seen) > maxRemembered {
+		w = &walker{m: m, seen: make(map[Value]int), places: make(map[field]int), families: make(map[*array]int)}
 	}
-	seen, seenPlaces, families := make(map[Value]bool), make(map[place]bool), make(map[*array]bool)
-	var walk func(Value)
-	all := func(values []Value) {
-		for _, v := range values {
-			walk(v)
+	w.number++
+	w.skip, w.visit = skip, visit
+	w.all(values)
+	m.idleWalker = w
+}
+
+// maxRemembered bounds the values that a walker keeps from being collected.
+const maxRemembered = 1 << 14
+
+// A walker makes one walk after another. Its maps hold the number of the walk that last met each key,
+// so that they need be neither cleared nor grown again.
+type walker struct {
+	m      *Machine
+	number int
+	skip   func(Value) bool
+	visit  func(Value)
+
+	seen     map[Value]int
+	places   map[field]int
+	families map[*array]int
+}
+
+// A field is a cell, or a part of one that is one step away.
+type field struct {
+	cell *cell
+	step step
+}
+
+// isFirst notes that a walk has met a key, and reports whether that is new.
+func isFirst[K comparable](met map[K]int, key K, walk int) bool {
+	if met[key] == walk {
+		return false
+	}
+	met[key] = walk
+	return true
+}
+
+func (w *walker) all(values []Value) {
+	for _, v := range values {
+		w.value(v)
+	}
+}
+
+func (w *walker) value(v Value) {
+	if !mayRefer(v) {
+		return
+	}
+	if tuple, ok := v.(Tuple); ok {
+		w.all(tuple)
+		return
+	}
+	m := w.m
+	if v = m.resolve(v); w.skip != nil && w.skip(v) || m.observer != nil && m.refersToOlder(v) || !isFirst(w.seen, v, w.number) {
+		return
+	}
+	m.steps++
+	w.visit(v)
+	switch v := v.(type) {
+	case *Pointer:
+		w.pointer(v)
+	case *Slice:
+		w.slice(v)
+	case contents:
+		w.all(v.array.held())
+	case *Map:
+		w.state(v.state)
+		for _, e := range append(slices.Clip(v.order), v.others) {
+			if e != nil {
+				w.value(e.key)
+				w.value(e.cell.value)
+			}
+		}
+	case *Struct:
+		w.all(v.Fields)
+	case *Array:
+		w.all(v.Elems)
+	case *Interface:
+		w.value(v.Value)
+	case *Choice:
+		w.value(v.Yes)
+		w.value(v.No)
+	case *Unknown:
+		w.all(v.reach)
+	case *escaped:
+		w.value(v.was)
+	}
+}
+
+func (w *walker) pointer(p *Pointer) {
+	at := field{cell: p.cell}
+	if len(p.path) == 1 {
+		at.step = p.path[0]
+	}
+	if p.cell.value != nil && (len(p.path) > 1 || isFirst(w.places, at, w.number)) {
+		w.m.log(p.cell, p.path, reading)
+		w.value(w.m.rawAt(p.cell.value, p.path))
+	}
+}
+
+// state visits the cell that stands for the memory of a slice or a map.
+func (w *walker) state(c *cell) { w.value(&Pointer{cell: c}) }
+
+func (w *walker) slice(s *Slice) {
+	if s.shape != nil {
+		w.all(s.shape.when)
+	}
+	family := s.array.family()
+	if !isFirst(w.families, family[0], w.number) { // each of many slices would go through all its twins again
+		family = []*array{s.array}
+	}
+	for _, twin := range family {
+		if (twin == s.array || twin.state.value != nil) && w.seen[contents{twin}] != w.number {
+			w.state(twin.state)
+			w.value(contents{twin})
 		}
 	}
-	walk = func(v Value) {
-		if !mayRefer(v) {
-			return
-		}
-		if tuple, ok := v.(Tuple); ok {
-			all(tuple)
-			return
-		}
-		if v = m.resolve(v); seen[v] || skip != nil && skip(v) || m.observer != nil && m.refersToOlder(v) {
-			return
-		}
-		seen[v] = true
-		m.steps++
-		visit(v)
-		switch v := v.(type) {
-		case *Pointer:
-			at := place{cell: v.cell}
-			if len(v.path) == 1 {
-				at.field = v.path[0]
-			}
-			if v.cell.value != nil && (len(v.path) > 1 || !seenPlaces[at]) {
-				seenPlaces[at] = seenPlaces[at] || len(v.path) <= 1
-				m.log(v.cell, v.path, reading)
-				walk(m.rawAt(v.cell.value, v.path))
-			}
-		case *Slice:
-			if v.shape != nil {
-				all(v.shape.when)
-			}
-			family := v.array.family()
-			if families[family[0]] { // each of many slices would go through all its twins again
-				family = []*array{v.array}
-			}
-			families[family[0]] = true
-			for _, twin := range family {
-				if (twin == v.array || twin.state.value != nil) && !seen[contents{twin}] {
-					walk(&Pointer{cell: twin.state})
-					walk(contents{twin})
-				}
-			}
-		case contents:
-			all(v.array.held())
-		case *Map:
-			walk(&Pointer{cell: v.state})
-			for _, e := range append(slices.Clip(v.order), v.others) {
-				if e != nil {
-					walk(e.key)
-					walk(e.cell.value)
-				}
-			}
-		case *Struct:
-			all(v.Fields)
-		case *Array:
-			all(v.Elems)
-		case *Interface:
-			walk(v.Value)
-		case *Choice:
-			walk(v.Yes)
-			walk(v.No)
-		case *Unknown:
-			all(v.reach)
-		case *escaped:
-			walk(v.was)
-		}
-	}
-	all(values)
 }
