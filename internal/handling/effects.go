@@ -25,6 +25,7 @@ type effectsSeen struct {
 	// mayAct says that the run has met, or passed over, something that may be an effect.
 	mayAct      bool
 	usesScratch bool
+	printsMet   int // with repeats, which prints leaves out
 	prints      []entry.Effect
 	mutations   []entry.Effect
 	// guarded has the calls that have tested a setting, on which all that they do next may depend.
@@ -68,10 +69,22 @@ func (r *run) noteEffect(c *eval.Call) {
 		}
 	}
 	if what := Print(c); what != "" && !r.isGuarded(c.Stack()) {
+		r.printsMet++
 		e := effect(what)
 		if !slices.ContainsFunc(r.prints, func(other entry.Effect) bool { return other.Place == e.Place }) {
 			r.prints = append(r.prints, e)
 		}
+	}
+}
+
+// maxSilences is how often a function is searched in vain for a print before it is passed over.
+// A logger that every handler uses would otherwise be searched once for each use.
+const maxSilences = 16
+
+// noteSilence counts a call of a function if the run has met no print since it had met so many.
+func (r *run) noteSilence(code *ir.Func, printsBefore int) {
+	if r.printsMet == printsBefore {
+		r.silences[code]++
 	}
 }
 

@@ -57,7 +57,7 @@ func (r *run) argumentsIn(v eval.Value) (list []*argument) {
 
 // Losing notes what passes out of sight.
 func (r *run) Losing(values []eval.Value) {
-	if r.logging {
+	if r.logging || !r.scenario.general { // no other run is asked what it has lost
 		return
 	}
 	h := r.holdingsOf(values...)
@@ -86,6 +86,9 @@ func (r *run) Calling(c *eval.Call, code *ir.Func, proceed func() eval.Value) ev
 	if !r.isWorthFollowing(c, code) {
 		return c.Unfollowed()
 	}
+	if r.effects {
+		defer r.noteSilence(code, r.printsMet)
+	}
 	r.noteBlanks(c, code)
 	result := proceed()
 	if _, several := result.(eval.Tuple); !c.Dead() {
@@ -98,7 +101,7 @@ func (r *run) isWorthFollowing(c *eval.Call, code *ir.Func) bool {
 	if code.Role == ir.Literal || code.Unit.Library || c.Stack() == nil {
 		return true
 	}
-	prints, mutates := r.printing[code.ID], r.mutating[code.ID] && r.isReadOnly()
+	prints, mutates := r.printing[code.ID] && r.silences[code] < maxSilences, r.mutating[code.ID] && r.isReadOnly()
 	if prints || mutates {
 		if r.mayAct = true; r.effects {
 			return true

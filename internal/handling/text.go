@@ -43,12 +43,13 @@ var partialSuccess = regexp.MustCompile(`(?i)warn|success|\bbut\b|however|partia
 // textFrom returns a string that tells of an error if one of its parts does, and else nil.
 func (r *run) textFrom(parts []eval.Value) eval.Value {
 	tellsOfError := false
+	var words []string
 	for _, part := range parts {
 		if boxed, ok := part.(*eval.Interface); ok && boxed.Type.Kind == ir.String {
 			part = boxed.Value
 		}
-		if text, known := eval.Text(part); known && partialSuccess.MatchString(text) {
-			return nil
+		if text, known := eval.Text(part); known {
+			words = append(words, text)
 		}
 		if _, several := part.(eval.Tuple); !several {
 			_, isText := r.texts[part]
@@ -57,7 +58,7 @@ func (r *run) textFrom(parts []eval.Value) eval.Value {
 	}
 	// Text that is added to a report that is already under way is a part of that report.
 	_, startsKnown := eval.Text(parts[0])
-	if _, startsWithError := r.texts[parts[0]]; !tellsOfError || !startsKnown && !startsWithError {
+	if _, startsWithError := r.texts[parts[0]]; !tellsOfError || !startsKnown && !startsWithError || slices.ContainsFunc(words, partialSuccess.MatchString) {
 		return nil
 	}
 	return r.errorText()

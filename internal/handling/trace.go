@@ -17,13 +17,14 @@ type Tracer struct {
 
 	// printing and mutating have the functions that may lead to each kind of effect.
 	printing, mutating map[string]bool
+	silences           map[*ir.Func]int // how often each was searched in vain for a print
 	middlewareWords    map[string]bool
 }
 
 // NewTracer returns a tracer for a program.
 func NewTracer(program *eval.Program, locate func(eval.Site, *eval.Stack) entry.Spot) *Tracer {
 	return &Tracer{
-		program: program, locate: locate, middlewareWords: middlewareWords(program),
+		program: program, locate: locate, middlewareWords: middlewareWords(program), silences: make(map[*ir.Func]int),
 		printing: program.Reaching(append(slices.Clip(plainPrints), StdoutID)), mutating: program.Reaching(mutationIDs),
 	}
 }
