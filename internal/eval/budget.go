@@ -135,7 +135,7 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 	if m.frame.depth >= MaxDepth {
 		return pastBound(MaxDepth, "calls inside calls")
 	}
-	if m.wouldRestart(fn) {
+	if m.restartsTooOften(fn) {
 		return endlessRecursion
 	}
 	uncertain := 0
@@ -153,18 +153,21 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 
 const endlessRecursion = "recursion whose end is not known"
 
-// wouldRestart reports whether a callback is calling a function that it has interrupted, as a retry in a goroutine does.
+// restartsTooOften reports whether a callback is calling a function that it has interrupted, as a retry in a goroutine does.
+// That is followed once, for a hook that sets a server up again, unless the root has become costly.
 // Only a function that leads to the model matters, since any other has a small bound of its own.
-func (m *Machine) wouldRestart(fn *ir.Func) bool {
+func (m *Machine) restartsTooOften(fn *ir.Func) bool {
 	if isHandler := m.detached > 0; isHandler {
 		return false
 	}
+	inProgress := 0
 	for f := m.interrupted; f != nil; f = f.caller {
 		if f.fn == fn {
-			return m.program.Leads(fn) && !fn.Unit.Library
+			inProgress++
 		}
 	}
-	return false
+	isCostly := MaxSteps-(m.rootLimit-m.steps) > HeavySteps
+	return (inProgress > 1 || inProgress > 0 && isCostly) && m.program.Leads(fn) && !fn.Unit.Library
 }
 
 func (m *Machine) isKnownData(v Value) bool {
