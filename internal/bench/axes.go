@@ -64,7 +64,7 @@ func measureAxes(temp, toolvet string) error {
 				}
 				contenders = append(contenders, contender{fmt.Sprint(n), dir, args})
 			}
-			if err := compare(temp, a.name+": toolvet "+command, contenders); err != nil {
+			if err := compare(a.name+": toolvet "+command, contenders, nil); err != nil {
 				return err
 			}
 		}

@@ -2,9 +2,10 @@
 
 // Command bench measures toolvet beside an analyzer that does nothing. Run it in toolvet's checkout:
 //
-//	go run ./internal/bench MODULE-DIR...        the command, on any modules
-//	go run ./internal/bench -vet MODULE-DIR...   a first run under go vet
-//	go run ./internal/bench -scale               generated modules, each at two sizes
+//	go run ./internal/bench MODULE-DIR...           the command, on any modules
+//	go run ./internal/bench -vet MODULE-DIR...      a first run under go vet
+//	go run ./internal/bench -edit FILE MODULE-DIR   a run under go vet after an edit to one file, in a copy
+//	go run ./internal/bench -scale                  generated modules, each at two sizes
 package main
 
 import (
@@ -24,6 +25,7 @@ import (
 var (
 	runs  = flag.Int("runs", 5, "how often to run each command; the median counts")
 	vet   = flag.Bool("vet", false, "measure a first run under go vet")
+	edit  = flag.String("edit", "", "measure a run under go vet after an edit to this `file` of the module")
 	scale = flag.Bool("scale", false, "measure growth on generated modules")
 )
 
@@ -52,22 +54,49 @@ func run() error {
 		return measureScale(temp, toolvet)
 	}
 	for _, dir := range flag.Args() {
-		contenders := []contender{
-			{"idle", dir, []string{idle, "-test=false", "./..."}},
-			{"toolvet export", dir, []string{toolvet, "export", "./..."}},
-			{"toolvet check", dir, []string{toolvet, "check", "./..."}},
-		}
-		if *vet {
-			contenders = []contender{
-				{"go vet, idle", dir, []string{"go", "vet", "-vettool=" + idle, "./..."}},
-				{"go vet, toolvet", dir, []string{"go", "vet", "-vettool=" + toolvet, "./..."}},
+		title := filepath.Base(dir)
+		switch {
+		case *edit != "":
+			duplicate := filepath.Join(temp, "modules", title)
+			if err = os.CopyFS(duplicate, os.DirFS(dir)); err == nil {
+				err = compare(title, underVet(duplicate, idle, toolvet), func() error { return addFunction(duplicate, *edit) })
 			}
+		case *vet:
+			err = compare(title, underVet(dir, idle, toolvet), func() error { return build(temp) })
+		default:
+			err = compare(title, []contender{
+				{"idle", dir, []string{idle, "-test=false", "./..."}},
+				{"toolvet export", dir, []string{toolvet, "export", "./..."}},
+				{"toolvet check", dir, []string{toolvet, "check", "./..."}},
+			}, nil)
 		}
-		if err := compare(temp, filepath.Base(dir), contenders); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func underVet(dir, idle, toolvet string) []contender {
+	return []contender{
+		{"go vet, idle", dir, []string{"go", "vet", "-vettool=" + idle, "./..."}},
+		{"go vet, toolvet", dir, []string{"go", "vet", "-vettool=" + toolvet, "./..."}},
+	}
+}
+
+// addFunction adds an exported function to a file of a module, which its importers must then be vetted again for.
+// It also compiles what go vet needs, so that the first contender does not pay for that alone.
+func addFunction(dir, file string) error {
+	source, err := os.ReadFile(filepath.Join(dir, file))
+	if err != nil {
+		return err
+	}
+	source = fmt.Appendf(source, "\nfunc Edit%d() {}\n", time.Now().UnixNano())
+	if err := os.WriteFile(filepath.Join(dir, file), source, 0o644); err != nil {
+		return err
+	}
+	_, _, err = measure(dir, []string{"go", "list", "-export", "-deps", "-test", "./..."})
+	return err
 }
 
 // build links both tools with a new build ID. go vet has no cached result for such a
@@ -86,11 +115,12 @@ type contender struct {
 }
 
 // compare runs the contenders in turn, so that all meet the same noise, and prints each against the first.
-func compare(bin, title string, contenders []contender) error {
+// It calls prepare, unless that is nil, before each round.
+func compare(title string, contenders []contender, prepare func() error) error {
 	seconds, megabytes := make([][]float64, len(contenders)), make([][]float64, len(contenders))
 	for round := range *runs + 1 {
-		if *vet {
-			if err := build(bin); err != nil {
+		if prepare != nil {
+			if err := prepare(); err != nil {
 				return err
 			}
 		}

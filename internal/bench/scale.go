@@ -35,7 +35,7 @@ func measureScale(temp, toolvet string) error {
 			}
 			contenders = append(contenders, contender{fmt.Sprintf("%d tools", packages*toolsPerPackage), dir, []string{toolvet, command, "./..."}})
 		}
-		if err := compare(temp, "toolvet "+command, contenders); err != nil {
+		if err := compare("toolvet "+command, contenders, nil); err != nil {
 			return err
 		}
 	}
