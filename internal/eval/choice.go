@@ -1,10 +1,6 @@
 package eval
 
-import (
-	"slices"
-
-	"github.com/toolvet/toolvet/internal/eval/ir"
-)
+import "slices"
 
 // This file has conditions, and the values that depend on them.
 
@@ -445,31 +441,6 @@ func (m *Machine) Maybe(run func()) {
 }
 
 func nothing() Value { return nil }
-
-// ShortName returns an ID with its package's name in place of its path.
-func ShortName(id string) string {
-	for i := len(id) - 1; i >= 0; i-- {
-		if id[i] == '/' {
-			return id[i+1:]
-		}
-	}
-	return id
-}
-
-// Box returns a value of the given type as a value of interface type.
-func (m *Machine) Box(t *ir.Type, v Value) Value {
-	switch t.Kind {
-	case ir.Interface:
-		return v
-	case ir.Param:
-		return m.Derived(v, m.typeUnknown(t))
-	}
-	return &Interface{t, v}
-}
-
-func (m *Machine) typeUnknown(t *ir.Type) *Unknown {
-	return m.newUnknown(&Why{Site: m.site, What: "the type parameter " + t.Name, Parameter: true}, nil)
-}
 
 func isIncidental(cond Value) bool {
 	switch cond := cond.(type) {

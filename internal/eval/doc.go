@@ -40,7 +40,7 @@
 //  2. What reaches code that is not followed escapes: all memory that it can reach is
 //     unknown for good, and each function that it can reach may be called at any time (escape.go).
 //  3. A package's variable is unknown once any function that may write to it has been
-//     passed over. Which those are is found by running them (globals.go).
+//     passed over. Which those are is found by running them (writers.go).
 //  4. Slices that may share memory are twins, and a write to one spoils the others (slice.go).
 //
 // TestAgainstCompiler holds the machine to that promise, with generated programs and the real compiler.

@@ -157,3 +157,36 @@ func (m *Machine) observedVariable(id string) *ir.Func {
 	}
 	return m.program.Func(id)
 }
+
+func (m *Machine) mayChangeLater(c *cell) bool { return c.global == nil }
+
+// later returns what a value that is read from older memory is in [Machine.Later] and [Machine.Observe].
+func (m *Machine) later(c *cell, v Value) Value {
+	if !m.mayChangeLater(c) {
+		return v
+	}
+	switch v := v.(type) {
+	case Zero:
+		return m.Unknown("state that may change while the program serves")
+	case *Struct, *Slice, *Choice:
+		if m.observer != nil {
+			return m.Unknown("state that may change while the program serves")
+		}
+	case *Const:
+		if v.Kind != ir.String || v.Text == "" {
+			return m.Unknown("state that may change while the program serves")
+		}
+	}
+	return v
+}
+
+// Later runs code as it would run at some later time, such as a handler.
+//
+// Whatever exists by now may have changed by then. Functions, addresses and text are taken to stay as they are; what is
+// zero, a number or a flag is unknown, and so are the package variables that anything writes to.
+func (m *Machine) Later(run func()) {
+	outer, interrupted := m.detached, m.interrupted
+	m.detached, m.interrupted = m.next(), m.frame
+	run()
+	m.detached, m.interrupted = outer, interrupted
+}

@@ -290,3 +290,18 @@ func same(a, b Value) bool {
 
 // Same reports whether two values are certainly one.
 func Same(a, b Value) bool { return same(a, b) }
+
+// Box returns a value of the given type as a value of interface type.
+func (m *Machine) Box(t *ir.Type, v Value) Value {
+	switch t.Kind {
+	case ir.Interface:
+		return v
+	case ir.Param:
+		return m.Derived(v, m.typeUnknown(t))
+	}
+	return &Interface{t, v}
+}
+
+func (m *Machine) typeUnknown(t *ir.Type) *Unknown {
+	return m.newUnknown(&Why{Site: m.site, What: "the type parameter " + t.Name, Parameter: true}, nil)
+}
