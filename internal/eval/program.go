@@ -208,11 +208,4 @@ func (m *Machine) RunPostponed() {
 }
 
 // ShortName returns an ID with its package's name in place of its path.
-func ShortName(id string) string {
-	for i := len(id) - 1; i >= 0; i-- {
-		if id[i] == '/' {
-			return id[i+1:]
-		}
-	}
-	return id
-}
+func ShortName(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
