@@ -29,7 +29,9 @@ type Observer interface {
 func (m *Machine) Observe(o Observer, steps int, run func()) (exceeded string) {
 	saved := *m
 	m.observer, m.detached, m.frame, m.recovery, m.watching, m.inCallback, m.interrupted = o, m.next(), nil, nil, 0, false, nil
+	m.accesses = nil // the loops in progress must find their own as they left them
 	exceeded = m.Try(steps, run)
+	m.accesses = saved.accesses
 	m.observer, m.detached, m.frame, m.recovery = saved.observer, saved.detached, saved.frame, saved.recovery
 	m.watching, m.inCallback, m.interrupted, m.rerunSteps = saved.watching, saved.inCallback, saved.interrupted, saved.rerunSteps
 	return exceeded
