@@ -77,7 +77,9 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		default:
 			result, err = c.analyze(ctx, checks, patterns)
 		}
-		if err != nil {
+		// After a fault of toolvet's own, the other findings are still shown. A baseline would lack some, and is not written.
+		ownFault := err
+		if err != nil && (result == nil || gate.write != "") {
 			return err
 		}
 		result.Findings = append(result.Findings, overBudget(result, *budget)...)
@@ -94,7 +96,7 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		default:
 			err = report.Text(c.stdout, result.Findings, c.config.Dir)
 		}
-		if err != nil {
+		if err = cmp.Or(err, ownFault); err != nil {
 			return err
 		}
 		incomplete := c.sayWhatWasNotRead(result)

@@ -19,6 +19,7 @@ import (
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/live"
 	"github.com/toolvet/toolvet/internal/spell"
 )
@@ -70,7 +71,11 @@ func commandNames() []string {
 }
 
 func (c *cli) run(ctx context.Context, args []string) int {
-	switch err := c.dispatch(ctx, args); {
+	var err error
+	if caught := fault.Catch("the command", func() { err = c.dispatch(ctx, args) }); caught != nil {
+		err = caught
+	}
+	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
@@ -168,7 +173,9 @@ func untilInterrupt[T any](ctx context.Context, work func() (T, error)) (T, erro
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		result, err = work()
+		if caught := fault.Catch("the analysis", func() { result, err = work() }); caught != nil {
+			err = caught
+		}
 		done <- err
 	}()
 	select {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
@@ -149,7 +150,7 @@ func (c *cli) printFaults(faults fragment.Errors, result *driver.Result) {
 }
 
 func isEmpty(doc *manifest.Document) bool {
-	return len(doc.Agents)+len(doc.Tools)+len(doc.Graphs)+len(doc.Unresolved) == 0
+	return len(entry.All(doc))+len(doc.Unresolved) == 0
 }
 
 // isSource reports whether a name, or the file that it links to, is one that the go command reads.

@@ -42,10 +42,32 @@ func (c *cli) sayWhatWasNotRead(result *driver.Result) bool {
 	for _, library := range result.Unread {
 		parts = append(parts, "the program imports "+library+", whose tools toolvet does not read")
 	}
+	if result.Imported != nil {
+		parts = append(parts, aboutImports(result.Imported))
+	}
 	if parts != nil {
 		c.note("%s", strings.Join(parts, "; "))
 	}
 	return parts != nil
+}
+
+// aboutImports says which packages that were not named have findings.
+func aboutImports(findings []driver.Finding) string {
+	var paths []string
+	for _, f := range findings {
+		paths = append(paths, f.Package)
+	}
+	slices.Sort(paths)
+	return fmt.Sprintf("findings in imported packages that were not named: %d; name %s too", len(findings), someOf(slices.Compact(paths)))
+}
+
+// someOf lists the first few of some names.
+func someOf(names []string) string {
+	const shown = 3
+	if len(names) > shown+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
 }
 
 // printGaps writes each gap with its line of source, in the order of their places.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
@@ -73,14 +74,13 @@ func (c *cli) printTable(doc *manifest.Document, position func(*manifest.Entry) 
 	}
 	row("KIND", "NAME", "POSITION", "DESCRIPTION", "UNRESOLVED")
 	resolved, unnamed := 0, 0
-	for i, entries := range [][]*manifest.Entry{doc.AllAgents(), doc.AllTools(), doc.AllGraphs()} {
-		kind := []string{"agent", "tool", "graph"}[i]
-		for _, first := range entries {
+	for _, section := range entry.Sections {
+		for _, first := range section.Sorted(doc) {
 			all := append([]*manifest.Entry{first}, first.Variants...)
 			for _, e := range all {
-				row(kind, e.Name, position(e), shorten(doctext.FirstSentence(e.Description)), strings.Join(flaws(e), ", "))
+				row(string(section.Kind), e.Name, position(e), shorten(doctext.FirstSentence(e.Description)), strings.Join(flaws(e), ", "))
 			}
-			if kind == "tool" && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return flaws(e) != nil }) {
+			if section.Kind == entry.Tool && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return flaws(e) != nil }) {
 				resolved++
 			}
 		}

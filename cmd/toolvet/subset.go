@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -32,10 +33,9 @@ func subsetFlags(flags *flag.FlagSet) *subset {
 
 // apply removes from a document what is not chosen. A name that it lacks is an error, since a typing slip would otherwise go unseen.
 func (s *subset) apply(doc *manifest.Document) error {
-	kinds := []map[string]*manifest.Entry{doc.Tools, doc.Agents, doc.Graphs}
 	var names []string
-	for _, entries := range kinds {
-		names = slices.AppendSeq(names, maps.Keys(entries))
+	for _, section := range entry.Sections {
+		names = slices.AppendSeq(names, maps.Keys(*section.In(doc)))
 	}
 	for _, name := range slices.Concat(s.only, s.exclude) {
 		if !slices.Contains(names, name) {
@@ -47,8 +47,8 @@ func (s *subset) apply(doc *manifest.Document) error {
 			return err
 		}
 	}
-	for _, entries := range kinds {
-		maps.DeleteFunc(entries, func(name string, _ *manifest.Entry) bool {
+	for _, section := range entry.Sections {
+		maps.DeleteFunc(*section.In(doc), func(name string, _ *manifest.Entry) bool {
 			return s.only != nil && !slices.Contains(s.only, name) || slices.Contains(s.exclude, name)
 		})
 	}

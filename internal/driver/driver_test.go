@@ -1,8 +1,12 @@
 package driver
 
 import (
+	"path"
+	"regexp"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/load"
@@ -31,5 +35,22 @@ func TestChecks(t *testing.T) {
 	}
 	if _, err := Checks(checklist.Options{}, []string{"markers"}); err == nil || !strings.Contains(err.Error(), `did you mean "marker"`) {
 		t.Errorf("a misspelled check gives %v", err)
+	}
+}
+
+func TestFaultLeavesOtherResults(t *testing.T) {
+	broken := &analysis.Analyzer{Name: "broken", Doc: "panic in one package", Run: func(pass *analysis.Pass) (any, error) {
+		if path.Base(pass.Pkg.Path()) == "assistant" {
+			_ = pass.Files[len(pass.Files)]
+		}
+		return nil, nil
+	}}
+	result, err := Run(t.Context(), load.Config{Dir: "../../examples"}, append(All(), broken), []string{"./assistant", "./mistakes"})
+	want := regexp.MustCompile(`^a fault in toolvet itself, .* the broken pass of \S+/assistant: .*index out of range.*, at driver/driver_test.go:\d+; please report it$`)
+	if err == nil || !want.MatchString(err.Error()) {
+		t.Errorf("the error is %v", err)
+	}
+	if result == nil || len(result.Findings) == 0 {
+		t.Error("the findings of the other package are lost")
 	}
 }

@@ -3,6 +3,7 @@ package driver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"go/token"
 	"slices"
 
@@ -26,6 +27,8 @@ type Result struct {
 	Dirs map[string]string
 	// Unread lists the libraries of tools that the named packages import, and that toolvet does not read.
 	Unread []string
+	// Imported has the findings in the user's packages that were not named, but that those which were import.
+	Imported []Finding
 }
 
 // A Package is a package with its entries.
@@ -37,7 +40,9 @@ type Package struct {
 
 // A Finding is a diagnostic, with positions in place of offsets.
 type Finding struct {
-	Check    string
+	Check string
+	// Package is the path of the package whose analysis gave it.
+	Package  string
 	Level    finding.Level
 	Position token.Position
 	Message  string
@@ -59,12 +64,24 @@ type Edit struct {
 }
 
 // Run loads the packages that match the patterns, and runs the checks and the final pass on them.
+// After a fault of toolvet's own, it returns that as its error together with the result.
 func Run(ctx context.Context, cfg load.Config, checks []*analysis.Analyzer, patterns []string) (*Result, error) {
 	roots, err := load.Packages(ctx, cfg, patterns...)
 	if err != nil {
 		return nil, err
 	}
-	return Analyze(roots, shareObjectFacts(append(slices.Clip(checks), export.Analyzer)))
+	return Check(roots, checks)
+}
+
+// Check is [Run] for packages that are loaded.
+func Check(roots []*packages.Package, checks []*analysis.Analyzer) (*Result, error) {
+	var faults faults
+	result, err := Analyze(roots, adapt(append(slices.Clip(checks), export.Analyzer), shareObjectFacts(), faults.survive))
+	if err != nil {
+		return nil, errors.Join(faults.err(), err)
+	}
+	result.Findings = slices.DeleteFunc(result.Findings, faults.mayHaveCaused)
+	return result, faults.err()
 }
 
 // Analyze runs analyzers, among which is the final pass, on packages from any loader.
@@ -80,8 +97,9 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 		}
 		result.Dirs[action.Package.PkgPath] = action.Package.Dir
 	}
+	result.Imported = importedFindings(graph)
 	for _, action := range graph.Roots {
-		if declared, ok := action.Result.(*fragment.Package); ok && action.Package.ForTest == "" {
+		if declared, ok := action.Result.(*fragment.Package); ok && declared.Own != nil && action.Package.ForTest == "" {
 			result.Packages = append(result.Packages, Package{action.Package, declared})
 			result.Fragments = append(append(result.Fragments, declared.Inherited...), declared.Own)
 			for path := range action.Package.Imports {
@@ -116,7 +134,7 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 
 func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 	fset := action.Package.Fset
-	f := Finding{Check: action.Analyzer.Name, Position: fset.Position(d.Pos), Message: d.Message}
+	f := Finding{Check: action.Analyzer.Name, Position: fset.Position(d.Pos), Message: d.Message, Package: action.Package.PkgPath}
 	f.Level, _ = finding.ParseLevel(d.Category)
 	for _, fix := range d.SuggestedFixes {
 		f.Fix = &Fix{Message: fix.Message}
@@ -130,4 +148,29 @@ func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 		}
 	}
 	return f
+}
+
+// importedFindings returns what the checks that were asked for have found in the user's packages that were not named.
+func importedFindings(graph *checker.Graph) (findings []Finding) {
+	named, asked := make(map[string]bool), make(map[string]bool)
+	for _, action := range graph.Roots {
+		named[action.Package.PkgPath], asked[action.Analyzer.Name] = true, true
+	}
+	seen := make(map[Finding]bool)
+	for action := range graph.All() {
+		result, isCheck := action.Result.(interface {
+			Unreported() (string, []analysis.Diagnostic)
+		})
+		if module := action.Package.Module; !isCheck || named[action.Package.PkgPath] || module == nil || !module.Main {
+			continue
+		}
+		check, diagnostics := result.Unreported()
+		for _, d := range diagnostics {
+			f := Finding{Check: check, Position: action.Package.Fset.Position(d.Pos), Message: d.Message, Package: action.Package.PkgPath}
+			if asked[check] && !seen[f] {
+				findings, seen[f] = append(findings, f), true
+			}
+		}
+	}
+	return findings
 }

@@ -3,171 +3,182 @@ package eval
 import (
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
 // This file decides which calls are followed, and how far.
 
-// follow runs a function if that can be done within the bounds, and else treats it as code that is not followed.
-func (m *Machine) follow(fn *ir.Func, closure *Closure, types []*ir.Type, args []Value) Value {
-	if len(args) != fn.Code().Params {
-		return m.giveUp(fn, closure, args, "a call that toolvet does not follow")
+// costs is what the calls of one root have taken so far.
+type costs struct {
+	// overran has the largest bound that each helper has passed. It is not tried again within one as small.
+	overran map[*ir.Func]*bounds.Bound
+	// repeats has what the calls of each function that leads to the model have taken.
+	repeats map[*ir.Func]int
+	// reruns is what callbacks have taken after their first run.
+	reruns int
+}
+
+func newCosts() costs {
+	return costs{overran: make(map[*ir.Func]*bounds.Bound), repeats: make(map[*ir.Func]int)}
+}
+
+// An invocation is a call of a function that has code.
+type invocation struct {
+	fn      *ir.Func
+	closure *Closure // nil for a declared function
+	types   []*ir.Type
+	args    []Value
+}
+
+// follow runs a function if that can be done within the bounds, and else cuts it.
+func (m *Machine) follow(call invocation) Value {
+	fn := call.fn
+	if len(call.args) != fn.Code().Params {
+		return m.cutCall(call, "a call that toolvet does not follow")
 	}
-	if cause := m.refusal(fn, args); cause != "" {
-		return m.giveUp(fn, closure, args, cause)
+	if cause := m.refusal(fn, call.args); cause != "" {
+		return m.cutCall(call, cause)
 	}
-	barren := m.program.Leads(fn) && !fn.Unit.Library && m.program.Barren(fn)
-	if m.program.Leads(fn) && !barren || fn.Unit.Library {
-		return m.followLeading(fn, closure, types, args)
+	switch {
+	case fn.Unit.Library:
+		return m.followWhole(call)
+	case !m.program.Leads(fn):
+		return m.followWithin(m.helperBound(call), call)
+	case m.program.IsTextOnly(fn):
+		return m.followAllWithin(bounds.TextOnly, call)
+	case m.model.Bound != nil && m.model.Bound(fn) != nil:
+		return m.followAllWithin(m.model.Bound(fn), call)
 	}
-	budget := MaxHelper
-	if !m.promises(fn, closure, args) {
-		budget = maxIdleHelper
+	return m.followLeading(call)
+}
+
+func (m *Machine) cutCall(call invocation, cause string) Value {
+	reach := exposedArgs(call.fn, call.args)
+	if call.closure != nil {
+		reach = slices.Concat(call.closure.captured, reach)
 	}
-	if m.inCallback && m.frame == m.interrupted {
-		budget = min(budget, maxCallback)
+	return m.cut(call.fn, cause, reach...)
+}
+
+// helperBound returns the bound for a call that does not lead to the model.
+func (m *Machine) helperBound(call invocation) *bounds.Bound {
+	isCalledBack := m.inCallback && m.frame == m.interrupted
+	switch {
+	case !m.mayTeach(call):
+		return bounds.IdleHelper
+	case isCalledBack:
+		return bounds.Callback
 	}
-	if barren {
-		budget = MaxBarren
-	}
-	if m.costly[fn] >= budget {
-		return m.giveUp(fn, closure, args, pastBound(budget, "steps in one helper"))
+	return bounds.Helper
+}
+
+// followWithin runs a function, and undoes and cuts it if it passes a bound.
+func (m *Machine) followWithin(steps *bounds.Bound, call invocation) Value {
+	if earlier := m.costs.overran[call.fn]; earlier != nil && earlier.Limit >= steps.Limit {
+		return m.cutCall(call, steps.String())
 	}
 	before, limit, site := m.checkpoint(), m.limit, m.site
-	m.limit = min(limit, m.steps+budget)
-	ownLimit := m.limit < limit
-	steps, rootLimit := m.steps, m.rootLimit
-	if barren {
-		m.rootLimit = m.limit
-	}
-	result := m.enter(fn, closure, types, args)
-	if barren {
-		m.rootLimit = rootLimit
-	}
-	m.noteWaste(fn, result, m.steps-steps)
-	if ownLimit {
+	m.limit = min(limit, m.steps+steps.Limit)
+	hasOwnLimit := m.limit < limit
+	result := m.enter(call.fn, call.closure, call.types, call.args)
+	if hasOwnLimit {
 		m.limit = limit
 	}
-	cause := m.exceeded
-	if cause == "" || cause == outOfSteps && !ownLimit {
+	passed := m.exceeded
+	if callerIsOutOfSteps := passed == bounds.Root && !hasOwnLimit; passed == nil || callerIsOutOfSteps {
 		return result
 	}
-	if cause == outOfSteps {
-		m.costly[fn], cause = budget, pastBound(budget, "steps in one helper")
+	if passed == bounds.Root {
+		passed, m.costs.overran[call.fn] = steps, steps
 	}
 	m.undoTo(before.journal)
 	m.forgetSince(before)
-	m.dead, m.exceeded, m.site = false, "", site
-	return m.giveUp(fn, closure, args, cause)
+	m.dead, m.exceeded, m.site = false, nil, site
+	return m.cutCall(call, passed.String())
 }
 
-// followLeading runs a function that leads to the model, or is a library's. What it spends is not charged to a helper that calls it.
-func (m *Machine) followLeading(fn *ir.Func, closure *Closure, types []*ir.Type, args []Value) Value {
-	if closure == nil && m.model.Spare != nil && m.probing == "" && m.model.Spare(fn) {
-		m.Emit(Spared{fn})
-		m.skip(fn)
-		m.Escape(args...)
-		return m.Unknown(pastBound(HeavySteps, "steps in a function that is followed elsewhere"))
-	}
-	if m.hasHadItsTurn(fn) {
-		return m.giveUp(fn, closure, args, pastBound(maxRepeated, "steps in a function that is called again and again"))
-	}
-	limit, steps, left, event := m.limit, m.steps, m.rootLimit-m.steps, len(m.events)
+// followAllWithin holds all that a function calls to one bound, though some of that leads to the model.
+func (m *Machine) followAllWithin(steps *bounds.Bound, call invocation) Value {
+	limit, rootLimit, start := m.limit, m.rootLimit, m.steps
+	m.limit, m.rootLimit = max(limit, rootLimit), min(rootLimit, start+steps.Limit)
+	result := m.followWithin(steps, call)
+	m.limit, m.rootLimit = min(limit+m.steps-start, max(limit, rootLimit)), rootLimit
+	return result
+}
+
+// followWhole runs a function within the bound of the root. What it spends is not charged to a helper that calls it.
+func (m *Machine) followWhole(call invocation) Value {
+	limit, start := m.limit, m.steps
 	m.limit = max(limit, m.rootLimit)
-	result := m.enter(fn, closure, types, args)
-	m.limit = min(limit+m.steps-steps, max(limit, m.rootLimit))
-	spent := left - (m.rootLimit - m.steps)
-	if closure != nil || fn.Unit.Library || spent < minRepeated {
-		return result
+	result := m.enter(call.fn, call.closure, call.types, call.args)
+	m.limit = min(limit+m.steps-start, max(limit, m.rootLimit))
+	return result
+}
+
+// followLeading runs a function that leads to the model, unless callbacks have spent too much on it already.
+func (m *Machine) followLeading(call invocation) Value {
+	if m.inCallback && m.costs.repeats[call.fn] > bounds.Repeated.Limit {
+		return m.cutCall(call, bounds.Repeated.String())
 	}
-	if m.turns[fn] = (turn{m.turns[fn].steps + spent, event}); spent > HeavySteps {
-		m.Emit(Heavy{fn})
+	left := m.stepsLeft()
+	result := m.followWhole(call)
+	// Many short calls are those of a wrapper, each for another tool.
+	if spent := left - m.stepsLeft(); call.closure == nil && spent > bounds.Repeated.Limit/10 {
+		m.costs.repeats[call.fn] += spent
 	}
 	return result
 }
 
-// A turn is what the long calls of one function have taken in the current root.
-type turn struct {
-	steps int
-	event int // the index of the event that the last was entered
-}
+// stepsLeft returns how many steps the root may still take.
+func (m *Machine) stepsLeft() int { return m.rootLimit - m.steps }
 
-// hasHadItsTurn reports whether a callback need not follow a long function once more. What an earlier call did must still stand.
-func (m *Machine) hasHadItsTurn(fn *ir.Func) bool {
-	if len(m.turns) == 0 || !m.inCallback {
-		return false
-	}
-	t := m.turns[fn]
-	return t.steps > maxRepeated && t.event < len(m.events) && m.events[t.event] == Event(Entered{fn})
-}
-
-// noteWaste stops the following of a function of text that is costly, is called often, and gives nothing that is known.
-func (m *Machine) noteWaste(fn *ir.Func, result Value, steps int) {
-	const worthCounting = 500
-	if steps < worthCounting || fn.Role != ir.Function || !m.isVague(result) || !isPlainSignature(fn.Code().Signature) {
-		return
-	}
-	if m.wasted[fn] += steps; m.wasted[fn] > MaxBarren {
-		m.costly[fn] = MaxHelper
-	}
-}
-
-func (m *Machine) isVague(v Value) bool {
-	switch v := v.(type) {
-	case Tuple:
-		return len(v) > 0 && m.isVague(v[0])
-	case *Slice:
-		return v.shape != nil
-	case *Choice:
-		return m.firstUnknown(v) != nil || v.leafCount > 4
-	}
-	return m.firstUnknown(v) != nil
-}
-
-// outOfSteps names the bound of a root, which also ends a helper that has run out of its own.
-var outOfSteps = pastBound(MaxSteps, "steps")
+const endlessRecursion = "recursion whose end is not known"
 
 // refusal says why a call is not to be followed at all, or returns "".
 func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 	if m.frame == nil {
 		return ""
 	}
-	if m.frame.depth >= MaxDepth {
-		return pastBound(MaxDepth, "calls inside calls")
+	if m.frame.depth >= bounds.Depth.Limit {
+		return bounds.Depth.String()
 	}
 	if m.restartsTooOften(fn) {
 		return endlessRecursion
 	}
+	// These are the calls of the function that are in progress, and that an unknown condition has led on from.
 	uncertain := 0
 	for f := m.frame; f != nil && f != m.interrupted; f = f.caller {
 		if f.fn == fn && f.open < m.open {
 			uncertain++
 		}
 	}
-	// Recursion that an unknown condition ends is followed only while there is known data to use up.
-	if uncertain > maxRecursion || uncertain > 0 && !fn.Unit.Library && !slices.ContainsFunc(args, m.isKnownData) {
-		return endlessRecursion
+	switch {
+	case uncertain > bounds.Recursion.Limit:
+		return bounds.Recursion.String()
+	case uncertain > 0 && !fn.Unit.Library && !slices.ContainsFunc(args, m.isKnownData):
+		return endlessRecursion // there is no known data for it to use up
 	}
 	return ""
 }
-
-const endlessRecursion = "recursion whose end is not known"
 
 // restartsTooOften reports whether a callback is calling a function that it has interrupted, as a retry in a goroutine does.
 // That is followed once, for a hook that sets a server up again, unless the root has become costly.
 // Only a function that leads to the model matters, since any other has a small bound of its own.
 func (m *Machine) restartsTooOften(fn *ir.Func) bool {
-	if isHandler := m.detached > 0; isHandler {
+	if isHandler := m.detached > 0; isHandler || fn.Unit.Library {
 		return false
 	}
-	inProgress := 0
+	inProgress, allowed := 0, 1
 	for f := m.interrupted; f != nil; f = f.caller {
 		if f.fn == fn {
 			inProgress++
 		}
 	}
-	isCostly := MaxSteps-(m.rootLimit-m.steps) > HeavySteps
-	return (inProgress > 1 || inProgress > 0 && isCostly) && m.program.Leads(fn) && !fn.Unit.Library
+	if spent := bounds.Root.Limit - m.stepsLeft(); spent > bounds.Repeated.Limit {
+		allowed = 0
+	}
+	return inProgress > allowed && m.program.Leads(fn)
 }
 
 func (m *Machine) isKnownData(v Value) bool {
@@ -180,25 +191,20 @@ func (m *Machine) isKnownData(v Value) bool {
 	return false
 }
 
-// promises reports whether following a helper may teach anything: it has data among its results, or is given memory that is known.
-func (m *Machine) promises(fn *ir.Func, closure *Closure, args []Value) bool {
-	isData := func(t *ir.Type) bool {
-		t = t.Deref()
-		return t.Package == "" && t.Name != "error" || t.Package != "" && (t.Kind != ir.Struct && t.Kind != ir.Interface || m.program.Has(t.Package))
+// mayTeach reports whether to follow a helper may add to what is known: it has data among its results, or can reach known memory.
+func (m *Machine) mayTeach(call invocation) bool {
+	if call.closure != nil || call.fn.Uses() != nil || slices.ContainsFunc(call.args, m.isKnownData) {
+		return true
 	}
-	return closure != nil || slices.ContainsFunc(args, m.isKnownData) || slices.ContainsFunc(fn.Code().Signature.Detail().Results, isData) || fn.Uses() != nil
+	return slices.ContainsFunc(call.fn.Code().Signature.Detail().Results, m.isData)
 }
 
-// giveUp treats a function that has code as if it had none.
-func (m *Machine) giveUp(fn *ir.Func, closure *Closure, args []Value, cause string) Value {
-	result := m.Unknown(cause)
-	if m.program.LeadsToGoal(fn) && !fn.Unit.Library && !m.program.Barren(fn) {
-		m.Emit(Missed{fn, result.Why})
+// isData reports whether the machine can know the values of a type. It knows no error, and no object of a library that it does not read.
+func (m *Machine) isData(t *ir.Type) bool {
+	t = t.Deref()
+	if t.Package == "" {
+		return t.Name != "error"
 	}
-	m.skip(fn)
-	if closure != nil {
-		m.Escape(closure.captured...)
-	}
-	m.Escape(exposedArgs(fn, args)...)
-	return result
+	isObject := t.Kind == ir.Struct || t.Kind == ir.Interface
+	return !isObject || m.program.Has(t.Package)
 }

@@ -67,7 +67,7 @@ func (m *Machine) Call(f Value, args ...Value) Value {
 		if m.observer != nil {
 			return m.callObserved(f, args)
 		}
-		return m.follow(f.Func, f, nil, args)
+		return m.follow(invocation{fn: f.Func, closure: f, args: args})
 	case *Choice:
 		return m.each(f, func(f Value) Value { return m.Call(f, args...) })
 	case Zero:
@@ -99,7 +99,7 @@ func (m *Machine) callDeclared(f *Func, args []Value) Value {
 	case callee.builtin != nil:
 		return m.callBuiltin(callee.builtin, &Call{Machine: m, ID: f.ID, Args: args, Types: f.Types, Signature: f.Signature})
 	case callee.fn != nil && callee.fn.Code().Params == len(args):
-		return m.follow(callee.fn, nil, f.Types, args)
+		return m.follow(invocation{fn: callee.fn, types: f.Types, args: args})
 	}
 	return (&Call{Machine: m, ID: f.ID, Args: args}).Unfollowed()
 }
@@ -200,7 +200,8 @@ func (m *Machine) runRecovering(f *frame) {
 		}
 		return nil
 	})
-	if m.recovery = outer; outer != nil {
+	m.recovery = outer
+	if outer != nil {
 		*outer = append(*outer, writes...)
 	}
 }

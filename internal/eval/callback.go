@@ -3,96 +3,95 @@ package eval
 import (
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file deals with the functions that have escaped, which code that is not followed may call at any time.
+// This file deals with the functions that run at a time which the source does not show:
+// goroutines, and those that have escaped to code which is not followed.
+//
+// Such a function is run as soon as it is handed over. What it changes then escapes, since that may
+// happen at any time. What it reads is watched, and it is run again after each change to that. If that
+// happens too often, the function is cut. So what it reads is known only for as long as nothing writes it.
 
-// A callback is a function that code which is not followed may call at any time.
+// A callback is a call that may happen at any time from now on.
 type callback struct {
-	fn     Value
-	active *cell // it has escaped on this path
+	fn Value
+	// args holds the arguments of a goroutine, which runs only once. Any other callback may be called often, with any.
+	args        []Value
+	isGoroutine bool
+
+	active *cell // it has been handed over on this path
+	cut    *cell // it has been given up on this path
 	runs   int
 	busy   bool
 }
 
-// maxReruns is how often a callback is run again for a change to what it reads. After that, what changes escapes.
-const maxReruns = 3
+// A watcher is a callback that has read a field of a cell, or all of it if field is "".
+type watcher struct {
+	*callback
+
+	field string
+}
 
 // MayCall says that code which is not followed may call a function at any time from now on, with any arguments.
 func (m *Machine) MayCall(f Value) {
-	cb := m.callbacks[f]
-	if cb == nil {
-		cb = &callback{fn: f, active: m.Flag().cell}
-		m.callbacks[f] = cb
+	if m.callbacks[f] == nil {
+		m.callbacks[f] = &callback{fn: f, active: m.Flag().cell, cut: m.Flag().cell}
 	}
-	if cb.active.value == True || cb.busy || m.dead {
-		return
-	}
-	fn, holds := m.describe(f)
-	switch {
-	case fn != nil && !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer):
-		m.skip(fn) // all that it can change is package variables
-	case fn != nil && m.starting && m.observer == nil && m.program.Leads(fn):
-		// Commands are put together at start-up, and run after it.
-		m.postponed = append(m.postponed, f)
-	case fn != nil && m.inCallback && m.program.Leads(fn) && m.isRunningPartOf(fn):
-		m.skip(fn) // it would only do again what is being done
-	case fn != nil && !m.program.LeadsToGoal(fn) && (cb.runs > 2*maxReruns || m.calledBack[fn]):
-		// Callbacks that can reach one another would be run in every order.
-		m.set(cb.active, True)
-		m.skip(fn)
-		m.Escape(holds...)
-	default:
-		m.set(cb.active, True)
-		m.runCallback(cb)
-	}
+	m.handOver(m.callbacks[f])
 }
 
-// describe returns the code of a function value, if it has any, and the values that it holds.
-func (m *Machine) describe(f Value) (*ir.Func, []Value) {
-	switch f := f.(type) {
-	case *Closure:
-		return f.Func, f.captured
-	case *Func:
-		return m.program.Func(f.ID), []Value{f.Receiver}
-	}
-	return nil, nil
-}
-
-// Leads reports whether a function value is code that leads to one of the model's goals, or a closure around such a value.
-func (m *Machine) Leads(f Value) bool { return m.leadsWithin(f, 4) }
-
-func (m *Machine) leadsWithin(f Value, depth int) bool {
-	return slices.ContainsFunc(m.Alternatives(f), func(f Value) bool {
-		if p, ok := f.(*Pointer); ok && depth > 0 && p.path == nil && p.cell.value != nil { // a captured variable
-			return m.leadsWithin(p.cell.value, depth-1)
+// goCall starts a goroutine.
+func (m *Machine) goCall(f Value, args []Value) {
+	m.each(f, func(f Value) Value {
+		if _, isUnknown := f.(*Unknown); isUnknown || m.observer != nil {
+			m.Escape(&Native{Builtin(func(c *Call) Value { return c.Call(f, args...) })})
+		} else {
+			m.handOver(&callback{fn: f, args: args, isGoroutine: true, active: m.Flag().cell, cut: m.Flag().cell})
 		}
-		fn, holds := m.describe(f)
-		_, isClosure := f.(*Closure)
-		return fn != nil && !fn.Unit.Library && m.program.LeadsToGoal(fn) ||
-			isClosure && depth > 0 && slices.ContainsFunc(holds, func(v Value) bool { return m.leadsWithin(v, depth-1) })
+		return nil
 	})
 }
 
-// CallBlind calls a function value with unknown arguments.
-func (m *Machine) CallBlind(f Value) Value {
-	count := 0
-	switch f := f.(type) {
-	case *Closure:
-		count = f.Func.Code().Params
-	case *Func:
-		if f.Signature != nil {
-			count = len(f.Signature.Detail().Params)
-		} else if fn := m.program.Func(f.ID); fn != nil {
-			count = fn.Code().Params - 1
-		}
+func (m *Machine) handOver(cb *callback) {
+	if cb.active.value == True || cb.busy || m.dead {
+		return
 	}
-	args := make([]Value, count)
-	for i := range args {
-		args[i] = m.Unknown("an argument from code that is not followed")
+	fn, holds := m.reachOf(cb)
+	switch {
+	case fn == nil:
+	case !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer):
+		m.skip(fn) // all that it can change is package variables
+		return
+	case m.starting && m.observer == nil && !cb.isGoroutine && m.program.Leads(fn):
+		// Commands are put together at start-up, and run after it.
+		m.postponed = append(m.postponed, cb.fn)
+		return
+	case cb.runs > bounds.Runs.Limit:
+		m.abandon(cb, bounds.Runs.String())
+		return
+	case m.calledBack[fn]:
+		// Callbacks that can reach one another would be run in every order.
+		m.abandon(cb, endlessRecursion)
+		return
 	}
-	return m.Call(f, args...)
+	m.set(cb.active, True)
+	m.runCallback(cb)
+}
+
+// abandon cuts a callback, which needs no more runs after that.
+func (m *Machine) abandon(cb *callback, cause string) {
+	fn, holds := m.reachOf(cb)
+	m.set(cb.active, True)
+	m.set(cb.cut, True)
+	m.cut(fn, cause, holds...)
+}
+
+// reachOf returns the code of a callback, if it has any, and the values that it starts with.
+func (m *Machine) reachOf(cb *callback) (*ir.Func, []Value) {
+	fn, holds := m.describe(cb.fn)
+	return fn, append(slices.Clip(holds), cb.args...)
 }
 
 // runCallback runs a callback as often as it takes. What it may change then escapes, and what it reads is watched.
@@ -101,20 +100,21 @@ func (m *Machine) runCallback(cb *callback) {
 	cb.runs++
 	interrupted, inCallback, site := m.interrupted, m.inCallback, m.site
 	m.interrupted, m.inCallback = m.frame, true
-	changed, accesses := m.repeat(func() { m.Escape(m.callBack(cb.fn)) }, minRepeated)
+	changed, accesses := m.repeat(func() { m.callBack(cb) }, cb.isGoroutine)
 	m.interrupted, m.inCallback, m.site = interrupted, inCallback, site
 	for _, a := range accesses {
-		if a.kind != writing && a.cell.kind != localCell && a.cell.kind != flagCell && !slices.Contains(a.cell.watchers, cb) {
-			a.cell.watchers = append(a.cell.watchers, cb)
+		isProgramMemory := a.cell.kind != localCell && a.cell.kind != flagCell
+		if w := (watcher{cb, a.field}); a.kind != writing && isProgramMemory && !slices.Contains(a.cell.watchers, w) {
+			a.cell.watchers = append(a.cell.watchers, w)
 		}
 	}
 	for _, p := range changed {
 		if p.cell.kind == flagCell {
 			continue
 		}
-		if container := p.cell.container; container != nil && p.cell.array == nil {
+		if isEntry := p.cell.container != nil && p.cell.array == nil; isEntry {
 			m.Escape(p.cell.value)
-			m.forget(container, nil, nil)
+			m.forget(p.cell.container, nil, nil)
 		}
 		m.Escape(p)
 	}
@@ -122,61 +122,54 @@ func (m *Machine) runCallback(cb *callback) {
 }
 
 // callBack calls a callback once, and notes meanwhile that its code is running.
-func (m *Machine) callBack(f Value) Value {
-	code := m.Code(f)
+func (m *Machine) callBack(cb *callback) {
+	code := m.Code(cb.fn)
 	defer func(was bool) { m.calledBack[code] = was }(m.calledBack[code])
 	m.calledBack[code] = true
-	return m.CallBlind(f)
+	if cb.isGoroutine {
+		m.Call(cb.fn, cb.args...)
+	} else {
+		m.Escape(m.CallBlind(cb.fn))
+	}
 }
 
-// notify runs again the callbacks that read a cell, now that it has changed.
-func (m *Machine) notify(c *cell) {
-	for _, home := range []*cell{c, c.container} {
-		if home == nil {
-			continue
-		}
-		for _, cb := range home.watchers {
-			if !cb.busy && cb.active.value != (Zero{}) && !m.dead {
-				m.rerun(cb, c, home)
-			}
+// notify runs again the callbacks that have read a place, now that it has changed.
+func (m *Machine) notify(c *cell, path []step) {
+	field, home := fieldOf(c, path)
+	var last *callback
+	for _, w := range home.watchers {
+		// A key that is not known may be any, and a new key matters to a look-up that found nothing.
+		overlaps := w.field == field || w.field == "" || field == "" || field == unknownKey
+		if overlaps && w.callback != last && m.isWaiting(w.callback) {
+			last = w.callback
+			m.rerun(w.callback, &Pointer{c, path}, home)
 		}
 	}
 }
 
-// rerun allows for what a callback may do after a change to a cell, which it watches as home.
-func (m *Machine) rerun(cb *callback, c, home *cell) {
-	fn, holds := m.describe(cb.fn)
-	_, gone := home.value.(*escaped)
-	// One run can set off the next, so together they have a bound.
-	spent := m.rerunSteps > MaxHelper
+// isWaiting reports whether a callback may yet be called on the current path, and has to be followed if it is.
+func (m *Machine) isWaiting(cb *callback) bool {
+	return !m.dead && !cb.busy && cb.active.value != (Zero{}) && cb.cut.value != True
+}
+
+// rerun allows for what a callback may do after a change to a place, which it watches as part of home.
+func (m *Machine) rerun(cb *callback, changed *Pointer, home *cell) {
+	hasCode := m.Code(cb.fn) != nil
+	_, hasEscaped := m.rawAt(changed.cell.value, changed.path).(*escaped)
 	switch {
-	case fn != nil && m.program.Leads(fn) && (cb.runs > 1 || spent || m.isRunningPartOf(fn)):
-		// It is too costly to run for every change, and its own code is what makes most of them.
-	case fn != nil && (cb.runs > 2*maxReruns || spent): // it is taken for code that is not followed
-		m.set(cb.active, Zero{})
-		m.skip(fn)
-		m.Escape(holds...)
-	case !gone && cb.runs > maxReruns:
-		m.Escape(&Pointer{cell: c}, &Pointer{cell: home}) // which runs it one last time
-	default:
-		before := m.steps
-		m.runCallback(cb)
-		m.rerunSteps += m.steps - before
-	}
-}
-
-// Code returns the code of a function value, or nil.
-func (m *Machine) Code(f Value) *ir.Func {
-	fn, _ := m.describe(f)
-	return fn
-}
-
-// isRunningPartOf reports whether a function, or one that it mentions and that leads to the model, is in progress.
-func (m *Machine) isRunningPartOf(fn *ir.Func) bool {
-	for f := m.frame; f != nil; f = f.caller {
-		if f.fn == fn || f.fn.Role != ir.Literal && f.fn.Role != ir.Variable && slices.Contains(fn.Refs, f.fn.ID) && m.program.Leads(f.fn) {
-			return true
+	case hasCode && cb.runs > bounds.Runs.Limit:
+		m.abandon(cb, bounds.Runs.String())
+	case hasCode && m.costs.reruns > bounds.Reruns.Limit: // one run can set off the next, so they share a bound
+		m.abandon(cb, bounds.Reruns.String())
+	case !hasEscaped && cb.runs > bounds.Runs.Limit/2:
+		// The place keeps changing. Once it has escaped, which runs the callback again, no change to it is news.
+		m.Escape(changed)
+		if home != changed.cell {
+			m.Escape(&Pointer{cell: home})
 		}
+	default:
+		left := m.stepsLeft()
+		m.runCallback(cb)
+		m.costs.reruns += left - m.stepsLeft()
 	}
-	return false
 }

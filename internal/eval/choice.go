@@ -1,6 +1,10 @@
 package eval
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/bounds"
+)
 
 // This file has conditions, and the values that depend on them.
 
@@ -268,9 +272,9 @@ func (m *Machine) flatten(v Value) Value {
 		u.NonZero = !slices.ContainsFunc(unknowns, func(v Value) bool { return !v.(*Unknown).NonZero })
 		leaves = append(leaves, u)
 	}
-	if len(leaves) > maxLeaves {
+	if len(leaves) > bounds.Leaves.Limit {
 		mayBeAbsent := slices.Contains(leaves, Value(absent{}))
-		leaves = []Value{m.PastBound(maxLeaves, "values that one variable may hold", leaves...)}
+		leaves = []Value{m.PastBound(bounds.Leaves, leaves...)}
 		if mayBeAbsent {
 			leaves = append(leaves, absent{})
 		}

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -186,13 +187,13 @@ func evaluate(t *testing.T, seed int, imports importer) (answers []answer) {
 	model := lib.Model()
 	model.Goals = []string{"test/outside.Sink"}
 	m := eval.NewProgram(model, []*ir.Unit{unit}, false).Start()
-	m.Run(unit.Func("test/p.Main"), nil, func(eval.Value) {
+	m.Run(unit.Func("test/p.Main"), bounds.Root, nil, func(eval.Value) {
 		for _, event := range m.Events() {
 			if a, ok := event.(answer); ok {
 				answers = append(answers, a)
 			}
 		}
-		if m.Exceeded() != "" {
+		if m.Exceeded() != nil {
 			answers = append(answers, answer{sink: -1})
 		}
 	})

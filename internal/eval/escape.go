@@ -90,7 +90,7 @@ func (m *Machine) forget(c *cell, path []step, settled *cell) {
 	} else {
 		m.set(c, m.replace(c.value, path, mark, false, new([]Value)))
 	}
-	m.changed(c)
+	m.changed(c, path...)
 }
 
 func (m *Machine) markEscaped(v Value) *escaped {
@@ -111,7 +111,7 @@ var decoders = []string{"encoding/json.Unmarshal", "encoding/json.Valid"}
 // exposedArgs returns the arguments that a function may keep or change. Those that it only decodes, as a validator does, are safe.
 func exposedArgs(fn *ir.Func, args []Value) (exposed []Value) {
 	code := fn.Code()
-	takesBytes := code.Signature != nil && slices.ContainsFunc(code.Signature.Detail().Params, (*ir.Type).IsBytes)
+	takesBytes := slices.ContainsFunc(code.Signature.Detail().Params, (*ir.Type).IsBytes)
 	if !takesBytes || len(args) != code.Params {
 		return args
 	}

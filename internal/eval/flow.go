@@ -142,7 +142,7 @@ func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() 
 		firstPath = m.changesSince(mark)
 	}
 	m.undoTo(mark)
-	if m.exceeded != "" {
+	if m.exceeded != nil {
 		m.open--
 		return Zero{}
 	}
@@ -150,7 +150,7 @@ func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() 
 	m.set(cond, Bool(!firstTruth))
 	b := second()
 	m.open--
-	if firstDead || m.exceeded != "" {
+	if firstDead || m.exceeded != nil {
 		return b
 	}
 	secondPath := m.changesSince(mark)
@@ -176,7 +176,7 @@ func (m *Machine) region(t *target, body func()) {
 	f.targets = f.targets[:len(f.targets)-1]
 	m.open -= len(t.paths)
 	switch {
-	case m.exceeded != "":
+	case m.exceeded != nil:
 		return
 	case t.direct:
 		m.dead = false
@@ -290,4 +290,11 @@ func (m *Machine) end(panicked bool) {
 		m.model.Ending(m, panicked)
 	}
 	m.dead = true
+}
+
+// AtMostOne runs any one of some pieces of code, or none.
+func (m *Machine) AtMostOne(alternatives ...func()) {
+	if len(alternatives) > 0 {
+		m.fork(m.newCondition(), func() Value { alternatives[0](); return nil }, func() Value { m.AtMostOne(alternatives[1:]...); return nil })
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
@@ -17,6 +18,7 @@ import (
 
 type global struct {
 	id   string
+	fn   *ir.Func
 	cell *cell
 	busy bool // it is being initialized, or made to escape
 	// used says that code has read it since start-up, and so may hold references into it.
@@ -53,7 +55,8 @@ func (m *Machine) global(id string, isError bool) Value {
 	if m.observer != nil {
 		return &Pointer{cell: g.cell}
 	}
-	if g.used = !m.starting; !g.busy {
+	g.used = !m.starting
+	if !g.busy {
 		m.allowForOthers(g)
 	}
 	return &Pointer{cell: g.cell}
@@ -61,21 +64,22 @@ func (m *Machine) global(id string, isError bool) Value {
 
 // initialize gives a variable its first value. That happened before any function ran, so no path may undo it.
 func (m *Machine) initialize(fn *ir.Func) *global {
-	g := &global{id: fn.ID, busy: true}
+	g := &global{id: fn.ID, fn: fn, busy: true}
 	g.cell = &cell{value: m.Unknown("a variable that depends on itself"), global: g}
 	m.globals[fn.ID] = g
 
-	saved := *m
-	m.journal, m.open, m.watching, m.recovery, m.frame, m.dead, m.owner, m.detached = nil, 0, 0, nil, nil, false, g, 0
-	m.observer = nil
-	m.limit, m.site = m.steps+MaxSteps/4, Site{Func: fn, Pos: fn.Pos}
-	m.rootLimit = m.limit
-	m.accesses = nil
+	outerMode, outer, start := m.mode, m.progress, m.steps
+	limit := start + bounds.Root.Limit/4
+	m.mode, m.progress = mode{owner: g}, progress{site: Site{Func: fn, Pos: fn.Pos}, limit: limit, rootLimit: limit}
 	events := len(m.events)
 	value := m.enter(fn, nil, nil, nil)
 	if m.dead {
-		value = m.Unknown(cmp.Or(m.exceeded, "an initializer that does not return"))
-		m.skip(fn)
+		cause := "an initializer that does not return"
+		if m.exceeded != nil {
+			cause = m.exceeded.String()
+		}
+		m.Revive()
+		value = m.cut(fn, cause)
 	}
 	g.cell.value = value
 	if !m.starting { // it is as old as start-up, whatever loop it was first used in
@@ -86,9 +90,9 @@ func (m *Machine) initialize(fn *ir.Func) *global {
 		}
 		m.events = m.events[:events]
 	}
-	m.journal, m.open, m.watching, m.recovery, m.frame, m.dead, m.owner, m.detached = saved.journal, saved.open, saved.watching, saved.recovery, saved.frame, saved.dead, saved.owner, saved.detached
-	m.limit, m.rootLimit, m.site, m.exceeded = saved.limit+m.steps-saved.steps, saved.rootLimit, saved.site, saved.exceeded
-	g.busy, m.accesses, m.observer = false, saved.accesses, saved.observer
+	m.mode = outerMode
+	m.resume(outer, start)
+	g.busy = false
 	return g
 }
 
@@ -118,19 +122,13 @@ func (m *Machine) allowForOthers(g *global) {
 	if _, gone := g.cell.value.(*escaped); gone || m.dead {
 		return
 	}
-	if m.probing != "" {
-		if g.id != m.probing && !m.starting && m.program.assigned(g.id) {
-			m.expose(g, "")
-		}
-		return
-	}
 	if len(m.skipped) == 0 && m.root == nil && m.detached == 0 {
 		return
 	}
-	if m.root != nil && (g.cell.value == Zero{} || g.cell.value == True) && m.program.isSwitch(g.id) {
+	if m.root != nil && (g.cell.value == Zero{} || g.cell.value == True) && m.program.isSwitch(g.fn) {
 		m.expose(g, "a package that imports it")
 	}
-	w := m.program.writersOf(g.id)
+	w := m.program.writersOf(g.fn)
 	if w.reaching == nil {
 		return
 	}
@@ -164,6 +162,7 @@ func (m *Machine) expose(g *global, writer string) {
 	m.Escape(&Pointer{cell: g.cell})
 	if state, ok := g.cell.value.(*escaped); ok && writer != "" {
 		state.why.What = "the variable " + ShortName(g.id) + ", which " + writer + " may change"
+		state.why.Shared = true
 	}
 	g.busy = false
 }
@@ -183,7 +182,7 @@ func (m *Machine) skipMethods(t *ir.Type) {
 }
 
 func (m *Machine) addSkip(s skip) {
-	if m.probing != "" || slices.Contains(m.skipped, s) {
+	if slices.Contains(m.skipped, s) {
 		return
 	}
 	m.skipped = append(m.skipped, s)

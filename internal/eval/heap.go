@@ -27,7 +27,7 @@ type cell struct {
 	array     *array
 	global    *global // the variable whose start-up made it
 	site      *Site   // of a condition
-	watchers  []*callback
+	watchers  []watcher
 
 	stamp, slot int // scratch space for merges
 }
@@ -153,7 +153,7 @@ func (m *Machine) peek(c *cell, path []step) Value {
 		v = m.reveal(v)
 	}
 	if c.serial < m.detached && c.kind != localCell {
-		v = m.later(c, v)
+		v = m.later(c, path, v)
 	}
 	return m.resolve(v)
 }
@@ -218,7 +218,8 @@ func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 		m.Escape(v)
 		return
 	}
-	if m.log(c, path, kind); m.isOlder(c) {
+	m.log(c, path, kind)
+	if m.isOlder(c) {
 		m.lose(v)
 	}
 	if c.array != nil && !m.writeElement(c.array, v) {
@@ -228,13 +229,27 @@ func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 		v = m.Join(m.peek(c, path), v)
 	}
 	var lost []Value
+	wasEscaped := c.holdsEscaped && isEscapedAt(c.value, path)
 	m.set(c, m.replace(c.value, path, v, c.holdsEscaped, &lost))
-	m.changed(c)
+	if !wasEscaped {
+		m.changed(c, path...)
+	}
 	m.Escape(lost...)
 }
 
+// isEscapedAt reports whether a part of a value has certainly escaped, so that a write to it changes nothing that is known.
+func isEscapedAt(v Value, path []step) bool {
+	for _, s := range path {
+		if st, ok := v.(*Struct); ok {
+			v = st.Get(s.field)
+		}
+	}
+	_, isEscaped := v.(*escaped)
+	return isEscaped
+}
+
 // changed tells those who need to know that the program has written to a cell.
-func (m *Machine) changed(c *cell) {
+func (m *Machine) changed(c *cell, path ...step) {
 	c.written = m.next()
 	if c.container != nil {
 		c.container.written = c.written
@@ -242,7 +257,7 @@ func (m *Machine) changed(c *cell) {
 	if m.recovery != nil {
 		*m.recovery = append(*m.recovery, write{c, c.value})
 	}
-	m.notify(c)
+	m.notify(c, path)
 }
 
 // replace returns a value with a part of it replaced. What has escaped stays so, and what is stored there is added to lost.

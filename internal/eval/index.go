@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
@@ -115,14 +116,14 @@ func (m *Machine) arrayAddress(array, index Value, t *ir.Type) Value {
 
 func (m *Machine) evalSlice(n *ir.Node) Value {
 	operand := m.eval(n.Args[0])
-	bounds, known, written := [3]int{0, -1, -1}, true, []Value{operand}
+	limits, known, written := [3]int{0, -1, -1}, true, []Value{operand}
 	for i, arg := range n.Args[1:] {
 		if arg == nil {
 			continue
 		}
 		v := m.eval(arg)
-		if c := AsConst(v); c != nil && c.Int >= 0 && c.Int <= MaxString {
-			bounds[i] = int(c.Int)
+		if c := AsConst(v); c != nil && c.Int >= 0 && c.Int <= int64(bounds.Bytes.Limit) {
+			limits[i] = int(c.Int)
 		} else {
 			known, written = false, append(written, v)
 		}
@@ -131,7 +132,7 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 	if n.Type.Kind == ir.Slice {
 		operand = m.Single(operand)
 	}
-	low, high, limit := bounds[0], bounds[1], bounds[2]
+	low, high, limit := limits[0], limits[1], limits[2]
 	return m.mapChoice(operand, func(v Value) Value {
 		switch s, isSlice := v.(*Slice); {
 		case !known:
@@ -257,7 +258,7 @@ func (m *Machine) makeValue(t *ir.Type, args []Value) Value {
 		return m.NewMap()
 	}
 	if t.Kind == ir.Slice {
-		if c := AsConst(args[0]); c != nil && c.Int >= 0 && c.Int <= MaxList {
+		if c := AsConst(args[0]); c != nil && c.Int >= 0 && c.Int <= int64(bounds.Elements.Limit) {
 			m.steps += int(c.Int) / 16
 			s := m.NewSlice(slices.Repeat([]Value{Zero{}}, int(c.Int))...)
 			s.full = len(args) == 1
@@ -298,3 +299,6 @@ func (m *Machine) copyElements(to, from Value) Value {
 
 // Element returns the address of an element of a slice.
 func (m *Machine) Element(s Value, i int) Value { return m.elementAddress(s, Int(i)) }
+
+// At returns an element of a slice.
+func (m *Machine) At(s, index Value) Value { return m.index(ir.ListType, s, index) }

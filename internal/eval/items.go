@@ -214,3 +214,12 @@ func (m *Machine) IfThere(item Item, run func()) {
 		m.Maybe(run)
 	}
 }
+
+// IndexOf returns the index of one of the items of a slice. It is not known as a number, but it selects that item.
+func (m *Machine) IndexOf(v Value, item int) Value {
+	index := m.Unknown("a condition that is decided at run time")
+	if s, ok := v.(*Slice); ok && m.shapeOf(s) != nil && m.shapeOf(s) != lostShape {
+		index.position = &position{m.shapeOf(s), item}
+	}
+	return index
+}

@@ -28,6 +28,9 @@ type MapWatcher interface {
 	Lost(*Machine)
 }
 
+// unknownKey stands, in the log of accesses, for the entries whose keys are not known.
+const unknownKey = "?"
+
 // Absent returns the result of a look-up that finds nothing.
 func Absent() Value { return absent{} }
 
@@ -152,7 +155,7 @@ func (m *Machine) setEntry(mp *Map, key, v Value) {
 		}
 	default:
 		if mp.others == nil {
-			mp.others = &entry{cell: mp.newCell("?")}
+			mp.others = &entry{cell: mp.newCell(unknownKey)}
 		}
 		// A key may be an address, and ranging gives it back.
 		mp.others.key = m.Derived(key, mp.others.key)
@@ -197,7 +200,7 @@ func (m *Machine) find(v, key Value) Value {
 	var found Value = absent{}
 	if known {
 		if mp.state.serial <= m.watching {
-			m.accesses = append(m.accesses, access{mp.state, "=" + hash, reading}, access{mp.state, "?", reading})
+			m.accesses = append(m.accesses, access{mp.state, "=" + hash, reading}, access{mp.state, unknownKey, reading})
 		}
 		if e := mp.entries[hash]; e != nil {
 			found = m.peek(e.cell, nil)
@@ -340,7 +343,7 @@ func (m *Machine) CloneMap(v Value) Value {
 			to.entry(e.cell.key[1:], e.key).cell.value = m.peek(e.cell, nil)
 		}
 		if from.others != nil {
-			to.others = &entry{key: from.others.key, cell: to.newCell("?")}
+			to.others = &entry{key: from.others.key, cell: to.newCell(unknownKey)}
 			to.others.cell.value = m.peek(from.others.cell, nil)
 		}
 		return to

@@ -3,7 +3,9 @@ package eval
 import (
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/summary"
 )
 
 // A Model describes the code that the machine does not read but knows.
@@ -25,8 +27,10 @@ type Model struct {
 
 	// The rest may be nil.
 
-	// Spare reports whether a function that has been found [Heavy] is not to be followed again.
-	Spare func(*ir.Func) bool
+	// Changes says which arguments a builtin writes through. One that is not listed only reads them.
+	Changes map[string]summary.Access
+	// Bound returns a bound for the calls of a function that leads to a goal, or nil if they are to be followed whole.
+	Bound func(*ir.Func) *bounds.Bound
 	// Made is told of each struct literal that is evaluated.
 	Made func(*Machine, *Struct)
 	// Escaping is told of each struct and native value that reaches code which is not followed, before it is forgotten.

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
@@ -18,23 +19,77 @@ type Observer interface {
 	Operating(n *ir.Node, t *ir.Type, operands []Value) Value
 	// Losing is told of values whose further use the machine will not see.
 	Losing(values []Value)
+	// Refused is told that a call which it has left to proceed is not followed after all.
+	Refused(cause string)
 	// Panicking is told that the current path ends in a panic that nothing recovers from.
 	Panicking()
 }
 
-// Observe runs code as it would run at some later time, and then puts everything back. It returns the bound that was passed, or "".
+// Observe runs code as it would run at some later time, and then puts everything back. It returns the bound that was passed, or nil.
 //
-// Whatever exists by now may have changed by then. Functions, addresses and text are taken to stay as they are. All else
-// is unknown, and so is any package variable that a function may change. The model is told of nothing.
-func (m *Machine) Observe(o Observer, steps int, run func()) (exceeded string) {
-	saved := *m
-	m.observer, m.detached, m.frame, m.recovery, m.watching, m.inCallback, m.interrupted = o, m.next(), nil, nil, 0, false, nil
-	m.accesses = nil // the loops in progress must find their own as they left them
+// Whatever exists by now may have changed by then. Functions, addresses and text are taken as they are, which
+// [Machine.Relying] keeps track of. All else is unknown, and so is any package variable that a function may change.
+// The model is told of nothing.
+func (m *Machine) Observe(o Observer, steps *bounds.Bound, run func()) (exceeded *bounds.Bound) {
+	outer, costs := m.mode, m.costs
+	m.mode = mode{observer: o, detached: m.next(), relied: outer.relied}
 	exceeded = m.Try(steps, run)
-	m.accesses = saved.accesses
-	m.observer, m.detached, m.frame, m.recovery = saved.observer, saved.detached, saved.frame, saved.recovery
-	m.watching, m.inCallback, m.interrupted, m.rerunSteps = saved.watching, saved.inCallback, saved.interrupted, saved.rerunSteps
+	m.mode, m.costs = outer, costs
 	return exceeded
+}
+
+// A Reliance is the older memory that some observed calls have taken to stay as it was.
+type Reliance struct {
+	// OnParameter says that some of it was unknown, and that a caller of the root may know it.
+	OnParameter bool
+	// IsSecond says that the calls have been made before, and that what they relied on then has changed.
+	IsSecond bool
+
+	places []relied
+}
+
+type relied struct {
+	cell  *cell
+	path  []step
+	value Value
+}
+
+// Relying runs some code that makes observed calls, and returns what they relied on.
+func (m *Machine) Relying(run func()) *Reliance {
+	outer, r := m.relied, new(Reliance)
+	m.relied = r
+	run()
+	m.relied = outer
+	return r
+}
+
+func (r *Reliance) add(c *cell, path []step, v Value) {
+	isKnown := func(other relied) bool { return other.cell == c && slices.Equal(other.path, path) }
+	if r != nil && !slices.ContainsFunc(r.places, isKnown) {
+		r.places = append(r.places, relied{c, path, v})
+	}
+}
+
+// Holds reports whether all of that memory is still as it was, on the current path.
+// A place that is found changed for the second time keeps changing, and no later call relies on it.
+func (m *Machine) Holds(r *Reliance) bool {
+	holds := true
+	for _, p := range r.places {
+		if p.cell.value != nil && !same(m.resolve(m.rawAt(p.cell.value, p.path)), p.value) {
+			holds = false
+			if r.IsSecond {
+				m.unstable[firstField(p.cell, p.path)] = true
+			}
+		}
+	}
+	return holds
+}
+
+func firstField(c *cell, path []step) field {
+	if len(path) == 0 {
+		return field{cell: c}
+	}
+	return field{c, path[0]}
 }
 
 // Observing reports whether [Machine.Observe] is in progress.
@@ -64,9 +119,14 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 		switch {
 		case builtin != nil:
 			return m.callBuiltin(builtin, c)
-		case code != nil && code.Code().Params == len(c.Args) && m.refusal(code, c.Args) == "":
-			return m.enter(code, closure, c.Types, c.Args)
-		case closure != nil:
+		case code != nil && code.Code().Params == len(c.Args):
+			cause := m.refusal(code, c.Args)
+			if cause == "" {
+				return m.enter(code, closure, c.Types, c.Args)
+			}
+			m.observer.Refused(cause)
+		}
+		if closure != nil {
 			m.Escape(closure.captured...)
 		}
 		return c.Unfollowed()
@@ -93,28 +153,12 @@ func (p *Program) mayChange(variable *ir.Func) bool {
 	if variable.Exported && !p.closed && !variable.Unit.Library {
 		return true
 	}
-	return slices.ContainsFunc(p.Users(variable.ID), func(user *ir.Func) bool {
-		return slices.ContainsFunc(user.Uses(), func(use ir.Use) bool { return use.Variable == variable.ID })
-	})
+	return len(p.writersOf(variable).direct) > 0
 }
 
 // isOpen reports whether a map may have entries that the machine does not hold.
 func (m *Machine) isOpen(mp *Map) bool {
 	return mp.Watcher != nil || m.isOlder(mp.state) && m.mayChangeLater(mp.state)
-}
-
-// Signature returns the type of a function value, less any receiver that is bound, or nil if it is not known.
-func (m *Machine) Signature(f Value) *ir.Type {
-	switch f := f.(type) {
-	case *Closure:
-		return f.Func.Code().Signature.Substitute(f.types.lookup)
-	case *Func:
-		if code := m.program.Func(f.ID); f.Signature == nil && code != nil {
-			return code.Code().Signature
-		}
-		return f.Signature
-	}
-	return nil
 }
 
 // Reaching returns the given IDs, and those of all the functions and variables that mention one, directly or not.
@@ -163,22 +207,28 @@ func (m *Machine) observedVariable(id string) *ir.Func {
 func (m *Machine) mayChangeLater(c *cell) bool { return c.global == nil }
 
 // later returns what a value that is read from older memory is in [Machine.Later] and [Machine.Observe].
-func (m *Machine) later(c *cell, v Value) Value {
+func (m *Machine) later(c *cell, path []step, v Value) Value {
 	if !m.mayChangeLater(c) {
 		return v
 	}
+	isFixed := true
 	switch v := v.(type) {
 	case Zero:
-		return m.Unknown("state that may change while the program serves")
+		isFixed = false
 	case *Struct, *Slice, *Choice:
-		if m.observer != nil {
-			return m.Unknown("state that may change while the program serves")
-		}
+		isFixed = m.observer == nil
 	case *Const:
-		if v.Kind != ir.String || v.Text == "" {
-			return m.Unknown("state that may change while the program serves")
+		isFixed = v.Kind == ir.String && v.Text != ""
+	case *Unknown:
+		if m.relied != nil && v.Why.Parameter {
+			m.relied.OnParameter = true
 		}
+		return v
 	}
+	if !isFixed || m.observer != nil && m.unstable[firstField(c, path)] {
+		return m.Unknown("state that may change while the program serves")
+	}
+	m.relied.add(c, path, v)
 	return v
 }
 

@@ -7,14 +7,15 @@ import (
 	"math"
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
 // Made returns a string that was made from the given values. It is placed where
 // the outermost of them was written, which is where a reader would look for it.
 func (m *Machine) Made(text string, from ...Value) Value {
-	if m.steps += len(text) / 256; len(text) > MaxString {
-		return m.PastBound(MaxString, "bytes in one string")
+	if m.steps += len(text) / 256; len(text) > bounds.Bytes.Limit {
+		return m.PastBound(bounds.Bytes)
 	}
 	c := &Const{Kind: ir.String, Text: text, Site: m.site}
 	for _, v := range from {
@@ -113,8 +114,8 @@ func (m *Machine) compute(op token.Token, t *ir.Type, a, b *Const) Value {
 	var order int
 	switch {
 	case t.Kind == ir.String && op == token.ADD:
-		if len(a.Text)+len(b.Text) > MaxString {
-			return m.PastBound(MaxString, "bytes in one string")
+		if len(a.Text)+len(b.Text) > bounds.Bytes.Limit {
+			return m.PastBound(bounds.Bytes)
 		}
 		return m.Made(a.Text+b.Text, a, b)
 	case t.Kind == ir.String && (a.Soft() || b.Soft()):
@@ -190,7 +191,7 @@ func (m *Machine) Equal(x, y Value) Value {
 	if IsZero(x) {
 		x, y = y, x
 	}
-	if _, isChoice := x.(*Choice); leafCount(x)*leafCount(y) > maxLeaves {
+	if _, isChoice := x.(*Choice); leafCount(x)*leafCount(y) > bounds.Leaves.Limit {
 		return m.Computed(x, y)
 	} else if isChoice {
 		return m.mapChoice(x, func(x Value) Value { return m.Equal(x, y) })

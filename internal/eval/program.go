@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/summary"
 )
 
 // A Program is the code that one package can reach: its own, and that of all that it imports.
@@ -14,14 +16,14 @@ type Program struct {
 	// closed says that the package is a command, so that no other code can call into the program.
 	closed bool
 
-	byPath  map[string]*ir.Unit
-	callees map[string]callee
-	users   map[string][]*ir.Func
-	leading map[string]bool
-	toGoal  map[string]bool
-	barren  map[*ir.Func]bool
-	writers map[string]*writers
-	prober  *Machine
+	byPath    map[string]*ir.Unit
+	callees   map[string]callee
+	users     map[string][]*ir.Func
+	leading   map[string]bool
+	toGoal    map[string]bool
+	textOnly  map[*ir.Func]bool
+	writers   map[*ir.Func]*writers
+	summaries *summary.Analysis
 }
 
 // A callee is what runs for a call of a declared function. Both fields are nil if nothing is known of it.
@@ -34,8 +36,10 @@ type callee struct {
 func NewProgram(model *Model, units []*ir.Unit, isCommand bool) *Program {
 	p := &Program{
 		model: model, units: units, closed: isCommand, byPath: make(map[string]*ir.Unit),
-		barren: make(map[*ir.Func]bool), callees: make(map[string]callee), users: make(map[string][]*ir.Func), writers: make(map[string]*writers),
+		callees: make(map[string]callee), users: make(map[string][]*ir.Func),
+		textOnly: make(map[*ir.Func]bool), writers: make(map[*ir.Func]*writers),
 	}
+	p.summaries = summary.New(summarized{p})
 	for _, unit := range units {
 		p.byPath[unit.Path] = unit
 	}
@@ -107,23 +111,38 @@ func (p *Program) reaching(ids []string, methods bool) map[string]bool {
 }
 
 // Leads reports whether a function mentions one of the model's goals or means, directly or by way of others.
-func (p *Program) Leads(fn *ir.Func) bool {
+func (p *Program) Leads(fn *ir.Func) bool { return p.isAmong(fn, p.leadingIDs()) }
+
+func (p *Program) leadingIDs() map[string]bool {
 	if p.leading == nil {
-		p.leading = p.reaching(slices.Concat(p.goals(), p.model.Means), false)
+		p.leading = p.reaching(slices.Concat(p.Goals(), p.model.Means), false)
 	}
-	return p.isAmong(fn, p.leading)
+	return p.leading
 }
 
 // LeadsToGoal is like [Program.Leads], for the goals alone.
 func (p *Program) LeadsToGoal(fn *ir.Func) bool {
 	if p.toGoal == nil {
-		p.toGoal = p.reaching(p.goals(), false)
+		p.toGoal = p.reaching(p.Goals(), false)
 	}
 	return p.isAmong(fn, p.toGoal)
 }
 
-// goals returns the model's goals. In place of a type that is only data, it has the variables that mention it and the functions that make one.
-func (p *Program) goals() (ids []string) {
+// MentionsGoal reports whether a function's own code mentions a goal, or a library's function that leads to one.
+func (p *Program) MentionsGoal(fn *ir.Func) bool {
+	return p.LeadsToGoal(fn) && slices.ContainsFunc(fn.Refs, func(id string) bool {
+		if slices.Contains(p.model.Data, id) {
+			return fn.Role == ir.Variable || makes(fn.Code().Body, id)
+		}
+		if other := p.Func(id); other != nil && other.Unit.Library && p.toGoal[id] {
+			return true
+		}
+		return p.toGoal[id] && slices.Contains(p.model.Goals, id)
+	})
+}
+
+// Goals returns the model's goals. In place of a type that is only data, it has the variables that mention it and the functions that make one.
+func (p *Program) Goals() (ids []string) {
 	for _, id := range p.model.Goals {
 		if !slices.Contains(p.model.Data, id) {
 			ids = append(ids, id)
@@ -155,37 +174,33 @@ func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
 	return ids[fn.ID] && (fn.Role != ir.Literal || slices.ContainsFunc(fn.Refs, func(id string) bool { return ids[id] || slices.Contains(p.model.Data, id) }))
 }
 
-// Start returns a machine that has initialized the program's variables and run its init functions.
-func (p *Program) Start() *Machine { return p.start("") }
-
 // Idle returns a machine that has run nothing. It is enough for [Machine.Observe], which relies on no function's having run.
 func (p *Program) Idle() *Machine {
 	return &Machine{
-		program: p, model: p.model, globals: make(map[string]*global), callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool),
-		turns: make(map[*ir.Func]turn), wasted: make(map[*ir.Func]int), costly: make(map[*ir.Func]int), supposed: make(map[string]Value),
+		program: p, model: p.model, costs: newCosts(), globals: make(map[string]*global), supposed: make(map[string]Value),
+		callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool), unstable: make(map[field]bool),
 	}
 }
 
-func (p *Program) start(probing string) *Machine {
+// Start returns a machine that has initialized the program's variables and run its init functions.
+func (p *Program) Start() *Machine {
 	m := p.Idle()
-	m.probing, m.starting = probing, true
-	if probing != "" {
-		quiet := *p.model
-		quiet.Made, quiet.Escaping, quiet.Ending = nil, nil, nil
-		m.model = &quiet
-	}
-	m.limit, m.rootLimit = MaxSteps, MaxSteps
+	m.starting, m.limit, m.rootLimit = true, bounds.Root.Limit, bounds.Root.Limit
 	for _, unit := range p.units {
 		for _, fn := range unit.Content().Funcs {
 			switch {
 			case fn.Role == ir.Init:
 				m.site = Site{Func: fn, Pos: fn.Pos}
-				m.follow(fn, nil, nil, nil)
+				m.follow(invocation{fn: fn})
 			case fn.Role == ir.Variable && !unit.Library && (p.Leads(fn) || slices.ContainsFunc(fn.Refs, p.isOwnCode)):
 				// Its value may depend on when it is computed. That of any other is computed on first use.
 				m.global(fn.ID, false)
 			}
-			if m.dead { // the program cannot start, which is for the compiler's users to find out
+			switch exceeded := m.exceeded; {
+			case exceeded != nil:
+				m.Revive()
+				m.cut(fn, exceeded.String())
+			case m.dead: // the program cannot start, which is for the compiler's users to find out
 				m.Revive()
 				m.skip(fn)
 			}

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
@@ -39,7 +40,7 @@ func (m *Machine) execRange(n *ir.Node) {
 			}
 			m.Repeat(func() { round(m.Derived(over), m.Derived(over)) })
 		case shuffled:
-			m.inAnyOrder(visits, mp, round)
+			m.inAnyOrder(n, visits, mp, round)
 		default:
 			for _, v := range visits {
 				m.visit(v, round)
@@ -107,11 +108,11 @@ func (m *Machine) visits(t *ir.Type, over Value) (visits []visit, shuffled, know
 		return nil, false, false
 	}
 	switch c := AsConst(over); {
-	case t.Kind == ir.Array && t.Detail().Len <= MaxRounds:
+	case t.Kind == ir.Array && t.Detail().Len <= int64(bounds.Rounds.Limit):
 		for i := range int(t.Detail().Len) {
 			add(Int(i), m.part(over, step{index: i}))
 		}
-	case c == nil || c.Soft() || t.Kind == ir.Array || c.Int > MaxRounds || t.Kind == ir.Chan:
+	case c == nil || c.Soft() || t.Kind == ir.Array || c.Int > int64(bounds.Rounds.Limit) || t.Kind == ir.Chan:
 		return nil, false, false
 	case t.Kind == ir.Int:
 		for i := range int(c.Int) {
@@ -130,7 +131,7 @@ func (m *Machine) visits(t *ir.Type, over Value) (visits []visit, shuffled, know
 // It runs them one after another, and looks at what each touched. If none depends
 // on another, any order gives the same result, except in the slices that several append to.
 // Otherwise it starts again, with a loop in which each round is any one of them.
-func (m *Machine) inAnyOrder(visits []visit, over *Map, round func(key, v Value)) {
+func (m *Machine) inAnyOrder(n *ir.Node, visits []visit, over *Map, round func(key, v Value)) {
 	if len(visits) == 0 {
 		return
 	}
@@ -142,7 +143,7 @@ func (m *Machine) inAnyOrder(visits []visit, over *Map, round func(key, v Value)
 	order := newOrderCheck(m.next())
 	for _, v := range visits {
 		order.add(m.watch(func() { m.visit(v, round) }))
-		if m.exceeded != "" {
+		if m.exceeded != nil {
 			return
 		}
 		if jumped := m.open > before.open+1 || m.dead; jumped && len(visits) > 1 {
@@ -164,13 +165,27 @@ func (m *Machine) inAnyOrder(visits []visit, over *Map, round func(key, v Value)
 	m.undoTo(before.journal)
 	m.forgetSince(before)
 	m.dead = false
+	// To tell so many entries apart costs their square, and text that is made from them would not be known anyway.
+	isTooVaried := len(visits) > bounds.Leaves.Limit && m.onlyReports(n.Args[1])
 	m.Repeat(func() {
-		if grew {
+		switch {
+		case grew:
 			round(m.Derived(over), m.Derived(over))
-			return
+		case isTooVaried:
+			round(m.anyEntry(visits))
+		default:
+			m.anyVisit(visits, round)
 		}
-		m.anyVisit(visits, round)
 	})
+}
+
+// anyEntry returns an unknown key and value that stand for those of all the visits.
+func (m *Machine) anyEntry(visits []visit) (key, v Value) {
+	keys, values := make([]Value, len(visits)), make([]Value, len(visits))
+	for i, visit := range visits {
+		keys[i], values[i], _ = visit.give()
+	}
+	return m.PastBound(bounds.Leaves, keys...), m.PastBound(bounds.Leaves, values...)
 }
 
 func (m *Machine) anyVisit(visits []visit, round func(key, v Value)) {

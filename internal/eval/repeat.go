@@ -1,6 +1,10 @@
 package eval
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/bounds"
+)
 
 // This file runs code that the program runs an unknown number of times.
 //
@@ -26,11 +30,11 @@ func (m *Machine) isPlaceholder(u *Unknown) bool { return u.position == &placeho
 var placeholderMark position
 
 // Repeat runs code that the program may run any number of times, or never.
-func (m *Machine) Repeat(body func()) { m.repeat(body, MaxSteps) }
+func (m *Machine) Repeat(body func()) { m.repeat(body, false) }
 
 // repeat returns the older memory that the body may change, and its accesses in the last round.
-// A round of more than longRound steps is taken to stand for all later ones.
-func (m *Machine) repeat(body func(), longRound int) (changed []*Pointer, accesses []access) {
+// With atMostOnce set, there is no second round to see what the first has changed.
+func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, accesses []access) {
 	if m.dead {
 		return nil, nil
 	}
@@ -38,24 +42,25 @@ func (m *Machine) repeat(body func(), longRound int) (changed []*Pointer, access
 	m.open++
 	var variants []*variant
 	for round := 0; ; round++ {
-		before, steps := m.checkpoint(), m.steps
+		before := m.checkpoint()
 		accesses = m.watch(func() {
 			body()
 			m.followPlaceholders(variants)
 		})
 		if m.dead { // no round gets to its end, so there is no second one
-			m.dead = m.exceeded != ""
-			if m.undoTo(mark); round == 0 || m.dead {
+			m.dead = m.exceeded != nil
+			m.undoTo(mark)
+			if round == 0 || m.dead {
 				break
 			}
 			// The placeholders have made it seem so, which says nothing of what the real rounds changed.
-			m.exceed(maxWidenings, "tries at the steady state of a loop")
+			m.exceed(bounds.Widenings)
 			break
 		}
 		changes := m.changesSince(before.journal)
 		m.undoTo(before.journal)
 		carried := accesses // what the next round would see of this one
-		if m.steps-steps > longRound {
+		if atMostOnce {
 			carried = nil
 		}
 		stable, places := m.widen(&variants, changes, start, carried)
@@ -66,10 +71,12 @@ func (m *Machine) repeat(body func(), longRound int) (changed []*Pointer, access
 			final := slices.DeleteFunc(m.changesSince(mark), func(w write) bool { return w.cell.kind == factCell })
 			m.undoTo(mark)
 			m.apply(m.combine(m.newCondition(), final, nil))
+			m.forgetFirstTexts(variants)
 			break
 		}
-		if m.forgetSince(before); round == maxWidenings {
-			m.exceed(maxWidenings, "tries at the steady state of a loop")
+		m.forgetSince(before)
+		if round == bounds.Widenings.Limit {
+			m.exceed(bounds.Widenings)
 			break
 		}
 	}
@@ -282,5 +289,20 @@ func (m *Machine) narrow(variants []*variant) {
 			now = m.among(leaves)
 		}
 		m.set(v.cell, m.replace(v.cell.value, v.path, now, false, new([]Value)))
+	}
+}
+
+// forgetFirstTexts leaves wholly unknown a string that the rounds build on. What it is after no rounds at all, as a
+// name is before its first letter, would otherwise be shown as one that the program uses.
+func (m *Machine) forgetFirstTexts(variants []*variant) {
+	for _, v := range variants {
+		if first := AsConst(v.first); first == nil || first.Int != 0 || first.Float != 0 || v.cell.value == nil {
+			continue
+		}
+		now := m.rawAt(v.cell.value, v.path)
+		isOther := func(leaf Value) bool { _, isUnknown := leaf.(*Unknown); return !isUnknown && !same(leaf, v.first) }
+		if m.firstUnknown(now) != nil && !slices.ContainsFunc(m.Alternatives(now), isOther) {
+			m.set(v.cell, m.replace(v.cell.value, v.path, m.Derived(now), false, new([]Value)))
+		}
 	}
 }

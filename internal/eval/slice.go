@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/toolvet/toolvet/internal/bounds"
 )
 
 // A Slice is a slice that is not certainly nil.
@@ -195,8 +197,8 @@ func (m *Machine) writeElement(a *array, v Value) bool {
 	return true
 }
 
-// spoilTwins makes the elements of an array's twins unknown from an index on.
-func (m *Machine) spoilTwins(a *array, from int) {
+// spoilTwins makes the elements of an array's twins unknown from an index on, but for those that are spared.
+func (m *Machine) spoilTwins(a *array, from int, spared ...*array) {
 	if a.twins == nil || a.twins.longest <= from && !a.shifted {
 		return
 	}
@@ -206,7 +208,7 @@ func (m *Machine) spoilTwins(a *array, from int) {
 	if count := AsConst(a.alone.value); count != nil && int(count.Int) == len(a.twins.arrays) {
 		return
 	}
-	if from == 0 {
+	if from == 0 && spared == nil {
 		m.set(a.alone, Int(len(a.twins.arrays)))
 	}
 	m.steps += len(a.twins.arrays) / 64
@@ -215,7 +217,7 @@ func (m *Machine) spoilTwins(a *array, from int) {
 		if a.shifted || twin.shifted {
 			first = 0
 		}
-		if twin != a && twin.state.value != nil && first < min(twin.len(), twin.lostFrom()) {
+		if twin != a && twin.state.value != nil && first < min(twin.len(), twin.lostFrom()) && !slices.Contains(spared, twin) {
 			m.log(twin.state, nil, writing)
 			m.set(twin.state, &spoiled{first})
 			m.changed(twin.state)
@@ -265,14 +267,14 @@ func (m *Machine) AppendItems(v Value, added Items) Value {
 		return v
 	}
 	values, exact := added.Exact()
-	if s, ok := v.(*Slice); ok && m.shapeOf(s) == nil && exact && s.high+len(values) <= MaxList {
+	if s, ok := v.(*Slice); ok && m.shapeOf(s) == nil && exact && s.high+len(values) <= bounds.Elements.Limit {
 		if quick := m.appendExactly(s, values); quick != nil {
 			return quick
 		}
 	}
 	known := m.Items(v)
-	if len(known.List)+len(added.List) > MaxList {
-		return m.PastBound(MaxList, "elements in one slice", append(values, v)...)
+	if len(known.List)+len(added.List) > bounds.Elements.Limit {
+		return m.PastBound(bounds.Elements, append(values, v)...)
 	}
 	// What may be added to may be overwritten there, unless it has no room.
 	var shared Value = Zero{}
@@ -297,7 +299,14 @@ func (m *Machine) AppendItems(v Value, added Items) Value {
 // spoilTwinsPast allows for an append to s that writes to its spare capacity.
 func (m *Machine) spoilTwinsPast(s *Slice) {
 	end := s.high
+	var shorter []*array
 	if form := m.shapeOf(s); form != nil {
+		// However long it really is, it is no shorter than those that it grew from.
+		for _, v := range ancestry(s) {
+			if ancestor, ok := v.(*Slice); ok && ancestor.len() == ancestor.array.len() {
+				shorter = append(shorter, ancestor.array)
+			}
+		}
 		end = s.low
 		for _, maybe := range form.maybe {
 			if !maybe {
@@ -305,7 +314,7 @@ func (m *Machine) spoilTwinsPast(s *Slice) {
 			}
 		}
 	}
-	m.spoilTwins(s.array, end)
+	m.spoilTwins(s.array, end, shorter...)
 	if a := s.array; s.high < min(a.len(), a.lostFrom()) {
 		m.log(a.state, nil, writing)
 		m.set(a.state, &spoiled{s.high})

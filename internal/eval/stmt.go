@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
@@ -9,8 +10,9 @@ func (m *Machine) exec(n *ir.Node) {
 	if m.dead {
 		return
 	}
-	if m.steps++; m.steps > m.limit {
-		m.exceeded, m.dead = outOfSteps, true
+	m.steps++
+	if m.steps > m.limit {
+		m.exceed(bounds.Root) // whoever set the limit knows which bound it stands for
 		return
 	}
 	switch n.Op {
@@ -43,19 +45,11 @@ func (m *Machine) exec(n *ir.Node) {
 		m.frame.deferred = append(m.frame.deferred, d)
 		m.set(d.due, True)
 	case ir.OpGo:
-		m.goCall(m.evalAll(n.Args))
+		call := m.evalAll(n.Args)
+		m.goCall(call[0], call[1:])
 	default:
 		m.eval(n)
 	}
-}
-
-// goCall starts a goroutine, which may run at any time from now on.
-func (m *Machine) goCall(call []Value) {
-	if len(call) == 1 {
-		m.Escape(call[0])
-		return
-	}
-	m.Escape(&Native{Builtin(func(c *Call) Value { return c.Call(call[0], call[1:]...) })})
 }
 
 func (m *Machine) setLocal(slot int, v Value) {
@@ -161,7 +155,7 @@ func (m *Machine) execLoop(n *ir.Node) {
 	open := m.open
 	for i := 0; !m.dead; i++ {
 		someLeft := m.open > open
-		if i == MaxRounds || someLeft && (n.Args[0] == nil || i > maxUncertainRounds) {
+		if i == bounds.Rounds.Limit || someLeft && (n.Args[0] == nil || i > maxUncertainRounds) {
 			break
 		}
 		switch cond := test(); {

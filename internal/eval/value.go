@@ -123,6 +123,8 @@ type Why struct {
 	What string
 	// Parameter says that a caller of the function under evaluation may know the value.
 	Parameter bool
+	// Shared says that it is in a package variable, which a caller may have set.
+	Shared bool
 	// Outcome says that the value is what a call happened to give, and not a setting that someone chooses.
 	Outcome bool
 }

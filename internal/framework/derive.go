@@ -18,6 +18,8 @@ type deriver struct {
 	rebuilder ir.Rebuilder
 	options   schema.Options
 	derived   map[string]*derived
+	// reflected has the inputs that the current root has derived, in order.
+	reflected []*derived
 }
 
 // A derived is a schema that a library makes from a type. It is the note on that schema's JSON.
@@ -72,6 +74,9 @@ func (env *env) derive(m *eval.Machine, t *ir.Type, key any, build func(types.Ty
 		d = build(env.rebuilder.Type(t))
 		d.ours, d.from, env.derived[id] = t.SeenIn(env.Package), t, d
 	}
+	if d.results[schema.Input] != nil && key == nil { // only a reflector's result is the program's to take apart
+		env.reflected = append(env.reflected, d)
+	}
 	e := &library.Encoded{Tree: d.tree, Remarks: []library.Remark{{Reordered: true}}}
 	if d.unresolved {
 		e.Remarks = []library.Remark{{Why: m.Unknown("the type " + eval.ShortName(t.ID()) + ", whose schema the library cannot be seen to give").Why}}
@@ -122,4 +127,18 @@ func afterEdits(result *schema.Result, before, after *jsontree.Value) *schema.Re
 		return result.Schema != nil && !p.InTag && (p.Field == nil || !unchanged(p.Field))
 	})
 	return &edited
+}
+
+// copiedFrom returns the latest derivation whose properties have all been copied into a schema, or nil.
+func (env *env) copiedFrom(tree *jsontree.Value) *derived {
+	properties := tree.Get("properties")
+	for _, d := range slices.Backward(env.reflected) {
+		own := d.tree.Get("properties").Pairs()
+		isMissing := func(p jsontree.Member) bool { return properties.Get(p.Key) == nil }
+		isIntact := func(p jsontree.Member) bool { return jsontree.Equal(properties.Get(p.Key), p.Value) }
+		if !slices.ContainsFunc(own, isMissing) && slices.ContainsFunc(own, isIntact) {
+			return d
+		}
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -178,7 +179,7 @@ func einoToolName(m *eval.Machine, tool eval.Value) (name eval.Value) {
 	}
 	name = m.Computed(tool)
 	if _, isOwn := tool.(*eval.Interface); isOwn {
-		m.Try(eval.MaxHelper, func() {
+		m.Try(bounds.Helper, func() {
 			results := m.Invoke(tool, "Info", m.Unknown("a context"))
 			m.Assume(m.IsZeroValue(m.Extract(results, 1)), true)
 			if v := m.Field(m.Load(m.Extract(results, 0)), "Name"); !m.Dead() {

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/mod/semver"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -17,6 +17,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker"
+	"github.com/toolvet/toolvet/internal/summary"
 )
 
 // Input is what is known of one package and of all that it imports.
@@ -32,11 +33,12 @@ type Input struct {
 	Conversions []Conversion
 	// Wrappers has the functions with a register directive, by ID.
 	Wrappers map[string]*marker.Wrapper
-	// Traced lists the tools whose handlers its imports have called, and Prints the stray prints that they have found.
+	// Open lists the functions of its imports that leave a definition to their callers.
+	Open []Open
+	// Traced lists the handlers that its imports have called.
 	Traced []Traced
-	Prints []entry.Effect
-	// Heavy lists, by ID, the functions of its imports that take long to follow.
-	Heavy []string
+	// NamedElsewhere reports whether any code outside the program may refer to a function.
+	NamedElsewhere func(*ir.Func) bool
 	// SkipHandlers says that nobody will see findings about the package.
 	SkipHandlers bool
 }
@@ -50,7 +52,9 @@ type env struct {
 	handlers
 
 	prints []printCall
-	model  *eval.Model
+	// subcommands holds the cobra commands that the current root has added to others.
+	subcommands []eval.Value
+	model       *eval.Model
 	// fallbacks has, by package, what stands in for each function that has no description of its own.
 	fallbacks map[string]eval.Builtin
 }
@@ -61,19 +65,18 @@ func newEnv(in Input) *env {
 	env.model.Fallback, env.model.Escaping, env.model.Ending = env.fallback, env.escaping, env.ending
 	env.model.Made = env.made
 	env.initDeriver()
-	env.forms, env.accounts = make(map[string]*form), make(map[*eval.Origin]int)
+	env.forms, env.accounts, env.strangers = make(map[string]*form), make(map[*eval.Origin]int), make(map[eval.Value]*server)
 	for _, f := range frameworks {
 		if _, used := in.Versions[f.module]; used || f.packages == nil || f.module == googleModule {
 			f.install(env)
 		}
 	}
 	env.installWrappers()
+	env.installCobra()
 	env.watchEncoding()
 	env.watchStdout()
-	env.traces, env.inherited = make(map[traceKey]*trace), make(map[entry.Place][]entry.Effect)
-	for _, t := range in.Traced {
-		env.inherited[t.Place] = t.Prints
-	}
+	env.kept = make(map[TraceKey]bool)
+	env.initHandlers()
 	return env
 }
 
@@ -124,7 +127,7 @@ func Returned(pass *analysis.Pass, decl *ast.FuncDecl) (tree *jsontree.Value) {
 		if fn.Pos != decl.Name.Pos() || fn.Code().Results != 1 {
 			continue
 		}
-		m.Run(fn, nil, func(result eval.Value) {
+		m.Run(fn, bounds.Root, nil, func(result eval.Value) {
 			if m.Dead() {
 				return
 			}
@@ -134,4 +137,11 @@ func Returned(pass *analysis.Pass, decl *ast.FuncDecl) (tree *jsontree.Value) {
 		})
 	}
 	return tree
+}
+
+// changesReceiver says of some builtins that they store their arguments in their receiver.
+func (env *env) changesReceiver(ids ...string) {
+	for _, id := range ids {
+		env.model.Changes[id] = summary.Access{Changes: []int{0}, Keeps: true}
+	}
 }

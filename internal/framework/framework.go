@@ -35,6 +35,9 @@ func init() {
 	}
 }
 
+// serverModules are the frameworks whose tools go to a server, where code can still edit or remove them.
+var serverModules = []string{goSDK.module, mcpGo.module, mcpGolang.module}
+
 // ownRegistry serves tools that markers have already declared.
 const ownRegistry = "github.com/toolvet/toolvet/registry"
 

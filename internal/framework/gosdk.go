@@ -59,7 +59,6 @@ func installGoSDK(env *env) {
 			return nil
 		},
 		"Server.AddReceivingMiddleware": func(c *eval.Call) eval.Value {
-			c.Keep(c.Arg(1))
 			if len(c.Program().Users(listToolsResult.Elem().ID())) == 0 {
 				return nil // no code can get at the list
 			}

@@ -1,6 +1,9 @@
 package framework
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
@@ -11,62 +14,106 @@ import (
 
 // This file pairs tools with their handlers, for package handling to call.
 
-// A Traced is a tool whose handler has been called. The packages that import this one need not call it again.
+// A Traced is a handler that has been called. The packages that import this one need not call it again.
 type Traced struct {
-	Place  entry.Place
+	Key    TraceKey
 	Prints []entry.Effect
+	Gap    *entry.Gap
 }
+
+// A TraceKey tells apart the calls that may come out differently. One registration may be evaluated many times.
+type TraceKey [sha256.Size]byte
 
 // handlers is what is known of a program's handlers.
 type handlers struct {
 	tracer *handling.Tracer
-	traces map[traceKey]*trace
-	// inherited has the prints of the tools that an import has traced.
-	inherited map[entry.Place][]entry.Effect
-	traced    []Traced
+	traces map[TraceKey]*trace // those of the imports included
 	// paired has the handler that each tool of the current root was last seen beside.
 	paired map[*eval.Origin]eval.Value
 }
 
-// A traceKey tells apart the calls that may come out differently. One registration may be evaluated many times.
-type traceKey struct {
-	tool, schemas string
-	validated     bool
-	code          *ir.Func
-}
-
 type trace struct {
-	handling *entry.Handling
+	handling *entry.Handling // nil if an import has judged it
 	prints   []entry.Effect
+	gap      *entry.Gap
+	// relied is the memory that the handler has captured, and that was taken to stay as it is.
+	relied *eval.Reliance
 }
 
-func (env *env) locate(site eval.Site, stack *eval.Stack) entry.Spot {
-	return entry.Spot{Place: place(site), Pos: env.nearest(stack, site)}
+func (env *env) initHandlers() {
+	env.traces, env.paired = make(map[TraceKey]*trace), make(map[*eval.Origin]eval.Value)
+	for _, t := range env.Traced {
+		env.traces[t.Key] = &trace{prints: t.Prints, gap: t.Gap, relied: new(eval.Reliance)}
+	}
 }
 
-// traceHandler calls a tool's handler and notes what it does. It returns the handler's writes to standard output.
-func (env *env) traceHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) []entry.Effect {
-	if env.SkipHandlers || e.Kind != entry.Tool || e.Reason != "" {
-		return nil
+// traced returns the handlers that were called here, and that a caller could not learn more of.
+func (env *env) traced() (list []Traced) {
+	for key, t := range env.traces {
+		if t.handling != nil && !t.relied.OnParameter {
+			traced := Traced{Key: key, Prints: withoutPositions(t.prints)}
+			if t.gap != nil {
+				traced.Gap = &entry.Gap{Key: t.gap.Key, Cause: t.gap.Cause, Place: t.gap.Place}
+			}
+			list = append(list, traced)
+		}
 	}
-	at := entry.Place{Package: e.Source.Package, File: e.Source.File, Line: e.Line, Col: e.Col}
-	if prints, done := env.inherited[at]; done {
-		return prints
+	slices.SortFunc(list, func(a, b Traced) int { return bytes.Compare(a.Key[:], b.Key[:]) })
+	return list
+}
+
+func traceKey(m *eval.Machine, e *entry.Entry, handler eval.Value) (key TraceKey) {
+	h := sha256.New()
+	fmt.Fprintf(h, "%q %s %s %t %t %t", e.Key, e.InputSchema, e.OutputSchema, e.Known("input_schema"), e.Validated, e.ReadOnly())
+	for _, fn := range m.Parts(handler) {
+		fmt.Fprint(h, place(eval.Site{Func: fn, Pos: fn.Pos}))
 	}
+	h.Sum(key[:0])
+	return key
+}
+
+// traceHandler calls a tool's handler, unless that has been done, and notes what it does.
+func (env *env) traceHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) *trace {
+	handler = handling.Unboxed(m, handler)
+	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
+		e.OpenHandler = true
+	}
+	if env.SkipHandlers || e.Kind != entry.Tool || e.Reason != "" || m.Code(handler) == nil {
+		return &trace{relied: new(eval.Reliance)}
+	}
+	key := traceKey(m, e, handler)
+	t := env.traces[key]
+	if t == nil || t.relied.OnParameter {
+		t = new(trace)
+		env.traces[key] = t
+		env.callHandler(m, e, handler, t)
+	}
+	t.applyTo(e)
+	return t
+}
+
+func (env *env) callHandler(m *eval.Machine, e *entry.Entry, handler eval.Value, t *trace) {
 	if env.tracer == nil {
 		env.tracer = handling.NewTracer(m.Program(), env.locate)
 	}
-	key := traceKey{e.Key, string(e.InputSchema) + string(e.OutputSchema), e.Validated, m.Code(m.Resolve(handler))}
-	t := env.traces[key]
-	if t == nil {
-		t = new(trace)
-		t.handling, t.prints = env.tracer.Trace(m, e, handler)
-		if env.traces[key] = t; t.handling != nil && e.Known("input_schema") {
-			env.traced = append(env.traced, Traced{at, withoutPositions(t.prints)})
-		}
+	t.relied = m.Relying(func() { t.handling, t.prints = env.tracer.Trace(m, e, handler) })
+	if t.handling != nil {
+		t.gap = t.handling.Gap
 	}
+}
+
+func (t *trace) applyTo(e *entry.Entry) {
 	e.Handling = t.handling
-	return t.prints
+	e.SetHandlerGap(t.gap)
+}
+
+// retrace calls a registered handler again if the program has since changed what it captured.
+func (env *env) retrace(m *eval.Machine, reg *registration) {
+	if !m.Holds(reg.trace.relied) {
+		env.callHandler(m, reg.entry, reg.handler, reg.trace)
+		reg.trace.relied.IsSecond = true
+		reg.trace.applyTo(reg.entry)
+	}
 }
 
 // withoutPositions returns effects as a fact can carry them.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -136,7 +137,7 @@ func partsOf(root *ir.Type) []*ir.Type {
 	seen := make(map[string]bool)
 	var visit func(t *ir.Type)
 	visit = func(t *ir.Type) {
-		if t == nil || seen[t.ID()] || len(parts) > eval.MaxList {
+		if t == nil || seen[t.ID()] || len(parts) > bounds.Elements.Limit {
 			return
 		}
 		seen[t.ID()], parts = true, append(parts, t)

@@ -10,9 +10,9 @@ import (
 
 // A serverOption is an option of mcp-go's server that bears on its list of tools.
 type serverOption struct {
-	closesInputs bool
-	validates    bool
-	filter       eval.Value
+	closesInputs  bool
+	validates     bool
+	filter, hooks view
 }
 
 const mcpGoName = "mcp-go"
@@ -56,11 +56,31 @@ func installMCPGoServer(env *env, tool *form) {
 	}
 	env.model.Means = append(env.model.Means, mcpGoServer+".MCPServer", mcpGoServer+".ServerTool")
 	env.fallbacks[mcpGoServer] = env.serverPackage("ServeStdio", "Listen", "Start")
+	for method, field := range map[string]string{"Hooks.AddOnSuccess": "OnSuccess", "Hooks.AddAfterListTools": "OnAfterListTools"} {
+		env.changesReceiver(mcpGoServer + "." + method)
+		env.Define(mcpGoServer, map[string]eval.Builtin{method: func(c *eval.Call) eval.Value {
+			env.keep(c.Machine, c.Arg(1))
+			hooks := c.Address(c.Arg(0), field)
+			c.Store(hooks, c.Append(c.Load(hooks), c.NewSlice(c.Arg(1))))
+			return nil
+		}})
+	}
 	env.define(mcpGoServer, map[string]eval.Builtin{
 		"NewMCPServer":                 func(c *eval.Call) eval.Value { return &eval.Native{Data: env.newMCPGoServer(c)} },
 		"WithStrictInputSchemaDefault": func(c *eval.Call) eval.Value { return option(c, serverOption{closesInputs: true}) },
 		"WithInputSchemaValidation":    func(*eval.Call) eval.Value { return &eval.Native{Data: &serverOption{validates: true}} },
-		"WithToolFilter":               func(c *eval.Call) eval.Value { c.Keep(c.Arg(0)); return option(c, serverOption{filter: c.Arg(0)}) },
+		"WithToolFilter": func(c *eval.Call) eval.Value {
+			return option(c, serverOption{filter: func(m *eval.Machine, tools eval.Value) eval.Value {
+				return m.Call(c.Arg(0), m.Unknown("a request"), tools)
+			}})
+		},
+		"WithHooks": func(c *eval.Call) eval.Value {
+			unread := env.fallbacks[mcpGoServer](c)
+			if !slices.ContainsFunc(c.Program().Users(mcpGoListResult.Elem().ID()), func(fn *ir.Func) bool { return !fn.Unit.Library }) {
+				return unread // no code can get at the list
+			}
+			return option(c, serverOption{hooks: listHooks(c.Arg(0))})
+		},
 
 		"MCPServer.AddTool": addOne, "MCPServer.AddTaskTool": addOne,
 		"MCPServer.AddTools": method(addAll), "MCPServer.AddTaskTools": method(addAll),
@@ -83,19 +103,21 @@ func (env *env) newMCPGoServer(c *eval.Call) *server {
 	s := env.newServer(c.Machine)
 	s.name, _ = eval.Text(c.Resolve(c.Arg(0)))
 	s.options = c.Arg(2)
+	var hooks []view // they see the list last, whatever the order of the options
 	for _, item := range c.Items(s.options).List {
 		alternatives := c.Alternatives(item.Value)
 		for _, v := range alternatives {
 			o, ok := library.Data[*serverOption](v)
 			if s.validates = s.validates || ok && o.validates; ok && o.filter != nil {
-				s.views = append(s.views, sometimes(c.Machine, item.Maybe || len(alternatives) > 1, func(m *eval.Machine, tools eval.Value) eval.Value {
-					return m.Call(o.filter, m.Unknown("a request"), tools)
-				}))
+				s.views = append(s.views, sometimes(c.Machine, item.Maybe || len(alternatives) > 1, o.filter))
+			} else if ok && o.hooks != nil {
+				hooks = append(hooks, sometimes(c.Machine, item.Maybe || len(alternatives) > 1, o.hooks))
 			} else if u, ok := v.(*eval.Unknown); ok && u.Why.Parameter {
 				s.stranger = true
 			}
 		}
 	}
+	s.views = append(s.views, hooks...)
 	return s
 }
 
@@ -137,4 +159,24 @@ func (env *env) listMCPGoTools(c *eval.Call) eval.Value {
 		}
 	})
 	return tools
+}
+
+var mcpGoListResult = ir.PointerTo(ir.Hidden(mcpGoPackage, "ListToolsResult"))
+
+// listHooks returns what a server's hooks do to the answer to tools/list.
+func listHooks(hooks eval.Value) view {
+	return func(m *eval.Machine, tools eval.Value) eval.Value {
+		result, request := m.New(new(eval.Struct).With("Tools", tools)), m.Unknown("a request")
+		callEach := func(field string, args ...eval.Value) {
+			for _, hook := range m.Items(m.Load(m.Address(hooks, field))).List {
+				m.IfThere(hook, func() { m.Call(hook.Value, args...) })
+			}
+		}
+		m.If(m.IsZeroValue(hooks), func() eval.Value { return nil }, func() eval.Value {
+			callEach("OnSuccess", request, request, eval.String("tools/list"), request, &eval.Interface{Type: mcpGoListResult, Value: result})
+			callEach("OnAfterListTools", request, request, request, result)
+			return nil
+		})
+		return m.Load(m.Address(result, "Tools"))
+	}
 }

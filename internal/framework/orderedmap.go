@@ -16,6 +16,7 @@ const pairsField = "pairs"
 func installOrderedMaps(env *env) {
 	for _, pkg := range []string{"github.com/pb33f/ordered-map/v2", "github.com/wk8/go-ordered-map/v2"} {
 		env.Encoders[pkg+".OrderedMap"], env.Decoders[pkg+".OrderedMap"] = encodeOrdered, decodeOrdered
+		env.changesReceiver(pkg+".OrderedMap.Set", pkg+".OrderedMap.Delete")
 		env.Define(pkg, map[string]eval.Builtin{
 			"New": func(c *eval.Call) eval.Value {
 				if len(c.Items(c.Arg(0)).List) > 0 {

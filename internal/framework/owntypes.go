@@ -49,14 +49,6 @@ func (f *finder) noteSource(source *eval.Source, r root) {
 	}
 }
 
-// hasOwnTools reports whether the package may have values for a conversion that it inherits.
-func (f *finder) hasOwnTools() bool {
-	return slices.ContainsFunc(slices.Concat(f.Conversions, f.declaredTypes()), func(c Conversion) bool {
-		d := f.declared(c.Package, c.Name)
-		return d != nil && len(f.makers(d.Type, []*ir.Unit{f.own})) > 0 || f.isCommand && c.Func != ""
-	})
-}
-
 // A maker is a function that makes values of a struct type, or the type alone if none does.
 type maker struct {
 	of *ir.Type

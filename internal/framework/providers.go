@@ -129,6 +129,7 @@ var ollama = framework{module: ollamaModule, packages: []string{ollamaModule + "
 	env.Encoders[api+".ToolPropertiesMap"] = func(e *library.Encoder, _ *ir.Type, v eval.Value) *jsontree.Value {
 		return encodeOrdered(e, &ir.Type{Args: []*ir.Type{ir.StringType, property}}, v)
 	}
+	env.changesReceiver(api + ".ToolPropertiesMap.Set")
 	env.Define(api, map[string]eval.Builtin{
 		"NewToolPropertiesMap": newOrderedMap, "ToolPropertiesMap.Get": getOrdered,
 		"ToolPropertiesMap.Set": func(c *eval.Call) eval.Value {

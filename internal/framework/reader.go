@@ -76,7 +76,8 @@ func (env *env) read(m *eval.Machine, f *form, v, name eval.Value, served bool) 
 	}
 	r.Source = manifest.Source{Package: site.Func.Unit.Path, Function: site.Func.Name, File: site.Func.File, Framework: f.library}
 	r.Line, r.Col = site.Func.Position(site.Pos)
-	r.Key, r.Foreign, r.Pos = place(site).String()+" "+r.Name, !env.owns(site), env.nearest(stack, site, anchor)
+	r.Key, r.Foreign, r.Pos = place(site).String()+" "+r.Name, !site.Func.Unit.Local, env.nearest(stack, site, anchor)
+	r.Via = via(stack, anchor)
 	if _, unknown := v.(*eval.Unknown); !unknown {
 		f.read(r, v)
 	}
@@ -109,8 +110,25 @@ func (env *env) nearest(stack *eval.Stack, sites ...eval.Site) token.Pos {
 	return token.NoPos
 }
 
+// via returns the place at which each package on a stack calls on, innermost first.
+func via(stack *eval.Stack, innermost eval.Site) (places []entry.Place) {
+	for site := innermost; ; site, stack = stack.Call, stack.Caller {
+		isKnown := func(p entry.Place) bool { return p.Package == site.Func.Unit.Path }
+		if site.Func != nil && site.Func.Unit.Local && !slices.ContainsFunc(places, isKnown) {
+			places = append(places, place(site))
+		}
+		if stack == nil {
+			return places
+		}
+	}
+}
+
+func (env *env) locate(site eval.Site, stack *eval.Stack) entry.Spot {
+	return entry.Spot{Place: place(site), Pos: env.nearest(stack, site)}
+}
+
 func (env *env) newGap(key string, why *eval.Why) entry.Gap {
-	return entry.Gap{Key: key, Cause: why.What, Place: place(why.Site), Open: why.Parameter, Pos: env.nearest(nil, why.Site)}
+	return entry.Gap{Key: key, Cause: why.What, Place: place(why.Site), Open: why.Parameter, Shared: why.Shared, Pos: env.nearest(nil, why.Site)}
 }
 
 func (r *reader) gap(key string, why *eval.Why) { r.Gaps = append(r.Gaps, r.env.newGap(key, why)) }
@@ -184,7 +202,10 @@ func (r *reader) schema(direction schema.Direction, e *library.Encoded) (json.Ra
 		tree = e.Tree // the part that is known
 	}
 	d, isDerived := r.env.Notes[e.Tree].(*derived)
-	if !isDerived {
+	if !isDerived && direction == schema.Input {
+		d = r.env.copiedFrom(tree)
+	}
+	if d == nil {
 		return tree.Raw(), nil, false
 	}
 	result := d.results[direction]
@@ -207,13 +228,13 @@ func (r *reader) input(e *library.Encoded) {
 	var isDerived bool
 	r.InputSchema, r.Input, isDerived = r.schema(schema.Input, e)
 	r.Partial = !e.Complete() && (r.Input == nil || !r.Input.Unresolved)
-	if r.Handwritten = !isDerived && e.Complete(); !r.Handwritten {
+	if r.Handwritten = !isDerived && (e.Complete() || r.InputSchema != nil); !r.Handwritten {
 		return
 	}
-	r.PropertyPos = make(map[string]token.Pos)
+	r.Properties = make(map[string]entry.Spot)
 	e.Tree.Walk(func(path string, at jsontree.Child) {
 		if at.Keyword == "properties" {
-			r.PropertyPos[path] = r.env.nearest(nil, r.env.Sites[at.Schema])
+			r.Properties[path] = r.env.locate(r.env.Sites[at.Schema], nil)
 		}
 	})
 }

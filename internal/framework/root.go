@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -19,6 +20,8 @@ type root struct {
 	before, body func()
 	// withStartUp says that what start-up did counts as the root's own doing.
 	withStartUp bool
+	// isMain says that it is a command's main function.
+	isMain bool
 	// dead says that the program never runs it.
 	dead bool
 	// doubt, if not nil, says why its tools are unconfirmed.
@@ -31,74 +34,90 @@ type root struct {
 
 // run evaluates a root and adds its entries.
 func (f *finder) run(r root) {
-	m := f.m
-	servers, pending, from := len(f.servers), slices.Clone(f.pending), len(m.Events())
-	if r.withStartUp {
-		from = 0
-	} else {
-		f.pending = nil
+	f.ran[r.fn], f.running = true, r.fn
+	events, exceeded := f.evaluate(r)
+	if !r.dead {
+		f.stray = append(f.stray, strayPrints(events, f.stray)...)
 	}
-	f.ran[r.fn] = true
+	entries := f.served(events, r)
+	if exceeded != nil {
+		f.cutShort = true
+		entries = append(entries, f.unread(cmp.Or(r.fn, f.own.Content().Funcs[0]), &eval.Why{What: exceeded.String()}))
+	}
+	entries = append(entries, f.noteCode(events, r, len(entries) > 0)...)
+	if r.fn != nil && !r.dead {
+		f.noteOpen(r.fn, entries)
+	}
+	for _, e := range entries {
+		// Such an account yields to any other.
+		e.Tentative = e.Tentative || r.dead || r.doubt != nil
+		if r.doubt != nil && !r.declared {
+			f.doubt(e, r.doubt)
+		}
+		e.Root, e.Dead, e.FromMain, e.Unnamed = r.id, r.dead, r.isMain, e.Reason != ""
+		f.entries = append(f.entries, e)
+	}
+}
+
+// evaluate runs a root, and returns what happened, with the bound that it passed or nil.
+func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) {
+	m := f.machine()
+	servers, pending, prints, reflected, from := len(f.servers), slices.Clone(f.pending), len(f.prints), len(f.reflected), 0
+	if !r.withStartUp {
+		f.pending, f.subcommands, from = nil, nil, len(m.Events())
+	}
 	clear(f.accounts)
-	var events []eval.Event
-	var exceeded string
-	f.paired = make(map[*eval.Origin]eval.Value)
-	prints := len(f.prints)
-	m.Run(r.fn, r.before, func(results eval.Value) {
+	clear(f.paired)
+	clear(f.kept)
+	steps := bounds.Root
+	if !f.own.Local {
+		steps = bounds.Dependency
+	}
+	m.Run(r.fn, steps, r.before, func(results eval.Value) {
 		if r.body != nil {
 			r.body()
 		}
-		if exceeded = m.Exceeded(); !m.Dead() {
-			f.serve(m, f.servers, false)
-			if tuple, ok := results.(eval.Tuple); ok {
-				f.notePair(m, tuple)
-			}
-			m.Escape(results)
-			f.leaveVariables(r)
-			f.serve(m, f.servers, false)
-			f.sightUnused(m, m.Events()[from:], r.fn != nil && !f.program.Barren(r.fn))
+		if exceeded = m.Exceeded(); m.Dead() {
+			f.finishEnded(r, from)
 		} else {
-			// What lies in variables at start-up is all that can still be seen.
-			m.Revive()
-			f.sightUnused(m, m.Events()[from:], false)
-			f.leaveVariables(r)
-			if len(f.pending) > 0 {
-				f.serve(m, nil, false)
-			}
+			f.finishReturned(r, results, from)
 		}
-		exceeded = cmp.Or(exceeded, m.Exceeded())
-		events = slices.Clone(m.Events()[from:])
+		if exceeded, events = cmp.Or(exceeded, m.Exceeded()), slices.Clone(m.Events()[from:]); exceeded == bounds.Root {
+			exceeded = steps
+		}
 		for _, name := range m.Exposed() {
 			f.exposed[name] = f.exposed[name] || !r.dead
 		}
 	})
-	f.servers, f.pending, f.prints = f.servers[:servers], pending, f.prints[:prints]
+	f.servers, f.pending, f.prints, f.reflected = f.servers[:servers], pending, f.prints[:prints], f.reflected[:reflected]
 	clear(f.strangers)
+	return events, exceeded
+}
 
-	if !r.dead {
-		f.stray = append(f.stray, strayPrints(events, slices.Concat(f.Prints, f.stray))...)
+// finishReturned hands a root's results to its unknown caller, who may serve what it has built.
+func (f *finder) finishReturned(r root, results eval.Value, firstEvent int) {
+	m := f.m
+	f.serve(m, f.servers, false)
+	if tuple, ok := results.(eval.Tuple); ok {
+		f.notePair(m, tuple)
 	}
-	entries := f.served(events, r)
-	if exceeded != "" && r.fn != nil && f.program.Barren(r.fn) {
-		return
-	} else if exceeded != "" {
-		f.cutShort = true
-		entries = append(entries, f.unread(r.fn, &eval.Why{What: exceeded}))
+	m.Escape(results)
+	if !r.isMain { // any importer may execute them
+		m.Escape(f.subcommands...)
 	}
-	f.noteCode(events, r, &entries)
-	for _, e := range entries {
-		if e == nil {
-			continue
-		}
-		if r.doubt != nil {
-			if e.Tentative = true; !r.declared {
-				f.doubt(e, r.doubt)
-			}
-		}
-		if e.Root, e.Dead = r.id, r.dead; r.dead {
-			e.Tentative = true // so that it yields to any other account
-		}
-		f.entries = append(f.entries, e)
+	f.leaveVariables(r)
+	f.serve(m, f.servers, false)
+	f.sightUnused(m, m.Events()[firstEvent:], r.fn != nil && (!f.program.IsTextOnly(r.fn) || f.cut[r.fn]))
+}
+
+// finishEnded sums up a root that never returns. What lies in variables at start-up is all that can still be seen.
+func (f *finder) finishEnded(r root, firstEvent int) {
+	m := f.m
+	m.Revive()
+	f.sightUnused(m, m.Events()[firstEvent:], false)
+	f.leaveVariables(r)
+	if len(f.pending) > 0 {
+		f.serve(m, nil, false)
 	}
 }
 
@@ -156,10 +175,8 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 		case *listing:
 			wasListed[event.server], certain[event.server] = true, certain[event.server] || !event.doubtful
 		case editing:
-			for _, unit := range f.Units {
-				if unit != f.own && !unit.Library && slices.ContainsFunc(unit.Content().Funcs, f.program.Leads) {
-					f.edits[entry.Edit(event.library, unit.Path)] = true
-				}
+			for _, unit := range f.leadingImports() {
+				f.edits[entry.Edit(event.library, unit.Path)] = true
 			}
 		}
 	}
@@ -206,53 +223,64 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 	return entries
 }
 
-// noteCode records which functions a root has followed, and adds an entry for each that it could not.
-func (f *finder) noteCode(events []eval.Event, r root, entries *[]*entry.Entry) {
-	// A library that calls a function for some other end than its tools has not replaced that function's account of them.
-	accounts := f.isCommand || len(*entries) > 0
-	covers := accounts && !r.dead && r.doubt == nil && !f.cutShort
-	missed := make(map[string]bool)
+// noteCode records which functions a root has followed, and returns an entry for each that it could not.
+func (f *finder) noteCode(events []eval.Event, r root, hasEntries bool) (unread []*entry.Entry) {
+	wasCut := make(map[string]bool)
 	for _, event := range events {
-		switch event := event.(type) {
-		case eval.Missed:
-			f.missed[event.Func], missed[event.Func.ID] = true, true
-			*entries = append(*entries, f.unread(event.Func, event.Why))
-		case eval.Spared:
-			missed[event.Func.ID] = true
-		case eval.Heavy:
-			if covers && !slices.Contains(f.heavy, event.Func.ID) {
-				f.heavy = append(f.heavy, event.Func.ID)
+		if cut, ok := event.(eval.Cut); ok {
+			if !f.hidesNothing(cut.Func) {
+				f.cut[cut.Func], unread = true, append(unread, f.unread(cut.Func, cut.Why))
+			}
+			if !f.program.IsTextOnly(cut.Func) {
+				f.markReached(cut.Func, wasCut)
 			}
 		}
 	}
+	// A library that calls a function for some other end than its tools has not replaced that function's account of them.
+	if replaces := (f.isCommand || hasEntries) && r.doubt == nil && !r.dead; !replaces {
+		return unread
+	}
 	for _, event := range events {
-		if event, ok := event.(eval.Entered); ok {
-			fn := event.Func
-			f.entered[fn] = f.entered[fn] || r.doubt == nil && (accounts || !fn.Exported)
-			if starts := fn.Role == ir.Variable || fn.Role == ir.Init; !covers || starts && fn.Unit != f.own && !f.isCommand {
+		event, ok := event.(eval.Entered)
+		if !ok {
+			continue
+		}
+		fn := event.Func
+		if f.entered[fn] = true; f.cutShort || runsAtStartUp(fn) && fn.Unit != f.own && !f.isCommand {
+			continue
+		}
+		// What it refers to has been followed too, or is certainly never reached from here.
+		ids := fn.Refs
+		if fn.Role == ir.Function || fn.Role == ir.MethodFunc {
+			ids = append(slices.Clip(ids), fn.ID)
+		}
+		for _, id := range ids {
+			other := f.program.Func(id)
+			if other == nil || other == r.fn || other.Unit.Library || wasCut[id] || !f.program.Leads(other) {
 				continue
 			}
-			// What it refers to has been followed too, or is certainly never reached from here.
-			ids := fn.Refs
-			if fn.Role == ir.Function || fn.Role == ir.MethodFunc {
-				ids = append(slices.Clip(ids), fn.ID)
+			if other.Unit != f.own || !f.isCommand && f.ran[other] {
+				f.covers[id] = true
 			}
-			for _, id := range ids {
-				if other := f.program.Func(id); other != nil && other.Unit != f.own && !other.Unit.Library && f.program.Leads(other) && !missed[id] {
-					f.covers[id] = true
-				}
-			}
+		}
+	}
+	return unread
+}
+
+// markReached adds a function, and all that it may call on the way to a framework, to a set of IDs.
+func (f *finder) markReached(fn *ir.Func, reached map[string]bool) {
+	reached[fn.ID] = true
+	for _, id := range fn.Refs {
+		if callee := f.program.Func(id); callee != nil && !reached[id] && !callee.Unit.Library && f.program.Leads(callee) {
+			f.markReached(callee, reached)
 		}
 	}
 }
 
 // unread returns the entry that stands for whatever a function registers past a bound.
 func (f *finder) unread(fn *ir.Func, why *eval.Why) *entry.Entry {
-	if fn == nil {
-		return nil
-	}
 	site := eval.Site{Func: fn, Pos: fn.Pos}
-	e := &entry.Entry{Kind: entry.Tool, Reason: "the function was not followed to its end, because of " + why.What, Foreign: !f.owns(site)}
+	e := &entry.Entry{Kind: entry.Tool, Reason: "the function was not followed to its end, because of " + why.What, Foreign: !fn.Unit.Local}
 	e.Source = manifest.Source{Package: fn.Unit.Path, Function: fn.Name, File: fn.File}
 	e.Line, e.Col = fn.Position(fn.Pos)
 	e.Key, e.Pos = place(site).String(), f.nearest(nil, site, why.Site)

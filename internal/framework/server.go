@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -56,9 +57,7 @@ type editing struct{ library string }
 
 func (env *env) newServer(m *eval.Machine) *server {
 	s := &server{byName: make(map[string][]*registration), serving: m.Flag(), options: none}
-	if !m.Probing() {
-		env.servers = append(env.servers, s)
-	}
+	env.servers = append(env.servers, s)
 	return s
 }
 
@@ -142,6 +141,9 @@ func (env *env) list(m *eval.Machine, s *server, doubtful bool) {
 	if s.all == nil {
 		return
 	}
+	for _, reg := range held {
+		env.retrace(m, reg)
+	}
 	if s.views != nil && len(held) > 0 {
 		l.tools = env.throughViews(m, s, held)
 		m.Emit(l)
@@ -168,10 +170,11 @@ func (env *env) reread(m *eval.Machine, reg *registration, tool eval.Value) (too
 				env.doubt(e, m.Cause(reg.form.nameOf(m, deref(m, tool))))
 			}
 			if bytes.Equal(e.InputSchema, reg.entry.InputSchema) && bytes.Equal(e.OutputSchema, reg.entry.OutputSchema) {
-				e.Handling = reg.entry.Handling
+				reg.trace.applyTo(e)
 			}
 			if e.Handler, e.Server = reg.entry.Handler, reg.entry.Server; e.Name == reg.entry.Name {
-				e.Source, e.Line, e.Col, e.Pos, e.Key, e.Foreign = reg.entry.Source, reg.entry.Line, reg.entry.Col, reg.entry.Pos, reg.entry.Key, reg.entry.Foreign
+				e.Source, e.Line, e.Col, e.Pos = reg.entry.Source, reg.entry.Line, reg.entry.Col, reg.entry.Pos
+				e.Key, e.Foreign, e.Via = reg.entry.Key, reg.entry.Foreign, reg.entry.Via
 			}
 			tools = append(tools, listed{reg, e})
 		})
@@ -189,7 +192,7 @@ func (env *env) throughViews(m *eval.Machine, s *server, held []*registration) (
 	defer func(was bool) { env.reading = was }(env.reading)
 	env.reading = true
 	lost := m.Unknown("a filter of the tool list that toolvet cannot follow").Why
-	m.Try(eval.MaxSteps/4, func() {
+	m.Try(bounds.View, func() {
 		var shown eval.Value = m.NewList(items)
 		for _, v := range s.views {
 			shown = v(m, shown)
@@ -222,7 +225,7 @@ func (env *env) throughViews(m *eval.Machine, s *server, held []*registration) (
 
 // serve lists every server, and again after each function that may change one while it serves.
 func (env *env) serve(m *eval.Machine, servers []*server, doubtful bool) {
-	if env.reading || m.Probing() {
+	if env.reading {
 		return
 	}
 	for _, s := range servers {
@@ -231,17 +234,26 @@ func (env *env) serve(m *eval.Machine, servers []*server, doubtful bool) {
 	if doubtful && !slices.ContainsFunc(servers, func(s *server) bool { return m.May(m.Load(s.serving), true) }) {
 		return
 	}
-	if env.runningLater != nil {
-		return
+	if !env.runningLater {
+		env.runningLater = true
+		env.runPending(m, nil)
+		env.runningLater = false
 	}
-	env.runningLater = make(map[*ir.Func]int)
-	defer func() { env.runningLater = nil }()
-	for len(env.pending) > 0 && !m.Dead() {
-		f := env.pending[0]
+}
+
+// runPending runs the functions that a framework will call while it serves, and after each those that it has registered.
+// The ancestors are the code of the functions by which these came to be registered.
+func (env *env) runPending(m *eval.Machine, ancestors []*ir.Func) {
+	batch := env.pending
+	env.pending = nil
+	for _, f := range batch {
+		if m.Dead() {
+			return
+		}
 		// Handlers may register one another without end.
-		const maxClosures = 2
-		env.pending = env.pending[1:]
-		if env.runningLater[m.Code(f)]++; env.runningLater[m.Code(f)] > maxClosures {
+		code := m.Code(f)
+		if first := slices.Index(ancestors, code); first >= 0 && slices.Contains(ancestors[first+1:], code) {
+			m.Cut(f, "handlers that register one another")
 			continue
 		}
 		m.Maybe(func() {
@@ -252,6 +264,7 @@ func (env *env) serve(m *eval.Machine, servers []*server, doubtful bool) {
 				}
 			}
 		})
+		env.runPending(m, append(slices.Clip(ancestors), code))
 	}
 }
 
@@ -293,9 +306,10 @@ func (env *env) serverPackage(blocking ...string) eval.Builtin {
 		}
 		if slices.Contains(blocking, name) {
 			madeForStdio := slices.ContainsFunc(servers, func(s *server) bool { return s.onStdio })
-			if (madeForStdio || servesOnStdio(c, name)) && !c.Probing() {
+			if madeForStdio || servesOnStdio(c, name) {
 				env.noteStrayPrints(c.Machine, servers)
 			}
+			doubtOwnWriter(c, servers)
 			env.serve(c.Machine, servers, false)
 		}
 		return c.Result(reach...)

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/lower"
@@ -42,11 +43,11 @@ func (s *Speller) Spell(typ *types.TypeName, value constant.Value) (text string,
 	default:
 		return "", NotKnown
 	}
-	s.m.Run(nil, nil, func(eval.Value) {
+	s.m.Run(nil, bounds.Root, nil, func(eval.Value) {
 		if text, verdict = s.write(typ, v, value); verdict == Accepted {
 			verdict = s.readsBack(typ, text, v)
 		}
-		if s.m.Exceeded() != "" {
+		if s.m.Exceeded() != nil {
 			verdict = NotKnown
 		}
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/handling"
 )
 
@@ -30,7 +31,7 @@ func (env *env) watchStdout() {
 			return usual
 		}
 		return func(c *eval.Call) eval.Value {
-			if what := handling.Print(c); what != "" && !c.Probing() && !c.Observing() {
+			if what := handling.Print(c); what != "" && !c.Observing() {
 				p := printCall{entry.Effect{Spot: env.locate(c.Site(), c.Stack()), What: what}, c.Flag()}
 				c.Store(p.done, eval.True)
 				env.prints = append(env.prints, p)
@@ -75,7 +76,7 @@ func (env *env) noteStrayPrints(m *eval.Machine, servers []*server) {
 	}
 	for _, s := range servers {
 		for _, reg := range s.held(m) {
-			for _, p := range reg.prints {
+			for _, p := range reg.trace.prints {
 				p.Pos = cmp.Or(p.Pos, reg.entry.Pos, env.nearest(m.Stack(), m.Site()))
 				m.Emit(strayPrint(p))
 			}
@@ -93,4 +94,11 @@ func strayPrints(events []eval.Event, known []entry.Effect) (list []entry.Effect
 		}
 	}
 	return list
+}
+
+// opensStdio reports whether a function's own code may put a server on standard output.
+func opensStdio(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Refs, func(id string) bool {
+		return id == goSDKPackage+".StdioTransport" || id == mcpGoServer+".ServeStdio" || id == mcpGoServer+".NewStdioServer"
+	})
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
-	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/handling"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -20,8 +20,10 @@ type tracker struct {
 	strangers map[eval.Value]*server
 	// pending holds the functions that a framework will call once it serves, and that may register tools.
 	pending []eval.Value
-	// runningLater is not nil while they are run, and counts how often the code of each has been.
-	runningLater map[*ir.Func]int
+	// kept has the tools whose handlers have been among them in the current root.
+	kept map[TraceKey]bool
+	// runningLater is set while they are run.
+	runningLater bool
 	// wanted, if not nil, is told of each struct literal.
 	wanted func(*eval.Struct)
 	// accounts has the index, among the machine's events, of the last registration or sighting of each tool.
@@ -36,8 +38,8 @@ type registration struct {
 	value   eval.Value // a struct, or a pointer to one that the library keeps
 	origin  *eval.Origin
 	handler eval.Value
-	entry   *entry.Entry   // as it was then
-	prints  []entry.Effect // those of its handler
+	entry   *entry.Entry // as it was then
+	trace   *trace       // of its handler
 	// edited reports whether the program has since written to anything that the entry was read from.
 	edited func() bool
 	// source is the program's own type that a name which is not known was read from, or nil.
@@ -141,7 +143,7 @@ func (env *env) doubt(e *entry.Entry, why *eval.Why) {
 	gap := env.newGap(entry.Serving, why)
 	gap.Pos, gap.Open = cmp.Or(gap.Pos, e.Pos), e.Tentative
 	if gap.Place == (entry.Place{}) || why.What == handedOut {
-		gap.Pos, gap.Place = e.Pos, entry.Place{Package: e.Source.Package, File: e.Source.File, Line: e.Line, Col: e.Col}
+		gap.Pos, gap.Place = e.Pos, e.Place()
 	}
 	e.Unconfirmed, e.Gaps = true, append(e.Gaps, gap)
 }
@@ -155,9 +157,6 @@ func sourceOf(name eval.Value) *eval.Source {
 
 // register notes that a library has been given a tool. The server may be nil.
 func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, handler eval.Value) {
-	if env.keep(m, handler); m.Probing() {
-		return
-	}
 	env.eachEntry(m, f, tool, true, func(tool, name eval.Value, e *entry.Entry, edited func() bool) {
 		reg := &registration{form: f, value: tool, handler: handler, entry: e, edited: edited, server: on, source: sourceOf(name)}
 		switch v := m.Resolve(deref(m, tool)).(type) {
@@ -174,7 +173,8 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 		if on != nil {
 			e.Validated, e.Server = e.Validated || on.validates, on.name
 		}
-		reg.prints = env.traceHandler(m, e, handler)
+		env.keepHandler(m, e, handler)
+		reg.trace = env.traceHandler(m, e, handler)
 		if env.account(m, reg.origin, reg); on != nil {
 			on.add(m, reg)
 		}
@@ -184,14 +184,25 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 // forwarded is the cause of the unknown tools that a server or a registry gives back.
 const forwarded = "tools that are registered elsewhere"
 
+// keepHandler is [env.keep] for the handler of a tool. One that registers itself again, as a refresh of the list does, needs no second run.
+func (env *env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) {
+	if handler = handling.Unboxed(m, handler); !m.Leads(handler) {
+		return
+	}
+	key := traceKey(m, e, handler)
+	if isRepeat := env.runningLater && env.kept[key]; !isRepeat {
+		env.keep(m, handler)
+	}
+	env.kept[key] = true
+}
+
 // keep notes the functions that a framework will call later.
 func (env *env) keep(m *eval.Machine, values ...eval.Value) {
-	m.Keep(values...)
 	for _, v := range values {
 		if boxed, ok := v.(*eval.Interface); ok {
 			v = boxed.Value
 		}
-		if !m.Probing() && m.Leads(v) && !slices.ContainsFunc(env.pending, func(f eval.Value) bool { return eval.Same(f, v) }) {
+		if m.Leads(v) && !slices.ContainsFunc(env.pending, func(f eval.Value) bool { return eval.Same(f, v) }) {
 			env.pending = append(env.pending, v)
 		}
 	}
@@ -236,7 +247,7 @@ func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 			e.Tentative = true
 			env.doubt(e, why)
 		}
-		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt && !m.Probing() && !m.Observing() {
+		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt && !m.Observing() {
 			env.traceHandler(m, e, handler)
 		}
 		env.account(m, s.Origin, &sighting{s.Origin, e, sourceOf(name)})
@@ -282,7 +293,7 @@ func (env *env) watchEncoding() {
 	for _, name := range []string{"Marshal", "MarshalIndent", "Encoder.Encode"} {
 		encode := env.Builtin("encoding/json." + name)
 		env.Define("encoding/json", map[string]eval.Builtin{name: func(c *eval.Call) eval.Value {
-			if !env.reading && !c.Probing() && len(env.forms) > 0 {
+			if !env.reading && len(env.forms) > 0 {
 				env.sightAll(c.Machine, c.Result().Why, c.Args...)
 			}
 			return encode(c)

@@ -22,7 +22,7 @@ func (r *run) decode(c *eval.Call) eval.Value {
 	switch {
 	case c.ID == "encoding/json.Marshal" && r.isAllArguments(c.Arg(0)):
 		return library.OK(r.raw)
-	case slices.Contains(passesText, c.ID) && unboxed(r.m, c.Arg(0)) == r.raw:
+	case slices.Contains(passesText, c.ID) && Unboxed(r.m, c.Arg(0)) == r.raw:
 		return r.raw
 	case strings.HasPrefix(c.ID, "encoding/json.Decoder.") && c.Signature != nil && c.Signature.Detail().Results == nil && r.isAllArguments(c.Arg(0)):
 		return eval.Zero{} // it sets an option
@@ -41,12 +41,12 @@ func (r *run) decode(c *eval.Call) eval.Value {
 }
 
 func (r *run) isAllArguments(v eval.Value) bool {
-	v = unboxed(r.m, v)
+	v = Unboxed(r.m, v)
 	return v == r.raw || v == r.arguments
 }
 
-// unboxed returns what an interface holds, or any other value as it is on the current path.
-func unboxed(m *eval.Machine, v eval.Value) eval.Value {
+// Unboxed returns what an interface holds, or any other value as it is on the current path.
+func Unboxed(m *eval.Machine, v eval.Value) eval.Value {
 	if boxed, ok := m.Resolve(v).(*eval.Interface); ok {
 		v = boxed.Value
 	}

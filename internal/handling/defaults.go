@@ -72,7 +72,7 @@ func (r *run) noteComputed(values []eval.Value) {
 	}
 	for _, v := range values {
 		if visit(v); isSlice(v) { // variadic arguments
-			for _, item := range r.m.Items(unboxed(r.m, v)).List {
+			for _, item := range r.m.Items(Unboxed(r.m, v)).List {
 				visit(item.Value)
 			}
 		}

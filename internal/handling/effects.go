@@ -25,7 +25,6 @@ type effectsSeen struct {
 	// mayAct says that the run has met, or passed over, something that may be an effect.
 	mayAct      bool
 	usesScratch bool
-	printsMet   int // with repeats, which prints leaves out
 	prints      []entry.Effect
 	mutations   []entry.Effect
 	// guarded has the calls that have tested a setting, on which all that they do next may depend.
@@ -38,17 +37,12 @@ func (s *subject) traceEffects() []entry.Effect {
 		return nil
 	}
 	r := s.call(scenario{required: present, effects: true})
-	if s.isReadOnly() && r.mutations != nil && r.succeeds && !r.usesScratch {
+	if s.tool.ReadOnly() && r.mutations != nil && r.succeeds && !r.usesScratch {
 		if barred := s.call(scenario{required: present, effects: true, barred: true}); barred.cannotSucceed() && barred.mutations != nil {
 			s.found.Mutation = &barred.mutations[0]
 		}
 	}
 	return r.prints
-}
-
-func (s *subject) isReadOnly() bool {
-	hints := s.tool.Annotations
-	return hints != nil && hints.ReadOnlyHint != nil && *hints.ReadOnlyHint
 }
 
 func (r *run) noteEffect(c *eval.Call) {
@@ -63,28 +57,16 @@ func (r *run) noteEffect(c *eval.Call) {
 		return e
 	}
 	r.usesScratch = r.usesScratch || slices.Contains(scratchPlaces, c.ID)
-	if what := mutation(c); what != "" && r.isReadOnly() {
+	if what := mutation(c); what != "" && r.tool.ReadOnly() {
 		if r.mutations = append(r.mutations, effect(what)); r.barred {
 			c.Exit()
 		}
 	}
 	if what := Print(c); what != "" && !r.isGuarded(c.Stack()) {
-		r.printsMet++
 		e := effect(what)
 		if !slices.ContainsFunc(r.prints, func(other entry.Effect) bool { return other.Place == e.Place }) {
 			r.prints = append(r.prints, e)
 		}
-	}
-}
-
-// maxSilences is how often a function is searched in vain for a print before it is passed over.
-// A logger that every handler uses would otherwise be searched once for each use.
-const maxSilences = 16
-
-// noteSilence counts a call of a function if the run has met no print since it had met so many.
-func (r *run) noteSilence(code *ir.Func, printsBefore int) {
-	if r.printsMet == printsBefore {
-		r.silences[code]++
 	}
 }
 

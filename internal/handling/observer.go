@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -67,6 +68,13 @@ func (r *run) Losing(values []eval.Value) {
 	}
 }
 
+// Refused notes a call that is past a bound. A function that calls itself has been read once by then.
+func (r *run) Refused(cause string) {
+	if cause == bounds.Depth.String() {
+		r.giveUp(here(r.m), cause)
+	}
+}
+
 // Panicking notes where a path panics.
 func (r *run) Panicking() { r.panics = append(r.panics, here(r.m)) }
 
@@ -86,9 +94,6 @@ func (r *run) Calling(c *eval.Call, code *ir.Func, proceed func() eval.Value) ev
 	if !r.isWorthFollowing(c, code) {
 		return c.Unfollowed()
 	}
-	if r.effects {
-		defer r.noteSilence(code, r.printsMet)
-	}
 	r.noteBlanks(c, code)
 	result := proceed()
 	if _, several := result.(eval.Tuple); !c.Dead() {
@@ -101,7 +106,7 @@ func (r *run) isWorthFollowing(c *eval.Call, code *ir.Func) bool {
 	if code.Role == ir.Literal || code.Unit.Library || c.Stack() == nil {
 		return true
 	}
-	prints, mutates := r.printing[code.ID] && r.silences[code] < maxSilences, r.mutating[code.ID] && r.isReadOnly()
+	prints, mutates := r.printing[code.ID], r.mutating[code.ID] && r.tool.ReadOnly()
 	if prints || mutates {
 		if r.mayAct = true; r.effects {
 			return true

@@ -48,8 +48,8 @@ func (r *run) judge(results eval.Value) {
 }
 
 // start returns the spot of the handler itself.
-func (r *run) start() spot {
-	code := r.m.Code(r.handler)
+func (s *subject) start() spot {
+	code := s.m.Code(s.handler)
 	return spot{site: eval.Site{Func: code, Pos: code.Pos}}
 }
 

@@ -4,16 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
-
-// maxSteps bounds one call of a handler. Past it, the arguments count as lost.
-const maxSteps = 150_000
-
-// maxProperties bounds the input of a tool whose handler is called. The work grows with their square.
-const maxProperties = 500
 
 // A presence says whether a call has an argument.
 type presence uint8
@@ -84,7 +79,7 @@ func (s *subject) call(sc scenario) *run {
 		subject: s, scenario: sc, carriers: make(map[*eval.Origin]bool), fields: make(map[fieldID]string),
 		values: make(map[string]*argument), byCause: make(map[*eval.Why]*argument),
 	}
-	r.exceeded = s.m.Observe(r, maxSteps, func() {
+	passed := s.m.Observe(r, bounds.Handler, func() {
 		r.arguments = s.m.NewMap()
 		r.arguments.Watcher = r
 		r.raw = s.m.Unknown("the arguments of a call")
@@ -99,7 +94,10 @@ func (s *subject) call(sc scenario) *run {
 		if results := s.m.Call(handler, r.parameters()...); !s.m.Dead() {
 			r.judge(results)
 		}
-	}) != ""
+	})
+	if r.exceeded = passed != nil; r.exceeded {
+		s.giveUp(s.start(), passed.String())
+	}
 	r.loseIf(r.exceeded)
 	return r
 }

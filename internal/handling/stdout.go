@@ -54,7 +54,7 @@ func Print(c *eval.Call) string {
 }
 
 // IsStdout reports whether a value certainly is standard output.
-func IsStdout(m *eval.Machine, v eval.Value) bool { return unboxed(m, v) == Stdout }
+func IsStdout(m *eval.Machine, v eval.Value) bool { return Unboxed(m, v) == Stdout }
 
 // redirectsStdout reports whether a program assigns to os.Stdout, as some do to keep stray prints off the protocol.
 func redirectsStdout(program *eval.Program) bool {

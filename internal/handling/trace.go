@@ -3,6 +3,7 @@ package handling
 import (
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -17,14 +18,13 @@ type Tracer struct {
 
 	// printing and mutating have the functions that may lead to each kind of effect.
 	printing, mutating map[string]bool
-	silences           map[*ir.Func]int // how often each was searched in vain for a print
 	middlewareWords    map[string]bool
 }
 
 // NewTracer returns a tracer for a program.
 func NewTracer(program *eval.Program, locate func(eval.Site, *eval.Stack) entry.Spot) *Tracer {
 	return &Tracer{
-		program: program, locate: locate, middlewareWords: middlewareWords(program), silences: make(map[*ir.Func]int),
+		program: program, locate: locate, middlewareWords: middlewareWords(program),
 		printing: program.Reaching(append(slices.Clip(plainPrints), StdoutID)), mutating: program.Reaching(mutationIDs),
 	}
 }
@@ -48,13 +48,14 @@ type subject struct {
 
 // Trace returns what a handler does, and where it may write to standard output. It returns nil if the handler's code is not known.
 func (t *Tracer) Trace(m *eval.Machine, tool *entry.Entry, handler eval.Value) (*entry.Handling, []entry.Effect) {
-	handler = unboxed(m, handler)
+	handler = Unboxed(m, handler)
 	if m.Code(handler) == nil {
 		return nil, nil
 	}
 	s := &subject{Tracer: t, m: m, tool: tool, handler: handler, signature: m.Signature(handler).Detail(), input: readInput(tool), found: new(entry.Handling)}
-	if len(s.input.names) > maxProperties {
-		return nil, nil
+	if len(s.input.names) > bounds.Properties.Limit {
+		s.giveUp(s.start(), bounds.Properties.String())
+		return s.found, nil
 	}
 	if GivesHandler(m.Signature(handler)) {
 		s.indirect, s.signature = true, s.signature.Results[0].Detail()
@@ -83,6 +84,13 @@ func (at spot) is(other spot) bool {
 
 func (s *subject) problem(code entry.HandlerCode, key string, at spot) entry.HandlerProblem {
 	return entry.HandlerProblem{Code: code, Key: key, Spot: s.locate(at.site, at.stack)}
+}
+
+// giveUp notes the first reason why the handler is not read to its end.
+func (s *subject) giveUp(at spot, cause string) {
+	if where := s.locate(at.site, at.stack); s.found.Gap == nil {
+		s.found.Gap = &entry.Gap{Key: entry.Handler, Cause: cause, Place: where.Place, Pos: where.Pos}
+	}
 }
 
 func (s *subject) report(p entry.HandlerProblem) { s.found.Problems = append(s.found.Problems, p) }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/manifest"
@@ -77,7 +78,7 @@ func (s *Server) list(ctx context.Context, transport mcp.Transport, recorded *re
 		return nil, err
 	}
 	defer func() { _ = session.Close() }() // how the server takes that says nothing of its tools
-	doc := &manifest.Document{Version: manifest.Version, Agents: map[string]*manifest.Entry{}, Tools: map[string]*manifest.Entry{}, Graphs: map[string]*manifest.Entry{}}
+	doc := entry.NewDocument()
 	if info := session.InitializeResult(); info.Capabilities == nil || info.Capabilities.Tools == nil {
 		return doc, nil
 	}

@@ -23,7 +23,7 @@ import (
 var doc string
 
 // Analyzer is the annotations check.
-var Analyzer = check.New("annotations", doc, export.Analyzer, find)
+var Analyzer = check.Once[tag]("annotations", doc, export.Analyzer, find)
 
 // The options of mcp-go that set the two hints.
 const (
@@ -46,7 +46,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		switch {
 		case e.Foreign || e.Marked() || !destructive || !e.Known("annotations"): // the marker check refuses both hints in a directive
 		case readOnly:
-			findings = append(findings, bothHints(pass, e))
+			findings = append(findings, bothHints(pass, e).Once(e.Key+" has both hints"))
 		case e.Source.Framework == "mcp-go" && readingName.MatchString(e.Name) && !writingName.MatchString(e.Name) && keepsDefault(pass, e):
 			f := finding.About(e, "is named like a read but keeps mcp-go's destructive default, so clients ask before each call; add %s(true) and %s(false)",
 				readOnlyOption, destructiveOption)
@@ -54,9 +54,9 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		}
 		if e.Handling != nil && e.Handling.Mutation != nil && !e.Dead {
 			m := e.Handling.Mutation
-			f := finding.About(e, "is marked read-only, but each call that succeeds %s, by way of %s, so clients let it act without asking; remove the hint%s",
-				m.What, strings.Join(m.Path, " -> "), check.Elsewhere(pass, m.Spot))
-			findings = append(findings, f.At(m.Pos).Once(e.Name))
+			f := finding.About(e, "is marked read-only, but each call that succeeds %s, by way of %s, so clients let it act without asking; remove the hint",
+				m.What, strings.Join(m.Path, " -> "))
+			findings = append(findings, f.At(m.Spot).Once(e.Name))
 		}
 	}
 	return findings
@@ -81,7 +81,7 @@ func bothHints(pass *analysis.Pass, e *entry.Entry) finding.Finding {
 	}
 	added := strings.TrimSuffix(types.ExprString(option.Fun), readOnlyOption) + destructiveOption + "(false)"
 	f.Fix = finding.Replace("say that it is not destructive", option.End(), option.End(), ","+separator+added)
-	return f.At(option.Pos())
+	return f.At(entry.Spot{Pos: option.Pos()})
 }
 
 // keepsDefault reports whether the call that names a tool has no option that sets the destructive hint.
@@ -114,3 +114,6 @@ func options(pass *analysis.Pass, e *entry.Entry) map[string]*ast.CallExpr {
 	}
 	return given
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

@@ -22,7 +22,7 @@ import (
 var doc string
 
 // Analyzer is the description check.
-var Analyzer = check.New("description", doc, export.Analyzer, find)
+var Analyzer = check.Once[tag]("description", doc, export.Analyzer, find)
 
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
@@ -156,3 +156,6 @@ func letters(text string) string {
 		return -1
 	}, text)
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

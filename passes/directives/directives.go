@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/marker"
 )
 
@@ -13,6 +14,6 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name:       "directives",
 	Doc:        "read //toolvet: directives, for other passes",
-	Run:        func(pass *analysis.Pass) (any, error) { return marker.Scan(pass), nil },
+	Run:        fault.Guard(func(pass *analysis.Pass) (any, error) { return marker.Scan(pass), nil }),
 	ResultType: reflect.TypeFor[*marker.Package](),
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/display"
+	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/jsontype"
@@ -24,7 +25,7 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name:       "export",
 	Doc:        "combine the agents, tools and graphs of a package and its imports",
-	Run:        run,
+	Run:        fault.Guard(run),
 	Requires:   append([]*analysis.Analyzer{schemas.Analyzer}, gatekeepers...),
 	FactTypes:  []analysis.Fact{new(share)},
 	ResultType: reflect.TypeFor[*fragment.Package](),
@@ -64,7 +65,7 @@ func run(pass *analysis.Pass) (any, error) {
 	if err := link(&pkg); err != nil {
 		return nil, err
 	}
-	pkg.Own = &fragment.Fragment{Package: pass.Pkg.Path(), Covers: pkg.Covers, Edits: pkg.Edits, Errors: fatalErrors(pass, &pkg)}
+	pkg.Own = &fragment.Fragment{Package: pass.Pkg.Path(), Command: pass.Pkg.Name() == "main", Covers: pkg.Covers, Edits: pkg.Edits, Errors: fatalErrors(pass, &pkg)}
 	for _, e := range pkg.Entries {
 		if e.InTest || e.Dead {
 			continue

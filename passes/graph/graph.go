@@ -21,7 +21,7 @@ import (
 var doc string
 
 // Analyzer is the graph check.
-var Analyzer = check.New("graph", doc, export.Analyzer, find)
+var Analyzer = check.Once[tag]("graph", doc, export.Analyzer, find)
 
 func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	findings := slices.Clone(pkg.UnknownNodes)
@@ -194,3 +194,6 @@ func compare(have, want *jsontree.Value, path string) *mismatch {
 	}
 	return nil
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

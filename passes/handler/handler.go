@@ -20,7 +20,7 @@ import (
 var doc string
 
 // Analyzer is the handler check.
-var Analyzer = check.New("handler", doc, export.Analyzer, find)
+var Analyzer = check.Once[tag]("handler", doc, export.Analyzer, find)
 
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	stubs := stubsIn(pass, pkg)
@@ -35,7 +35,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 				continue
 			}
 			text, level := word(e, p)
-			f := finding.About(e, "%s%s", text, check.Elsewhere(pass, p.Spot)).At(p.Pos)
+			f := finding.About(e, "%s", text).At(p.Spot)
 			if p.Code == entry.NeverRead {
 				f = aboutArgument(e, p.Key, text)
 			}
@@ -112,3 +112,6 @@ func properties(e *entry.Entry) (names []string) {
 	}
 	return names
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

@@ -19,7 +19,7 @@ import (
 var doc string
 
 // Analyzer is the jsontype check.
-var Analyzer = check.New("jsontype", doc, schemas.Analyzer, find)
+var Analyzer = check.Once[tag]("jsontype", doc, schemas.Analyzer, find)
 
 func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
@@ -103,3 +103,6 @@ func placeForSchema(ownType, inField bool) string {
 	}
 	return "a type of your own that embeds it"
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

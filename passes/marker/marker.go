@@ -4,16 +4,19 @@ import (
 	_ "embed"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	markers "github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/internal/marker/directive"
+	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/passes/directives"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
@@ -65,24 +68,29 @@ func isIdle(pass *analysis.Pass, ignore finding.Ignore, own []finding.Finding) b
 	return false
 }
 
-// mayServeImporter reports whether an ignore directive is on a type or field that
-// no tool of this package uses. A tool in another package may.
+// mayServeImporter reports whether a package that imports this one may have a finding under an ignore directive.
+// That is so wherever a tool may be finished elsewhere: on a type, in a handler, or in a definition that is not yet served.
 func mayServeImporter(pass *analysis.Pass, pkg *fragment.Package, ignore finding.Ignore) bool {
-	onType := false
-	for group, owner := range markers.Owners(source.FileOf(pass, ignore.Pos)) {
-		_, isFunc := owner.(*ast.FuncDecl)
-		if _, isFile := owner.(*ast.File); !isFunc && !isFile && group.Pos() <= ignore.Pos && ignore.Pos < group.End() {
-			onType = true
-		}
+	if pass.Pkg.Name() == "main" || slices.Contains(ofDirectives, ignore.Check) {
+		return false
 	}
-	for _, e := range pkg.Entries {
+	covers := func(pos token.Pos) bool { return ignore.Start <= pos && pos <= ignore.End }
+	isInSameDecl := func(pos token.Pos) bool {
+		return slices.ContainsFunc(source.FileOf(pass, ignore.Pos).Decls, func(decl ast.Decl) bool {
+			return decl.Pos() <= pos && pos < decl.End() && decl.Pos() <= ignore.End && ignore.Start < decl.End()
+		})
+	}
+	return !slices.ContainsFunc(pkg.Entries, func(e *entry.Entry) bool {
 		for _, result := range e.Results() {
-			for _, f := range result.Fields {
-				if f.Syntax != nil && ignore.Start <= f.Var.Pos() && f.Var.Pos() <= ignore.End {
-					return false
-				}
+			if slices.ContainsFunc(result.Fields, func(f *schema.Field) bool { return f.Syntax != nil && covers(f.Var.Pos()) }) {
+				return true
 			}
 		}
-	}
-	return onType && pass.Pkg.Name() != "main"
+		// Only a command knows whether a handler's prints meet a server.
+		isFinished := !e.Tentative && !e.OpenHandler && len(e.Gaps) == 0 && ignore.Check != "stdio"
+		return isFinished && isInSameDecl(e.Pos)
+	})
 }
+
+// ofDirectives lists the checks whose findings are always in the package of the directive that they are about.
+var ofDirectives = []string{checklist.Marker, "signature", "generated"}

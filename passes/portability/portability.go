@@ -28,7 +28,7 @@ func New(targets ...string) (*analysis.Analyzer, error) {
 	if s.targets, err = provider.Targets(targets); err != nil {
 		return nil, err
 	}
-	a := check.New("portability", doc, export.Analyzer, s.find)
+	a := check.Once[tag]("portability", doc, export.Analyzer, s.find)
 	a.Flags.Func("target", "comma-separated `providers` and clients to check for: "+strings.Join(provider.TargetNames(), ", "), func(list string) (err error) {
 		s.targets, err = provider.Targets(strings.FieldsFunc(list, func(r rune) bool { return r == ',' }))
 		return err
@@ -103,7 +103,7 @@ func (s *settings) forClients(e *entry.Entry, namedInImports map[fragment.Place]
 			continue
 		}
 		// The package that writes a tool may not know its server. The first that does has the last word on its name.
-		nameIsNews := !e.Foreign || s.server == "" && !namedInImports[fragment.PlaceOf(e)] && !slices.ContainsFunc(rules.View(&e.Entry, "").Violations, isOfName)
+		nameIsNews := !e.Foreign || s.server == "" && !namedInImports[e.Place()] && !slices.ContainsFunc(rules.View(&e.Entry, "").Violations, isOfName)
 		for _, v := range rules.View(&e.Entry, cmp.Or(s.server, e.Server)).Violations {
 			if v.OfName && nameIsNews || !v.OfName && (!e.Foreign || v.Path != "" && e.Input != nil) {
 				violations = append(violations, v)
@@ -127,3 +127,6 @@ func namedInImports(pkg *fragment.Package) map[fragment.Place]bool {
 	}
 	return named
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/framework"
@@ -27,8 +27,7 @@ type library struct {
 	Wrappers    []wrapper
 	Conversions []framework.Conversion
 	Traced      []framework.Traced
-	Prints      []entry.Effect
-	Heavy       []string
+	Open        []framework.Open
 	Reaches     bool // it imports a framework's API, directly or not
 }
 
@@ -38,6 +37,8 @@ func (*library) String() string { return "library" }
 type code struct {
 	Unit *ir.Unit
 	Size int // of its source, in bytes
+	// Silences has the parts of it in which a check reports nothing.
+	Silences []finding.Silence
 	// Distance is the least number of imports that lead to it.
 	Distance int
 	// Reaches says that it may register tools itself.
@@ -56,8 +57,8 @@ type wrapper struct {
 // inherit gathers the libraries of a package's imports, less those of its tests.
 func inherit(pass *analysis.Pass) *library {
 	lib := new(library)
-	index, traced := make(map[string]int), make(map[entry.Place]bool)
-	imports := source.Imports(pass)
+	index, traced := make(map[string]int), make(map[framework.TraceKey]bool)
+	imports, open := source.Imports(pass), make(map[framework.Open]bool)
 	for _, pkg := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) }) {
 		imported := new(library)
 		if imports[pkg.Path()] == nil || !pass.ImportPackageFact(pkg, imported) {
@@ -79,19 +80,14 @@ func inherit(pass *analysis.Pass) *library {
 				lib.Conversions = append(lib.Conversions, c)
 			}
 		}
-		for _, id := range imported.Heavy {
-			if !slices.Contains(lib.Heavy, id) {
-				lib.Heavy = append(lib.Heavy, id)
+		for _, o := range imported.Open {
+			if !open[o] {
+				lib.Open, open[o] = append(lib.Open, o), true
 			}
 		}
 		for _, t := range imported.Traced {
-			if !traced[t.Place] {
-				lib.Traced, traced[t.Place] = append(lib.Traced, t), true
-			}
-		}
-		for _, p := range imported.Prints {
-			if !slices.ContainsFunc(lib.Prints, func(have entry.Effect) bool { return have.Place == p.Place }) {
-				lib.Prints = append(lib.Prints, p)
+			if !traced[t.Key] {
+				lib.Traced, traced[t.Key] = append(lib.Traced, t), true
 			}
 		}
 		for _, c := range imported.Code {
@@ -117,7 +113,7 @@ func namesFunctionOf(pass *analysis.Pass, pkg *types.Package, unit *ir.Unit) boo
 }
 
 // addOwn adds as much of a package's own code as is to be evaluated. That depends only on what every driver has loaded.
-func (lib *library) addOwn(pass *analysis.Pass, index *typeinfo.Index, isProgram bool) {
+func (lib *library) addOwn(pass *analysis.Pass, index *typeinfo.Index, ignores []finding.Ignore, isProgram bool) {
 	own := code{Reaches: lib.Reaches || lib.Wrappers != nil}
 	files := source.Files(pass)
 	for _, file := range files {
@@ -126,7 +122,7 @@ func (lib *library) addOwn(pass *analysis.Pass, index *typeinfo.Index, isProgram
 	options := lower.Options{Notes: index.Type}
 	switch followed := framework.Followed(pass.Pkg.Path()); {
 	case isProgram:
-		own.Unit = lower.Unit(pass, options)
+		own.Unit, own.Silences = lower.Unit(pass, options), finding.Silences(pass, ignores)
 		lib.Code = append(lib.Code, own)
 		return
 	case followed:
@@ -182,12 +178,13 @@ func (lib *library) trim() {
 func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.Input {
 	in := framework.Input{
 		Package: pass.Pkg, Module: source.Module(pass), Index: index, Conversions: lib.Conversions,
-		Traced: lib.Traced, Prints: lib.Prints, Heavy: lib.Heavy, SkipHandlers: !source.Local(pass),
+		Traced: lib.Traced, Open: lib.Open, SkipHandlers: !source.Local(pass),
 		Versions: make(map[string]string), Wrappers: make(map[string]*marker.Wrapper),
 	}
 	for _, c := range lib.Code {
 		in.Units = append(in.Units, c.Unit)
 	}
+	in.NamedElsewhere = (&outsiders{pass: pass, units: in.Units}).mention
 	for _, v := range lib.Versions {
 		in.Versions[v.Module] = v.Version
 	}
@@ -195,4 +192,14 @@ func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.
 		in.Wrappers[w.ID] = w.Wrapper
 	}
 	return in
+}
+
+// neighbours returns what findings need to know of the imports in the package's own module.
+func (lib *library) neighbours(pass *analysis.Pass) (list []finding.Neighbour) {
+	for _, c := range lib.Code {
+		if c.Unit.Module == source.Module(pass) && c.Unit.Path != pass.Pkg.Path() {
+			list = append(list, finding.Neighbour{Path: c.Unit.Path, Silences: c.Silences})
+		}
+	}
+	return list
 }

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval/lower"
+	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
@@ -24,7 +24,7 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name:       "registrations",
 	Doc:        "find what is registered with a framework, for other passes",
-	Run:        run,
+	Run:        fault.Guard(run),
 	Requires:   []*analysis.Analyzer{directives.Analyzer, typenotes.Analyzer},
 	FactTypes:  []analysis.Fact{new(library)},
 	ResultType: reflect.TypeFor[*framework.Found](),
@@ -50,13 +50,13 @@ func run(pass *analysis.Pass) (any, error) {
 
 	index := pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index)
 	isProgram := source.Local(pass) && !framework.Described(path) || owner == "" && lib.Reaches || len(wrappers) > 0
-	if lib.addOwn(pass, index, isProgram); isProgram && (lib.Reaches || lib.Wrappers != nil) {
+	if lib.addOwn(pass, index, declared.Ignores, isProgram); isProgram && (lib.Reaches || lib.Wrappers != nil) {
 		found = framework.Find(lib.input(pass, index))
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
-		lib.Traced, lib.Heavy = append(lib.Traced, found.Traced...), append(lib.Heavy, found.Heavy...)
-		for _, p := range found.Prints {
-			lib.Prints = append(lib.Prints, entry.Effect{Spot: entry.Spot{Place: p.Place}})
-		}
+		lib.Traced, lib.Open = append(lib.Traced, found.Traced...), append(lib.Open, found.Open...)
+	}
+	if found.Entries != nil || found.Prints != nil || declared.Markers != nil || pass.Pkg.Name() == "main" {
+		found.Neighbours = lib.neighbours(pass)
 	}
 	if isProgram && declared.Markers != nil {
 		found.TraceMarked = framework.MarkedTracer(lib.input(pass, index))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/marker"
@@ -21,7 +22,7 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name:       "schemas",
 	Doc:        "derive the schemas of marked functions, for other passes",
-	Run:        run,
+	Run:        fault.Guard(run),
 	Requires:   []*analysis.Analyzer{directives.Analyzer, typenotes.Analyzer, registrations.Analyzer},
 	FactTypes:  []analysis.Fact{new(schemaFact)},
 	ResultType: reflect.TypeFor[*fragment.Package](),
@@ -60,7 +61,7 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, e := range result.Entries {
 		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
 	}
-	result.Prints = found.Prints
+	result.Prints, result.Neighbours = found.Prints, found.Neighbours
 	result.Entries, result.Covers, result.Edits = append(result.Entries, found.Entries...), found.Covers, found.Edits
 	return result, nil
 }

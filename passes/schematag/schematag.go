@@ -26,7 +26,7 @@ import (
 var doc string
 
 // Analyzer is the schematag check.
-var Analyzer = check.New("schematag", doc, schemas.Analyzer, find)
+var Analyzer = check.Once[tag]("schematag", doc, schemas.Analyzer, find)
 
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
@@ -159,3 +159,6 @@ func descriptionTag(reads schema.TagRules) string {
 func mentionsAll(description, values string) bool {
 	return !slices.ContainsFunc(strings.Split(values, ","), func(value string) bool { return !strings.Contains(description, strings.TrimSpace(value)) })
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

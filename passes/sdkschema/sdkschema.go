@@ -18,7 +18,7 @@ import (
 var doc string
 
 // Analyzer is the sdkschema check.
-var Analyzer = check.New("sdkschema", doc, export.Analyzer, find)
+var Analyzer = check.Once[tag]("sdkschema", doc, export.Analyzer, find)
 
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
@@ -40,3 +40,6 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	}
 	return findings
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

@@ -16,17 +16,20 @@ import (
 var doc string
 
 // Analyzer is the stdio check.
-var Analyzer = check.New("stdio", doc, export.Analyzer, find)
+var Analyzer = check.Once[tag]("stdio", doc, export.Analyzer, find)
 
-func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	for _, p := range pkg.Prints {
 		when := "before the program serves MCP on it"
 		if p.Tool != "" {
 			when = fmt.Sprintf("in the handler of tool %q, while the program serves MCP on it", p.Tool)
 		}
-		message := fmt.Sprintf("%s %s, so the client reads a line that is no message; use standard error%s", p.What, when, check.Elsewhere(pass, p.Spot))
-		findings = append(findings, finding.Finding{Pos: p.Pos, Level: finding.Error, Message: message})
+		message := fmt.Sprintf("%s %s, so the client reads a line that is no message; use standard error", p.What, when)
+		findings = append(findings, finding.Finding{Level: finding.Error, Message: message}.At(p.Spot).Once(p.Place.String()))
 	}
 	return findings
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

@@ -22,7 +22,7 @@ import (
 var doc string
 
 // Analyzer is the toolname check.
-var Analyzer = check.New("toolname", doc, export.Analyzer, find)
+var Analyzer = check.Once[tag]("toolname", doc, export.Analyzer, find)
 
 type identity struct {
 	kind entry.Kind
@@ -38,7 +38,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 			findings = append(findings, finding.About(e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", rule).As(finding.Error))
 		}
 		if e.Earlier != nil {
-			findings = append(findings, finding.About(e, "overwrites the one registered at %s, which is never served; rename or remove one", fragment.PlaceOf(e.Earlier)).As(finding.Error))
+			findings = append(findings, finding.About(e, "overwrites the one registered at %s, which is never served; rename or remove one", e.Earlier.Place()).As(finding.Error))
 		}
 	}
 	return slices.Concat(findings, ownDuplicates(pkg), importedDuplicates(pass, pkg))
@@ -53,7 +53,7 @@ func ownDuplicates(pkg *fragment.Package) []finding.Finding {
 	own := make(map[identity]*entry.Entry)
 	for _, e := range pkg.Entries {
 		if id := (identity{e.Kind, e.Name}); e.Marked() && own[id] != nil {
-			report(e, fragment.PlaceOf(own[id]))
+			report(e, own[id].Place())
 		} else if e.Marked() {
 			own[id] = e
 		}
@@ -115,3 +115,6 @@ func importedDuplicates(pass *analysis.Pass, pkg *fragment.Package) []finding.Fi
 	}
 	return findings
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
@@ -25,7 +26,7 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name:       "typenotes",
 	Doc:        "record the comments, directives and constants of types, for other passes",
-	Run:        run,
+	Run:        fault.Guard(run),
 	FactTypes:  []analysis.Fact{new(typeFact)},
 	ResultType: reflect.TypeFor[*typeinfo.Index](),
 }
@@ -141,7 +142,11 @@ func (n *notes) addField(field *ast.Field, editable bool) {
 	}
 	for _, name := range names {
 		if v, ok := n.pass.TypesInfo.Defs[name].(*types.Var); ok && (v.Exported() || v.Embedded()) {
-			n.fields[v] = typeinfo.Field{Notes: read(field.Doc, field.Comment), Editable: editable, Syntax: field}
+			notes := read(field.Doc, field.Comment)
+			if editable {
+				notes.Place = source.PlaceOf(n.pass, v.Pos())
+			}
+			n.fields[v] = typeinfo.Field{Notes: notes, Editable: editable, Syntax: field}
 		}
 	}
 }
@@ -221,7 +226,7 @@ func (n *notes) fieldNotes(obj *types.TypeName, d declaration) []typeinfo.Notes 
 	empty := true
 	for _, v := range fields {
 		notes := borrowed.Field(v).Notes
-		list, empty = append(list, notes), empty && notes.Doc+notes.Schema == "" && notes.Ignores == nil
+		list, empty = append(list, notes), empty && notes.Doc+notes.Schema == "" && notes.Ignores == nil && notes.Place.Line == 0
 	}
 	if empty {
 		return nil

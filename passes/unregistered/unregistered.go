@@ -2,6 +2,7 @@ package unregistered
 
 import (
 	_ "embed"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -16,16 +17,19 @@ import (
 var doc string
 
 // Analyzer is the unregistered check.
-var Analyzer = check.New("unregistered", doc, schemas.Analyzer, find)
+var Analyzer = check.Once[tag]("unregistered", doc, schemas.Analyzer, find)
 
 func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	for _, e := range pkg.Entries {
-		// Another package's tool may be served by a program that is not in sight.
-		if e.Dead && e.Kind == entry.Tool && e.Reason == "" && !e.Foreign {
-			name := e.Root[len(e.Source.Package+"."):]
+		// A tool that the dead code only takes from another package may be served by a program that is not in sight.
+		name, isWrittenThere := strings.CutPrefix(e.Root, e.Source.Package+".")
+		if e.Dead && e.Kind == entry.Tool && e.Reason == "" && isWrittenThere {
 			findings = append(findings, finding.About(e, "is never served, because nothing uses %s; register it, or remove it", name))
 		}
 	}
 	return findings
 }
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}

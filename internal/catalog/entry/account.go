@@ -13,23 +13,40 @@ type Account struct {
 	Root string `json:"root,omitempty"`
 	// Tentative says that the definition was not seen to reach a server or a request.
 	Tentative bool `json:"tentative,omitempty"`
+	// FromMain says that the root is a command's main function.
+	FromMain bool `json:"from_main,omitempty"`
+	// Unnamed says that the entry's name is not known.
+	Unnamed bool `json:"unnamed,omitempty"`
 	// Adrift says that it is not known which server has it.
 	Adrift bool `json:"adrift,omitempty"`
 }
 
+// A Coverage has the roots that a caller has evaluated again, knowing their arguments and what becomes of their results.
+type Coverage struct{ ByMain, ByCaller map[string]bool }
+
 // Best returns the accounts that no other improves on.
 //
-// A root that is covered has been evaluated again by one of its callers, which knows its
-// arguments and what becomes of its results. A tentative account yields to any that is not.
-func Best[T any](all []T, accountOf func(T) Account, covered map[string]bool) []T {
-	all = slices.DeleteFunc(slices.Clone(all), func(e T) bool { return covered[accountOf(e).Root] })
-	confirmed := make(map[string]bool)
-	for _, e := range all {
-		if account := accountOf(e); !account.Tentative {
-			confirmed[account.Key] = true
+// What main serves wins, and a root that main has followed defines nothing else. A library's
+// call of a root replaces only the entries that it has seen too, and those without a name, since
+// others may call that root in other ways. A tentative account yields to any that is not.
+func Best[T any](all []T, accountOf func(T) Account, covered Coverage) []T {
+	all = slices.Clone(all)
+	// yield drops the accounts that give way, for each key of which some account wins.
+	yield := func(givesWay, wins func(Account) bool) {
+		won := make(map[string]bool)
+		for _, e := range all {
+			won[accountOf(e).Key] = won[accountOf(e).Key] || wins(accountOf(e))
 		}
+		all = slices.DeleteFunc(all, func(e T) bool { return givesWay(accountOf(e)) && won[accountOf(e).Key] })
 	}
-	return slices.DeleteFunc(all, func(e T) bool { return accountOf(e).Tentative && confirmed[accountOf(e).Key] })
+	all = slices.DeleteFunc(all, func(e T) bool {
+		a := accountOf(e)
+		return covered.ByMain[a.Root] || covered.ByCaller[a.Root] && a.Unnamed
+	})
+	yield(func(a Account) bool { return !a.FromMain }, func(a Account) bool { return a.FromMain && !a.Tentative })
+	yield(func(a Account) bool { return covered.ByCaller[a.Root] }, func(a Account) bool { return !covered.ByCaller[a.Root] })
+	yield(func(a Account) bool { return a.Tentative }, func(a Account) bool { return !a.Tentative })
+	return all
 }
 
 // Edit names the doubt that a package's tools of one framework are in, where they are adrift,

@@ -12,16 +12,6 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A Kind is agent, tool or graph.
-type Kind string
-
-// The kinds of entry.
-const (
-	Agent Kind = "agent"
-	Tool  Kind = "tool"
-	Graph Kind = "graph"
-)
-
 // An Entry is a marked function or a registration.
 type Entry struct {
 	manifest.Entry
@@ -51,7 +41,7 @@ type Entry struct {
 	Server        string    // the name that its MCP server gives itself, if that is known
 	Earlier       *Entry    // a registration of the same name that it certainly overwrites
 	Failures      []Failure // what the framework will fail on
-	Foreign       bool      // it is written in another package, which has checked what it could
+	Foreign       bool      // it is written in a dependency, which the user cannot edit
 	MCP           bool      // it is served over MCP
 	Validated     bool      // the framework checks arguments against the input schema
 	Defaulting    bool      // it also fills in the schema's defaults
@@ -60,11 +50,14 @@ type Entry struct {
 	Indescribable bool      // the framework has no place for a description
 	Incomplete    bool      // a graph that may yet be added to
 	Dead          bool      // nothing refers to the function or variable that holds it
+	OpenHandler   bool      // a caller gives its handler
 	Gaps          []Gap
+	// Via has the call by which each of the user's packages leads to the registration. An ignore directive works there too.
+	Via []Place
 	// Handling is nil if the handler is not known, or if a package that this one imports has judged it.
 	Handling *Handling
-	// PropertyPos has, by path, where the properties of a handwritten input are written, if in this package.
-	PropertyPos map[string]token.Pos
+	// Properties has, by path, where the properties of a handwritten input are written.
+	Properties map[string]Spot
 }
 
 // A Binding says how arguments reach a marked function, and results leave it.
@@ -106,4 +99,14 @@ func (e *Entry) AllResults() []*schema.Result {
 		return e.Results()
 	}
 	return append(e.Results(), e.State)
+}
+
+// Place returns where the entry is written.
+func (e *Entry) Place() Place {
+	return Place{Package: e.Source.Package, File: e.Source.File, Line: e.Line, Col: e.Col}
+}
+
+// ReadOnly reports whether the entry says that it changes nothing.
+func (e *Entry) ReadOnly() bool {
+	return e.Annotations != nil && e.Annotations.ReadOnlyHint != nil && *e.Annotations.ReadOnlyHint
 }

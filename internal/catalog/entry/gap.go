@@ -1,10 +1,14 @@
 package entry
 
-import "go/token"
+import (
+	"cmp"
+	"go/token"
+	"slices"
+)
 
 // A Gap is something about an entry that could not be read.
 type Gap struct {
-	// Key is a key of the entry in the document, or [Serving].
+	// Key is a key of the entry in the document, or [Serving] or [Handler].
 	Key string `json:"key"`
 	// Cause names what stood in the way, as in "a call of os.ReadFile".
 	Cause string `json:"cause"`
@@ -12,20 +16,35 @@ type Gap struct {
 	Place Place `json:"place"`
 	// Open says that a package which imports this one may yet close the gap.
 	Open bool `json:"open,omitempty"`
+	// Shared says that it comes from a package variable, which a caller may have set.
+	Shared bool `json:"-"`
 	// Pos is the place, or the nearest to it in the package under analysis.
 	Pos token.Pos `json:"-"`
 }
 
-// Serving is the key of the gap that makes an entry unconfirmed.
-const Serving = "unconfirmed"
+// The keys of the gaps that are about no key of the document.
+const (
+	Serving = "unconfirmed" // it makes an entry unconfirmed
+	Handler = "handler"     // the handler was not read to its end
+)
 
 // Explain says what is not known and why, and what would help. It continues a sentence that starts with the entry.
 func (g Gap) Explain() string {
 	switch {
 	case g.Key == Serving:
 		return "is not seen to reach a server or a request, because of " + g.Cause + "; register it in code that toolvet can follow, or compare with toolvet verify"
+	case g.Key == Handler:
+		return "has a handler that was not fully read, because of " + g.Cause + "; it may have faults that are not reported"
 	case g.Open:
 		return "has its " + g.Key + " from " + g.Cause + "; name the packages that call it too, or give it a //toolvet:register directive"
 	}
 	return "has its " + g.Key + " from " + g.Cause + "; make it from constants, or read it from the running server with toolvet export -from-mcp"
+}
+
+// SetHandlerGap replaces any gap in what is known of the entry's handler. The new one may be nil.
+func (e *Entry) SetHandlerGap(gap *Gap) {
+	e.Gaps = slices.DeleteFunc(slices.Clone(e.Gaps), func(g Gap) bool { return g.Key == Handler })
+	if gap != nil {
+		e.Gaps = append(e.Gaps, Gap{Key: Handler, Cause: gap.Cause, Place: cmp.Or(gap.Place, e.Place()), Pos: cmp.Or(gap.Pos, e.Pos)})
+	}
 }

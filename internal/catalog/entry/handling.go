@@ -1,6 +1,10 @@
 package entry
 
-import "go/token"
+import (
+	"go/token"
+
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+)
 
 // A Handling is what a tool's handler was seen to do.
 type Handling struct {
@@ -11,7 +15,12 @@ type Handling struct {
 	Succeeds bool
 	// Mutation is a change to the world that every successful call makes. It is looked for only in a read-only tool.
 	Mutation *Effect
+	// Gap says why it was not read to its end, or is nil.
+	Gap *Gap
 }
+
+// A Place is a position that means the same on every machine.
+type Place = source.Place
 
 // A Spot is a place in any package, with the nearest position to it in the package under analysis.
 type Spot struct {

@@ -16,7 +16,10 @@ import (
 
 // A Finding is one thing that is wrong.
 type Finding struct {
-	Pos     token.Pos
+	// Pos is in the package under analysis, as near to the fault as can be. It may be invalid if Place is set.
+	Pos token.Pos
+	// Place is where the fault is, if that may be in another package.
+	Place   entry.Place
 	Message string
 	Level   Level
 	Fix     *analysis.SuggestedFix
@@ -31,20 +34,26 @@ type Finding struct {
 	field *schema.Field
 	same  string // findings about one field that agree on this are one finding
 	cause string // see [Finding.Once]
+	// elsewhere ends the message if the finding cannot be put at its Place.
+	elsewhere string
 }
 
 // About returns a finding on an entry as a whole. The text continues a sentence that starts with the entry.
 func About(e *entry.Entry, format string, args ...any) Finding {
-	return Finding{Pos: e.Pos, Message: e.Label() + " " + fmt.Sprintf(format, args...), entry: e}
+	return Finding{Pos: e.Pos, Place: e.Place(), Message: e.Label() + " " + fmt.Sprintf(format, args...), entry: e}
 }
 
 // AboutField returns a finding on a field of an entry's input or output. It is
-// placed at the field, or at the entry if the field is in another package.
+// placed at the field, or at the entry if the field is not the user's to edit.
 func AboutField(e *entry.Entry, f *schema.Field, format string, args ...any) Finding {
 	text := fmt.Sprintf(format, args...)
-	finding := Finding{Pos: e.Pos, Message: e.Label() + ": " + f.Label() + " " + text, entry: e, field: f, same: text}
-	if f.Syntax != nil && f.Editable {
-		finding.Pos = f.Var.Pos()
+	finding := Finding{Pos: e.Pos, Place: e.Place(), Message: e.Label() + ": " + f.Label() + " " + text, entry: e, field: f, same: text}
+	switch {
+	case !f.Editable:
+	case f.Syntax != nil:
+		finding.Pos, finding.Place = f.Var.Pos(), entry.Place{}
+	case f.Place.Package != "":
+		finding.Place, finding.elsewhere = f.Place, "; it is declared in "+f.Place.Package
 	}
 	return finding
 }
@@ -54,9 +63,9 @@ func AboutProperty(e *entry.Entry, path, text string) Finding {
 	if path == "" {
 		return About(e, "has an input schema that %s", text)
 	}
-	f := Finding{Pos: e.Pos, Message: e.Label() + ": property " + path + " " + text, entry: e}
-	if pos := e.PropertyPos[path]; pos.IsValid() {
-		f.Pos, f.same = pos, path+" "+text
+	f := Finding{Pos: e.Pos, Place: e.Place(), Message: e.Label() + ": property " + path + " " + text, entry: e}
+	if at := e.Properties[path]; at.Place.Package != "" {
+		f.Pos, f.Place, f.same = cmp.Or(at.Pos, f.Pos), at.Place, path+" "+text
 	}
 	return f
 }
@@ -85,9 +94,11 @@ func (f Finding) As(level Level) Finding {
 	return f
 }
 
-// At returns the finding at another position, if that is valid.
-func (f Finding) At(pos token.Pos) Finding {
-	f.Pos = cmp.Or(pos, f.Pos)
+// At returns the finding at a spot, if that is one.
+func (f Finding) At(spot entry.Spot) Finding {
+	if f.Pos = cmp.Or(spot.Pos, f.Pos); spot.Place.Package != "" {
+		f.Place, f.elsewhere = spot.Place, " (at "+spot.Place.String()+")"
+	}
 	return f
 }
 

@@ -4,23 +4,23 @@ import (
 	"slices"
 	"testing"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/toolvet/toolvet/internal/gosrc/srctest"
 )
 
-func TestReport(t *testing.T) {
+func TestSift(t *testing.T) {
 	pass := srctest.Pass(t, "package p\n\nvar a, b, c int\n")
 	var got []string
-	pass.Analyzer = &analysis.Analyzer{Name: "mine"}
-	pass.Report = func(d analysis.Diagnostic) { got = append(got, d.Message) }
 	scope := pass.Pkg.Scope()
 	a, b, c := scope.Lookup("a").Pos(), scope.Lookup("b").Pos(), scope.Lookup("c").Pos()
 
 	ignores := []Ignore{{Check: "mine", Pos: b, Start: b, End: b}, {Check: "other", Pos: c, Start: c, End: c}}
-	used, _ := Report(pass, ignores, []Finding{
+	sieve := &Sieve{Pass: pass, Check: "mine", Ignores: ignores, Judged: make(map[string]bool)}
+	diagnostics, used := sieve.Sift([]Finding{
 		{Pos: c, Message: "last \x1b[2J"}, {Pos: b, Message: "ignored"}, {Pos: a, Message: "first"}, {Pos: a, Message: "first"},
 	})
+	for _, d := range diagnostics {
+		got = append(got, d.Message)
+	}
 	if want := []string{"first", `last \x1b[2J`}; !slices.Equal(got, want) {
 		t.Errorf("reported %q, want %q", got, want)
 	}

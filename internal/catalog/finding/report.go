@@ -13,98 +13,112 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
-// An Ignore is one //toolvet:ignore directive.
-type Ignore struct {
+// A Sieve turns the findings of one check in one package into diagnostics.
+type Sieve struct {
+	Pass       *analysis.Pass
 	Check      string
-	Pos        token.Pos
-	Start, End token.Pos // the source that it covers
+	Ignores    []Ignore
+	Neighbours []Neighbour
+	// Judged has the findings that an import has had. [Sieve.Sift] adds those of this package.
+	Judged map[string]bool
+
+	generated map[*ast.File]bool // to tell, a file's comments are searched
 }
 
-// Covers reports whether the directive would silence any of the findings.
-func (ignore Ignore) Covers(findings []Finding) bool {
-	return slices.ContainsFunc(findings, func(f Finding) bool {
-		return f.silenced(ignore.Check, []Ignore{ignore}, make(Used))
-	})
-}
-
-// Used is the result of a check: the positions of the ignore directives that silenced something.
-type Used map[token.Pos]bool
-
-// Report reports the findings of the pass's check. It returns the ignore directives that it used, and the notes, which it holds back.
-func Report(pass *analysis.Pass, ignores []Ignore, findings []Finding) (used Used, notes []analysis.Diagnostic) {
+// Sift returns a diagnostic for each finding that is new and is not silenced, and the ignore directives that it used.
+func (s *Sieve) Sift(findings []Finding) (diagnostics []analysis.Diagnostic, used Used) {
 	type identity struct {
 		field *types.Var
-		pos   token.Pos
 		text  string
 	}
 	used, seen := make(Used), make(map[identity]bool)
-	check := pass.Analyzer.Name
-	generatedFiles := make(map[*ast.File]bool) // to tell, a file's comments are searched
-	isGenerated := func(file *ast.File) bool {
-		if _, known := generatedFiles[file]; !known {
-			generatedFiles[file] = source.Generated(file)
-		}
-		return generatedFiles[file]
-	}
-	Sort(pass.Fset, findings)
+	var judged []string
+	Sort(s.Pass.Fset, findings)
 	for _, f := range findings {
-		if !f.Unsilenced && f.silenced(check, ignores, used) {
+		f = s.locate(f)
+		anywhere := f.Place.String() + " " + cmp.Or(f.cause, f.same, f.Message)
+		if f.cause != "" && f.entry != nil {
+			anywhere = f.entry.Place().String() + " " + f.cause
+		}
+		// Another tool may share the faulty line without sharing the directive that silences it.
+		forThisEntry := anywhere
+		if f.entry != nil {
+			forThisEntry += " " + f.entry.Key
+		}
+		if !f.Unsilenced && s.isSilenced(f, used) {
+			judged = append(judged, forThisEntry)
 			continue
 		}
-		id := identity{pos: f.Pos, text: cmp.Or(f.same, f.Message)}
-		if f.cause != "" {
-			id = identity{text: f.cause}
-		} else if f.field != nil {
-			id = identity{field: f.field.Var.Origin(), text: f.same}
+		id := identity{text: cmp.Or(f.cause, anywhere)}
+		if f.cause == "" && f.field != nil {
+			id = identity{f.field.Var.Origin(), f.same}
 		}
-		generated := isGenerated(source.FileOf(pass, f.Pos))
-		// What stops the export must be seen, wherever it is.
-		if seen[id] || generated && !f.Fatal {
-			continue
+		isRepeat := seen[id] || s.Judged[anywhere] || s.Judged[forThisEntry]
+		if seen[id] = true; !isRepeat {
+			diagnostics = append(diagnostics, s.diagnostic(f))
 		}
-		seen[id] = true
-		if f.field != nil && f.field.Editable && f.field.Syntax == nil && f.field.Var.Pkg() != pass.Pkg {
-			f.Message += "; it is declared in " + f.field.Var.Pkg().Path()
-		}
-		if f.Fatal {
-			f.Level = Error
-		}
-		d := analysis.Diagnostic{Pos: f.Pos, Category: f.Level.String(), Message: display.Printable(f.Message)}
-		if f.Fix != nil && !generated {
-			d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
-		}
-		if f.Level == Note {
-			notes = append(notes, d)
-		} else {
-			pass.Report(d)
-		}
+		judged = append(judged, anywhere)
 	}
-	return used, notes
+	for _, id := range judged {
+		s.Judged[id] = true
+	}
+	return diagnostics, used
+}
+
+// locate gives a finding both a position and a place.
+func (s *Sieve) locate(f Finding) Finding {
+	if !f.Pos.IsValid() {
+		f.Pos = s.Pass.Files[0].Package
+	}
+	if f.Place.Package == "" || f.Place.Package == s.Pass.Pkg.Path() {
+		f.Place, f.elsewhere = source.PlaceOf(s.Pass, f.Pos), ""
+	}
+	return f
+}
+
+func (s *Sieve) isSilenced(f Finding, used Used) bool {
+	if f.isIgnored(s.Check, s.Ignores, used) || slices.ContainsFunc(s.Neighbours, func(n Neighbour) bool { return f.isSilencedBy(s.Check, n) }) {
+		return true
+	}
+	// What stops the export must be seen, wherever it is.
+	return !f.Fatal && !s.isInNeighbour(f) && s.isGenerated(f.Pos)
+}
+
+func (s *Sieve) isInNeighbour(f Finding) bool {
+	return slices.ContainsFunc(s.Neighbours, func(n Neighbour) bool { return n.Path == f.Place.Package })
+}
+
+func (s *Sieve) isGenerated(pos token.Pos) bool {
+	file := source.FileOf(s.Pass, pos)
+	if s.generated == nil {
+		s.generated = make(map[*ast.File]bool)
+	}
+	if _, known := s.generated[file]; !known {
+		s.generated[file] = source.Generated(file)
+	}
+	return s.generated[file]
+}
+
+func (s *Sieve) diagnostic(f Finding) analysis.Diagnostic {
+	if f.Fatal {
+		f.Level = Error
+	}
+	d := analysis.Diagnostic{Category: f.Level.String(), Message: display.Printable(f.Message)}
+	if s.isInNeighbour(f) {
+		d.Pos = source.PosOf(s.Pass, f.Place)
+	}
+	if !d.Pos.IsValid() {
+		d.Pos, d.Message = f.Pos, display.Printable(f.Message+f.elsewhere)
+	}
+	if f.Fix != nil && !s.isGenerated(f.Pos) {
+		d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
+	}
+	return d
 }
 
 // Sort puts findings in source order. Positions alone would not do, since drivers parse files in any order.
 func Sort(fset *token.FileSet, findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(fset.File(a.Pos).Name(), fset.File(b.Pos).Name()), cmp.Compare(a.Pos, b.Pos))
+		return cmp.Or(cmp.Compare(fset.PositionFor(a.Pos, false).Filename, fset.PositionFor(b.Pos, false).Filename), cmp.Compare(a.Pos, b.Pos))
 	})
-}
-
-func (f Finding) silenced(check string, ignores []Ignore, used Used) bool {
-	places := []token.Pos{f.Pos}
-	if f.entry != nil {
-		places = append(places, f.entry.Pos)
-	}
-	silenced := false
-	for field := f.field; field != nil; field = field.Parent {
-		silenced = silenced || slices.Contains(field.Ignores, check)
-		if field.Syntax != nil {
-			places = append(places, field.Var.Pos())
-		}
-	}
-	for _, ignore := range ignores {
-		if ignore.Check == check && slices.ContainsFunc(places, func(pos token.Pos) bool { return ignore.Start <= pos && pos <= ignore.End }) {
-			used[ignore.Pos], silenced = true, true
-		}
-	}
-	return silenced
 }

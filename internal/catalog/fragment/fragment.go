@@ -18,7 +18,9 @@ import (
 type Fragment struct {
 	Package string    `json:"package"`
 	Records []*Record `json:"records,omitempty"`
-	// Covers lists the roots in other packages that this one has evaluated again. See [entry.Best].
+	// Command says that it is a main package.
+	Command bool `json:"command,omitempty"`
+	// Covers lists the roots that it has evaluated again, from a caller. See [entry.Best].
 	Covers []string `json:"covers,omitempty"`
 	// Edits lists the packages that it may hand a server which edits or hides tools. See [entry.Edit].
 	Edits []string `json:"edits,omitempty"`
@@ -67,14 +69,9 @@ func NewRecord(e *entry.Entry) (*Record, error) {
 		gaps[i].Pos = token.NoPos // it means nothing in another process
 	}
 	return &Record{
-		Kind: e.Kind, Name: e.Name, Marked: e.Marked(), Place: PlaceOf(e), Entry: data[:len(data)-1],
+		Kind: e.Kind, Name: e.Name, Marked: e.Marked(), Place: e.Place(), Entry: data[:len(data)-1],
 		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Server: e.Server, Gaps: gaps,
 	}, nil
-}
-
-// PlaceOf returns where an entry is written.
-func PlaceOf(e *entry.Entry) Place {
-	return Place{Package: e.Source.Package, File: e.Source.File, Line: e.Line, Col: e.Col}
 }
 
 // Decode returns the record's entry in the document.
@@ -100,6 +97,7 @@ type Package struct {
 	// Covers and Edits are those of its [Fragment].
 	Covers, Edits []string
 	Ignores       []finding.Ignore
+	Neighbours    []finding.Neighbour
 	// Prints lists the writes to standard output in a program that serves MCP on it.
 	Prints []entry.Effect
 	// MarkerFindings are the faults of directives, which are found as they are read.

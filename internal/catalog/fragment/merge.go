@@ -38,10 +38,7 @@ func Unique(fragments []*Fragment) []*Fragment {
 // entry would be wrong, it also returns [Errors].
 func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place, error) {
 	m := merger{
-		doc: &manifest.Document{
-			Version: manifest.Version,
-			Agents:  map[string]*manifest.Entry{}, Tools: map[string]*manifest.Entry{}, Graphs: map[string]*manifest.Entry{},
-		},
+		doc:    entry.NewDocument(),
 		places: make(map[*manifest.Entry]Place), edited: make(map[string]bool),
 		marked: make(map[string]*Record), renamed: make(map[string]string), unnamed: make(map[Place]bool),
 	}
@@ -67,11 +64,11 @@ func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place
 // Records returns the best account of each entry of the fragments.
 func Records(fragments []*Fragment) []*Record {
 	var records []*Record
-	covered := make(map[string]bool)
+	covered := entry.Coverage{ByMain: make(map[string]bool), ByCaller: make(map[string]bool)}
 	for _, f := range fragments {
 		records = append(records, f.Records...)
 		for _, root := range f.Covers {
-			covered[root] = true
+			covered.ByMain[root], covered.ByCaller[root] = covered.ByMain[root] || f.Command, true
 		}
 	}
 	return entry.Best(records, func(r *Record) entry.Account { return r.Account }, covered)
@@ -103,7 +100,7 @@ func (m *merger) choose(records []*Record) []*Record {
 	}
 	records = slices.DeleteFunc(records, func(r *Record) bool { return served[r] })
 	slices.SortStableFunc(records, func(a, b *Record) int {
-		return cmp.Or(compareBools(b.Marked, a.Marked), compareBools(a.Tentative, b.Tentative), a.Place.Compare(b.Place))
+		return cmp.Or(compareBools(b.Marked, a.Marked), compareBools(a.Tentative, b.Tentative), a.Place.Compare(b.Place), compareBools(a.isOpen(), b.isOpen()))
 	})
 	return records
 }
@@ -152,7 +149,7 @@ func (m *merger) add(r *Record) error {
 		}
 	}
 
-	entries := map[entry.Kind]map[string]*manifest.Entry{entry.Agent: m.doc.Agents, entry.Tool: m.doc.Tools, entry.Graph: m.doc.Graphs}[r.Kind]
+	entries := r.Kind.In(m.doc)
 	if entries == nil {
 		return fmt.Errorf("%q is of the unknown kind %q", r.Name, r.Kind)
 	}
@@ -198,4 +195,9 @@ func sameEntry(a, b *manifest.Entry) bool {
 	x, y := *a, *b
 	x.Variants, y.Variants = nil, nil
 	return reflect.DeepEqual(x, y)
+}
+
+// isOpen reports whether a caller might know more of a record, which then says less than one that a caller has given.
+func (r *Record) isOpen() bool {
+	return slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Open })
 }

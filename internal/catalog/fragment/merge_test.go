@@ -25,9 +25,9 @@ func TestMergeKeepsTheBestAccount(t *testing.T) {
 		want             string
 		unconfirmed      bool
 	}{
-		"a caller's replaces that of the root it covers": {
+		"main's replaces that of the root it covers": {
 			library: fragment.Fragment{Records: record(t, "alone", entry.Account{Key: "a", Root: "lib.Add"})},
-			command: fragment.Fragment{Records: record(t, "called", entry.Account{Key: "b"}), Covers: []string{"lib.Add"}},
+			command: fragment.Fragment{Records: record(t, "called", entry.Account{Key: "b"}), Command: true, Covers: []string{"lib.Add"}},
 			want:    "called",
 		},
 		"a served one replaces one that is only built": {

@@ -54,14 +54,18 @@ var (
 	position = regexp.MustCompile(`(\.go):[0-9]+(:[0-9]+)?`)
 	// A size that is past a limit changes with each edit, while the finding stays the same.
 	size      = regexp.MustCompile(`\b[0-9]+ (bytes|characters|tokens|tools)\b`)
-	entryForm = regexp.MustCompile(`^(.+?): (error|warning|note): .* \((\w+)\)$`)
+	entryForm = regexp.MustCompile(`^(.+?): (error|warning|note): (.*) \((\w+)\)$`)
 )
 
 // Key returns what identifies a finding wherever its line has moved. The file's name is relative to dir.
-func Key(f driver.Finding, dir string) string {
+func Key(f driver.Finding, dir string) string { return entryOf(f, dir).Text }
+
+// entryOf returns a finding as a baseline in dir records it.
+func entryOf(f driver.Finding, dir string) Entry {
 	file := display.Printable(filepath.ToSlash(load.Relative(f.Position.Filename, dir)))
-	message := size.ReplaceAllString(position.ReplaceAllString(f.Message, "$1"), "N $1")
-	return plain(fmt.Sprintf("%s: %s: %s (%s)", file, f.Level, message, f.Check))
+	e := Entry{Level: f.Level.String(), Check: f.Check, Message: plain(size.ReplaceAllString(position.ReplaceAllString(f.Message, "$1"), "N $1"))}
+	e.Text = plain(fmt.Sprintf("%s: %s: %s (%s)", file, e.Level, e.Message, e.Check))
+	return e
 }
 
 // Format returns the baseline of some findings, for a file in dir.
@@ -78,7 +82,7 @@ func Format(findings []driver.Finding, dir string) []byte {
 type Entry struct {
 	Line
 
-	File, Level, Check string
+	File, Level, Message, Check string
 }
 
 // Read reads a baseline.
@@ -93,29 +97,7 @@ func Read(name string) ([]Entry, error) {
 		if match == nil {
 			return nil, fmt.Errorf("%s:%d: this is no line of a baseline; write the file again with -write-baseline", name, line.Number)
 		}
-		entries = append(entries, Entry{line, filepath.Join(filepath.Dir(name), filepath.FromSlash(match[1])), match[2], match[3]})
+		entries = append(entries, Entry{line, filepath.Join(filepath.Dir(name), filepath.FromSlash(match[1])), match[2], match[3], match[4]})
 	}
 	return entries, nil
-}
-
-// Subtract returns the findings that a baseline in dir lacks, and its entries that match none. Each entry matches one finding.
-func Subtract(findings []driver.Finding, entries []Entry, dir string) (fresh []driver.Finding, unused []Entry) {
-	left := make(map[string]int)
-	for _, e := range entries {
-		left[e.Text]++
-	}
-	for _, f := range findings {
-		if key := Key(f, dir); left[key] > 0 {
-			left[key]--
-		} else {
-			fresh = append(fresh, f)
-		}
-	}
-	for _, e := range entries {
-		if left[e.Text] > 0 {
-			left[e.Text]--
-			unused = append(unused, e)
-		}
-	}
-	return fresh, unused
 }

@@ -22,6 +22,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
@@ -120,13 +121,16 @@ func (l *loader) run() error {
 	return l.sourceErrors()
 }
 
-func (l *loader) work(f func() error) error {
+func (l *loader) work(f func() error) (err error) {
 	l.workers <- struct{}{}
 	defer func() { <-l.workers }()
 	if err := l.ctx.Err(); err != nil {
 		return err
 	}
-	return f()
+	if caught := fault.Catch("the loading of packages", func() { err = f() }); caught != nil {
+		return caught
+	}
+	return err
 }
 
 var directiveLine = regexp.MustCompile(`(?m)^\s*// ?toolvet:`)

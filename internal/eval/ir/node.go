@@ -23,7 +23,7 @@ const (
 	OpFloat              // Int holds the bits
 	OpString             // Text
 	OpLocal              // Int (a slot)
-	OpGlobal             // Text (an ID); Flag if it is an error
+	OpGlobal             // Text (an ID), Type; Flag if it is an error
 	OpFunc               // Text (an ID), Type, Types, Args (a receiver to bind)
 	OpMethod             // Text (a name), Type (the interface), Args (its value; none in a method expression)
 	OpClosure            // Func, Args (what it captures)
@@ -32,7 +32,7 @@ const (
 	OpMap                // Args (keys and values in turn)
 	OpField              // Text, Type (the struct), Args; Flag if it may hold a reference
 	OpIndex              // Type (the container), Args (it and an index)
-	OpLookup             // Args (a map and a key); Flag for "v, ok"
+	OpLookup             // Type (the map), Args (it and a key); Flag for "v, ok"
 	OpSlice              // Type (the operand), Args (it, low, high and max, which may be nil)
 	OpAddress            // Args (a place)
 	OpNew                // Args (the first value)
@@ -42,10 +42,10 @@ const (
 	OpConvert            // Type (the result), Types (the operand), Args
 	OpBox                // Type (the operand), Args: a conversion to an interface
 	OpAssert             // Type, Args; Flag for "v, ok"
-	OpCall               // Args (a function and its arguments); Flag if a result may hold a reference
+	OpCall               // Args (a function and its arguments); Flag if a result may hold a reference, and then Type if it is the only one
 	OpBuiltin            // Text, Type (the first operand, or the result of make), Args
 	OpTuple              // Args
-	OpExtract            // Int, Args (a tuple)
+	OpExtract            // Int, Args (a tuple), Type (the result, or nil)
 	OpSequence           // Args (statements, and last an expression)
 	OpDefault            // Args (a translation's default text)
 	OpLinkable           // Args (the first value of a variable that the linker can set)
@@ -109,7 +109,7 @@ type Extra struct {
 // Code is the body of a function.
 type Code struct {
 	TypeParams []string // those of the receiver come first
-	Signature  *Type
+	Signature  *Type    // for a variable, that of a function which returns it
 	// The first slots hold the captured values, then the receiver and the parameters, and then the results.
 	Captures, Params, Results, Slots int
 	// Boxed says of each result that its slot holds its address.

@@ -147,6 +147,11 @@ func (t *Type) QualifiedName() string {
 // Generic reports whether the type mentions a type parameter.
 func (t *Type) Generic() bool { return t.generic }
 
+// IsBasic reports whether the underlying type is a boolean, a number or a string.
+func (t *Type) IsBasic() bool {
+	return t.Kind == Bool || t.Kind == Int || t.Kind == Float || t.Kind == String
+}
+
 // IsBytes reports whether the underlying type is a slice of bytes.
 func (t *Type) IsBytes() bool { return t.Kind == Slice && t.Elem().Basic == types.Uint8 }
 

@@ -3,6 +3,7 @@ package ir
 import (
 	"go/token"
 	"go/types"
+	"strings"
 	"sync"
 
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
@@ -11,6 +12,8 @@ import (
 // A Unit is the code of one package. It is safe for concurrent use.
 type Unit struct {
 	Path string
+	// Module is the path of its module.
+	Module string
 	// Local says that the package is the user's own.
 	Local bool
 	// Library says that it is part of a framework, or stands in for the standard library. Places in it mean nothing to the user.
@@ -21,6 +24,9 @@ type Unit struct {
 	index   sync.Once
 	byID    map[string]*Func
 	users   map[string][]*Func
+	// These go by the last part of an ID, for calls through interfaces.
+	nameIndex          sync.Once
+	methods, nameUsers map[string][]*Func
 
 	fset  *token.FileSet // nil once a fact has been encoded
 	owner *types.Package
@@ -75,6 +81,33 @@ func (u *Unit) Users(id string) []*Func {
 	return u.users[id]
 }
 
+func (u *Unit) buildNameIndex() {
+	u.methods, u.nameUsers = make(map[string][]*Func), make(map[string][]*Func)
+	for _, fn := range u.Content().Funcs {
+		if fn.Role == MethodFunc {
+			u.methods[LastName(fn.ID)] = append(u.methods[LastName(fn.ID)], fn)
+		}
+		for _, ref := range fn.Refs {
+			u.nameUsers[LastName(ref)] = append(u.nameUsers[LastName(ref)], fn)
+		}
+	}
+}
+
+// LastName returns what follows the last dot of an ID.
+func LastName(id string) string { return id[strings.LastIndexByte(id, '.')+1:] }
+
+// MethodsNamed returns the unit's methods that have the given name.
+func (u *Unit) MethodsNamed(name string) []*Func {
+	u.nameIndex.Do(u.buildNameIndex)
+	return u.methods[name]
+}
+
+// UsersOfName returns the functions and variables of the unit that mention any ID which ends in the given name.
+func (u *Unit) UsersOfName(name string) []*Func {
+	u.nameIndex.Do(u.buildNameIndex)
+	return u.nameUsers[name]
+}
+
 // A Role says what kind of declaration a [Func] is.
 type Role uint8
 
@@ -122,6 +155,16 @@ func (fn *Func) Code() *Code { return fn.code.get() }
 
 // Uses returns the function's uses of variables, less those that only read.
 func (fn *Func) Uses() []Use { return fn.uses.get() }
+
+// UseOf returns the strongest of the function's uses of a variable, and whether it has any.
+func (fn *Func) UseOf(variable string) (strongest Use, found bool) {
+	for _, use := range fn.Uses() {
+		if use.Variable == variable && !strongest.Assigns {
+			strongest, found = use, true
+		}
+	}
+	return strongest, found
+}
 
 const columnBits = 10
 

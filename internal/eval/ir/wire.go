@@ -121,6 +121,7 @@ func (c *coder) position(pos *token.Pos) {
 
 func (c *coder) header(u *Unit) {
 	c.text(&u.Path)
+	c.text(&u.Module)
 	c.flags(&u.Local, &u.Library)
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"testing"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -35,7 +36,7 @@ func TestWire(t *testing.T) {
 		t.Fatalf("the encodings differ, or %v", err)
 	}
 	join, got := unit.Func("example.com/p.Join"), ""
-	eval.NewProgram(library.New().Model(), []*ir.Unit{unit}, true).Start().Run(join, nil, func(result eval.Value) { got, _ = eval.Text(result) })
+	eval.NewProgram(library.New().Model(), []*ir.Unit{unit}, true).Start().Run(join, bounds.Root, nil, func(result eval.Value) { got, _ = eval.Text(result) })
 	if line, _ := join.Position(join.Pos); got != "ab." || line != 5 {
 		t.Errorf("got %q, from line %d", got, line)
 	}

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -183,9 +185,9 @@ func (e *Encoder) common(a, b *jsontree.Value, cause eval.Value) *jsontree.Value
 
 // Value returns the JSON of a value.
 func (e *Encoder) Value(t *ir.Type, v eval.Value) *jsontree.Value {
-	const maxNesting = 400 // a value that holds itself would never end
-	if e.Spend(1); e.depth > maxNesting || len(e.remarks) > eval.MaxList {
-		return e.Lose(e.PastBound(maxNesting, "values inside values"))
+	// A value that holds itself would never end.
+	if e.Spend(1); e.depth > bounds.Nesting.Limit || len(e.remarks) > bounds.Elements.Limit {
+		return e.Lose(e.PastBound(bounds.Nesting))
 	}
 	e.depth++
 	defer func(addressable bool) { e.depth, e.addressable = e.depth-1, addressable }(e.addressable)
@@ -289,7 +291,7 @@ func (e *Encoder) Plain(t *ir.Type, v eval.Value) *jsontree.Value {
 	case t.Kind == ir.Slice:
 		e.addressable = true
 		return e.list(t.Elem(), e.Present(v))
-	case t.Kind == ir.Array && t.Detail().Len <= eval.MaxList:
+	case t.Kind == ir.Array && t.Detail().Len <= int64(bounds.Elements.Limit):
 		items := make([]eval.Item, t.Detail().Len)
 		for i := range items {
 			items[i].Value = eval.Zero{}
@@ -318,8 +320,12 @@ func (e *Encoder) basic(t *ir.Type, v eval.Value) *jsontree.Value {
 		e.remark(Remark{Defaulted: true})
 	}
 	switch {
+	case t.Kind == ir.String && utf8.ValidString(c.Text):
+		return jsontree.String(c.Text)
 	case t.Kind == ir.String:
-		return jsontree.String(string([]rune(c.Text))) // which replaces what is not UTF-8, as encoding/json does
+		replaced := jsontree.String(string([]rune(c.Text)))
+		e.invalid[replaced] = c.Text
+		return replaced
 	case t.Kind == ir.Bool:
 		return jsontree.Bool(c.Int != 0)
 	case t.Unsigned():
@@ -371,6 +377,9 @@ func (e *Encoder) Entries(key, elem *ir.Type, v eval.Value) *jsontree.Value {
 		name := e.Value(key, pair.Key)
 		if name == nil {
 			continue
+		}
+		if _, isInvalid := e.invalid[name]; isInvalid { // it sorts by the bytes that have been replaced
+			e.remark(Remark{Reordered: true})
 		}
 		var omit eval.Value = eval.Zero{}
 		if pair.Maybe {

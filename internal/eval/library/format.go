@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -127,8 +128,8 @@ var basicTypes = map[types.BasicKind]any{
 }
 
 func (b *bridge) underlying(t *ir.Type, v eval.Value) any {
-	if b.depth++; b.depth > eval.MaxDepth {
-		b.lose(b.PastBound(eval.MaxDepth, "values inside values"))
+	if b.depth++; b.depth > bounds.Nesting.Limit {
+		b.lose(b.PastBound(bounds.Nesting))
 	}
 	defer func() { b.depth-- }()
 	switch zero := basicTypes[t.Basic]; {

@@ -1,6 +1,8 @@
 package library
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -24,7 +26,8 @@ type JSON struct {
 
 	members  map[*ir.Type][]Member
 	origins  map[*eval.Origin]any
-	fromMaps map[*jsontree.Value]bool // their keys are in the order of insertion, and real JSON has them sorted
+	fromMaps map[*jsontree.Value]bool   // their keys are in the order of insertion, and real JSON has them sorted
+	invalid  map[*jsontree.Value]string // the text that each string was made from, if that is not UTF-8
 }
 
 func newJSON() *JSON {
@@ -33,6 +36,7 @@ func newJSON() *JSON {
 		Decoders: make(map[string]func(*Decoder, *ir.Type, *jsontree.Value) eval.Value),
 		Sites:    make(map[*jsontree.Value]eval.Site), Notes: make(map[*jsontree.Value]any),
 		members: make(map[*ir.Type][]Member), origins: make(map[*eval.Origin]any), fromMaps: make(map[*jsontree.Value]bool),
+		invalid: make(map[*jsontree.Value]string),
 	}
 }
 
@@ -124,7 +128,7 @@ func (j *JSON) write(text *strings.Builder, tree *jsontree.Value) {
 	}
 	switch tree.Kind {
 	case jsontree.KindString:
-		quoted, _ := json.Marshal(tree.Text) // a string cannot fail
+		quoted, _ := json.Marshal(cmp.Or(j.invalid[tree], tree.Text)) // a string cannot fail
 		text.Write(quoted)
 	case jsontree.KindArray:
 		text.WriteByte('[')
@@ -182,17 +186,7 @@ func (l *Library) installJSON() {
 				return eval.Tuple{l.Partial(c.Machine, e), c.Result()}
 			})
 		},
-		"MarshalIndent": func(c *eval.Call) eval.Value {
-			e := l.Encode(c.Machine, ir.AnyType, c.Arg(0))
-			if !e.Complete() {
-				return eval.Tuple{l.Partial(c.Machine, e), c.Result()}
-			}
-			indenting := *c
-			indenting.Args = []eval.Value{l.Bytes(c.Machine, e), c.Arg(1), c.Arg(2)}
-			return callReal(&indenting, func(data []byte, prefix, indent string) ([]byte, error) {
-				return json.MarshalIndent(json.RawMessage(data), prefix, indent)
-			})
-		},
+		"MarshalIndent":  l.marshalIndent,
 		"Unmarshal":      l.unmarshal,
 		"Valid":          func(c *eval.Call) eval.Value { return callReal(c, json.Valid) },
 		"Encoder.Encode": func(c *eval.Call) eval.Value { c.Escape(c.Arg(0)); return c.Result() },
@@ -215,4 +209,31 @@ func (l *Library) installJSON() {
 	}
 	raw := func(d *Decoder, _ *ir.Type, tree *jsontree.Value) eval.Value { return d.Raw(tree) }
 	l.Decoders["encoding/json.RawMessage"], l.Decoders["encoding/json/jsontext.Value"] = raw, raw
+}
+
+func (l *Library) marshalIndent(c *eval.Call) eval.Value {
+	e := l.Encode(c.Machine, ir.AnyType, c.Arg(0))
+	prefix, knowsPrefix := eval.Text(c.Resolve(c.Arg(1)))
+	indent, knowsIndent := eval.Text(c.Resolve(c.Arg(2)))
+	switch {
+	case !knowsPrefix || !knowsIndent:
+		return c.Computed(c.Arg(1), c.Arg(2))
+	case !e.Complete():
+		return eval.Tuple{l.Partial(c.Machine, e), c.Result()}
+	}
+	compact, staysJSON := l.Bytes(c.Machine, e), strings.Trim(prefix+indent, " \t\r\n") == ""
+	text, _ := c.Bytes(compact)
+	var indented bytes.Buffer
+	known := eval.AsConst(text)
+	switch {
+	case known == nil && staysJSON:
+		return OK(compact)
+	case known == nil || json.Indent(&indented, []byte(known.Text), prefix, indent) != nil:
+		return OK(c.Computed(compact))
+	}
+	result := *known
+	if result.Text = indented.String(); !staysJSON {
+		return OK(c.NewBytes(&result, nil))
+	}
+	return OK(c.NewBytes(&result, e))
 }

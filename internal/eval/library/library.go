@@ -8,11 +8,13 @@
 package library
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/summary"
 )
 
 // A Library holds what one program's calls of the standard library have in common. It is not safe for concurrent use.
@@ -26,6 +28,7 @@ type Library struct {
 // New returns a library with no hooks.
 func New() *Library {
 	l := &Library{JSON: newJSON(), builtins: make(map[string]eval.Builtin), types: make(map[string]eval.Value)}
+	l.builtins[longestID] = preferLongest
 	l.installSystem()
 	l.installSorting()
 	l.installFormatting()
@@ -37,7 +40,17 @@ func New() *Library {
 
 // Model returns a model that knows the standard library and nothing else.
 func (l *Library) Model() *eval.Model {
-	return &eval.Model{Builtin: l.Builtin, Fallback: Fallback, Substitute: substitute}
+	return &eval.Model{Builtin: l.Builtin, Fallback: Fallback, Substitute: substitute, Changes: maps.Clone(changes)}
+}
+
+// changes lists the builtins that write through an argument.
+var changes = map[string]summary.Access{
+	"sort.Slice": {Changes: []int{0}}, "sort.SliceStable": {Changes: []int{0}},
+	preludePath + ".overwrite": {Changes: []int{0}}, preludePath + ".sortBy": {Changes: []int{0}},
+	"encoding/json.Unmarshal": {Changes: []int{1}}, "encoding/json.Encoder.Encode": {Changes: []int{0}},
+	"fmt.Fprint": {Changes: []int{0}}, "fmt.Fprintf": {Changes: []int{0}}, "fmt.Fprintln": {Changes: []int{0}},
+	"text/template.Template.Parse": {Changes: []int{0}}, "text/template.Template.Execute": {Changes: []int{1}},
+	"reflect.ValueOf": {Changes: []int{0}}, longestID: {Changes: []int{0}},
 }
 
 // Define adds builtins for the functions of a package.

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -47,7 +48,7 @@ func TestAgainstRealLibrary(t *testing.T) {
 		unit := lower.Unit(srctest.Pass(t, fmt.Sprintf(program, expression)), lower.Options{})
 		m := eval.NewProgram(library.New().Model(), []*ir.Unit{unit}, false).Start()
 		got := "what is not known"
-		m.Run(unit.Func("example.com/p.Text"), nil, func(result eval.Value) {
+		m.Run(unit.Func("example.com/p.Text"), bounds.Root, nil, func(result eval.Value) {
 			if text, known := eval.Text(result); known {
 				got = text
 			}

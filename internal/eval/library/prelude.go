@@ -88,8 +88,14 @@ func slices_Clone[S ~[]E, E any](s S) S {
 	return append(S{}, s...)
 }
 
-func slices_Clip[S ~[]E, E any](s S) S        { return s[:len(s):len(s)] }
-func slices_Grow[S ~[]E, E any](s S, _ int) S { return overwrite(s, slices_Clone(s)) }
+func slices_Clip[S ~[]E, E any](s S) S { return s[:len(s):len(s)] }
+
+func slices_Grow[S ~[]E, E any](s S, n int) S {
+	if s == nil && n > 0 {
+		return S{}
+	}
+	return overwrite(s, slices_Clone(s))
+}
 
 func slices_Concat[S ~[]E, E any](lists ...S) (all S) {
 	for _, s := range lists {

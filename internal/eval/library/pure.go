@@ -14,6 +14,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -133,7 +134,7 @@ func callReal(c *eval.Call, fn any) eval.Value {
 			in[i] = b.toReal(f.Type().In(i), arg)
 		}
 		if b.lost == nil && tooLarge(c.ID, in) {
-			return c.PastBound(eval.MaxString, "bytes in one string")
+			return c.PastBound(bounds.Bytes)
 		}
 		var out []reflect.Value
 		if b.lost == nil {
@@ -163,7 +164,7 @@ func callReal(c *eval.Call, fn any) eval.Value {
 // tooLarge reports whether a call may make a string so far past the bound that it must not be tried.
 func tooLarge(id string, in []reflect.Value) bool {
 	if id == "strings.Repeat" {
-		return float64(in[0].Len())*float64(in[1].Int()) > eval.MaxString
+		return float64(in[0].Len())*float64(in[1].Int()) > float64(bounds.Bytes.Limit)
 	}
 	if !strings.Contains(id, "Replace") || len(in) < 3 || in[len(in)-1].Kind() == reflect.Func {
 		return false
@@ -174,7 +175,7 @@ func tooLarge(id string, in []reflect.Value) bool {
 			size *= float64(v.Len() + 1)
 		}
 	}
-	return size > 1024*eval.MaxString
+	return size > 1024*float64(bounds.Bytes.Limit)
 }
 
 // call returns nil if the function panics, as the program's own call would.
@@ -207,6 +208,8 @@ func (b *bridge) toReal(t reflect.Type, v eval.Value) reflect.Value {
 		if !exact {
 			b.lose(b.Unknown("a list whose elements or order are decided at run time"))
 		}
+	case t == reflect.TypeFor[*regexp.Regexp]() && isPointer(v):
+		return b.toReal(t, b.Load(v))
 	case native != nil && reflect.TypeOf(native.Data) == t:
 		return reflect.ValueOf(native.Data)
 	case c == nil:
@@ -256,8 +259,31 @@ func (b *bridge) fromReal(v reflect.Value) eval.Value {
 		return &eval.Const{Kind: ir.Int, Int: int64(v.Uint())}
 	case v.CanFloat():
 		return &eval.Const{Kind: ir.Float, Float: v.Float()}
+	case v.Type() == reflect.TypeFor[*regexp.Regexp]() && len(b.Program().Users(longestID)) > 0:
+		return b.New(&eval.Native{Data: v.Interface()})
 	case kind == reflect.Pointer:
 		return &eval.Native{Data: v.Interface()}
 	}
 	return Something(b.Call) // an error
+}
+
+// longestID names the one method that changes a regular expression. Only in a program that uses it is one kept in a variable.
+const longestID = "regexp.Regexp.Longest"
+
+func preferLongest(c *eval.Call) eval.Value {
+	return c.Each(c.Arg(0), func(p eval.Value) eval.Value {
+		return c.Each(c.Load(p), func(v eval.Value) eval.Value {
+			if re, known := Data[*regexp.Regexp](v); known {
+				changed := *re
+				changed.Longest()
+				c.Store(p, &eval.Native{Data: &changed})
+			}
+			return nil
+		})
+	})
+}
+
+func isPointer(v eval.Value) bool {
+	_, ok := v.(*eval.Pointer)
+	return ok
 }

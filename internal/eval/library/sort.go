@@ -15,7 +15,8 @@ func (l *Library) installSorting() {
 		"split":     func(c *eval.Call) eval.Value { return callReal(c, strings.Split) },
 		"fields":    func(c *eval.Call) eval.Value { return callReal(c, strings.Fields) },
 		"sortBy": func(c *eval.Call) eval.Value {
-			sortSlice(c, c.Single(c.Arg(0)), !eval.IsZero(c.Arg(2)), func(a, b eval.Value) eval.Value { return c.Call(c.Arg(1), a, b) })
+			s := c.Single(c.Arg(0))
+			sortSlice(c, s, !eval.IsZero(c.Arg(2)), func(i, j eval.Value) eval.Value { return c.Call(c.Arg(1), c.At(s, i), c.At(s, j)) })
 			return nil
 		},
 	})
@@ -24,7 +25,7 @@ func (l *Library) installSorting() {
 	l.builtins["maps.Clone"], l.builtins["golang.org/x/exp/maps.Clone"] = clone, clone
 }
 
-// sortByIndex puts the two elements to compare in the first two places, where the callback finds them.
+// sortByIndex is sort.Slice, whose callback is given indexes and may do anything with them.
 func sortByIndex(c *eval.Call) eval.Value {
 	boxed, ok := c.Arg(0).(*eval.Interface)
 	if !ok {
@@ -34,41 +35,84 @@ func sortByIndex(c *eval.Call) eval.Value {
 	if _, known := s.(*eval.Slice); !known && s != (eval.Zero{}) {
 		return c.Unfollowed()
 	}
-	items, ready := c.Items(s), false
-	sortSlice(c, s, c.ID == "sort.SliceStable", func(a, b eval.Value) eval.Value {
-		if !ready {
-			values, _ := items.Exact()
-			c.Rearrange(s, eval.ItemsOf(values...))
-			ready = true
-		}
-		c.Store(c.Element(s, 0), a)
-		c.Store(c.Element(s, 1), b)
-		return c.Call(c.Arg(1), eval.Int(0), eval.Int(1))
-	})
+	sortSlice(c, s, c.ID == "sort.SliceStable", func(i, j eval.Value) eval.Value { return c.Call(c.Arg(1), i, j) })
 	return nil
 }
 
-// sortSlice sorts a slice if all comparisons are known, and else leaves its order unknown.
-func sortSlice(c *eval.Call, s eval.Value, stable bool, less func(a, b eval.Value) eval.Value) {
+// sortSlice sorts a slice if all comparisons are known, and else leaves its order unknown. less is given indexes.
+func sortSlice(c *eval.Call, s eval.Value, stable bool, less func(i, j eval.Value) eval.Value) {
+	values, exact := c.Items(s).Exact()
+	if !exact {
+		sortUncertain(c, s, stable, less)
+		return
+	}
+	sorter := &inPlace{Machine: c.Machine, slice: s, length: len(values), less: less, known: true}
+	if stable {
+		sort.Stable(sorter)
+	} else {
+		sort.Sort(sorter) // packages sort and slices generate all their unstable sorts from this one, so ties fall alike
+	}
+	if !sorter.known {
+		c.Rearrange(s, eval.Items{List: c.Items(s).List, Shuffled: true})
+	}
+}
+
+// inPlace lets the real algorithm sort a slice of the machine's.
+type inPlace struct {
+	*eval.Machine
+
+	less   func(i, j eval.Value) eval.Value
+	slice  eval.Value
+	length int
+	known  bool // so far, the result of each comparison is
+}
+
+func (p *inPlace) Len() int { return p.length }
+
+func (p *inPlace) Less(i, j int) bool {
+	if !p.known || p.Dead() {
+		return false
+	}
+	less := p.less(eval.Int(i), eval.Int(j))
+	p.known = p.May(less, true) != p.May(less, false)
+	return p.May(less, true)
+}
+
+func (p *inPlace) Swap(i, j int) {
+	a, b := p.Element(p.slice, i), p.Element(p.slice, j)
+	first, second := p.Load(a), p.Load(b)
+	p.Store(a, second)
+	p.Store(b, first)
+}
+
+// sortUncertain sorts a slice whose elements may be missing or out of order. Their indexes are not known, but each still selects its element.
+func sortUncertain(c *eval.Call, s eval.Value, stable bool, less func(i, j eval.Value) eval.Value) {
 	items := c.Items(s)
 	if len(items.List) < 2 {
 		return
 	}
 	known := !slices.ContainsFunc(items.List, func(item eval.Item) bool { return item.Many })
-	isLess := func(a, b eval.Item) bool {
+	isLess := func(i, j int) bool {
 		if !known || c.Dead() {
 			return false
 		}
-		result := less(a.Value, b.Value)
+		result := less(c.IndexOf(s, i), c.IndexOf(s, j))
 		known = c.May(result, true) != c.May(result, false)
 		return c.May(result, true)
 	}
-	sorted := slices.Clone(items.List)
-	sort.SliceStable(sorted, func(i, j int) bool { return isLess(sorted[i], sorted[j]) })
+	order := make([]int, len(items.List))
+	for i := range order {
+		order[i] = i
+	}
+	sort.SliceStable(order, func(i, j int) bool { return isLess(order[i], order[j]) })
+	sorted := make([]eval.Item, len(order))
+	for i, from := range order {
+		sorted[i] = items.List[from]
+	}
 	for i := 1; i < len(sorted) && (!stable || items.Shuffled); i++ {
 		a, b := sorted[i-1], sorted[i]
 		// Two that tie and that are each there only sometimes are taken for alternatives, as a flag's two forms of one tool are.
-		if alternatives := a.Maybe && b.Maybe && !items.Shuffled; !alternatives && !isLess(a, b) && !eval.Same(a.Value, b.Value) {
+		if alternatives := a.Maybe && b.Maybe && !items.Shuffled; !alternatives && !isLess(order[i-1], order[i]) && !eval.Same(a.Value, b.Value) {
 			known = false
 		}
 	}

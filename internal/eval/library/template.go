@@ -5,6 +5,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -56,7 +57,7 @@ func executeTemplate(c *eval.Call) eval.Value {
 type boundedBuilder struct{ strings.Builder }
 
 func (b *boundedBuilder) Write(p []byte) (int, error) {
-	if b.Len() > eval.MaxString {
+	if b.Len() > bounds.Bytes.Limit {
 		return 0, errors.New("too long")
 	}
 	return b.Builder.Write(p)

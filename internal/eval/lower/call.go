@@ -34,7 +34,11 @@ func (l *lowerer) call(e *ast.CallExpr, result types.Type) *ir.Node {
 	if l.isTranslation(e, sig) {
 		return node(ir.OpDefault, l.expr(e.Args[1]))
 	}
-	return &ir.Node{Op: ir.OpCall, Flag: HoldsReference(result), Args: append([]*ir.Node{l.expr(fun)}, l.arguments(e, sig)...)}
+	n := &ir.Node{Op: ir.OpCall, Flag: HoldsReference(result), Args: append([]*ir.Node{l.expr(fun)}, l.arguments(e, sig)...)}
+	if n.Flag && sig.Results().Len() == 1 {
+		n.Type = l.conv.Type(result)
+	}
+	return n
 }
 
 // arguments returns one node for each parameter. The variadic ones make a slice.
@@ -76,7 +80,7 @@ func (l *lowerer) values(list []ast.Expr, receiver func(i int) types.Type) []*ir
 			if j == 0 {
 				from = node(ir.OpSequence, keep, kept)
 			}
-			nodes = append(nodes, l.coerce(extract(from, j), tuple.At(j).Type(), receiver(j)))
+			nodes = append(nodes, l.coerce(l.extract(from, j, tuple), tuple.At(j).Type(), receiver(j)))
 		}
 	}
 	return nodes

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"slices"
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
@@ -118,7 +119,8 @@ func (l *lowerer) ident(name *ast.Ident) *ir.Node {
 	case *types.Var:
 		if isGlobal(obj) {
 			// A library's error values are not nil, whatever else is known of them.
-			return &ir.Node{Op: ir.OpGlobal, Text: ID(obj), Flag: types.Identical(obj.Type(), types.Universe.Lookup("error").Type())}
+			isError := types.Identical(obj.Type(), types.Universe.Lookup("error").Type())
+			return &ir.Node{Op: ir.OpGlobal, Text: ID(obj), Type: l.conv.Type(obj.Type()), Flag: isError}
 		}
 		return l.variable(obj)
 	case *types.Func:
@@ -233,7 +235,7 @@ func (l *lowerer) index(e *ast.IndexExpr, commaOK bool) *ir.Node {
 	case *types.Signature: // it gives a type argument
 		return n
 	case *types.Map:
-		return &ir.Node{Op: ir.OpLookup, Flag: commaOK, Args: []*ir.Node{n, l.exprAs(e.Index, t.Key())}}
+		return &ir.Node{Op: ir.OpLookup, Type: l.conv.Type(t), Flag: commaOK, Args: []*ir.Node{n, l.exprAs(e.Index, t.Key())}}
 	}
 	return &ir.Node{Op: ir.OpIndex, Type: l.conv.Type(t), Args: []*ir.Node{n, l.expr(e.Index)}}
 }
@@ -261,19 +263,7 @@ func (l *lowerer) composite(e *ast.CompositeLit, t types.Type) *ir.Node {
 	case *types.Pointer: // {...} stands for &T{...}
 		return node(ir.OpNew, l.composite(e, u.Elem()))
 	case *types.Struct:
-		n.Op, n.Extra = ir.OpStruct, new(ir.Extra)
-		for i, elt := range e.Elts {
-			var field types.Object
-			if pair, keyed := elt.(*ast.KeyValueExpr); keyed {
-				field, elt = l.info.Uses[pair.Key.(*ast.Ident)], pair.Value
-			} else {
-				field = u.Field(i)
-			}
-			if field == nil || !isDirectField(u, field) {
-				return unknown(e.Pos(), "a literal that sets a promoted field")
-			}
-			n.Keys, n.Args = append(n.Keys, field.Name()), append(n.Args, l.exprAs(elt, field.Type()))
-		}
+		return l.structLiteral(e, t, u)
 	case *types.Map:
 		n.Op = ir.OpMap
 		for _, elt := range e.Elts {
@@ -303,13 +293,62 @@ func (l *lowerer) composite(e *ast.CompositeLit, t types.Type) *ir.Node {
 	return n
 }
 
-func isDirectField(st *types.Struct, obj types.Object) bool {
-	for field := range st.Fields() {
-		if field.Name() == obj.Name() {
-			return true
+func (l *lowerer) structLiteral(e *ast.CompositeLit, t types.Type, st *types.Struct) *ir.Node {
+	members := make([]member, len(e.Elts))
+	for i, elt := range e.Elts {
+		var field types.Object
+		if pair, keyed := elt.(*ast.KeyValueExpr); keyed {
+			key := l.info.Uses[pair.Key.(*ast.Ident)]
+			if key == nil {
+				return unknown(e.Pos(), "a literal that toolvet does not read")
+			}
+			field, members[i].path, _ = types.LookupFieldOrMethod(st, false, key.Pkg(), key.Name())
+			elt = pair.Value
+		} else {
+			field, members[i].path = st.Field(i), []int{i}
+		}
+		members[i].value = l.exprAs(elt, field.Type())
+	}
+	return l.assemble(e.Pos(), t, members)
+}
+
+// A member is an element of a struct literal. Since Go 1.27, its field may be promoted from an embedded struct.
+type member struct {
+	path  []int
+	value *ir.Node
+}
+
+// assemble returns the literal of a struct, in which the promoted fields are gathered into literals of their own.
+func (l *lowerer) assemble(pos token.Pos, t types.Type, members []member) *ir.Node {
+	// To gather them changes their order, so they are evaluated first.
+	var steps []*ir.Node
+	if slices.ContainsFunc(members, func(m member) bool { return len(m.path) > 1 }) {
+		steps = make([]*ir.Node, len(members))
+		for i := range members {
+			steps[i], members[i].value = l.temporary(members[i].value)
 		}
 	}
-	return false
+	n := &ir.Node{Op: ir.OpStruct, Pos: pos, Type: l.conv.Type(t), Extra: new(ir.Extra)}
+	for _, m := range members {
+		field := core(t).(*types.Struct).Field(m.path[0])
+		if len(m.path) > 1 {
+			if slices.Contains(n.Keys, field.Name()) {
+				continue
+			}
+			var inner []member
+			for _, other := range members {
+				if other.path[0] == m.path[0] {
+					inner = append(inner, member{other.path[1:], other.value})
+				}
+			}
+			m.value = l.assemble(pos, field.Type(), inner)
+		}
+		n.Keys, n.Args = append(n.Keys, field.Name()), append(n.Args, m.value)
+	}
+	if steps == nil {
+		return n
+	}
+	return node(ir.OpSequence, append(steps, n)...)
 }
 
 func (l *lowerer) convert(n *ir.Node, from, to types.Type) *ir.Node {

@@ -216,6 +216,13 @@ func extract(tuple *ir.Node, i int) *ir.Node {
 	return &ir.Node{Op: ir.OpExtract, Int: int64(i), Args: []*ir.Node{tuple}}
 }
 
+// extract is like the function of that name, for a tuple whose type is at hand.
+func (l *lowerer) extract(tuple *ir.Node, i int, t *types.Tuple) *ir.Node {
+	n := extract(tuple, i)
+	n.Type = l.conv.Type(t.At(i).Type())
+	return n
+}
+
 func unknown(pos token.Pos, what string, args ...*ir.Node) *ir.Node {
 	return &ir.Node{Op: ir.OpUnknown, Pos: pos, Text: what, Args: args}
 }

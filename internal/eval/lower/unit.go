@@ -70,7 +70,7 @@ func Unit(pass *analysis.Pass, opts Options) *ir.Unit {
 		content.Funcs = append(content.Funcs, p.functions(only)...)
 		return content
 	})
-	unit.Local = source.Local(pass)
+	unit.Module, unit.Local = source.Module(pass), source.Local(pass)
 	return unit
 }
 
@@ -156,13 +156,14 @@ func (p *pkg) mentionID(obj types.Object) string {
 	return ""
 }
 
-// effects has the only names in the standard library whose mentions are noted. They act on files, or on the network.
+// effects has the only names in the standard library whose mentions are noted. They act on files, on the network,
+// or on a value that the evaluator otherwise takes never to change.
 var effects = map[string]bool{
 	"os.Stdout": true, "fmt.Print": true, "fmt.Printf": true, "fmt.Println": true,
 	"os.Remove": true, "os.RemoveAll": true, "os.WriteFile": true, "os.Create": true, "os.Rename": true, "os.Truncate": true,
 	"os.CreateTemp": true, "os.MkdirTemp": true, "os.TempDir": true, "os.UserCacheDir": true,
 	"io/ioutil.WriteFile": true, "io/ioutil.TempFile": true, "io/ioutil.TempDir": true,
-	"net/http.NewRequest": true, "net/http.NewRequestWithContext": true,
+	"net/http.NewRequest": true, "net/http.NewRequestWithContext": true, "regexp.Regexp.Longest": true,
 }
 
 func (p *pkg) mentionsIn(n ast.Node) []mention {

@@ -11,7 +11,7 @@ import (
 
 // This file sorts the mentions of package variables into those that certainly
 // only read, those that assign, and the rest. Syntax cannot tell what becomes of
-// a reference, so the evaluator finds out about the rest by running them.
+// a reference, so package summary looks into the rest.
 
 func (p *pkg) uses(syntax ast.Node) []ir.Use {
 	var uses []ir.Use

@@ -33,10 +33,11 @@ func (p *pkg) variables() []*ir.Func {
 }
 
 func (p *pkg) appendVariables(funcs []*ir.Func, file *ast.File, decl *ast.GenDecl, spec *ast.ValueSpec) []*ir.Func {
-	add := func(name *ast.Ident, unique bool, syntax ast.Node, value func(*lowerer) *ir.Node) *ir.Func {
+	add := func(name *ast.Ident, t types.Type, unique bool, syntax ast.Node, value func(*lowerer) *ir.Node) *ir.Func {
 		fn := p.newFunc(name.Name, ir.Variable, name.Pos(), syntax, func(fn *ir.Func) *ir.Code {
 			l := p.newLowerer(fn, file, spec)
 			l.code.Results, l.code.Boxed = 1, []bool{false}
+			l.code.Signature = ir.FuncOf(nil, []*ir.Type{l.conv.Type(t)})
 			result := l.newSlot()
 			l.code.Body = set(result, value(l))
 			return l.code
@@ -50,7 +51,7 @@ func (p *pkg) appendVariables(funcs []*ir.Func, file *ast.File, decl *ast.GenDec
 	// In "var a, b = f()", a variable of its own holds both results.
 	var tuple *ir.Func
 	if len(spec.Values) == 1 && len(spec.Names) > 1 {
-		tuple = add(spec.Names[0], false, spec, func(l *lowerer) *ir.Node { return l.expr(spec.Values[0]) })
+		tuple = add(spec.Names[0], nil, false, spec, func(l *lowerer) *ir.Node { return l.expr(spec.Values[0]) })
 	}
 	for i, name := range spec.Names {
 		v, ok := p.info.Defs[name].(*types.Var)
@@ -61,7 +62,7 @@ func (p *pkg) appendVariables(funcs []*ir.Func, file *ast.File, decl *ast.GenDec
 		if tuple == nil && spec.Values != nil {
 			syntax = spec.Values[i]
 		}
-		fn := add(name, name.Name != "_", syntax, func(l *lowerer) *ir.Node {
+		fn := add(name, v.Type(), name.Name != "_", syntax, func(l *lowerer) *ir.Node {
 			switch {
 			case tuple != nil:
 				results, _ := l.info.TypeOf(spec.Values[0]).(*types.Tuple)

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/types"
 
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
@@ -14,6 +15,8 @@ type Notes struct {
 	Doc     string   // as from [ast.CommentGroup.Text]
 	Schema  string   // the JSON of //toolvet:schema
 	Ignores []string // the checks named by //toolvet:ignore
+	// Place is where a field of the user's own is declared.
+	Place source.Place `json:",omitzero"`
 }
 
 // EnumMode is what //toolvet:enum says of a type.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
@@ -40,15 +41,15 @@ func agentCard(doc *manifest.Document, opts Options, out *Output) (err error) {
 	var summaries []string
 	var first *manifest.Entry
 	streams, ids := false, make(map[string]bool)
-	for _, group := range groups(doc) {
-		for _, e := range group.entries {
+	for _, section := range entry.Sections {
+		for _, e := range section.Sorted(doc) {
 			id := e.Name
 			if ids[id] {
-				id = group.kind + "-" + id
+				id = string(section.Kind) + "-" + id
 			}
 			var tags []string
 			if json.Unmarshal(e.Metadata["tags"], &tags) != nil || len(tags) == 0 {
-				tags = []string{group.kind} // a skill needs at least one
+				tags = []string{string(section.Kind)} // a skill needs at least one
 			}
 			skills.Items = append(skills.Items, jsontree.Object().SetText("id", id).SetText("name", cmp.Or(e.Title, e.Name)).
 				SetText("description", cmp.Or(e.Description, e.Title, e.Name)).Set("tags", jsontree.Strings(tags...)))
@@ -72,13 +73,4 @@ func agentCard(doc *manifest.Document, opts Options, out *Output) (err error) {
 		Set("skills", skills)
 	out.Data, err = jsontree.Encode(card, opts.Indent)
 	return err
-}
-
-type group struct {
-	kind, heading string
-	entries       []*manifest.Entry
-}
-
-func groups(doc *manifest.Document) []group {
-	return []group{{"agent", "Agents", doc.AllAgents()}, {"tool", "Tools", doc.AllTools()}, {"graph", "Graphs", doc.AllGraphs()}}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
@@ -28,11 +29,11 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 func markdown(doc *manifest.Document, _ Options, out *Output) error {
 	var p page
 	p.line("# Reference")
-	for _, group := range groups(doc) {
-		if len(group.entries) > 0 {
-			p.line("\n## %s", group.heading)
+	for _, section := range entry.Sections {
+		if len(section.Sorted(doc)) > 0 {
+			p.line("\n## %s", section.Heading)
 		}
-		for _, e := range group.entries {
+		for _, e := range section.Sorted(doc) {
 			p.entry(e, "")
 			for i, variant := range e.Variants {
 				p.entry(variant, fmt.Sprintf(" (variant %d)", i+1))

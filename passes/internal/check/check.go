@@ -2,14 +2,17 @@
 package check
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/fault"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
 // A Finder holds the rules of one check.
@@ -22,43 +25,105 @@ type Result struct {
 	// Used holds the ignore directives that silenced something.
 	Used finding.Used
 
-	heldBack []analysis.Diagnostic
+	// Diagnostics holds all that the check has to report, notes included.
+	Diagnostics []analysis.Diagnostic
+
+	check string
 }
 
-// ReportNotes reports the notes that the check has held back. A driver that cannot set the check's flag calls it.
-func (r *Result) ReportNotes(pass *analysis.Pass) {
-	for _, note := range r.heldBack {
-		pass.Report(note)
-	}
-	r.heldBack = nil
+// ReportNotes reports the notes. A driver that cannot set the check's flag calls it.
+func (r *Result) ReportNotes(pass *analysis.Pass) { r.report(pass, true) }
+
+// Unreported returns the check's name and its findings, less notes, for a driver to count in a package that was only imported.
+func (r *Result) Unreported() (string, []analysis.Diagnostic) {
+	return r.check, slices.DeleteFunc(slices.Clone(r.Diagnostics), isNote)
 }
+
+func (r *Result) report(pass *analysis.Pass, notes bool) {
+	for _, d := range r.Diagnostics {
+		if isNote(d) == notes {
+			pass.Report(d)
+		}
+	}
+}
+
+func isNote(d analysis.Diagnostic) bool { return d.Category == finding.Note.String() }
 
 // New returns a check that reports what find returns. The text of the package's doc.go is its documentation.
 //
 // The package comes from input, which is the schemas pass or the export pass. A
 // check that can stop the export must take the first, because the second requires it.
 func New(name, docGo string, input *analysis.Analyzer, find Finder) *analysis.Analyzer {
+	return reporter(name, docGo, input, func(pass *analysis.Pass) *Result {
+		return judge(pass, name, input, find, make(map[string]bool))
+	})
+}
+
+// Once is like [New], for a check of registrations. An importer may see the same registration again, and know
+// more of it. So each finding is reported by the first package that has it, which tells the others in a fact.
+//
+// The analysis API wants a type of fact for each analyzer, so Tag is any type that no other check gives.
+// The fact belongs to a pass of its own, which leaves the check itself free of facts for tests to expect.
+func Once[Tag any](name, docGo string, input *analysis.Analyzer, find Finder) *analysis.Analyzer {
+	finder := &analysis.Analyzer{
+		Name:       name + "findings",
+		Doc:        "find what the " + name + " check reports",
+		Requires:   []*analysis.Analyzer{input},
+		FactTypes:  []analysis.Fact{new(judged[Tag])},
+		ResultType: reflect.TypeFor[*Result](),
+		Run: fault.Guard(func(pass *analysis.Pass) (any, error) {
+			if source.Module(pass) == "" {
+				return new(Result), nil
+			}
+			known := make(map[string]bool)
+			for _, imported := range pass.Pkg.Imports() {
+				// go vet analyses a package together with its tests, whose imports do not count.
+				if fact := new(judged[Tag]); pass.ImportPackageFact(imported, fact) && source.Imports(pass)[imported.Path()] != nil {
+					for _, id := range fact.Findings {
+						known[id] = true
+					}
+				}
+			}
+			result := judge(pass, name, input, find, known)
+			if len(known) > 0 && source.Local(pass) {
+				pass.ExportPackageFact(&judged[Tag]{slices.Sorted(maps.Keys(known))})
+			}
+			return result, nil
+		}),
+	}
+	return reporter(name, docGo, finder, func(pass *analysis.Pass) *Result { return pass.ResultOf[finder].(*Result) })
+}
+
+// judged lists the findings of one check in a package and in all that it imports.
+type judged[Tag any] struct{ Findings []string }
+
+func (*judged[Tag]) AFact()         {}
+func (*judged[Tag]) String() string { return "judged" }
+
+func judge(pass *analysis.Pass, name string, input *analysis.Analyzer, find Finder, known map[string]bool) *Result {
+	pkg := pass.ResultOf[input].(*fragment.Package)
+	findings := find(pass, pkg)
+	sieve := &finding.Sieve{Pass: pass, Check: name, Ignores: pkg.Ignores, Neighbours: pkg.Neighbours, Judged: known}
+	result := &Result{check: name}
+	result.Diagnostics, result.Used = sieve.Sift(findings)
+	result.Fatal = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Fatal })
+	return result
+}
+
+func reporter(name, docGo string, required *analysis.Analyzer, resultOf func(*analysis.Pass) *Result) *analysis.Analyzer {
 	var showNotes bool
 	a := &analysis.Analyzer{
 		Name:       name,
 		Doc:        extractDoc(docGo, name),
-		Requires:   []*analysis.Analyzer{input},
+		Requires:   []*analysis.Analyzer{required},
 		ResultType: reflect.TypeFor[*Result](),
-		Run: func(pass *analysis.Pass) (any, error) {
-			pkg := pass.ResultOf[input].(*fragment.Package)
-			findings := find(pass, pkg)
-			result := new(Result)
-			result.Used, result.heldBack = finding.Report(pass, pkg.Ignores, findings)
-			if showNotes {
+		Run: fault.Guard(func(pass *analysis.Pass) (any, error) {
+			result := resultOf(pass)
+			if result.report(pass, false); showNotes {
 				result.ReportNotes(pass)
 			}
-			for _, f := range findings {
-				if f.Fatal {
-					result.Fatal = append(result.Fatal, f)
-				}
-			}
 			return result, nil
-		},
+		}),
 	}
 	a.Flags.BoolVar(&showNotes, "notes", false, "also report notes, which are advice")
 	return a
@@ -69,12 +134,4 @@ func extractDoc(source, name string) string {
 	_, doc, _ := strings.Cut(strings.ReplaceAll(source, "\r\n", "\n"), "// "+name+": ")
 	doc, _, _ = strings.Cut(doc, "\npackage ")
 	return strings.NewReplacer("\n// ", "\n", "\n//", "\n").Replace(doc)
-}
-
-// Elsewhere returns the words that say where a spot is, if a finding cannot be placed there because it is in another package.
-func Elsewhere(pass *analysis.Pass, at entry.Spot) string {
-	if at.Place.Package == "" || at.Place.Package == pass.Pkg.Path() {
-		return ""
-	}
-	return " (at " + at.Place.String() + ")"
 }

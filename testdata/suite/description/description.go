@@ -57,10 +57,10 @@ type Query struct {
 	hidden string
 }
 
-// First reports the fields that it shares with Second, and those of another package here.
+// First reports the fields that it shares with Second, and those of another package there.
 //
 //toolvet:tool
-func First(q Query) {} // want `field Query.Filter.Bare has no description.*it is declared in example.com/suite/shared`
+func First(q Query) {}
 
 // Second has nothing to add.
 //

@@ -38,7 +38,7 @@ type Bad struct {
 func Refused(in Bad) {}
 
 //toolvet:tool
-func Elsewhere() shared.Job { return shared.Job{} } // want `field Job.Done has type chan bool`
+func Elsewhere() shared.Job { return shared.Job{} }
 
 //toolvet:tool
 func Plain(done chan int, n int) {} // want `parameter done has type chan int.*use another type`

@@ -1,0 +1,79 @@
+package eval
+
+import "slices"
+
+// This file makes the values that are not known, each with its cause.
+
+// Unknown returns an unknown value that is lost here, for the given cause, and that may refer to what the given values do.
+func (m *Machine) Unknown(what string, reach ...Value) *Unknown {
+	return m.newUnknown(&Why{Site: m.site, What: what}, reach)
+}
+
+func (m *Machine) newUnknown(why *Why, reach []Value) *Unknown {
+	m.lose(reach...)
+	u := &Unknown{Why: why, serial: m.next()}
+	for _, v := range reach {
+		if mayRefer(v) {
+			u.reach = append(u.reach, v)
+		}
+	}
+	return u
+}
+
+func mayRefer(v Value) bool {
+	switch v := v.(type) {
+	case nil, Zero, *Const, absent:
+		return false
+	case *Unknown:
+		return v.reach != nil || v.Watcher != nil
+	}
+	return true
+}
+
+// Computed returns the unknown result of an operation on values that are not all known. It refers to nothing.
+func (m *Machine) Computed(operands ...Value) *Unknown {
+	for _, v := range operands {
+		if u := m.firstUnknown(v); u != nil {
+			return &Unknown{Why: u.Why, Source: u.Source, serial: m.next()}
+		}
+	}
+	if slices.ContainsFunc(operands, func(v Value) bool { _, ok := v.(*Choice); return ok }) {
+		return m.Unknown("a condition that is decided at run time")
+	}
+	return m.Unknown("an operation that toolvet does not follow")
+}
+
+// Derived is like [Machine.Computed], for a result that may be, or refer to, any of the operands.
+func (m *Machine) Derived(operands ...Value) *Unknown {
+	m.lose(operands...)
+	u := m.Computed(operands...)
+	for _, v := range operands {
+		if mayRefer(v) {
+			u.reach = append(u.reach, v)
+		}
+	}
+	return u
+}
+
+func (m *Machine) firstUnknown(v Value) *Unknown {
+	switch v := v.(type) {
+	case *Unknown:
+		return v
+	case *Interface:
+		return m.firstUnknown(v.Value)
+	case *Choice:
+		if u := m.firstUnknown(v.Yes); u != nil {
+			return u
+		}
+		return m.firstUnknown(v.No)
+	}
+	return nil
+}
+
+// Cause returns why a value is not known.
+func (m *Machine) Cause(v Value) *Why {
+	if choice, ok := v.(*Choice); ok && m.firstUnknown(v) == nil && choice.cond.site != nil {
+		return &Why{Site: *choice.cond.site, What: "a condition that is decided at run time"}
+	}
+	return m.Computed(v).Why
+}

@@ -1,0 +1,109 @@
+package framework
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/eval"
+)
+
+// spf13/cobra defines no tools, but most servers start inside one of its commands. Left undescribed, it might
+// call any command at any time, even before its flags are bound. In fact it runs one, once, when it is executed.
+const (
+	cobraPackage = "github.com/spf13/cobra"
+	cobraCommand = cobraPackage + ".Command."
+	// subcommandsField is the real field's name, which no other package can use.
+	subcommandsField = "commands"
+)
+
+var (
+	cobraExecutors = []string{"Execute", "ExecuteC", "ExecuteContext", "ExecuteContextC"}
+	// cobraSetUp has the starts of the names of the methods that neither run a command nor hand one out.
+	cobraSetUp = []string{
+		"Flag", "PersistentFlags", "LocalFlags", "InheritedFlags", "Mark", "Set", "Register", "AddGroup", "Context", "Name",
+		"Print", "OutOr", "ErrOr", "InOr", "Help", "Usage",
+	}
+)
+
+func (env *env) installCobra() {
+	for _, name := range cobraExecutors {
+		env.model.Means = append(env.model.Means, cobraCommand+name)
+	}
+	env.fallbacks[cobraPackage] = func(c *eval.Call) eval.Value {
+		method, isMethod := strings.CutPrefix(c.ID, cobraCommand)
+		if _, isKnown := c.Resolve(c.Arg(0)).(*eval.Pointer); !isMethod || !isKnown {
+			return c.Unfollowed()
+		}
+		switch {
+		case method == "AddCommand":
+			children := c.Address(c.Arg(0), subcommandsField)
+			c.Store(children, c.Append(c.Load(children), c.Arg(1)))
+			env.subcommands = append(env.subcommands, c.Arg(1))
+		case slices.Contains(cobraExecutors, method):
+			executeCobra(c.Machine, []eval.Value{c.Arg(0)})
+		case slices.ContainsFunc(cobraSetUp, func(start string) bool { return strings.HasPrefix(method, start) }):
+			c.Escape(c.Args[1:]...)
+		default:
+			return c.Unfollowed()
+		}
+		return c.Result()
+	}
+}
+
+// executeCobra runs the last of a line of commands, or one of those below it, or none.
+func executeCobra(m *eval.Machine, line []eval.Value) {
+	command := line[len(line)-1]
+	if _, isKnown := m.Resolve(command).(*eval.Pointer); !isKnown || len(line) > bounds.Recursion.Limit {
+		m.Escape(command)
+		return
+	}
+	alternatives := []func(){func() { runCobra(m, line) }}
+	for _, child := range m.Items(m.Load(m.Address(command, subcommandsField))).List {
+		alternatives = append(alternatives, func() {
+			m.Each(child.Value, func(v eval.Value) eval.Value { executeCobra(m, append(slices.Clip(line), v)); return nil })
+		})
+	}
+	m.AtMostOne(alternatives...)
+}
+
+// runCobra calls the functions of the last of a line of commands, in cobra's order.
+func runCobra(m *eval.Machine, line []eval.Value) {
+	command := line[len(line)-1]
+	// call calls a command's hook, which has two spellings. If it has neither, otherwise runs.
+	call := func(of eval.Value, hook string, otherwise func()) {
+		var try func(fields ...string) eval.Value
+		try = func(fields ...string) eval.Value {
+			if len(fields) == 0 {
+				otherwise()
+				return nil
+			}
+			f := m.Load(m.Address(of, fields[0]))
+			return m.If(m.IsZeroValue(f), func() eval.Value { return try(fields[1:]...) }, func() eval.Value {
+				m.Call(f, command, m.Unknown("the arguments of a command"))
+				return nil
+			})
+		}
+		try(hook+"E", hook)
+	}
+	// Only the nearest command's persistent hook runs, unless the program asks for all of them.
+	runsAll := len(m.Program().Users(cobraPackage+".EnableTraverseRunHooks")) > 0
+	var inherited func(line []eval.Value, hook string)
+	inherited = func(line []eval.Value, hook string) {
+		if len(line) == 0 {
+			return
+		}
+		if runsAll {
+			m.Maybe(func() { inherited(line[:len(line)-1], hook) })
+		}
+		call(line[len(line)-1], hook, func() { inherited(line[:len(line)-1], hook) })
+	}
+	nothing := func() {}
+	m.Escape(m.Load(m.Address(command, "ValidArgsFunction")))
+	call(command, "Args", nothing)
+	inherited(line, "PersistentPreRun")
+	for _, hook := range []string{"PreRun", "Run", "PostRun"} {
+		call(command, hook, nothing)
+	}
+	inherited(line, "PersistentPostRun")
+}

@@ -1,0 +1,65 @@
+package registrations
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
+)
+
+// outsiders are the Go files of a command's module that are no part of the command:
+// those of other commands and libraries, and those for other platforms. No pass has parsed them.
+type outsiders struct {
+	pass  *analysis.Pass
+	units []*ir.Unit
+
+	isRead bool
+	texts  [][]byte
+	// unreadable says that some may be missing, so that nothing can be ruled out.
+	unreadable bool
+}
+
+// mention reports whether any of them has a function's name in its text. That errs only towards "it is used".
+func (o *outsiders) mention(fn *ir.Func) bool {
+	if !o.isRead {
+		o.isRead, o.unreadable = true, o.read() != nil
+	}
+	return o.unreadable || slices.ContainsFunc(o.texts, func(text []byte) bool { return bytes.Contains(text, []byte(fn.Name)) })
+}
+
+func (o *outsiders) read() error {
+	inProgram := make(map[string]bool)
+	for _, unit := range o.units {
+		for _, fn := range unit.Content().Funcs {
+			inProgram[path.Join(unit.Path, fn.File)] = true
+		}
+	}
+	module := source.Module(o.pass)
+	dir, known := source.PackageDir(o.pass, module)
+	if !known {
+		return fs.ErrNotExist
+	}
+	files := os.DirFS(dir)
+	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		base := entry.Name()
+		if entry.IsDir() && (base[0] == '.' || base[0] == '_' || slices.Contains([]string{"testdata", "vendor", "node_modules"}, base)) {
+			return fs.SkipDir
+		}
+		if entry.IsDir() || !strings.HasSuffix(base, ".go") || strings.HasSuffix(base, "_test.go") || inProgram[path.Join(module, name)] {
+			return nil
+		}
+		text, err := fs.ReadFile(files, name)
+		o.texts = append(o.texts, text)
+		return err
+	})
+}
