@@ -104,7 +104,7 @@ func (m *Machine) runCallback(cb *callback) {
 	m.interrupted, m.inCallback, m.site = interrupted, inCallback, site
 	for _, a := range accesses {
 		isProgramMemory := a.cell.kind != localCell && a.cell.kind != flagCell
-		if w := (watcher{cb, a.field}); a.kind != writing && isProgramMemory && !slices.Contains(a.cell.watchers, w) {
+		if w := (watcher{cb, a.field}); a.kind.reads() && isProgramMemory && !slices.Contains(a.cell.watchers, w) {
 			a.cell.watchers = append(a.cell.watchers, w)
 		}
 	}

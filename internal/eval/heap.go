@@ -61,7 +61,10 @@ const (
 	reading accessKind = iota
 	writing
 	appending
+	rewriting // a store of the value that is there already
 )
+
+func (k accessKind) reads() bool { return k == reading || k == appending }
 
 func (m *Machine) newCell(kind cellKind, v Value) *cell {
 	c := &cell{serial: m.next(), kind: kind, global: m.owner}
@@ -217,6 +220,9 @@ func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 	if c.value == nil {
 		m.Escape(v)
 		return
+	}
+	if kind == writing && len(path) == 0 && c.serial <= m.watching && same(c.value, v) {
+		kind = rewriting
 	}
 	m.log(c, path, kind)
 	if m.isOlder(c) {

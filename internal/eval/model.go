@@ -29,6 +29,8 @@ type Model struct {
 
 	// Changes says which arguments a builtin writes through. One that is not listed only reads them.
 	Changes map[string]summary.Access
+	// IsDefinition reports whether a struct type is one through whose parts no library writes.
+	IsDefinition func(typeName string) bool
 	// Bound returns a bound for the calls of a function that leads to a goal, or nil if they are to be followed whole.
 	Bound func(*ir.Func) *bounds.Bound
 	// Made is told of each struct literal that is evaluated.

@@ -154,7 +154,7 @@ func (m *Machine) widen(variants *[]*variant, changes path, start int, accesses 
 func readSet(accesses []access) func(c *cell, field string) bool {
 	read, readAny := make(map[access]bool), make(map[*cell]bool)
 	for _, a := range accesses {
-		if a.kind != writing {
+		if a.kind.reads() {
 			read[access{cell: a.cell, field: a.field}], readAny[a.cell] = true, true
 		}
 	}

@@ -91,6 +91,12 @@ func (p summarized) Callee(id string) (*ir.Func, summary.Access) {
 	return nil, access
 }
 
+func (p summarized) Declares(path string) bool { return p.Has(path) && !p.Unit(path).Library }
+
+func (p summarized) IsDefinition(t *ir.Type) bool {
+	return t.Kind == ir.Struct && t.Name != "" && p.model.IsDefinition != nil && p.model.IsDefinition(t.QualifiedName())
+}
+
 func (p summarized) MethodsNamed(name string) (methods []*ir.Func) {
 	for _, unit := range p.units {
 		methods = append(methods, unit.MethodsNamed(name)...)

@@ -9,5 +9,5 @@
 // serves for each of its calls.
 //
 // The answer errs only towards "may write". A reference that reaches code which
-// is not described counts as written through.
+// is not described counts as written through, unless it is inside a tool or a schema.
 package summary

@@ -41,6 +41,15 @@ type vertex struct {
 	global bool
 }
 
+// origin returns the vertex that a variable is a plain copy of, by way of any others, or else the vertex itself.
+func (v *vertex) origin() *vertex {
+	seen := make(map[*vertex]bool)
+	for v != nil && v.typ == nil && v.literal == nil && len(v.aliases) == 1 && !seen[v] && slices.Contains(v.aliases[0].edges, edge{v, copied}) {
+		seen[v], v = true, v.aliases[0]
+	}
+	return v
+}
+
 type edge struct {
 	to   *vertex
 	kind edgeKind
@@ -75,6 +84,9 @@ type builder struct {
 func newGraph(fn *ir.Func) *graph {
 	b := &builder{graph: &graph{globals: make(map[string]*vertex), funcs: make(map[string][]*vertex)}}
 	b.top = b.function(fn.Code())
+	for i := range fn.Code().Captures { // what a literal stores there outlives it
+		b.top.slots[i].global = true
+	}
 	if b.appends {
 		for _, v := range b.shortened {
 			v.stores = append(v.stores, nil)
@@ -152,7 +164,11 @@ func (b *builder) value(n *ir.Node) *vertex {
 		return derive(b.value(n.Args[0]), copied, n.Type)
 	case ir.OpSlice:
 		return b.slice(n)
-	case ir.OpStruct, ir.OpTuple, ir.OpUnknown:
+	case ir.OpStruct:
+		v := b.gather(n.Args, copied)
+		v.typ = n.Type
+		return v
+	case ir.OpTuple, ir.OpUnknown:
 		return b.gather(n.Args, copied)
 	case ir.OpFunc:
 		v := b.gather(n.Args, wrapped)

@@ -15,12 +15,15 @@ type memory struct {
 	// refers says that there is more of it than the variable itself, so that a copy of the variable shares some.
 	refers bool
 
+	isDefinition func(*ir.Type) bool // see [Program]
+	// boxed, unless it is nil, has all the types that its interfaces hold.
+	boxed     []*ir.Type
 	reached   map[*ir.Type]bool
 	summaries map[parameter]*outcome
 }
 
-func newMemory(t *ir.Type) *memory {
-	m := &memory{types: make(map[string]bool), reached: make(map[*ir.Type]bool), summaries: make(map[parameter]*outcome)}
+func newMemory(t *ir.Type, boxed []*ir.Type, isDefinition func(*ir.Type) bool) *memory {
+	m := &memory{boxed: boxed, isDefinition: isDefinition, types: make(map[string]bool), reached: make(map[*ir.Type]bool), summaries: make(map[parameter]*outcome)}
 	m.add(t)
 	return m
 }
@@ -33,6 +36,12 @@ func (m *memory) add(t *ir.Type) {
 	if t.Kind == ir.Signature { // what a function has captured comes out only by way of its results
 		for _, result := range t.Detail().Results {
 			m.add(result)
+		}
+		return
+	}
+	if t.Kind == ir.Interface && m.boxed != nil {
+		for _, dynamic := range m.boxed {
+			m.add(dynamic)
 		}
 		return
 	}
@@ -109,4 +118,45 @@ func (m *memory) search(t *ir.Type, seen map[string]bool) bool {
 		return true
 	}
 	return slices.ContainsFunc(partsOf(t), func(part *ir.Type) bool { return m.search(part, seen) })
+}
+
+// boxedAtFirst returns the types that the interfaces in a variable start with, or nil unless its initializer is a plain literal.
+func boxedAtFirst(variable *ir.Func) (boxed []*ir.Type) {
+	for n := range variable.Code().Body.Preorder() {
+		switch {
+		case n.Op == ir.OpCall || n.Op == ir.OpGlobal || n.Op == ir.OpUnknown:
+			return nil
+		case n.Op == ir.OpBox && !slices.ContainsFunc(boxed, func(t *ir.Type) bool { return t.ID() == n.Type.ID() }):
+			boxed = append(boxed, n.Type)
+		}
+	}
+	return boxed
+}
+
+// contactAs returns the contact of a value once it is known to be of a type, which may be nil.
+func (m *memory) contactAs(t *ir.Type, c contact) contact {
+	switch {
+	case t == nil || c == apart:
+		return c
+	case m.isDefinition(t.Deref()) && !m.types[shape(t.Deref())]:
+		return enclosed
+	case c == enclosed && !isOpaque(t) && t.Kind != ir.Struct && m.types[shape(t.Deref())]: // it has been taken out again
+		return touches
+	case m.isPointedIntoBy(t):
+		return c
+	}
+	return min(c, holds)
+}
+
+// isPointedIntoBy reports whether a value of the given type, which may be nil, can point straight into the memory.
+func (m *memory) isPointedIntoBy(t *ir.Type) bool {
+	switch {
+	case t == nil || isOpaque(t):
+		return true
+	case t.Kind == ir.Pointer:
+		return m.has(t.Elem())
+	case t.Kind == ir.Struct || t.Kind == ir.Array:
+		return slices.ContainsFunc(partsOf(t), m.isPointedIntoBy)
+	}
+	return m.has(t)
 }

@@ -12,6 +12,10 @@ type Program interface {
 	Callee(id string) (*ir.Func, Access)
 	// Users returns the functions and variables that mention an ID.
 	Users(id string) []*ir.Func
+	// Declares reports whether a package is among the program's own, all of whose code is in sight.
+	Declares(path string) bool
+	// IsDefinition reports whether a type is a library's for a tool or a schema, whose parts libraries only read.
+	IsDefinition(t *ir.Type) bool
 	// MethodsNamed returns the methods that have a name, and MethodUsers the functions that mention any of that name.
 	MethodsNamed(name string) []*ir.Func
 	MethodUsers(name string) []*ir.Func
@@ -24,14 +28,17 @@ type Access struct {
 	// Changes lists the arguments that it writes through, and Keeps says that it stores the others there.
 	Changes []int
 	Keeps   bool
+	// Shallow says that it changes only the elements of those, and nothing that they refer to.
+	Shallow bool
 }
 
 // An Analysis keeps what has been learned of a program. It is not safe for concurrent use.
 type Analysis struct {
 	program  Program
 	graphs   map[*ir.Func]*graph
-	memories map[string]*memory // by the ID of a variable's type
+	memories map[string]*memory // by the IDs of the types that they are made from
 
+	ofType map[string][]*ir.Func // see [Analysis.candidates]
 	// provisional lists the summaries that may rest on those in progress, and depth counts the latter.
 	provisional []parameter
 	depth       int
@@ -39,14 +46,22 @@ type Analysis struct {
 
 // New returns the analysis of a program.
 func New(program Program) *Analysis {
-	return &Analysis{program: program, graphs: make(map[*ir.Func]*graph), memories: make(map[string]*memory)}
+	return &Analysis{program: program, graphs: make(map[*ir.Func]*graph), memories: make(map[string]*memory), ofType: make(map[string][]*ir.Func)}
 }
 
 // Writers returns the functions that may change a package variable, or any memory that it refers to.
 //
 // A function that only calls one of them is not listed. One that returns a reference is, if some caller writes through it.
 func (a *Analysis) Writers(variable *ir.Func) []*ir.Func {
-	s := &search{Analysis: a, variable: variable, flows: make(map[*ir.Func]*flow), givers: make(map[*ir.Func][]*ir.Func)}
+	// Until something writes to the variable, its interfaces hold what they started with.
+	if boxed := boxedAtFirst(variable); boxed != nil && a.search(variable, boxed) == nil {
+		return nil
+	}
+	return a.search(variable, nil)
+}
+
+func (a *Analysis) search(variable *ir.Func, boxed []*ir.Type) []*ir.Func {
+	s := &search{Analysis: a, variable: variable, boxed: boxed, flows: make(map[*ir.Func]*flow), givers: make(map[*ir.Func][]*ir.Func)}
 	for _, fn := range a.program.Users(variable.ID) {
 		switch use, isUsed := fn.UseOf(variable.ID); {
 		case use.Assigns:
@@ -65,6 +80,7 @@ type search struct {
 	*Analysis
 
 	variable *ir.Func
+	boxed    []*ir.Type // see [memory]
 	flows    map[*ir.Func]*flow
 	// givers has, for a function, those that hand it a reference.
 	givers  map[*ir.Func][]*ir.Func
@@ -74,17 +90,21 @@ type search struct {
 
 // A handover is how much of a function's outcome its callers have been told of.
 type handover struct {
-	returned           contact
-	storedIn, passedTo int
+	returned, stored, passed contact
+	storedIn, passedTo       int
 }
 
 func (s *search) flowOf(fn *ir.Func) *flow {
 	if s.flows[fn] == nil {
 		t := s.variable.Code().Signature.Detail().Results[0]
-		if s.memories[t.ID()] == nil {
-			s.memories[t.ID()] = newMemory(t)
+		key := t.ID()
+		for _, dynamic := range s.boxed {
+			key += ";" + dynamic.ID()
 		}
-		f := s.newFlow(s.memories[t.ID()], fn)
+		if s.memories[key] == nil {
+			s.memories[key] = newMemory(t, s.boxed, s.program.IsDefinition)
+		}
+		f := s.newFlow(s.memories[key], fn)
 		f.variable, s.flows[fn] = f.graph.globals[s.variable.ID], f
 	}
 	return s.flows[fn]
@@ -107,7 +127,7 @@ func (s *search) conclude(f *flow) {
 		s.blame(f.fn)
 		return
 	}
-	now := handover{o.returned, len(o.storedIn), len(o.passedTo)}
+	now := handover{o.returned, o.stored, o.passed, len(o.storedIn), len(o.passedTo)}
 	if now == s.handed[f.fn] {
 		return
 	}
@@ -137,11 +157,11 @@ func (s *search) handOver(giver *ir.Func, method string, o *outcome, user *ir.Fu
 		}
 	}
 	if v := f.graph.globals[giver.ID]; v != nil {
-		f.reach(v, holds)
+		f.reach(v, min(o.returned, holds))
 		isGiven = true
 	}
 	for _, v := range f.graph.funcs[giver.ID] {
-		f.reach(v, holds)
+		f.reach(v, min(max(o.returned, o.stored, o.passed), holds))
 		isGiven = true
 	}
 	if !isGiven {

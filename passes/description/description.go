@@ -42,6 +42,9 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 				if result.Direction == schema.Output || e.Kind == entry.Graph {
 					continue
 				}
+				if f.Description == "" && retag.HasStrayDescription(f) {
+					continue // the schematag check says where it is, and has the fix
+				}
 				if f.Description == "" {
 					undescribed := finding.AboutField(e, f, missing)
 					undescribed.Message += "; " + remedy(f, result.Traits) // one finding a field, whichever library reads it

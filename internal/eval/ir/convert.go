@@ -115,11 +115,11 @@ func (c *Converter) detail(t types.Type) *Detail {
 	case *types.Signature:
 		d.Params, d.Results, d.Variadic = c.tuple(u.Params()), c.tuple(u.Results()), u.Variadic()
 	case *types.Struct:
-		_, named := t.(*types.Named)
+		named, isNamed := t.(*types.Named)
 		for i := range u.NumFields() {
 			field := c.field(u, i)
-			// No library looks into such a field, and leaving it out keeps facts small.
-			if named && !field.Exported && !field.Embedded {
+			// No library looks into such a field, and leaving it out keeps facts small. Only its own package's code selects it.
+			if isNamed && !field.Exported && !field.Embedded && named.Obj().Pkg() != c.Package {
 				field.Type = OpaqueType
 			}
 			d.Fields = append(d.Fields, field)

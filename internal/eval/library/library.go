@@ -43,10 +43,11 @@ func (l *Library) Model() *eval.Model {
 	return &eval.Model{Builtin: l.Builtin, Fallback: Fallback, Substitute: substitute, Changes: maps.Clone(changes)}
 }
 
+var rearranges = summary.Access{Changes: []int{0}, Shallow: true}
+
 // changes lists the builtins that write through an argument.
 var changes = map[string]summary.Access{
-	"sort.Slice": {Changes: []int{0}}, "sort.SliceStable": {Changes: []int{0}},
-	preludePath + ".overwrite": {Changes: []int{0}}, preludePath + ".sortBy": {Changes: []int{0}},
+	"sort.Slice": rearranges, "sort.SliceStable": rearranges, preludePath + ".overwrite": rearranges, preludePath + ".sortBy": rearranges,
 	"encoding/json.Unmarshal": {Changes: []int{1}}, "encoding/json.Encoder.Encode": {Changes: []int{0}},
 	"fmt.Fprint": {Changes: []int{0}}, "fmt.Fprintf": {Changes: []int{0}}, "fmt.Fprintln": {Changes: []int{0}},
 	"text/template.Template.Parse": {Changes: []int{0}}, "text/template.Template.Execute": {Changes: []int{1}},

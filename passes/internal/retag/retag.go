@@ -233,3 +233,8 @@ func (u *use) asTextWithEnums(pairs tags.Pairs, description string, keywords []t
 	}
 	return pairs.With("jsonschema", join(enums)).With("jsonschema_description", text), ok && !strings.Contains(strings.Join(values, ""), ",")
 }
+
+// HasStrayDescription reports whether a field has one of the [DescriptionKeys] in its tag.
+func HasStrayDescription(f *schema.Field) bool {
+	return slices.ContainsFunc(DescriptionKeys, func(key string) bool { return f.Tag.Get(key) != "" })
+}
