@@ -29,6 +29,8 @@ var (
 	Root = define(20_000_000, "steps")
 	// Dependency is for such a function in a dependency, whose tools count only as the user's code calls it.
 	Dependency = define(400_000, "steps in a dependency")
+	// Conversion is for one that is run again for a value of the program's own type of tool.
+	Conversion = define(200_000, "steps in the conversion of one tool")
 	// Inventory is for a library's call of a function that has been evaluated by itself, and that main will follow whole.
 	Inventory = define(20_000, "steps in an inventory of tools, outside main")
 	// Serverless is for a call of such a function that leads to no server, so that nothing can edit its tools later.

@@ -13,7 +13,7 @@ import (
 type costs struct {
 	// overran has the largest bound that each helper has passed. It is not tried again within one as small.
 	overran map[*ir.Func]*bounds.Bound
-	// repeats has what the calls of each function that leads to the model have taken.
+	// repeats has what the long calls of each function have taken.
 	repeats map[*ir.Func]int
 	// reruns is what callbacks have taken after their first run.
 	reruns int
@@ -44,7 +44,7 @@ func (m *Machine) follow(call invocation) Value {
 	case fn.Unit.Library:
 		return m.followWhole(call)
 	case !m.program.Leads(fn):
-		return m.followWithin(m.helperBound(call), call)
+		return m.followHelper(call)
 	case m.program.IsTextOnly(fn):
 		return m.followAllWithin(bounds.TextOnly, call)
 	case m.model.Bound != nil && m.model.Bound(fn) != nil:
@@ -59,6 +59,26 @@ func (m *Machine) cutCall(call invocation, cause string) Value {
 		reach = slices.Concat(call.closure.captured, reach)
 	}
 	return m.cut(call.fn, cause, reach...)
+}
+
+// followHelper runs a function that does not lead to the model. Its long calls share one bound.
+func (m *Machine) followHelper(call invocation) Value {
+	if m.costs.repeats[call.fn] > bounds.Helper.Limit/2 {
+		return m.cutCall(call, bounds.Helper.String())
+	}
+	left := m.stepsLeft()
+	result := m.followWithin(m.helperBound(call), call)
+	if spent := left - m.stepsLeft(); spent > bounds.Helper.Limit/4 && !slices.ContainsFunc(resultsOf(result), m.isKnownData) {
+		m.costs.repeats[call.fn] += spent
+	}
+	return result
+}
+
+func resultsOf(v Value) []Value {
+	if tuple, ok := v.(Tuple); ok {
+		return tuple
+	}
+	return []Value{v}
 }
 
 // helperBound returns the bound for a call that does not lead to the model.

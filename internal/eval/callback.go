@@ -64,6 +64,11 @@ func (m *Machine) handOver(cb *callback) {
 	case !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer):
 		m.skip(fn) // all that it can change is package variables
 		return
+	case !cb.isGoroutine && m.observer == nil && m.model.IsHandler != nil && m.model.IsHandler(m.Signature(cb.fn)) && !m.Leads(cb.fn):
+		for _, part := range m.Parts(cb.fn) {
+			m.skip(part)
+		}
+		return
 	case m.starting && m.observer == nil && !cb.isGoroutine && m.program.Leads(fn):
 		// Commands are put together at start-up, and run after it.
 		m.postponed = append(m.postponed, cb.fn)

@@ -13,8 +13,9 @@ import (
 const (
 	cobraPackage = "github.com/spf13/cobra"
 	cobraCommand = cobraPackage + ".Command."
-	// subcommandsField is the real field's name, which no other package can use.
+	// These are the real fields' names, which no other package can use.
 	subcommandsField = "commands"
+	parentField      = "parent"
 )
 
 var (
@@ -22,7 +23,7 @@ var (
 	// cobraSetUp has the starts of the names of the methods that neither run a command nor hand one out.
 	cobraSetUp = []string{
 		"Flag", "PersistentFlags", "LocalFlags", "InheritedFlags", "Mark", "Set", "Register", "AddGroup", "Context", "Name",
-		"Print", "OutOr", "ErrOr", "InOr", "Help", "Usage",
+		"Print", "OutOr", "ErrOr", "InOr", "Help", "Usage", "UseLine", "CommandPath", "CalledAs", "ArgsLenAtDash", "Has", "Is",
 	}
 )
 
@@ -40,6 +41,13 @@ func (env *env) installCobra() {
 			children := c.Address(c.Arg(0), subcommandsField)
 			c.Store(children, c.Append(c.Load(children), c.Arg(1)))
 			env.subcommands = append(env.subcommands, c.Arg(1))
+			for _, child := range c.Items(c.Arg(1)).List {
+				c.IfThere(child, func() { c.Store(c.Address(child.Value, parentField), c.Arg(0)) })
+			}
+		case method == "Parent":
+			return c.Load(c.Address(c.Arg(0), parentField))
+		case method == "Root":
+			return cobraRoot(c.Machine, c.Arg(0), 0)
 		case slices.Contains(cobraExecutors, method):
 			executeCobra(c.Machine, []eval.Value{c.Arg(0)})
 		case slices.ContainsFunc(cobraSetUp, func(start string) bool { return strings.HasPrefix(method, start) }):
@@ -100,10 +108,26 @@ func runCobra(m *eval.Machine, line []eval.Value) {
 	}
 	nothing := func() {}
 	m.Escape(m.Load(m.Address(command, "ValidArgsFunction")))
-	call(command, "Args", nothing)
+	m.Each(m.Load(m.Address(command, "Args")), func(validator eval.Value) eval.Value {
+		if m.Code(validator) != nil { // cobra's own only count the arguments
+			m.Call(validator, command, m.Unknown("the arguments of a command"))
+		}
+		return nil
+	})
 	inherited(line, "PersistentPreRun")
 	for _, hook := range []string{"PreRun", "Run", "PostRun"} {
 		call(command, hook, nothing)
 	}
 	inherited(line, "PersistentPostRun")
+}
+
+func cobraRoot(m *eval.Machine, command eval.Value, depth int) eval.Value {
+	return m.Each(m.Load(m.Address(command, parentField)), func(parent eval.Value) eval.Value {
+		if _, isKnown := parent.(*eval.Pointer); isKnown && depth < bounds.Recursion.Limit {
+			return cobraRoot(m, parent, depth+1)
+		} else if parent != none {
+			return m.Derived(parent, command)
+		}
+		return command
+	})
 }

@@ -64,6 +64,7 @@ func newEnv(in Input) *env {
 	env.model = env.Model()
 	env.model.Fallback, env.model.Escaping, env.model.Ending = env.fallback, env.escaping, env.ending
 	env.model.Made = env.made
+	env.model.IsHandler = answersRequests
 	env.model.IsDefinition = func(name string) bool { return env.forms[name] != nil || strings.HasSuffix(name, "/jsonschema.Schema") }
 	env.initDeriver()
 	env.forms, env.accounts, env.strangers = make(map[string]*form), make(map[*eval.Origin]int), make(map[eval.Value]*server)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
@@ -17,6 +18,7 @@ import (
 // A Traced is a handler that has been called. The packages that import this one need not call it again.
 type Traced struct {
 	Key    TraceKey
+	Tool   string // the key of its entry
 	Prints []entry.Effect
 	Gap    *entry.Gap
 }
@@ -28,11 +30,14 @@ type TraceKey [sha256.Size]byte
 type handlers struct {
 	tracer *handling.Tracer
 	traces map[TraceKey]*trace // those of the imports included
+	// judged has the keys of the tools whose handlers the imports have called.
+	judged map[string]bool
 	// paired has the handler that each tool of the current root was last seen beside.
 	paired map[*eval.Origin]eval.Value
 }
 
 type trace struct {
+	tool     string
 	handling *entry.Handling // nil if an import has judged it
 	prints   []entry.Effect
 	gap      *entry.Gap
@@ -42,7 +47,9 @@ type trace struct {
 
 func (env *env) initHandlers() {
 	env.traces, env.paired = make(map[TraceKey]*trace), make(map[*eval.Origin]eval.Value)
+	env.judged = make(map[string]bool)
 	for _, t := range env.Traced {
+		env.judged[t.Tool] = env.judged[t.Tool] || t.Gap == nil
 		env.traces[t.Key] = &trace{prints: t.Prints, gap: t.Gap, relied: new(eval.Reliance)}
 	}
 }
@@ -51,7 +58,7 @@ func (env *env) initHandlers() {
 func (env *env) traced() (list []Traced) {
 	for key, t := range env.traces {
 		if t.handling != nil && !t.relied.OnParameter {
-			traced := Traced{Key: key, Prints: withoutPositions(t.prints)}
+			traced := Traced{Key: key, Tool: t.tool, Prints: withoutPositions(t.prints)}
 			if t.gap != nil {
 				traced.Gap = &entry.Gap{Key: t.gap.Key, Cause: t.gap.Cause, Place: t.gap.Place}
 			}
@@ -84,7 +91,7 @@ func (env *env) traceHandler(m *eval.Machine, e *entry.Entry, handler eval.Value
 	key := traceKey(m, e, handler)
 	t := env.traces[key]
 	if t == nil || t.relied.OnParameter {
-		t = new(trace)
+		t = &trace{tool: e.Key}
 		env.traces[key] = t
 		env.callHandler(m, e, handler, t)
 	}
@@ -177,4 +184,20 @@ func MarkedTracer(in Input) func(*entry.Entry) {
 		e.Validated, e.Defaulting = true, true
 		env.traceHandler(m, e, handler)
 	}
+}
+
+// answersRequests reports whether a type is that of a server's handler of any kind of request, or of a function that returns one.
+func answersRequests(t *ir.Type) bool {
+	if t == nil || t.Kind != ir.Signature {
+		return false
+	}
+	d := t.Detail()
+	if len(d.Results) == 1 && len(d.Results[0].Detail().Results) == 2 {
+		return answersRequests(d.Results[0])
+	}
+	if len(d.Params) != 2 || len(d.Results) != 2 {
+		return false
+	}
+	request := d.Params[1].Deref()
+	return strings.HasSuffix(request.Name, "Request") && slices.Contains(serverModules, Owner(request.Package))
 }

@@ -72,6 +72,8 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 	steps := bounds.Root
 	if !f.own.Local {
 		steps = bounds.Dependency
+	} else if r.doubt != nil && !r.declared {
+		steps = bounds.Conversion
 	}
 	m.Run(r.fn, steps, r.before, func(results eval.Value) {
 		if r.body != nil {

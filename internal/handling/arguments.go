@@ -191,7 +191,9 @@ func (s *subject) panicsOn(code entry.HandlerCode, given presence, required bool
 	for _, key := range s.general.asked {
 		a, p := s.general.values[key], s.input.properties[key]
 		bare := slices.DeleteFunc(slices.Clone(a.assertions), func(asserted assertion) bool {
-			return asserted.checked || asserted.afterLoss && code != entry.PanicsIfOmitted
+			// The general call has tried the argument's absence, but no other type.
+			isRuledOut := given == absent && !s.general.exceeded && !s.general.panicsAt(asserted.spot) || s.guarded[asserted.place()] && a.isTestedBefore(asserted)
+			return asserted.checked || asserted.afterLoss && code != entry.PanicsIfOmitted || isRuledOut
 		})
 		if len(bare) == 0 || p == nil || p.required != required || s.middlewareWords[key] || code == entry.PanicsIfOmitted && !s.input.plain {
 			continue
@@ -201,8 +203,16 @@ func (s *subject) panicsOn(code entry.HandlerCode, given presence, required bool
 			s.report(s.problem(code, key, a.readBefore(bare[i].spot)))
 			return true
 		}
+		for _, asserted := range bare {
+			s.guarded[asserted.place()] = s.guarded[asserted.place()] || given == mistyped && !r.exceeded && a.isTestedBefore(asserted)
+		}
 	}
 	return false
+}
+
+// isTestedBefore reports whether the call that makes a bare assertion also makes a checked one.
+func (a *argument) isTestedBefore(bare assertion) bool {
+	return slices.ContainsFunc(a.assertions, func(other assertion) bool { return other.checked && other.stack == bare.stack })
 }
 
 // checkNoArguments tries a request that has no arguments at all, and reports whether it found a fault.

@@ -1,6 +1,7 @@
 package handling
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/bounds"
@@ -19,12 +20,14 @@ type Tracer struct {
 	// printing and mutating have the functions that may lead to each kind of effect.
 	printing, mutating map[string]bool
 	middlewareWords    map[string]bool
+	// guarded has the bare assertions that a test in their own function has been seen to protect. Many tools share a helper.
+	guarded map[codePlace]bool
 }
 
 // NewTracer returns a tracer for a program.
 func NewTracer(program *eval.Program, locate func(eval.Site, *eval.Stack) entry.Spot) *Tracer {
 	return &Tracer{
-		program: program, locate: locate, middlewareWords: middlewareWords(program),
+		program: program, locate: locate, middlewareWords: middlewareWords(program), guarded: make(map[codePlace]bool),
 		printing: program.Reaching(append(slices.Clip(plainPrints), StdoutID)), mutating: program.Reaching(mutationIDs),
 	}
 }
@@ -78,9 +81,14 @@ type spot struct {
 
 func here(m *eval.Machine) spot { return spot{m.Site(), m.Stack()} }
 
-func (at spot) is(other spot) bool {
-	return at.site.Func == other.site.Func && at.site.Pos == other.site.Pos
+type codePlace struct {
+	fn  *ir.Func
+	pos token.Pos
 }
+
+func (at spot) place() codePlace { return codePlace{at.site.Func, at.site.Pos} }
+
+func (at spot) is(other spot) bool { return at.place() == other.place() }
 
 func (s *subject) problem(code entry.HandlerCode, key string, at spot) entry.HandlerProblem {
 	return entry.HandlerProblem{Code: code, Key: key, Spot: s.locate(at.site, at.stack)}
