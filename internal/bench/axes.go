@@ -30,6 +30,8 @@ func repeat(n int, line string) string {
 
 const marked = "\n// Tool is a tool.\n//\n//toolvet:tool\nfunc Tool(in T0) any { return in }\n"
 
+const registering = "import (\n\"github.com/mark3labs/mcp-go/mcp\"\n\"github.com/mark3labs/mcp-go/server\"\n)\n"
+
 var axes = []axis{
 	{"fields of one struct", 2000, func(n int) string {
 		return "type T0 struct {\n" + repeat(n, "F%[1]d string // field %[1]d") + "}\n" + marked
@@ -40,6 +42,9 @@ var axes = []axis{
 	{"marked tools in one package", 1000, func(n int) string {
 		return repeat(n, "// Tool%[1]d looks things up.\n//\n//toolvet:tool\nfunc Tool%[1]d(\nq string, // what to find\n) string { return q }\n")
 	}, []string{"export", "check"}},
+	{"required properties of one tool", 500, func(n int) string {
+		return registering + "func Register(s *server.MCPServer) {\ns.AddTool(mcp.NewTool(\"t\",\n" + repeat(n, `mcp.WithString("p%[1]d", mcp.Required(), mcp.Description("a text")),`) + "), nil)\n}\n"
+	}, []string{"check"}},
 	{"misspelt graph nodes", 300, func(n int) string {
 		agents := repeat(n, "// Agent%[1]d acts.\n//\n//toolvet:agent name=agent_%[1]d\nfunc Agent%[1]d() {}\n")
 		return agents + "// Flow is a graph.\n//\n//toolvet:graph\n" + repeat(n, "//toolvet:edge agnet_%[1]d agnet_%[2]d") + "func Flow() {}\n"
@@ -74,10 +79,7 @@ func measureAxes(temp, toolvet string) error {
 
 // writeAxis writes a module of one file. For diff it also writes its document, and that of one that is a little smaller.
 func writeAxis(dir, toolvet string, a axis, n int) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/axis\n\ngo 1.26\n"), 0o644); err != nil {
+	if err := writeModule(dir); err != nil {
 		return err
 	}
 	for i, document := range []string{"old.json", "new.json"} {

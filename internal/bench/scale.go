@@ -39,7 +39,58 @@ func measureScale(temp, toolvet string) error {
 			return err
 		}
 	}
+	var contenders []contender
+	for _, packages := range []int{20, 200} {
+		dir := filepath.Join(temp, fmt.Sprint("registering", packages))
+		if err := writeRegisteringChain(dir, packages); err != nil {
+			return err
+		}
+		contenders = append(contenders, contender{fmt.Sprint(packages), dir, []string{toolvet, "./..."}})
+	}
+	if err := compare("a chain of packages that register tools: toolvet check", contenders, nil); err != nil {
+		return err
+	}
 	return measureAxes(temp, toolvet)
+}
+
+// writeModule starts a module named example.com/suite, which may import what the fixtures do.
+func writeModule(dir string) error {
+	for _, name := range []string{"go.mod", "go.sum"} {
+		text, err := os.ReadFile(filepath.Join("testdata", "suite", name))
+		if err == nil {
+			err = writeFile(filepath.Join(dir, name), string(text))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeFile(name, text string) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(name, []byte(text), 0o644)
+}
+
+// writeRegisteringChain writes a module in which each package registers its tools, and then those of the one before. The last is a command.
+func writeRegisteringChain(dir string, packages int) error {
+	for p := range packages {
+		name, before, call := fmt.Sprint("p", p), "", ""
+		if p > 0 {
+			before, call = fmt.Sprintf("import \"example.com/suite/p%d\"\n", p-1), fmt.Sprintf("p%d.Register(s)\n", p-1)
+		}
+		tools := repeat(toolsPerPackage, `s.AddTool(mcp.NewTool("`+name+`_%[1]d", mcp.WithDescription("Looks things up.")), nil)`)
+		text := before + registering + "func Register(s *server.MCPServer) {\n" + tools + call + "}\n"
+		if p == packages-1 {
+			name, text = "main", text+`func main() { s := server.NewMCPServer("s", "1"); Register(s); server.ServeStdio(s) }`
+		}
+		if err := writeFile(filepath.Join(dir, fmt.Sprint("p", p), "tools.go"), "package "+name+"\n"+text); err != nil {
+			return err
+		}
+	}
+	return writeModule(dir)
 }
 
 // writeChain writes a module in which each package imports the one before.
@@ -48,7 +99,7 @@ func writeChain(dir string, packages int) error {
 		var src strings.Builder
 		fmt.Fprintf(&src, "package p%d\n\n", p)
 		if p > 0 {
-			fmt.Fprintf(&src, "import \"example.com/chain/p%d\"\n\ntype Item = p%[1]d.Item\n", p-1)
+			fmt.Fprintf(&src, "import \"example.com/suite/p%d\"\n\ntype Item = p%[1]d.Item\n", p-1)
 		} else {
 			src.WriteString("// Item is one result.\ntype Item struct {\n\tTitle string // its title\n}\n")
 		}
@@ -56,13 +107,9 @@ func writeChain(dir string, packages int) error {
 		for t := range toolsPerPackage {
 			fmt.Fprintf(&src, toolSource, p*toolsPerPackage+t)
 		}
-		pkg := filepath.Join(dir, fmt.Sprint("p", p))
-		if err := os.MkdirAll(pkg, 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(pkg, "tools.go"), []byte(src.String()), 0o644); err != nil {
+		if err := writeFile(filepath.Join(dir, fmt.Sprint("p", p), "tools.go"), src.String()); err != nil {
 			return err
 		}
 	}
-	return os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/chain\n\ngo 1.26\n"), 0o644)
+	return writeModule(dir)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"go/token"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -27,7 +28,7 @@ type Result struct {
 	Dirs map[string]string
 	// Unread lists the libraries of tools that the named packages import, and that toolvet does not read.
 	Unread []string
-	// Imported has the findings in the user's packages that were not named, but that those which were import.
+	// Imported has the findings in the user's packages that were not named, but are imported. They are in no order.
 	Imported []Finding
 }
 
@@ -76,11 +77,12 @@ func Run(ctx context.Context, cfg load.Config, checks []*analysis.Analyzer, patt
 // Check is [Run] for packages that are loaded.
 func Check(roots []*packages.Package, checks []*analysis.Analyzer) (*Result, error) {
 	var faults faults
-	result, err := Analyze(roots, adapt(append(slices.Clip(checks), export.Analyzer), shareObjectFacts(), faults.survive))
+	imported := newImported(roots, checks)
+	result, err := Analyze(roots, adapt(append(slices.Clip(checks), export.Analyzer), shareObjectFacts(), imported.collect, faults.survive))
 	if err != nil {
 		return nil, errors.Join(faults.err(), err)
 	}
-	result.Findings = slices.DeleteFunc(result.Findings, faults.mayHaveCaused)
+	result.Findings, result.Imported = slices.DeleteFunc(result.Findings, faults.mayHaveCaused), slices.Collect(maps.Keys(imported.findings))
 	return result, faults.err()
 }
 
@@ -97,7 +99,6 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 		}
 		result.Dirs[action.Package.PkgPath] = action.Package.Dir
 	}
-	result.Imported = importedFindings(graph)
 	for _, action := range graph.Roots {
 		if declared, ok := action.Result.(*fragment.Package); ok && declared.Own != nil && action.Package.ForTest == "" {
 			result.Packages = append(result.Packages, Package{action.Package, declared})
@@ -148,29 +149,4 @@ func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 		}
 	}
 	return f
-}
-
-// importedFindings returns what the checks that were asked for have found in the user's packages that were not named.
-func importedFindings(graph *checker.Graph) (findings []Finding) {
-	named, asked := make(map[string]bool), make(map[string]bool)
-	for _, action := range graph.Roots {
-		named[action.Package.PkgPath], asked[action.Analyzer.Name] = true, true
-	}
-	seen := make(map[Finding]bool)
-	for action := range graph.All() {
-		result, isCheck := action.Result.(interface {
-			Unreported() (string, []analysis.Diagnostic)
-		})
-		if module := action.Package.Module; !isCheck || named[action.Package.PkgPath] || module == nil || !module.Main {
-			continue
-		}
-		check, diagnostics := result.Unreported()
-		for _, d := range diagnostics {
-			f := Finding{Check: check, Position: action.Package.Fset.Position(d.Pos), Message: d.Message, Package: action.Package.PkgPath}
-			if asked[check] && !seen[f] {
-				findings, seen[f] = append(findings, f), true
-			}
-		}
-	}
-	return findings
 }

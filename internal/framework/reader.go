@@ -228,6 +228,9 @@ func (r *reader) input(e *library.Encoded) {
 	var isDerived bool
 	r.InputSchema, r.Input, isDerived = r.schema(schema.Input, e)
 	r.Partial = !e.Complete() && (r.Input == nil || !r.Input.Unresolved)
+	if r.Partial {
+		r.Lacking = lacking(e)
+	}
 	if r.Handwritten = !isDerived && (e.Complete() || r.InputSchema != nil); !r.Handwritten {
 		return
 	}
@@ -237,6 +240,26 @@ func (r *reader) input(e *library.Encoded) {
 			r.Properties[path] = r.env.locate(r.env.Sites[at.Schema], nil)
 		}
 	})
+}
+
+// lacking returns, by path, the keywords of a schema that are not known.
+func lacking(e *library.Encoded) map[string][]string {
+	paths, keywords := make(map[*jsontree.Value]string), make(map[string][]string)
+	e.Tree.Walk(func(path string, at jsontree.Child) { paths[at.Schema] = path })
+	for _, remark := range e.Remarks {
+		if remark.Why == nil && remark.Fault == nil {
+			continue
+		}
+		path, keyword, node := "", "", e.Tree
+		for _, key := range remark.Path {
+			keyword, node = cmp.Or(keyword, key), node.Get(key)
+			if inner, isSchema := paths[node]; isSchema && node != nil {
+				path, keyword = inner, ""
+			}
+		}
+		keywords[path] = append(keywords[path], keyword)
+	}
+	return keywords
 }
 
 func (r *reader) output(e *library.Encoded) { r.OutputSchema, r.Output, _ = r.schema(schema.Output, e) }

@@ -163,12 +163,11 @@ func (s *subject) isAliasOrRefused(a *argument, full scenario, without *run) boo
 	if without.argument(a.key).reads == nil {
 		return true // it is tried second
 	}
-	line := s.locate(a.reads[0].site, nil).Place
-	onSameLine := func(read entry.Read) bool {
-		return read.Place.Package == line.Package && read.Place.File == line.File && read.Place.Line == line.Line
+	isAlternative := func(name string) bool {
+		return slices.ContainsFunc(s.general.values[name].reads, func(read spot) bool { return areAlternatives(read.site, a.reads[0].site) })
 	}
-	if slices.ContainsFunc(s.found.Reads, onSameLine) {
-		return true // both are tried at once, as in cmp.Or
+	if slices.ContainsFunc(s.input.names, isAlternative) {
+		return true
 	}
 	full.key, full.given = a.key, filled
 	with := s.call(full)

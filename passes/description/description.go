@@ -108,7 +108,7 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 			}
 			at, text := child.Path(path), child.Schema.Get("description").Str()
 			add(at, hiddenFault(text, "description"))
-			if child.Keyword == "properties" && text == "" && child.Schema.Get("$ref") == nil && child.Schema.Get("const") == nil {
+			if child.Keyword == "properties" && text == "" && e.Knows(at, "description") && child.Schema.Get("$ref") == nil && child.Schema.Get("const") == nil {
 				add(at, missing+"; add one to its schema")
 			} else if child.Keyword == "properties" && text != "" {
 				add(at, emptyFault(text, child.Name))

@@ -53,6 +53,8 @@ func (s *settings) find(pass *analysis.Pass, pkg *fragment.Package) []finding.Fi
 			direction := schema.Input
 			if v.Output {
 				direction = schema.Output
+			} else if !v.OfName && !e.KnowsAllOf(v.Path) {
+				continue
 			}
 			findings = append(findings, finding.AboutPath(e, direction, v.Path, v.Text).As(levels[v.Severity]))
 		}
@@ -65,9 +67,9 @@ var levels = map[provider.Severity]finding.Level{
 	provider.Advisory: finding.Warning, provider.Ignored: finding.Note,
 }
 
-// hasSchemaToJudge reports whether a tool's input is known, and has not been judged in the package that writes it.
+// hasSchemaToJudge reports whether some of a tool's input is known, and is the user's to mend.
 func hasSchemaToJudge(e *entry.Entry) bool {
-	return (!e.Foreign || e.Input != nil) && e.InputSchema != nil && !e.Partial
+	return (!e.Foreign || e.Input != nil) && e.InputSchema != nil
 }
 
 // forProviders returns what the targets' APIs object to, and what common clients do besides.

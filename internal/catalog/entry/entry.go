@@ -56,6 +56,8 @@ type Entry struct {
 	Via []Place
 	// Handling is nil if the handler is not known, or if a package that this one imports has judged it.
 	Handling *Handling
+	// Lacking has, by path, the keywords of a partial input that are not known. "" stands for any.
+	Lacking map[string][]string
 	// Properties has, by path, where the properties of a handwritten input are written.
 	Properties map[string]Spot
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 	"slices"
+	"strings"
 )
 
 // A Gap is something about an entry that could not be read.
@@ -47,4 +48,20 @@ func (e *Entry) SetHandlerGap(gap *Gap) {
 	if gap != nil {
 		e.Gaps = append(e.Gaps, Gap{Key: Handler, Cause: gap.Cause, Place: cmp.Or(gap.Place, e.Place()), Pos: cmp.Or(gap.Pos, e.Pos)})
 	}
+}
+
+// Knows reports whether a keyword is known, or known to be absent, in the part of the entry's input at a path.
+func (e *Entry) Knows(path, keyword string) bool {
+	return !slices.Contains(e.Lacking[path], keyword) && !slices.Contains(e.Lacking[path], "")
+}
+
+// KnowsAllOf reports whether the part of the entry's input at a path is wholly known, with all that its parents say of it.
+func (e *Entry) KnowsAllOf(path string) bool {
+	for at, keywords := range e.Lacking {
+		isParent := at == "" || strings.HasPrefix(path, at+".") || strings.HasPrefix(path, at+"[")
+		if at == path || path == "" || isParent && slices.ContainsFunc(keywords, func(k string) bool { return k != "properties" }) {
+			return false
+		}
+	}
+	return true
 }
