@@ -80,7 +80,7 @@ func TestVetDocument(t *testing.T) {
 	compare("at first", "deep is unexported")
 	compare("on a warm cache", "deep is unexported")
 	if got := p.run(t, toolvet, "export", pattern); got != read(t, "testdata/suite/documents/markers.json") {
-		t.Errorf("the command and analysistest give different documents:\n%s", got)
+		t.Errorf("the command and the library give different documents:\n%s", got)
 	}
 
 	base := filepath.Join(p.dir, "documents/markers/api/base/base.go")

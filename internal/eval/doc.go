@@ -29,7 +29,7 @@
 // keeps its writes in the same way, until the place that it jumps to (flow.go).
 // A loop whose condition is known runs round by round. Any other runs until its
 // state is steady (repeat.go). A range over a map counts as known only if no
-// round depends on another (range.go).
+// round depends on another, or if every order can be tried (order.go).
 //
 // # Invariants
 //
@@ -40,28 +40,15 @@
 //  2. What reaches code that is not followed escapes: all memory that it can reach is
 //     unknown for good, and each function that it can reach may be called at any time (escape.go).
 //  3. A package's variable is unknown once any function that may write to it has been
-//     passed over. Which those are is found by running them (writers.go).
+//     passed over. Package summary finds which those are (writers.go).
 //  4. Slices that may share memory are twins, and a write to one spoils the others (slice.go).
 //
 // TestAgainstCompiler holds the machine to that promise, with generated programs and the real compiler.
 //
 // # Bounds
 //
-// [MaxSteps] and the constants beside it bound the work. A helper that passes its
-// bound is undone and treated as code that is not followed, and the Why of its result names the bound.
+// Package bounds lists the limits on work. A function that passes one is undone and cut: it
+// is treated as code that is not followed, and the Why of its result names the bound (cut.go).
 //
-// # Assumptions
-//
-// These are the ways in which a real program can still differ. docs/frameworks.md lists them for users.
-//
-//   - There is no data race, and no write through unsafe or cgo. int has 64 bits.
-//   - Code that is not followed returns, and changes a package's variable only through what it is given.
-//   - Logging, formatting an error and encoding only read their arguments. Nothing writes through bytes.Buffer.Bytes.
-//   - A string that the linker can set has the text that the source gives it. A test on it goes both ways.
-//   - A function that leads to the model, and that is handed to code which is not followed,
-//     is evaluated then and within a bound, after the first change to what it reads. Later ones are not seen.
-//     If it is long, its first call stands for all.
-//   - A function that gets a reference into a variable as another's result is searched for writes only up to a small bound.
-//   - Two elements that tie in an unstable sort, and that are each there only sometimes, keep their order.
-//   - A function that is [Program.Barren] has no effect that matters once it has passed its bound.
+// The ways in which a real program can still differ are in docs/frameworks.md, under "What is assumed".
 package eval

@@ -3,7 +3,7 @@
 // Each library has a file of its own, which says which calls and literals define
 // a tool, and what the library then serves. The rest follows tools to their servers:
 //
-//   - find.go chooses the functions to evaluate, and sums up what each did.
+//   - define.go, serve.go and dead.go choose the functions to evaluate, and root.go sums up what each did.
 //   - track.go notes each tool that is registered, or that passes out of sight.
 //   - server.go keeps what each server has, and lists it as the real one would.
 //   - reader.go turns a value of the evaluator's into an entry.
