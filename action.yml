@@ -29,7 +29,7 @@ runs:
         if [ -n "$SARIF_FILE" ]; then
           "$RUNNER_TEMP/toolvet/toolvet" check -C "$DIRECTORY" -sarif -root . "${args[@]}" > "$SARIF_FILE" || [ $? = 1 ]
         fi
-        "$RUNNER_TEMP/toolvet/toolvet" check -C "$DIRECTORY" "${args[@]}"
+        "$RUNNER_TEMP/toolvet/toolvet" check -C "$DIRECTORY" -root . "${args[@]}"
       env:
         ARGS: ${{ inputs.args }}
         DIRECTORY: ${{ inputs.working-directory }}

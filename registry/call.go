@@ -67,7 +67,7 @@ func (p *Pending) Wait(ctx context.Context) (json.RawMessage, error) {
 // Items is like [Definition.Call], but yields the items of an iterator one by
 // one, and any other result once. An error comes last. Leaving the loop stops the call.
 //
-// Middleware runs around the whole loop. It does not see the items of an iterator, whose result is an empty array to it.
+// In a registry with middleware, the items come only after that has seen them all, as one array.
 func (d Definition) Items(ctx context.Context, args json.RawMessage) iter.Seq2[json.RawMessage, error] {
 	return func(yield func(json.RawMessage, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
@@ -88,7 +88,6 @@ func (d Definition) Items(ctx context.Context, args json.RawMessage) iter.Seq2[j
 			}
 		}
 		go d.throughMiddleware(ctx, bytes.Clone(args), pass, func(result json.RawMessage, err error) {
-			// Middleware may answer for an iterator too, as from a cache.
 			var rest []json.RawMessage
 			if err == nil && (!d.function.stream || json.Unmarshal(result, &rest) != nil) {
 				rest = []json.RawMessage{result}

@@ -90,7 +90,7 @@ func (f *function) decode(ctx context.Context, object map[string]any) ([]reflect
 		case param == contextType:
 			value = reflect.ValueOf(ctx)
 		case isRequest(param):
-			value, err = f.request(ctx, param, object)
+			value = f.request(ctx, param, object)
 		case f.Params == nil:
 			value, err = f.unions.Decode(object, cmp.Or(f.Input, param))
 		default:
@@ -134,7 +134,7 @@ func (f *function) emitResults(ctx context.Context, out []reflect.Value, emit fu
 		emit(json.RawMessage("null"))
 		return nil
 	case len(out) > 1:
-		return f.emitObject(out, emit)
+		return f.emitObject(ctx, out, emit)
 	case f.stream:
 		return f.iterate(ctx, out[0], emit)
 	case out[0].Kind() == reflect.Chan && out[0].Type().ChanDir() == reflect.RecvDir:
@@ -148,25 +148,26 @@ func (f *function) emitResults(ctx context.Context, out []reflect.Value, emit fu
 	default:
 		result = out[0]
 	}
-	data, err := f.encode(result)
+	data, err := f.encode(ctx, result)
 	if err == nil {
 		emit(data)
 	}
 	return err
 }
 
-func (f *function) encode(result reflect.Value) (json.RawMessage, error) {
+func (f *function) encode(ctx context.Context, result reflect.Value) (json.RawMessage, error) {
 	data, err := f.unions.Encode(result)
 	if err != nil {
 		return nil, fmt.Errorf("encoding the result of %s: %w", f.Name, err)
 	}
+	noteBlobs(ctx, result, data)
 	return data, nil
 }
 
-func (f *function) emitObject(out []reflect.Value, emit func(json.RawMessage) bool) error {
+func (f *function) emitObject(ctx context.Context, out []reflect.Value, emit func(json.RawMessage) bool) error {
 	object := json.RawMessage("{")
 	for i, value := range out {
-		data, err := f.encode(value)
+		data, err := f.encode(ctx, value)
 		if err != nil {
 			return err
 		}
@@ -203,7 +204,7 @@ func (f *function) iterate(ctx context.Context, sequence reflect.Value, emit fun
 		case len(item) == 2 && !item[1].IsNil():
 			err = item[1].Interface().(error)
 		default:
-			data, err = f.encode(item[0])
+			data, err = f.encode(ctx, item[0])
 		}
 		stopped = stopped || err != nil || ctx.Err() != nil || !emit(data)
 		return []reflect.Value{reflect.ValueOf(!stopped)}

@@ -3,18 +3,17 @@ package registry
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/format"
 	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/manifest"
 )
 
 // This file has what a loop of tool calls needs: the tools in a provider's form, and a call whose outcome is for a model.
@@ -36,7 +35,9 @@ func (r *Registry) emptyCopy() *Registry {
 	chain, _ := r.settings() // so that both share any state that the middleware keeps
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return &Registry{middleware: r.middleware, chain: chain, maxResult: r.maxResult}
+	clone := &Registry{middleware: r.middleware, chain: chain, maxResult: r.maxResult}
+	clone.running.Store(r.calls())
+	return clone
 }
 
 // ForAgent returns an independent copy of the registry with the tools of an agent. Another agent among them is a tool there.
@@ -83,18 +84,10 @@ func (r *Registry) format(opts format.Options) (json.RawMessage, error) {
 	return out.Data, nil
 }
 
-// A Blob is an image, a sound or a file.
-type Blob struct {
-	// the media type, such as image/png
-	MIMEType string `json:"mimeType"`
-	// the content, unless that is sent beside the JSON
-	Data []byte `json:"data,omitempty" jsonschema_extras:"contentMediaType=*/*"`
-}
-
 // A Result is the outcome of a call, ready to hand to a model.
 type Result struct {
 	// Text is for the model: a string as it is, any other value as JSON less the data of its blobs, or what went wrong.
-	// It never tells what a function panicked with.
+	// For a success with nothing to show, it says that the call worked. It never tells what a function panicked with.
 	Text string
 	// JSON is what [Definition.Call] returns.
 	JSON json.RawMessage
@@ -110,14 +103,15 @@ func (r *Registry) Invoke(ctx context.Context, name string, args json.RawMessage
 	if !ok {
 		const longest = 128 // a model may send any text
 		name = strings.ToValidUTF8(name[:min(len(name), longest)], "")
-		err := fmt.Errorf("there is no tool named %q%s", name, spell.Hint(name, slices.Collect(maps.Keys(r.Tools())), ""))
-		return Result{Text: err.Error(), Err: err}
+		d = Definition{Entry: manifest.Entry{Name: name}, registry: r}
+		d.refusal = fmt.Errorf("there is no tool named %q%s", name, spell.Hint(name, slices.Collect(maps.Keys(r.Tools())), ""))
 	}
 	return d.Invoke(ctx, args)
 }
 
 // Invoke is like [Definition.Call], with its outcome made ready for a model.
 func (d Definition) Invoke(ctx context.Context, args json.RawMessage) Result {
+	d.blobs = &blobWatch{lookalikes: make(map[blobText]bool)}
 	data, err := d.Call(ctx, args)
 	if _, panicked := errors.AsType[*PanicError](err); panicked {
 		return Result{Text: d.Name + " failed with an internal error", Err: err}
@@ -126,35 +120,17 @@ func (d Definition) Invoke(ctx context.Context, args json.RawMessage) Result {
 	}
 	result := Result{Text: string(data), JSON: data}
 	switch {
+	case string(data) == "null" && d.OutputSchema == nil:
+		result.Text = d.Name + " succeeded"
+	case string(data) == `""`:
+		result.Text = d.Name + " succeeded, and its result is empty"
 	case bytes.HasPrefix(data, []byte(`"`)):
 		_ = json.Unmarshal(data, &result.Text) // if middleware has returned what is no JSON, that stays the text
-	case bytes.Contains(data, []byte(`"mimeType"`)) && d.function.mayGiveBlobs():
-		if tree := jsontree.FromRaw(data); tree != nil {
-			result.Blobs, result.Text = takeBlobs(tree), tree.String()
+	case mayHoldBlob(data):
+		tree := jsontree.FromRaw(data)
+		if result.Blobs = d.blobs.take(d.function, tree); result.Blobs != nil {
+			result.Text = tree.String()
 		}
 	}
 	return result
-}
-
-// takeBlobs returns the blobs in some JSON, and deletes their data there. It goes by the JSON, since middleware may have changed that.
-func takeBlobs(v *jsontree.Value) (blobs []Blob) {
-	if len(v.Members) == 2 && v.Get("mimeType").Is(jsontree.KindString) && v.Get("data").Is(jsontree.KindString) {
-		if data, err := base64.StdEncoding.DecodeString(v.Get("data").Text); err == nil {
-			v.Delete("data")
-			return []Blob{{v.Get("mimeType").Text, data}}
-		}
-	}
-	for _, m := range v.Members {
-		blobs = append(blobs, takeBlobs(m.Value)...)
-	}
-	for _, item := range v.Items {
-		blobs = append(blobs, takeBlobs(item)...)
-	}
-	return blobs
-}
-
-// mayGiveBlobs reports whether the function's result has a blob in its schema, or may be any value.
-func (f *function) mayGiveBlobs() bool {
-	returnsAny := slices.Contains(slices.Collect(f.value.Type().Outs()), reflect.TypeFor[any]())
-	return returnsAny || strings.Contains(f.Entry, `"*/*"`)
 }

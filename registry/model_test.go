@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/toolvet/toolvet/registry"
+	"github.com/toolvet/toolvet/registry/internal/sample"
 )
 
 func copyOfDefault() *registry.Registry {
@@ -29,6 +31,10 @@ func TestInvoke(t *testing.T) {
 		{"slip", `{}`, `tool "slip" returned a nil *sample.fault as its error, which to Go is an error all the same`},
 		{"endless", `{}`, `the result of endless is over the limit of 16777216 bytes; ask for less`},
 		{"publish", `{}`, `{"title":"minutes","files":[{"mimeType":"audio/wav"},{"mimeType":"application/pdf"}]}`},
+		{"attach", `{}`, `{"data":"abcd","mimeType":"text/plain"}`},
+		{"act", `{"how":"return"}`, `act succeeded`},
+		{"wipe", `{"depth":-1}`, `invalid arguments for wipe: depth: got -1, want at least 0`},
+		{"wipe", `{}`, `it needs the user's consent, and this program has no way to ask for that`},
 		{"greet", `{"how":"plain"}`, "hello\nfrom greet"},
 
 		{"patch", `{}`, `["","",3,null]`},
@@ -191,5 +197,53 @@ func TestFaultyCallsLeakNothing(t *testing.T) {
 		if time.Sleep(10 * time.Millisecond); tries == 3000 {
 			t.Fatalf("%d goroutines are left", runtime.NumGoroutine()-before)
 		}
+	}
+}
+
+func TestConfirmThroughInvoke(t *testing.T) {
+	for allowed, want := range map[bool]string{true: "wipe succeeded", false: "the user did not allow it"} {
+		ctx := registry.WithConfirmer(t.Context(), func(context.Context, string) (bool, error) { return allowed, nil })
+		if got := registry.Default.Invoke(ctx, "wipe", nil).Text; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestMarshalAndUnmarshal(t *testing.T) {
+	type query struct {
+		Where sample.Expr `json:"where"`
+	}
+	sent := query{sample.All{Parts: []sample.Expr{&sample.Is{Field: "a", Value: 2}}}}
+	data, err := registry.Default.Marshal(sent)
+	if want := `{"where":{"op":"all","parts":[{"op":"is","field":"a","value":2}]}}`; err != nil || string(data) != want {
+		t.Fatalf("got %s, %v", data, err)
+	}
+	var back sample.Expr
+	if err := registry.Default.Unmarshal(registry.Default.Invoke(t.Context(), "select", data).JSON, &back); err != nil || !reflect.DeepEqual(back, sent.Where) {
+		t.Errorf("got %#v, %v", back, err)
+	}
+	if err := registry.Default.Unmarshal([]byte(`{"op":"none"}`), &back); err == nil {
+		t.Error("an unknown variant is taken")
+	}
+}
+
+func TestShutdown(t *testing.T) {
+	r, started, cleanedUp := registry.New(), make(chan struct{}), false
+	wait := func(ctx context.Context, _ struct{}) {
+		close(started)
+		<-ctx.Done()
+		runtime.Gosched()
+		cleanedUp = true
+	}
+	if err := r.Register(registry.Binding{Kind: "tool", Name: "wait", Func: wait, Entry: `{"name":"wait","input_schema":{"type":"object"}}`}); err != nil {
+		t.Fatal(err)
+	}
+	go r.Invoke(t.Context(), "wait", nil)
+	<-started
+	if err := r.Shutdown(t.Context()); err != nil || !cleanedUp {
+		t.Errorf("got %v before the function had returned", err)
+	}
+	if err := r.Invoke(t.Context(), "wait", nil).Err; !errors.Is(err, context.Canceled) {
+		t.Errorf("a later call gives %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/registry/internal/caller"
 )
 
@@ -22,17 +23,19 @@ func isSDKPointer(t reflect.Type, name string) bool {
 func isRequest(t reflect.Type) bool { return isSDKPointer(t, "ServerRequest[") }
 func isResult(t reflect.Type) bool  { return isSDKPointer(t, "CallToolResult") }
 
-// request returns the request of the call. One that does not come over MCP gets a request with a name and arguments, and no session.
-func (f *function) request(ctx context.Context, t reflect.Type, object map[string]any) (reflect.Value, error) {
-	if served := caller.From(ctx).Request; reflect.TypeOf(served) == t {
-		return reflect.ValueOf(served), nil
-	}
+// request returns the request of the call, with the arguments that the function is given. One that does not come over MCP has no session.
+func (f *function) request(ctx context.Context, t reflect.Type, object map[string]any) reflect.Value {
 	request := reflect.New(t.Elem())
-	params, err := json.Marshal(map[string]any{"name": f.Name, "arguments": object})
-	if err == nil {
-		err = json.Unmarshal(params, request.Elem().FieldByName("Params").Addr().Interface())
+	field := request.Elem().FieldByName("Params")
+	params := reflect.New(field.Type().Elem())
+	if served := caller.From(ctx).Request; reflect.TypeOf(served) == t {
+		request.Elem().Set(reflect.ValueOf(served).Elem())
+		params.Elem().Set(field.Elem())
 	}
-	return request, err
+	params.Elem().FieldByName("Name").SetString(f.Name)
+	params.Elem().FieldByName("Arguments").Set(reflect.ValueOf(encodeArguments(object)))
+	field.Set(params)
+	return request
 }
 
 // emitBeside emits the results of a function that also returns the SDK's own. If they are empty, the content of that stands for them.
@@ -40,7 +43,7 @@ func (f *function) emitBeside(ctx context.Context, own reflect.Value, others []r
 	if own.IsNil() || f.stream {
 		return f.emitResults(ctx, others, emit)
 	}
-	data, err := f.encode(own)
+	data, err := f.encode(ctx, own)
 	if err != nil {
 		return err
 	}
@@ -56,10 +59,30 @@ func (f *function) emitBeside(ctx context.Context, own reflect.Value, others []r
 		return errors.New(cmp.Or(text, f.Name+" failed"))
 	}
 	return f.emitResults(ctx, others, func(data json.RawMessage) bool {
-		if string(data) == "null" {
-			data = cmp.Or(result.Get("structuredContent"), jsontree.String(text)).Raw()
+		structured, hasValue := result.Get("structuredContent"), string(data) != "null"
+		showsAll := !hasValue && len(texts) == len(result.Get("content").Elems()) && (structured == nil || texts == nil) ||
+			structured == nil && len(result.Get("content").Elems()) == 0
+		c := caller.From(ctx)
+		isWhole := c.Tool == f.Name && hasMiddleware(ctx) && !showsAll
+		switch {
+		case isWhole && hasValue && structured == nil:
+			data = result.Set("structuredContent", f.structured(data)).Raw()
+		case isWhole:
+			data = result.Raw()
+		case !hasValue:
+			data = cmp.Or(structured, jsontree.String(text)).Raw()
 		}
-		caller.From(ctx).Own.Store(&caller.OwnResult{Result: own.Interface(), JSON: data})
+		if c.Tool == f.Name {
+			c.Own.Store(&caller.OwnResult{Result: own.Interface(), JSON: data, IsWhole: isWhole})
+		}
 		return emit(data)
 	})
+}
+
+// structured returns a value as MCP's structured content, which is always an object.
+func (f *function) structured(data json.RawMessage) *jsontree.Value {
+	if e := f.entry(); provider.NestsResult(&e) {
+		return jsontree.Object().Set("result", jsontree.FromRaw(data))
+	}
+	return jsontree.FromRaw(data)
 }

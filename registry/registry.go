@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/toolvet/toolvet/manifest"
+	"github.com/toolvet/toolvet/registry/internal/union"
 )
 
 // A Binding ties an entry of the document to a function. It is for generated code to fill in.
@@ -59,8 +61,10 @@ type Registry struct {
 	functions  map[key]*function
 	aliases    map[key]*function
 	middleware []func(Handler) Handler
-	chain      Handler // all of middleware, once it has been put together
-	maxResult  int     // 0 for the default
+	chain      Handler                 // all of middleware, once it has been put together
+	maxResult  int                     // 0 for the default
+	unions     *union.Codec            // those of all functions, once they have been needed
+	running    atomic.Pointer[callSet] // shared with its copies
 }
 
 // Default holds the marked functions of every package that the program imports.
@@ -99,7 +103,7 @@ func (r *Registry) add(kind string, f *function) {
 	if r.functions == nil {
 		r.functions, r.aliases = make(map[key]*function), make(map[key]*function)
 	}
-	r.functions[key{kind, f.Name}] = f
+	r.functions[key{kind, f.Name}], r.unions = f, nil
 	for _, alias := range f.aliases {
 		r.aliases[key{kind, alias}] = f
 	}
@@ -118,8 +122,11 @@ type Definition struct {
 
 	function *function
 	registry *Registry // whose middleware and limit apply
-	// pass, within a call of [Definition.Items], takes the items of an iterator.
-	pass func(json.RawMessage) bool
+
+	// The rest is the state of one call.
+	prepared *preparedArguments
+	refusal  error
+	blobs    *blobWatch
 }
 
 func (r *Registry) definition(f *function) Definition {

@@ -99,7 +99,7 @@ func TestFailures(t *testing.T) {
 }
 
 func TestLookUps(t *testing.T) {
-	if got := slices.Sorted(maps.Keys(registry.DiscoverTools(samplePath))); !slices.Equal(got, strings.Fields("act count draw echo endless finish greet later patch publish ratio select slip trace")) {
+	if got := slices.Sorted(maps.Keys(registry.DiscoverTools(samplePath))); !slices.Equal(got, strings.Fields("act attach count draw echo endless finish greet later patch publish ratio select slip trace wipe")) {
 		t.Errorf("DiscoverTools = %v", got)
 	}
 	if got := registry.DiscoverAgents(samplePath); len(got) != 1 || len(registry.Agents()) != 3 {

@@ -8,57 +8,20 @@ import (
 	"fmt"
 	"reflect"
 	"runtime/debug"
-	"slices"
 
 	"github.com/toolvet/toolvet/registry/internal/caller"
 )
 
-// This file takes a call through the middleware to its function.
-
-// A Handler makes a call. Its arguments are as the caller sent them, not yet validated.
-type Handler func(ctx context.Context, d Definition, args json.RawMessage) (json.RawMessage, error)
-
-// Use adds middleware around every call, by whichever route it comes. The first that is added is the outermost.
-// It applies to definitions that have been handed out already, and not to copies of the registry that have been made.
-func (r *Registry) Use(middleware ...func(Handler) Handler) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.middleware = append(slices.Clip(r.middleware), middleware...)
-	r.chain = nil
-}
+// This file runs a function, once any middleware has let its call through.
 
 const defaultMaxResult = 16 << 20
 
 // SetMaxResult sets the most bytes of JSON that a call may give, which is 16 MiB unless it is set.
-// An iterator is stopped there, unless it is read with [Definition.Items], where the limit is on each item.
+// An iterator is stopped there, unless [Definition.Items] yields its items as they come, where the limit is on each item.
 func (r *Registry) SetMaxResult(bytes int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.maxResult = bytes
-}
-
-// settings returns the middleware as one handler, or nil if there is none, and the limit on results.
-func (r *Registry) settings() (Handler, int) {
-	r.mu.RLock()
-	chain, middleware, limit := r.chain, r.middleware, cmp.Or(r.maxResult, defaultMaxResult)
-	r.mu.RUnlock()
-	if chain != nil || len(middleware) == 0 {
-		return chain, limit
-	}
-	// Each wraps once, since it may keep state in what it returns. That is not done under the lock, since it may look at the registry.
-	chain = innermost
-	for _, wrap := range slices.Backward(middleware) {
-		chain = wrap(chain)
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.middleware) != len(middleware) {
-		return chain, limit
-	}
-	if r.chain == nil {
-		r.chain = chain
-	}
-	return r.chain, limit
 }
 
 // A PanicError is what a function, or middleware, panicked with.
@@ -73,7 +36,11 @@ func (e *PanicError) Error() string { return fmt.Sprint("panicked: ", e.Value) }
 
 // Progress tells an MCP client how far a call has come, if the client has asked. Otherwise it does nothing.
 // The total is 0 if it is not known. A report is dropped unless done is more than in the last one.
+// In a registry with middleware, the message is not sent, since it could tell what that would hide.
 func Progress(ctx context.Context, done, total float64, message string) {
+	if hasMiddleware(ctx) {
+		message = ""
+	}
 	if report := caller.From(ctx).Progress; report != nil {
 		report(done, total, message)
 	}
@@ -83,34 +50,6 @@ var (
 	errUnregistered = errors.New("registry: the definition does not come from a registry")
 	errExited       = errors.New("the function ended its goroutine without returning")
 )
-
-// throughMiddleware makes a call on the current goroutine, and calls end once, however that ends.
-// If pass is not nil, it is given the items of an iterator, which are then not gathered.
-func (d Definition) throughMiddleware(ctx context.Context, args json.RawMessage, pass func(json.RawMessage) bool, end func(json.RawMessage, error)) {
-	if d.function == nil {
-		end(nil, errUnregistered)
-		return
-	}
-	d.pass = pass
-	d.guard(end, func() (json.RawMessage, error) {
-		chain, limit := d.registry.settings()
-		if chain == nil {
-			return d.run(ctx, args, limit)
-		}
-		return chain(ctx, d, args)
-	})
-}
-
-// innermost is what the last middleware calls. It returns once ctx is done, so that middleware can set a time limit on a function that ignores it.
-func innermost(ctx context.Context, d Definition, args json.RawMessage) (json.RawMessage, error) {
-	if d.function == nil {
-		return nil, errUnregistered
-	}
-	_, limit := d.registry.settings()
-	p := &Pending{done: make(chan struct{})}
-	go d.guard(p.finish, func() (json.RawMessage, error) { return d.run(ctx, args, limit) })
-	return p.Wait(ctx)
-}
 
 // guard calls end with the outcome of some work, even if that panics or ends the goroutine.
 func (d Definition) guard(end func(json.RawMessage, error), work func() (json.RawMessage, error)) {
@@ -122,9 +61,9 @@ func (d Definition) guard(end func(json.RawMessage, error), work func() (json.Ra
 		switch v := reflect.ValueOf(returned); {
 		case cause == nil:
 		case v.Kind() == reflect.Pointer && v.IsNil():
-			err = fmt.Errorf("%s %q returned a nil %T as its error, which to Go is an error all the same", d.function.Kind, d.function.Name, returned)
+			err = fmt.Errorf("%s %q returned a nil %T as its error, which to Go is an error all the same", d.kind(), d.Name, returned)
 		default:
-			err = fmt.Errorf("%s %q %w", d.function.Kind, d.function.Name, &PanicError{cause, debug.Stack()})
+			err = fmt.Errorf("%s %q %w", d.kind(), d.Name, &PanicError{cause, debug.Stack()})
 		}
 		if err != nil {
 			result = nil
@@ -137,21 +76,35 @@ func (d Definition) guard(end func(json.RawMessage, error), work func() (json.Ra
 	err = returned
 }
 
-func (d Definition) run(ctx context.Context, args json.RawMessage, limit int) (json.RawMessage, error) {
+func (d Definition) kind() string {
+	if d.function == nil {
+		return kindTool
+	}
+	return d.function.Kind
+}
+
+func (d Definition) run(ctx context.Context, args json.RawMessage, pass func(json.RawMessage) bool, limit int) (json.RawMessage, error) {
+	if d.refusal != nil {
+		return nil, d.refusal
+	}
 	f := d.function
-	ctx, cancel := context.WithCancel(ctx) // so that whatever the function started can stop
-	defer cancel()
+	ctx, finished := d.registry.calls().start(ctx)
+	defer finished()
+	in, err := d.parameters(ctx, args)
+	if err != nil {
+		return nil, err
+	}
 	var result json.RawMessage
 	items, tooLarge := 0, false
-	err := f.call(ctx, args, func(item json.RawMessage) bool {
+	err = f.invoke(d.blobs.watch(ctx), in, func(item json.RawMessage) bool {
 		if tooLarge = len(result)+len(item) > limit; tooLarge {
 			return false
 		}
 		switch items++; {
 		case !f.stream:
 			result = item
-		case d.pass != nil:
-			return d.pass(item)
+		case pass != nil:
+			return pass(item)
 		default:
 			result = append(append(result, ','), item...)
 			Progress(ctx, float64(items), 0, "")
@@ -170,16 +123,26 @@ func (d Definition) run(ctx context.Context, args json.RawMessage, limit int) (j
 	return append(result, ']'), nil
 }
 
-func (f *function) call(ctx context.Context, args json.RawMessage, emit func(json.RawMessage) bool) error {
-	object, err := f.prepare(ctx, args)
-	if err != nil {
-		return err
+// parameters returns what to call the function with, once the caller has approved of it.
+func (d Definition) parameters(ctx context.Context, args json.RawMessage) ([]reflect.Value, error) {
+	p := d.prepared
+	if p == nil {
+		p = new(preparedArguments)
+		p.object, p.err = d.function.prepare(ctx, args)
 	}
-	in, err := f.decode(ctx, object)
-	if err != nil {
-		return f.invalid(err)
+	if err := cmp.Or(ctx.Err(), p.err); err != nil {
+		return nil, err
 	}
-	return f.invoke(ctx, in, emit)
+	in, err := d.function.decode(ctx, p.object)
+	if err != nil {
+		return nil, d.function.invalid(err)
+	}
+	if c := caller.From(ctx); c.Approve != nil && c.Tool == d.Name {
+		if err := c.Approve(ctx, encodeArguments(p.object)); err != nil {
+			return nil, fmt.Errorf("%s was not run: %w", d.Name, err)
+		}
+	}
+	return in, ctx.Err()
 }
 
 // prepare returns valid arguments with their defaults.
@@ -208,14 +171,9 @@ func (d Definition) Validate(args json.RawMessage) (err error) {
 		return errUnregistered
 	}
 	d.guard(func(_ json.RawMessage, outcome error) { err = outcome }, func() (json.RawMessage, error) {
-		object, err := d.function.prepare(context.Background(), args)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := d.function.decode(context.Background(), object); err != nil { // a type's own unmarshaler may refuse more
-			return nil, d.function.invalid(err)
-		}
-		return nil, nil
+		d.prepared = nil
+		_, err := d.parameters(context.Background(), args)
+		return nil, err
 	})
 	return err
 }

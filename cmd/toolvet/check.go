@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/output/provider"
 )
@@ -49,7 +50,7 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 	preview := flags.Bool("diff", false, "print the suggested fixes as a diff, and change nothing")
 	asJSON := flags.Bool("json", false, "write the findings as JSON")
 	asSARIF := flags.Bool("sarif", false, "write the findings as SARIF 2.1.0")
-	root := flags.String("root", "", "for -sarif: the `dir` of the repository, which paths are relative to, if not that of -C")
+	root := flags.String("root", "", "the `dir` that the paths of findings are relative to, if not that of -C")
 	budget := flags.Int("budget", 0, "report a server whose tool list is over this many `tokens`")
 	gate := newGate(c, flags)
 	return func(ctx context.Context, patterns []string) error {
@@ -90,16 +91,16 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		case *preview:
 			err = fixer.preview(result.Findings)
 		case *asJSON:
-			err = report.JSON(c.stdout, result.Findings, c.config.Dir)
+			err = report.JSON(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir))
 		case *asSARIF:
 			err = report.SARIF(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir), checks, buildVersion())
 		default:
-			err = report.Text(c.stdout, result.Findings, c.config.Dir)
+			err = report.Text(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir))
 		}
 		if err = cmp.Or(err, ownFault); err != nil {
 			return err
 		}
-		incomplete := c.sayWhatWasNotRead(result)
+		incomplete := c.sayWhatWasNotRead(result, load.SkippedModules(c.config.Dir, patterns, result.NamedDirs()))
 		if gate.fails(result.Findings) || incomplete && gate.demandsAll(result) {
 			return errFindings
 		}

@@ -59,7 +59,7 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		case *fromMCP && (*fromVet || len(args) > 0):
 			err = errors.New("-from-mcp reads a server, and no source; put its command after --")
 		case *fromMCP:
-			doc, err = c.listServer(ctx)
+			doc, err = c.readServer(ctx)
 		case *fromVet: // without -from-mcp, -- only ends the flags
 			doc, err = c.document(untilInterrupt(ctx, func() (*driver.Result, error) { return c.readVet(append(args, c.server.Command...)) }))
 		default:

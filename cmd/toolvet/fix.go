@@ -31,11 +31,7 @@ func (f *fixer) analyze(ctx context.Context) (*driver.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var dirs []string
-	for _, pkg := range result.Packages {
-		dirs = append(dirs, pkg.Dir)
-	}
-	fix.Withhold(result.Findings, dirs)
+	fix.Withhold(result.Findings, result.NamedDirs())
 	return result, nil
 }
 

@@ -16,7 +16,7 @@ import (
 // This file says what was not read.
 
 // sayWhatWasNotRead writes a line if a run found nothing, or could not check all that it found. It reports whether it did.
-func (c *cli) sayWhatWasNotRead(result *driver.Result) bool {
+func (c *cli) sayWhatWasNotRead(result *driver.Result, skippedModules []string) bool {
 	records := fragment.Records(fragment.Unique(result.Fragments))
 	named, partly, unnamed := make(map[string]bool), make(map[string]bool), make(map[fragment.Place]bool)
 	for _, r := range records {
@@ -42,6 +42,9 @@ func (c *cli) sayWhatWasNotRead(result *driver.Result) bool {
 	for _, library := range result.Unread {
 		parts = append(parts, "the program imports "+library+", whose tools toolvet does not read")
 	}
+	if skippedModules != nil {
+		parts = append(parts, "other modules were not checked, so run toolvet in each: "+someOf(skippedModules))
+	}
 	if result.Imported != nil {
 		parts = append(parts, aboutImports(result.Imported))
 	}
@@ -63,7 +66,7 @@ func aboutImports(findings []driver.Finding) string {
 
 // someOf lists the first few of some names.
 func someOf(names []string) string {
-	const shown = 3
+	const shown = 8
 	if len(names) > shown+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 	}

@@ -29,9 +29,12 @@ type gate struct {
 	entries []baseline.Entry
 }
 
+// never is the value of -fail-on under which nothing fails.
+const never = "none"
+
 func newGate(c *cli, flags *flag.FlagSet) *gate {
 	g := &gate{cli: c, flags: flags, level: finding.Note}
-	flags.StringVar(&g.failOn, "fail-on", "", "exit 1 only for a finding of this `level` or above: "+strings.Join(finding.LevelNames, ", "))
+	flags.StringVar(&g.failOn, "fail-on", "", "exit 1 only for a finding of this `level` or above: "+strings.Join(finding.LevelNames, ", ")+"; or none, to exit 0 whatever is found")
 	flags.StringVar(&g.read, "baseline", "", "report only the findings that `file` does not record")
 	flags.StringVar(&g.write, "write-baseline", "", "record the findings in `file`, and report none")
 	return g
@@ -39,10 +42,10 @@ func newGate(c *cli, flags *flag.FlagSet) *gate {
 
 // prepare checks the flags and reads the baseline, so that a mistake shows before a long analysis.
 func (g *gate) prepare() (err error) {
-	if g.failOn != "" {
+	if g.failOn != "" && g.failOn != never {
 		var known bool
 		if g.level, known = finding.ParseLevel(g.failOn); !known {
-			return fmt.Errorf("unknown level %q; use one of %s", g.failOn, strings.Join(finding.LevelNames, ", "))
+			return fmt.Errorf("unknown level %q; use one of %s, or %s", g.failOn, strings.Join(finding.LevelNames, ", "), never)
 		}
 		if g.level == finding.Note {
 			err = g.flags.Set("notes", "true")
@@ -68,7 +71,7 @@ func (g *gate) sift(result *driver.Result, checks []*analysis.Analyzer) ([]drive
 	switch {
 	case g.write != "":
 		name := g.path(g.write)
-		if err := atomicfile.Write(name, baseline.Format(result.Findings, filepath.Dir(name))); err != nil {
+		if err := atomicfile.Write(name, baseline.Format(result.Findings, baseline.Dir(name))); err != nil {
 			return nil, err
 		}
 		g.note("findings recorded in %s: %d", g.write, len(result.Findings))
@@ -76,7 +79,7 @@ func (g *gate) sift(result *driver.Result, checks []*analysis.Analyzer) ([]drive
 	case g.read == "":
 		return result.Findings, nil
 	}
-	fresh, unused := baseline.Subtract(result.Findings, g.entries, filepath.Dir(g.path(g.read)))
+	fresh, unused := baseline.Subtract(result.Findings, g.entries, baseline.Dir(g.path(g.read)))
 	for _, e := range unused {
 		if g.wasLookedFor(e, result, checks) {
 			g.note("%s:%d: this finding is gone, so its line is no longer needed: %s", g.read, e.Number, e.Text)
@@ -88,20 +91,22 @@ func (g *gate) sift(result *driver.Result, checks []*analysis.Analyzer) ([]drive
 // wasLookedFor reports whether a run would have had the finding of a baseline's entry, if it were still there.
 func (g *gate) wasLookedFor(e baseline.Entry, result *driver.Result, checks []*analysis.Analyzer) bool {
 	file, err := filepath.Abs(e.File)
-	if _, missing := os.Stat(file); err != nil || missing != nil {
+	info, missing := os.Stat(file)
+	if err != nil || missing != nil {
 		return true
 	}
+	isThatFile := func(name string) bool { other, err := os.Stat(name); return err == nil && os.SameFile(info, other) }
 	return slices.ContainsFunc(checks, func(a *analysis.Analyzer) bool { return a.Name == e.Check }) &&
 		(e.Level != finding.Note.String() || g.isOn("notes")) && (e.Check != "unresolved" || g.isOn("complete")) &&
-		slices.ContainsFunc(result.Packages, func(p driver.Package) bool { return slices.Contains(p.GoFiles, file) })
+		slices.ContainsFunc(result.Packages, func(p driver.Package) bool { return slices.ContainsFunc(p.GoFiles, isThatFile) })
 }
 
 func (g *gate) fails(shown []driver.Finding) bool {
-	return slices.ContainsFunc(shown, func(f driver.Finding) bool { return f.Level >= g.level })
+	return g.failOn != never && slices.ContainsFunc(shown, func(f driver.Finding) bool { return f.Level >= g.level })
 }
 
 // demandsAll reports whether a run fails for what it has not read. With a level or a baseline, a gap is a finding like any other.
 func (g *gate) demandsAll(result *driver.Result) bool {
 	hasNoFinding := result.Unread != nil || len(fragment.Records(result.Fragments)) == 0
-	return g.isOn("complete") && (hasNoFinding || g.failOn+g.read+g.write == "")
+	return g.failOn != never && g.isOn("complete") && (hasNoFinding || g.failOn+g.read+g.write == "")
 }

@@ -6,14 +6,13 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"net"
 	"net/netip"
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
-	"time"
+
+	"golang.org/x/term"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/driver"
@@ -26,18 +25,20 @@ import (
 
 func (c *cli) call(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.loadFlags(flags)
+	yes := flags.Bool("yes", false, "allow whatever the function asks the user about")
 	return func(ctx context.Context, args []string) error {
 		if len(args) < 2 || args[0] == "" {
 			return errors.New(`call needs the name of a marked function, and its arguments as JSON or - for standard input, as in: toolvet call search '{"query": "tea"}'`)
 		}
-		input := c.stdin
+		job := host.Job{Call: args[0], Yes: *yes}
 		if args[1] != "-" {
 			if !json.Valid([]byte(args[1])) {
 				return fmt.Errorf("the arguments, %s, are not JSON; write {} for none, and put single quotes around them for the shell", args[1])
 			}
-			input = strings.NewReader(args[1])
+			input, isFile := c.stdin.(*os.File)
+			job.Arguments, job.OnTerminal = args[1], isFile && term.IsTerminal(int(input.Fd()))
 		}
-		return c.host(ctx, host.Job{Call: args[0]}, args[2:], input)
+		return c.host(ctx, job, args[2:])
 	}
 }
 
@@ -49,9 +50,9 @@ func (c *cli) serve(flags *flag.FlagSet) func(context.Context, []string) error {
 		return err
 	})
 	flags.BoolVar(&job.Agents, "agents", false, "serve each agent as a tool too")
-	flags.BoolVar(&job.Confirm, "confirm", false, "ask the user before each call of a destructive tool")
+	flags.BoolVar(&job.Confirm, "confirm", false, "ask the user before each call of a tool that is marked neither readonly nor destructive=false")
 	flags.BoolVar(&job.Meta, "meta", false, "list the values of meta directives as _meta")
-	return func(ctx context.Context, patterns []string) error { return c.host(ctx, job, patterns, c.stdin) }
+	return func(ctx context.Context, patterns []string) error { return c.host(ctx, job, patterns) }
 }
 
 // loopback returns an address with its host made explicit. It refuses any other host, since the server has no authorization.
@@ -70,7 +71,7 @@ func loopback(address string) (string, error) {
 }
 
 // host builds a program for a job, and runs it.
-func (c *cli) host(ctx context.Context, job host.Job, patterns []string, input io.Reader) error {
+func (c *cli) host(ctx context.Context, job host.Job, patterns []string) error {
 	c.config.Forgive = gen.Forgive
 	result, err := c.analyze(ctx, nil, patterns)
 	if err == nil {
@@ -98,10 +99,10 @@ func (c *cli) host(ctx context.Context, job host.Job, patterns []string, input i
 	if err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(ctx, executable)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.config.Dir, input, c.stdout, c.stderr
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 2*time.Second
-	if err = cmd.Run(); err != nil && cmd.ProcessState != nil && cmd.ProcessState.ExitCode() == exitFindings {
+	process := host.Process{Executable: executable, Dir: c.config.Dir, Stdin: c.stdin, Stdout: c.stdout, Stderr: c.stderr}
+	process.Started = func() { _ = os.RemoveAll(temp) } // so that nothing is left even if toolvet is killed
+	err = process.Run(ctx, job)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == exitFindings {
 		return errFindings
 	} else if err != nil {
 		return fmt.Errorf("the program ended: %w", err)

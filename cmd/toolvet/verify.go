@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/live"
 	"github.com/toolvet/toolvet/manifest"
@@ -28,7 +29,7 @@ func (c *cli) serverFlags(flags *flag.FlagSet) {
 	})
 }
 
-func (c *cli) listServer(ctx context.Context) (*manifest.Document, error) {
+func (c *cli) listServer(ctx context.Context) (*live.Listing, error) {
 	c.server.Dir, c.server.Version = c.config.Dir, buildVersion()
 	return c.server.List(ctx)
 }
@@ -42,11 +43,12 @@ func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error 
 		if err != nil {
 			return err
 		}
-		exported, err := c.document(c.analyze(ctx, nil, patterns))
+		result, err := c.analyze(ctx, nil, patterns)
+		exported, err := c.document(result, err)
 		if err != nil {
 			return err
 		}
-		report := live.Compare(exported, listed)
+		report := live.Compare(exported, fragment.AlwaysServed(result.Fragments), listed)
 		for _, difference := range report.Differences {
 			fmt.Fprintln(c.stdout, display.Printable(difference))
 		}
@@ -58,4 +60,16 @@ func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error 
 		}
 		return nil
 	}
+}
+
+// readServer returns the document for a server's list, and says what is wrong with that.
+func (c *cli) readServer(ctx context.Context) (*manifest.Document, error) {
+	listed, err := c.listServer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, fault := range listed.Faults {
+		c.note("%s", fault)
+	}
+	return listed.Document, nil
 }

@@ -1,6 +1,7 @@
 name: tools
 on: pull_request
 permissions:
+  actions: read # to upload SARIF in a private repository
   contents: read
   security-events: write
 jobs:
@@ -8,6 +9,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          submodules: true
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
@@ -24,4 +27,7 @@ jobs:
         run: |
           git fetch --depth 1 origin "$GITHUB_BASE_REF"
           toolvet export -check -o tools.json
-          git show FETCH_HEAD:tools.json | toolvet diff -markdown - tools.json >> "$GITHUB_STEP_SUMMARY"
+          # The pull request that adopts toolvet has nothing to compare with.
+          if git cat-file -e FETCH_HEAD:tools.json; then
+            git show FETCH_HEAD:tools.json | toolvet diff -markdown - tools.json >> "$GITHUB_STEP_SUMMARY"
+          fi

@@ -43,8 +43,23 @@ func newHandler() (http.Handler, error) {
 	if err := mcpserver.Add(server, tools, &mcpserver.Options{Filter: mcpserver.FilterFunc(allows)}); err != nil {
 		return nil, err
 	}
-	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
-	return auth.RequireBearerToken(verify, nil)(handler), nil
+	// Without sessions, the SDK serves every revision of MCP, and takes no GET.
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+	return sameOrigin(auth.RequireBearerToken(verify, nil)(handler)), nil
+}
+
+// sameOrigin refuses any request from a page of another origin. The standard check alone would let a GET pass.
+func sameOrigin(next http.Handler) http.Handler {
+	protection := http.NewCrossOriginProtection()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asPost := r.Clone(r.Context())
+		asPost.Method = http.MethodPost
+		if err := protection.Check(asPost); err != nil {
+			http.Error(w, err.Error(), http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 // verify stands in for the check of a token with whoever issued it.

@@ -150,3 +150,11 @@ func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 	}
 	return f
 }
+
+// NamedDirs returns the directories of the packages that were named.
+func (r *Result) NamedDirs() (dirs []string) {
+	for _, p := range r.Packages {
+		dirs = append(dirs, p.Dir)
+	}
+	return dirs
+}

@@ -25,7 +25,7 @@ func readYAML(t *testing.T, name string, to any) {
 func TestSARIFIsValid(t *testing.T) {
 	t.Parallel()
 	log, _, _ := process{dir: suiteDir(t)}.try(t, toolvet, "-sarif", "-notes", "./...")
-	for _, want := range []string{`"level": "note"`, `"level": "error"`, `"fixes"`, `"endColumn"`, `"fullDescription"`, `"primaryLocationLineHash"`} {
+	for _, want := range []string{`"level": "note"`, `"level": "error"`, `"fixes"`, `"endColumn"`, `"fullDescription"`, `"toolvetFinding/v1"`} {
 		if !strings.Contains(log, want) {
 			t.Errorf("the log lacks %s", want)
 		}
@@ -61,18 +61,18 @@ func TestAction(t *testing.T) {
 	readYAML(t, "action.yml", &action)
 	for args, want := range map[string]int{"./...": 1, "-fail-on error\n./...": 0} {
 		inputs := strings.NewReplacer("${{ inputs.args }}", args, "${{ inputs.working-directory }}", "server", "${{ inputs.sarif-file }}", "out.sarif")
-		temp, status := t.TempDir(), 0
+		temp, stdout, status := t.TempDir(), "", 0
 		for _, step := range action.Runs.Steps {
 			p := process{dir: repository, env: []string{"RUNNER_TEMP=" + temp, "GITHUB_PATH=" + filepath.Join(temp, "path"), "GITHUB_ACTION_PATH=" + abs(t, ".")}}
 			for name, value := range step.Env {
 				p.env = append(p.env, name+"="+inputs.Replace(value))
 			}
 			var stderr string
-			if _, stderr, status = p.try(t, "bash", "-eo", "pipefail", "-c", step.Run); stderr != "" {
+			if stdout, stderr, status = p.try(t, "bash", "-eo", "pipefail", "-c", step.Run); stderr != "" {
 				t.Log(stderr)
 			}
 		}
-		if log := read(t, filepath.Join(repository, "out.sarif")); status != want || !strings.Contains(log, `"uri": "server/m.go"`) {
+		if log := read(t, filepath.Join(repository, "out.sarif")); status != want || !strings.HasPrefix(stdout, "server/m.go:") || !strings.Contains(log, `"uri": "server/m.go"`) {
 			t.Errorf("%q: status %d, and the log:\n%s", args, status, log)
 		}
 	}
@@ -101,5 +101,24 @@ func TestPreCommitHooks(t *testing.T) {
 	files, _ := os.ReadDir(p.dir)
 	if statuses != "toolvet=1 toolvet-export=0 toolvet-gen=0 " || len(files) != 4 {
 		t.Errorf("got %s, and the files %v", statuses, files)
+	}
+}
+
+// TestWorkflowComparison runs the workflow's last step on a pull request that adopts toolvet, and on a later one that breaks a caller.
+func TestWorkflowComparison(t *testing.T) {
+	t.Parallel()
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	readYAML(t, "examples/ci/workflow.yml", &workflow)
+	steps, summary := workflow.Jobs["toolvet"].Steps, filepath.Join(t.TempDir(), "summary")
+	p := process{dir: module(t, undescribed)}
+	p.env = []string{"GITHUB_BASE_REF=main", "GITHUB_STEP_SUMMARY=" + summary, "PATH=" + filepath.Dir(toolvet) + string(os.PathListSeparator) + os.Getenv("PATH")}
+	const commit = "git add . && git -c user.name=test -c user.email=test@example.com commit -qm change"
+	p.run(t, "bash", "-c", "git init -qb main && git remote add origin . && "+commit+" && toolvet export -o tools.json")
+	p.run(t, "bash", "-eo", "pipefail", "-c", steps[len(steps)-1].Run)
+	p.run(t, "bash", "-c", commit+" && sed -i.old s/Find/Seek/ m.go && toolvet export -o tools.json")
+	if _, _, status := p.try(t, "bash", "-eo", "pipefail", "-c", steps[len(steps)-1].Run); status != 1 || !strings.Contains(read(t, summary), "was removed") {
+		t.Errorf("status %d, and the summary:\n%s", status, read(t, summary))
 	}
 }

@@ -101,7 +101,7 @@ func TestFindingsInOtherPackages(t *testing.T) {
 			t.Errorf("there is no finding at %s in one of:\n%s\n%s", place, own, viaVet)
 		}
 	}
-	_, remark, _ := process{dir: abs(t, "testdata/suite")}.try(t, toolvet, "./toolname")
+	_, remark, _ := p.try(t, toolvet, "./deadmethod")
 	if want := "findings in imported packages that were not named"; !strings.Contains(remark, want) {
 		t.Errorf("the last line is %q, want %q", remark, want)
 	}

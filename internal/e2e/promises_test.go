@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -47,5 +48,20 @@ func TestReleasedProgramsRun(t *testing.T) {
 		}
 		// Its markers and its generated file must still pass every check.
 		run(t, dir, toolvet, "check", "./assistant")
+	}
+}
+
+func TestReleasedBaselineAndAllowFile(t *testing.T) {
+	t.Parallel()
+	p := process{dir: "testdata/release/e067247"}
+	findings, _, _ := p.try(t, toolvet, "./faulty")
+	if stdout, stderr, status := p.try(t, toolvet, "-baseline", "baseline.txt", "./faulty"); findings == "" || status != 0 || strings.Contains(stderr, "gone") {
+		t.Errorf("the baseline does not cover:\n%sexit status %d\n%s%s", findings, status, stdout, stderr)
+	}
+	if _, _, status := p.try(t, toolvet, "diff", "tools.json", "changed.json"); status != 1 {
+		t.Errorf("without the allow file, diff exits with status %d", status)
+	}
+	if stdout, stderr, status := p.try(t, toolvet, "diff", "-allow", "allow.txt", "tools.json", "changed.json"); status != 0 || stderr != "" {
+		t.Errorf("with the allow file, diff exits with status %d\n%s%s", status, stdout, stderr)
 	}
 }

@@ -28,9 +28,9 @@ var (
 
 // A verdict is what toolvet says of one generated server.
 type verdict struct {
-	doc      *manifest.Document
-	findings []string
-	hasGap   bool
+	doc              *manifest.Document
+	findings, always []string
+	hasGap           bool
 }
 
 // judgeServers analyses all the commands in a module, and returns the verdicts by directory.
@@ -49,6 +49,7 @@ func judgeServers(t *testing.T, dir string) map[string]*verdict {
 		if v.doc, _, err = fragment.Merge(fragments); err != nil {
 			t.Fatal(err)
 		}
+		v.always = fragment.AlwaysServed(fragments)
 		v.hasGap = slices.ContainsFunc(fragment.Records(fragments), func(r *fragment.Record) bool { return len(r.Gaps) > 0 })
 		for _, f := range result.Findings {
 			if strings.HasPrefix(f.Package+"/", p.PkgPath+"/") {
@@ -104,6 +105,11 @@ func TestGeneratedServers(t *testing.T) {
 				served, err := server.List(t.Context())
 				if err != nil {
 					t.Fatalf("%s: %v", id, err)
+				}
+				for _, name := range verdicts[id].always {
+					if served.Tools[name] == nil {
+						t.Errorf("%s %v does not serve %s, which is said to be always there", id, args, name)
+					}
 				}
 				for _, tool := range served.Tools {
 					isExact, isFlagged := account(verdicts[id].doc, tool)

@@ -45,6 +45,9 @@ func (f *finder) run(r root) {
 		entries = append(entries, f.unread(cmp.Or(r.fn, f.own.Content().Funcs[0]), &eval.Why{What: exceeded.String()}))
 	}
 	entries = append(entries, f.noteCode(events, r, len(entries) > 0)...)
+	if r.isMain {
+		markAlways(entries, events)
+	}
 	if r.fn != nil && !r.dead {
 		f.noteOpen(r.fn, entries)
 	}

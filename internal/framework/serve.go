@@ -3,6 +3,8 @@ package framework
 import (
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
@@ -31,4 +33,18 @@ func (f *finder) leadingImports() []*ir.Unit {
 	return slices.DeleteFunc(slices.Clone(f.Units), func(unit *ir.Unit) bool {
 		return unit == f.own || unit.Library || !slices.ContainsFunc(unit.Content().Funcs, f.program.Leads)
 	})
+}
+
+// markAlways notes the entries that are on every list that main serves. A function that was cut might remove any.
+func markAlways(entries []*entry.Entry, events []eval.Event) {
+	var lists []map[string]bool
+	for _, event := range events {
+		if l, ok := event.(*listing); ok && l.certain != nil {
+			lists = append(lists, l.certain)
+		}
+	}
+	isWhole := lists != nil && !slices.ContainsFunc(entries, func(e *entry.Entry) bool { return e.Reason != "" })
+	for _, e := range entries {
+		e.Always = isWhole && !slices.ContainsFunc(lists, func(certain map[string]bool) bool { return !certain[e.Name] })
+	}
 }

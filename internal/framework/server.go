@@ -45,6 +45,8 @@ type listing struct {
 	tools  []listed
 	// doubtful says that the program only ended there, perhaps before it served.
 	doubtful bool
+	// certain has the names that are on the list wherever the server serves. It is nil if the server does not.
+	certain map[string]bool
 }
 
 type listed struct {
@@ -134,6 +136,20 @@ func (s *server) held(m *eval.Machine) []*registration {
 	return slices.DeleteFunc(slices.Clone(s.all), func(reg *registration) bool { return !m.May(m.Load(reg.alive), true) })
 }
 
+// certainNames returns the names that the server certainly lists if it is serving, or nil if it certainly is not.
+func (s *server) certainNames(m *eval.Machine, held []*registration) (names map[string]bool) {
+	m.If(m.Load(s.serving), func() eval.Value {
+		names = make(map[string]bool)
+		for _, reg := range held {
+			if s.views == nil && !s.stranger && !reg.entry.Unconfirmed && !reg.edited() && !m.May(m.Load(reg.alive), false) {
+				names[reg.entry.Name] = true
+			}
+		}
+		return nil
+	}, func() eval.Value { return nil })
+	return names
+}
+
 // list emits what a client would be shown now.
 func (env *env) list(m *eval.Machine, s *server, doubtful bool) {
 	l := &listing{server: s, doubtful: doubtful && !m.May(m.Load(s.serving), true)}
@@ -144,6 +160,7 @@ func (env *env) list(m *eval.Machine, s *server, doubtful bool) {
 	for _, reg := range held {
 		env.retrace(m, reg)
 	}
+	l.certain = s.certainNames(m, held)
 	if s.views != nil && len(held) > 0 {
 		l.tools = env.throughViews(m, s, held)
 		m.Emit(l)

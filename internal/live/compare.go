@@ -25,9 +25,9 @@ var keys = [][2]string{
 	{"annotations", "annotations"}, {"_meta", "_meta"}, {"icons", "icons"}, {"execution", "execution"}, {"defer_loading", "defer_loading"},
 }
 
-// Compare holds the tools that a server lists against those of a document.
-func Compare(exported, listed *manifest.Document) Report {
-	var r Report
+// Compare holds the tools that a server lists against those of a document. The tools named in always are served whatever the settings.
+func Compare(exported *manifest.Document, always []string, listed *Listing) Report {
+	r := Report{Differences: slices.Clone(listed.Faults)}
 	for _, tool := range listed.AllTools() {
 		e := exported.Tools[tool.Name]
 		if e == nil {
@@ -53,10 +53,11 @@ func Compare(exported, listed *manifest.Document) Report {
 			r.Differences = append(r.Differences, differences...)
 		}
 	}
-	// A document does not state that a tool is served whatever the server's settings.
 	var absent []string
 	for _, e := range exported.AllTools() {
-		if listed.Tools[e.Name] == nil {
+		if listed.Tools[e.Name] == nil && slices.Contains(always, e.Name) {
+			r.Differences = append(r.Differences, fmt.Sprintf("tool %q is not listed, though the source registers it whatever the settings", e.Name))
+		} else if listed.Tools[e.Name] == nil {
 			absent = append(absent, fmt.Sprintf("%q", e.Name))
 		}
 	}

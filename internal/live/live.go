@@ -12,13 +12,16 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/internal/schema/lint"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -35,8 +38,16 @@ type Server struct {
 	Version string
 }
 
-// List returns the document for the server's tools. Any command that it starts has ended when it returns.
-func (s *Server) List(ctx context.Context) (*manifest.Document, error) {
+// A Listing is what a server lists.
+type Listing struct {
+	*manifest.Document
+
+	// Faults says what is wrong with the list itself, such as a name that it has twice. The document has the first of each name.
+	Faults []string
+}
+
+// List returns the server's tools. Any command that it starts has ended when it returns.
+func (s *Server) List(ctx context.Context) (*Listing, error) {
 	if (s.URL == "") == (len(s.Command) == 0) {
 		return nil, errors.New("name one server, with -url URL or with -- COMMAND")
 	}
@@ -44,23 +55,22 @@ func (s *Server) List(ctx context.Context) (*manifest.Document, error) {
 	defer cancel()
 
 	var stderr tail
-	recorded := &recorder{tools: make(map[string]json.RawMessage)}
-	// The SDK must see its own HTTP connection, so there the recorder sits below it.
+	c := &client{info: jsontree.Object().SetText("name", "toolvet").SetText("version", s.Version), waiting: make(map[jsonrpc.ID]chan<- reply)}
 	var transport mcp.Transport = &mcp.StreamableClientTransport{
 		Endpoint: s.URL, MaxRetries: -1, DisableStandaloneSSE: true,
 		// A redirect would take the credentials to a host that the user has not named.
-		HTTPClient: &http.Client{Transport: roundTripper{s.Header, recorded}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		HTTPClient: &http.Client{Transport: roundTripper{s.Header, &c.revision}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}
 	if s.URL == "" {
 		cmd := exec.CommandContext(ctx, s.Command[0], s.Command[1:]...)
 		cmd.Dir, cmd.Stderr, cmd.WaitDelay = s.Dir, &stderr, time.Second
 		defer endWithChildren(cmd)()
-		recorded.Transport, transport = &mcp.CommandTransport{Command: cmd, TerminateDuration: time.Second}, recorded
+		transport = &mcp.CommandTransport{Command: cmd, TerminateDuration: time.Second}
 	}
-	doc, err := s.list(ctx, transport, recorded)
+	listing, err := c.listAll(ctx, transport)
 	switch {
 	case err == nil:
-		return doc, nil
+		return listing, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		err = fmt.Errorf("the server did not list its tools within %v; see that it speaks MCP, or raise -timeout", s.Timeout)
 	default:
@@ -72,31 +82,47 @@ func (s *Server) List(ctx context.Context) (*manifest.Document, error) {
 	return nil, err
 }
 
-func (s *Server) list(ctx context.Context, transport mcp.Transport, recorded *recorder) (*manifest.Document, error) {
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "toolvet", Version: s.Version}, nil).Connect(ctx, transport, nil)
+func (c *client) listAll(ctx context.Context, transport mcp.Transport) (_ *Listing, err error) {
+	if c.conn, err = transport.Connect(ctx); err != nil {
+		return nil, err
+	}
+	defer func() { _ = c.conn.Close() }() // how the server takes that says nothing of its tools
+	go c.receive(ctx)
+	server, err := c.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = session.Close() }() // how the server takes that says nothing of its tools
-	doc := entry.NewDocument()
-	if info := session.InitializeResult(); info.Capabilities == nil || info.Capabilities.Tools == nil {
-		return doc, nil
+	listing := &Listing{Document: entry.NewDocument()}
+	if !server.Get("capabilities").Get("tools").Is(jsontree.KindObject) {
+		return listing, nil
 	}
-	for tool, err := range session.Tools(ctx, nil) {
+	tools, err := c.list(ctx, "tools/list", "tools")
+	if err != nil {
+		return nil, err
+	}
+	for _, tool := range tools {
+		e, err := entryOf(tool)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("tool %q: %w", e.Name, err)
 		}
-		data := recorded.tool(tool.Name)
-		if data == nil {
-			if data, err = json.Marshal(tool); err != nil {
-				return nil, err
-			}
-		}
-		if doc.Tools[tool.Name], err = entryOf(jsontree.FromRaw(data)); err != nil {
-			return nil, fmt.Errorf("tool %q: %w", tool.Name, err)
-		}
+		listing.add(e)
 	}
-	return doc, nil
+	return listing, nil
+}
+
+func (l *Listing) add(tool *manifest.Entry) {
+	switch {
+	case tool.Name == "":
+		l.Faults = append(l.Faults, "the list of tools has an item with no name")
+		return
+	case l.Tools[tool.Name] != nil:
+		l.Faults = append(l.Faults, fmt.Sprintf("tool %q is listed twice, so a client may take either", tool.Name))
+		return
+	}
+	l.Tools[tool.Name] = tool
+	for _, fault := range lint.Headers(jsontree.FromRaw(tool.InputSchema)) {
+		l.Faults = append(l.Faults, fmt.Sprintf("tool %q is dropped by a client over HTTP, since the x-mcp-header of %s %s", tool.Name, fault.Path, fault.Code.Reason()))
+	}
 }
 
 func entryOf(tool *jsontree.Value) (*manifest.Entry, error) {
@@ -119,17 +145,16 @@ func entryOf(tool *jsontree.Value) (*manifest.Entry, error) {
 
 type roundTripper struct {
 	header   http.Header
-	recorder *recorder
+	revision *atomic.Value
 }
 
 func (t roundTripper) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	maps.Copy(request.Header, t.header)
-	response, err := http.DefaultTransport.RoundTrip(request)
-	if err == nil {
-		t.recorder.recordBody(response)
+	if revision, isAgreed := t.revision.Load().(string); isAgreed {
+		request.Header.Set("Mcp-Protocol-Version", revision)
 	}
-	return response, err
+	return http.DefaultTransport.RoundTrip(request)
 }
 
 // A tail keeps the end of what is written to it.

@@ -35,6 +35,8 @@ func TestMain(m *testing.M) {
 	switch os.Args[len(os.Args)-1] {
 	case "serve":
 		_ = newServer().Run(context.Background(), new(mcp.StdioTransport))
+	case "older", "careless":
+		serveByHand(os.Args[len(os.Args)-1])
 	case "silent":
 		time.Sleep(time.Hour)
 	case "chatter":
@@ -95,8 +97,20 @@ func TestCompare(t *testing.T) {
 		`tool "t" is listed, and was not found in the source`:                            {Name: "other"},
 		"": {Name: "t", Unresolved: []string{"description"}},
 	} {
-		if got := strings.Join(live.Compare(document(e), listed).Differences, "\n"); got != want {
+		if got := strings.Join(live.Compare(document(e), nil, &live.Listing{Document: listed}).Differences, "\n"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestCompareMissesNoUnconditionalTool(t *testing.T) {
+	tool := func(name string) *manifest.Entry {
+		return &manifest.Entry{Name: name, InputSchema: json.RawMessage(input)}
+	}
+	exported := &manifest.Document{Tools: map[string]*manifest.Entry{"kept": tool("kept"), "always": tool("always"), "optional": tool("optional")}}
+	listed := &live.Listing{Document: &manifest.Document{Tools: map[string]*manifest.Entry{"kept": tool("kept")}}}
+	report := live.Compare(exported, []string{"kept", "always"}, listed)
+	if len(report.Differences) != 1 || !strings.Contains(report.Differences[0], `"always"`) || !strings.Contains(fmt.Sprint(report.Remarks), `"optional"`) {
+		t.Errorf("got %+v", report)
 	}
 }

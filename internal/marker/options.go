@@ -11,18 +11,16 @@ import (
 type Options struct {
 	// ToolNames puts a tool's name in place of the Go name that starts its description.
 	ToolNames bool
-	// Validate takes constraints from the tags of go-playground/validator.
-	Validate bool
 }
 
-var optionNames = []string{"toolnames", "validate"}
+var optionNames = []string{"toolnames"}
 
 func (s *scanner) readOptions(list []directive.Directive) {
 	b := &builder{scanner: s}
 	for _, d := range list {
 		args, ok := b.args(d)
 		if ok && len(args) == 0 || source.InTest(s.pass.Fset, d.Pos) { // only some drivers read tests
-			s.errorf(d.Pos, "%soptions does nothing here; put it in a file that is no test, with toolnames, validate or both", directive.Prefix)
+			s.errorf(d.Pos, "%soptions does nothing here; put it in a file that is no test, with toolnames", directive.Prefix)
 			continue
 		}
 		for _, arg := range args {
@@ -30,8 +28,7 @@ func (s *scanner) readOptions(list []directive.Directive) {
 				s.misspelled(arg.Pos, arg.Key+arg.Raw, optionNames, "unknown option %q", arg.Key+arg.Raw)
 				continue
 			}
-			s.Options.ToolNames = s.Options.ToolNames || arg.Value == "toolnames"
-			s.Options.Validate = s.Options.Validate || arg.Value == "validate"
+			s.Options.ToolNames = true
 		}
 	}
 }

@@ -43,8 +43,6 @@ type Options struct {
 	Index     *typeinfo.Index
 	Package   *types.Package // where the tool is declared
 	Module    string         // the path of its module
-	// Validate says to take constraints from the tags of go-playground/validator.
-	Validate bool
 }
 
 // A Result is a schema, and what was learned on the way to it.

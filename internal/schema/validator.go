@@ -32,7 +32,7 @@ var (
 	validatorValue = regexp.MustCompile(`'[^']*'|\S+`)
 )
 
-// validation reads a field's tag if the package has asked for that, and reports the rules that the schema does not state.
+// validation reads a field's tag, and reports the rules that the schema does not state.
 func (w *walker) validation(f *Field, s *jsonschema.Schema, at place) (v validation) {
 	tag := f.Tag.Get("validate")
 	if tag == "" || tag == "-" || w.Direction == Output {
@@ -59,29 +59,16 @@ func (w *walker) validation(f *Field, s *jsonschema.Schema, at place) (v validat
 			}
 		case name == "omitempty" || name == "omitnil" || name == "omitzero":
 			v.optional = v.optional || outermost
-		case keywords != nil && !strings.Contains(rule, "|") && (w.Validate || isStated(keywords, f, current)):
+		case keywords != nil && !strings.Contains(rule, "|"):
 			v.keywords = append(v.keywords, keywords...)
 		default:
 			unread = append(unread, rule)
 		}
 	}
 	if unread != nil {
-		w.report(at, problem.UnenforcedRules{Rules: unread, Asked: w.Validate})
-	}
-	if !w.Validate {
-		return validation{}
+		w.report(at, problem.UnenforcedRules{Rules: unread})
 	}
 	return v
-}
-
-// isStated reports whether the schema has some keywords already, from a jsonschema tag or from an enum's type.
-func isStated(keywords []tags.Keyword, f *Field, s *jsonschema.Schema) bool {
-	for _, k := range keywords {
-		if !strings.Contains(f.Tag.Get("jsonschema"), k.Key+"=") && (k.Key != "enum" || s.Enum == nil) {
-			return false
-		}
-	}
-	return true
 }
 
 // validatorKeywords returns the keywords that say what a rule does to a value with the given schema, or nil.

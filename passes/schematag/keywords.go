@@ -29,10 +29,7 @@ func describe(code problem.Code) string {
 	case problem.Keyword:
 		return fmt.Sprintf("has %q, %s", code.Keyword, objection(code))
 	case problem.UnenforcedRules:
-		remedy := "write //toolvet:options validate above the package clause"
-		if code.Asked {
-			remedy = "say it in the description, and check it in the function"
-		}
+		const remedy = "say it in the description, and check it in the function"
 		return fmt.Sprintf("has %q in its validate tag, which the model is not told and the registry does not enforce; %s", strings.Join(code.Rules, ","), remedy)
 	case problem.ExtraWithoutValue:
 		return fmt.Sprintf("has %q in its jsonschema_extras tag, with no value; write key=value", code.Key)
@@ -101,4 +98,10 @@ func keywordHint(code problem.Keyword, otherwise string) string {
 	// Validation libraries have one word for all three kinds of bound.
 	suffix := map[string]string{"string": "Length", "array": "Items"}[code.JSONType]
 	return fmt.Sprintf("; did you mean %q?", key+cmp.Or(suffix, "imum"))
+}
+
+// restsOnAbsence reports whether a problem is that something is missing, which a schema that is only partly known cannot show.
+func restsOnAbsence(code problem.Code) bool {
+	_, isUndeclared := code.(problem.UndeclaredRequired)
+	return isUndeclared
 }

@@ -35,8 +35,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		findings = append(findings, fixes.AttachToTags(check.Problems(e, word))...)
 		if e.Handwritten && !e.Foreign && e.Failures == nil { // a fault that stops the framework is for sdkschema
 			lint.Schema(jsontree.FromRaw(e.InputSchema), func(path string, code problem.Code) {
-				// Every other problem is with keywords that are there.
-				if _, isOfAbsence := code.(problem.UndeclaredRequired); !isOfAbsence || e.KnowsAllOf(path) {
+				if !restsOnAbsence(code) || e.KnowsAllOf(path) {
 					findings = append(findings, finding.AboutProperty(e, path, describe(code)))
 				}
 			})

@@ -20,14 +20,7 @@ func checkHeaders(e *entry.Entry) []finding.Finding {
 		if e.Marked() && fault.Code == lint.HeaderOnNullable {
 			continue
 		}
-		text := map[lint.HeaderCode]string{
-			lint.HeaderMisplaced:  "is not reached through properties alone; move it to a plain property",
-			lint.HeaderNotToken:   "is not the name of an HTTP header; use letters, digits and hyphens",
-			lint.HeaderRepeated:   "names the same header as another; rename one",
-			lint.HeaderOnOther:    "is not on a string, an integer or a boolean; remove it",
-			lint.HeaderOnNullable: "is on a type that allows null; use a plain type",
-		}[fault.Code]
-		f := finding.AboutProperty(e, fault.Path, "has an x-mcp-header that current MCP SDKs panic on, since it "+text)
+		f := finding.AboutProperty(e, fault.Path, "has an x-mcp-header that current MCP SDKs panic on, since it "+fault.Code.Reason())
 		findings = append(findings, f.As(finding.Error))
 	}
 	return findings

@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/registry"
 	"github.com/toolvet/toolvet/registry/internal/caller"
 )
@@ -22,16 +23,19 @@ import (
 // This file serves one call.
 
 func (t *tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	if answer := t.confirm(request); answer != nil {
-		return answer, nil
+	c, dialog := &caller.Caller{Tool: t.Name, Request: request}, &dialog{request: request, waiting: t.waiting}
+	if t.options.Confirm && t.mayDestroy() {
+		c.Approve = t.approve
 	}
-	c := &caller.Caller{Request: request}
 	if token := request.Params.GetProgressToken(); token != nil {
 		p := &progress{session: request.Session, token: token, last: math.Inf(-1)}
 		c.Progress = func(done, total float64, message string) { p.report(ctx, done, total, message) }
 		defer p.end()
 	}
-	outcome := t.Invoke(caller.With(ctx, c), request.Params.Arguments)
+	outcome := t.Invoke(registry.WithConfirmer(caller.With(ctx, c), dialog.ask), request.Params.Arguments)
+	if question := dialog.openQuestion(); question != nil {
+		return question, nil
+	}
 	if protocol, ok := errors.AsType[*jsonrpc.Error](outcome.Err); ok {
 		return nil, protocol
 	}
@@ -43,7 +47,12 @@ func (t *tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	}
 	result := t.success(outcome)
 	// The function's own result stands, unless middleware has put something else in its place.
-	if own := c.Own.Load(); own != nil && bytes.Equal(own.JSON, outcome.JSON) {
+	switch own := c.Own.Load(); {
+	case own == nil:
+	case own.IsWhole && jsontree.FromRaw(outcome.JSON).Get("content") != nil:
+		edited := new(mcp.CallToolResult)
+		return edited, json.Unmarshal(outcome.JSON, edited)
+	case bytes.Equal(own.JSON, outcome.JSON):
 		return complete(own.Result.(*mcp.CallToolResult), result), nil
 	}
 	return result, nil
@@ -67,14 +76,14 @@ func (t *tool) success(outcome registry.Result) *mcp.CallToolResult {
 		data = fmt.Appendf(nil, `{"result":%s}`, data)
 	}
 	text := string(data)
-	if bytes.HasPrefix(outcome.JSON, []byte(`"`)) {
+	if bytes.HasPrefix(outcome.JSON, []byte(`"`)) || t.listed.OutputSchema == nil && string(outcome.JSON) == "null" {
 		text = outcome.Text
 	}
-	switch isEmpty := string(outcome.JSON) == "null"; {
+	switch {
 	case t.listed.OutputSchema != nil:
 		result.StructuredContent = data
 		fallthrough
-	case !isEmpty && outcome.Blobs == nil:
+	case outcome.Blobs == nil:
 		result.Content = append(result.Content, &mcp.TextContent{Text: text})
 	}
 	for i, blob := range outcome.Blobs {

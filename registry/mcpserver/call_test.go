@@ -103,26 +103,6 @@ func TestFilterAndMeta(t *testing.T) {
 	}
 }
 
-func TestConfirm(t *testing.T) {
-	for _, revision := range []string{"2025-11-25", ""} {
-		for action, want := range map[string]string{"accept": `"result":`, "decline": "did not allow it", "": "cannot ask"} {
-			client := new(mcp.ClientOptions)
-			if action != "" {
-				client.ElicitationHandler = func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-					return &mcp.ElicitResult{Action: action}, nil
-				}
-			}
-			session := connect(t, registry.Default, &mcpserver.Options{Confirm: true}, client, revision)
-			if got := outcome(t, session, "patch", `{}`); !strings.Contains(got, want) {
-				t.Errorf("revision %q, %q: got %s", revision, action, got)
-			}
-			if got := outcome(t, session, "later", `{"how":"send"}`); !strings.Contains(got, "sent") {
-				t.Errorf("a harmless tool gives %s", got)
-			}
-		}
-	}
-}
-
 func TestMiddlewareSeesRequestAndWins(t *testing.T) {
 	r := registry.Default.Filter(func(registry.Definition) bool { return true })
 	r.Use(func(next registry.Handler) registry.Handler {

@@ -23,7 +23,8 @@ type Options struct {
 	Agents bool
 	// Meta lists the values of a tool's meta directives as its _meta.
 	Meta bool
-	// Confirm asks the user, through elicitation, before each call of a tool that is marked destructive.
+	// Confirm asks the user, through elicitation, before each call of a tool that may destroy data:
+	// to MCP, that is any which is marked neither readonly nor destructive=false.
 	// A client that cannot ask cannot call such a tool.
 	Confirm bool
 	// Filter, if not nil, chooses the tools that each request may list and call.
@@ -98,6 +99,7 @@ type tool struct {
 	options Options
 	listed  *mcp.Tool
 	nests   bool // its result goes under the key "result"
+	waiting *waitingCalls
 }
 
 func newTool(d registry.Definition, opts Options) (*tool, error) {
@@ -124,7 +126,7 @@ func newTool(d registry.Definition, opts Options) (*tool, error) {
 			listed.Meta[key] = value
 		}
 	}
-	return &tool{d, opts, listed, provider.NestsResult(&d.Entry)}, nil
+	return &tool{d, opts, listed, provider.NestsResult(&d.Entry), new(waitingCalls)}, nil
 }
 
 func (t *tool) tryOn(server *mcp.Server) (err error) {
@@ -149,8 +151,11 @@ func (byName names) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil && byName[call.Params.Name] != nil {
 			t := byName[call.Params.Name]
-			if t.isHidden(ctx, request) { // as the SDK says of a tool that does not exist
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", call.Params.Name)}
+			if t.isHidden(ctx, request) {
+				// This is what the SDK says of a tool that does not exist. Middleware sees the call, and cannot change the answer.
+				refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", call.Params.Name)}
+				t.Invoke(caller.With(ctx, &caller.Caller{Tool: t.Name, Request: call, Refusal: refusal}), call.Params.Arguments)
+				return nil, refusal
 			}
 			call.Params.Name = t.Name
 		}

@@ -106,7 +106,7 @@ func TestExampleOverStdio(t *testing.T) {
 func TestServerOutlivesFailures(t *testing.T) {
 	check(t, serveDefault(t),
 		exchange{"act", `{"how": "panic"}`, `error: act failed with an internal error`},
-		exchange{"act", `{"how": "return"}`, ``},
+		exchange{"act", `{"how": "return"}`, `act succeeded`},
 		exchange{"count", `{"to": 2}`, `{"result":[1,2]}`},
 		exchange{"echo", `{"next": {}}`, `{"limit":10,"paging":{"size":20},"next":{"limit":10,"paging":{"size":20}}}`},
 	)
@@ -125,7 +125,7 @@ func TestSameAsExport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(want.Tools, got.Tools); diff != "" || len(got.Tools) != 15 {
+	if diff := cmp.Diff(want.Tools, got.Tools); diff != "" || len(got.Tools) != len(registry.Tools()) {
 		t.Errorf("%d tools (-exported +served):\n%s", len(got.Tools), diff)
 	}
 }

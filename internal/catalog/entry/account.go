@@ -15,6 +15,8 @@ type Account struct {
 	Tentative bool `json:"tentative,omitempty"`
 	// FromMain says that the root is a command's main function.
 	FromMain bool `json:"from_main,omitempty"`
+	// Always says that main lists it on each of its servers, whatever the settings.
+	Always bool `json:"always,omitempty"`
 	// Unnamed says that the entry's name is not known.
 	Unnamed bool `json:"unnamed,omitempty"`
 	// Adrift says that it is not known which server has it.

@@ -47,3 +47,25 @@ func Servers(fragments []*Fragment) (servers []*Server) {
 	}
 	return servers
 }
+
+// AlwaysServed returns the names of the tools that each command among the fragments lists, whatever its settings.
+func AlwaysServed(fragments []*Fragment) (names []string) {
+	commands, counts := 0, make(map[string]int)
+	for _, f := range Unique(fragments) {
+		own := make(map[string]bool)
+		for _, r := range f.Records {
+			own[r.Name] = own[r.Name] || r.Always
+		}
+		if !f.Command || len(own) == 0 {
+			continue
+		}
+		commands++
+		for name, always := range own {
+			if always {
+				counts[name]++
+			}
+		}
+	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count < commands })
+	return slices.Sorted(maps.Keys(counts))
+}

@@ -62,7 +62,7 @@ func Key(f driver.Finding, dir string) string { return entryOf(f, dir).Text }
 
 // entryOf returns a finding as a baseline in dir records it.
 func entryOf(f driver.Finding, dir string) Entry {
-	file := display.Printable(filepath.ToSlash(load.Relative(f.Position.Filename, dir)))
+	file := display.Printable(filepath.ToSlash(load.Relative(resolved(f.Position.Filename), resolved(dir))))
 	e := Entry{Level: f.Level.String(), Check: f.Check, Message: plain(size.ReplaceAllString(position.ReplaceAllString(f.Message, "$1"), "N $1"))}
 	e.Text = plain(fmt.Sprintf("%s: %s: %s (%s)", file, e.Level, e.Message, e.Check))
 	return e
@@ -97,7 +97,18 @@ func Read(name string) ([]Entry, error) {
 		if match == nil {
 			return nil, fmt.Errorf("%s:%d: this is no line of a baseline; write the file again with -write-baseline", name, line.Number)
 		}
-		entries = append(entries, Entry{line, filepath.Join(filepath.Dir(name), filepath.FromSlash(match[1])), match[2], match[3], match[4]})
+		entries = append(entries, Entry{line, filepath.Join(Dir(name), filepath.FromSlash(match[1])), match[2], match[3], match[4]})
 	}
 	return entries, nil
+}
+
+// Dir returns the directory that the names in a baseline are relative to: that of the file itself, and not of a link to it.
+func Dir(name string) string { return filepath.Dir(resolved(name)) }
+
+// resolved returns a name without its symbolic links, or as it is if there is no such file.
+func resolved(name string) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	return name
 }

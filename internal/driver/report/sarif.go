@@ -117,8 +117,7 @@ func SARIF(w io.Writer, findings []driver.Finding, dir string, checks []*analysi
 		run.Results = append(run.Results, sarifResult{
 			RuleID: f.Check, RuleIndex: slices.IndexFunc(run.Tool.Driver.Rules, func(r sarifRule) bool { return r.ID == f.Check }),
 			Level: f.Level.String(), Message: escape(f.Message), Locations: []sarifLocation{location}, Fixes: fixesOf(f, files, dir),
-			// This is the one key by which GitHub follows a finding from commit to commit.
-			PartialFingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%x:%d", hash[:8], occurrences[key])},
+			PartialFingerprints: map[string]string{"toolvetFinding/v1": fmt.Sprintf("%x:%d", hash[:8], occurrences[key])},
 		})
 	}
 	return write(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})

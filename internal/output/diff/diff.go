@@ -15,6 +15,7 @@ type Impact string
 // The impacts.
 const (
 	Breaking     Impact = "breaking"
+	Risky        Impact = "risky" // it breaks no caller, but lowers a guard
 	Unclassified Impact = "unclassified"
 	Compatible   Impact = "compatible"
 )

@@ -70,11 +70,19 @@ func (d *differ) keyed(name string, before, after map[string]*jsontree.Value) {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		d.annotation("", name+" "+key, before[key], after[key])
+		impact := Compatible
+		if after[key] == nil { // a server or a client may have gone by it, as by role=admin
+			impact = Risky
+		}
+		d.value(impact, "", name+" "+key, before[key], after[key])
 	}
 }
 
-// hints compares MCP's hints. A client may have let a tool run unasked because it was read-only, or was not destructive.
+// onByDefault lists the hints that MCP takes to be true where they are absent.
+var onByDefault = []string{"destructiveHint", "openWorldHint"}
+
+// hints compares MCP's hints. A client lets a tool run unasked because it is read-only, or is not destructive.
+// So to lose such a hint breaks those who count on that, and to gain one stops clients from asking.
 func (d *differ) hints(before, after *manifest.Entry) {
 	tree := func(e *manifest.Entry) *jsontree.Value {
 		data, _ := jsontree.Encode(e.Annotations, 0) // strings and booleans always encode
@@ -84,12 +92,17 @@ func (d *differ) hints(before, after *manifest.Entry) {
 	for field := range reflect.TypeFor[manifest.Annotations]().Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		was, is := oldHints.Get(key), newHints.Get(key)
-		losesReadOnly := key == "readOnlyHint" && was.IsTrue()
-		// To a client, a tool that writes is destructive unless it says otherwise.
-		gainsDestructive := key == "destructiveHint" && (is.IsTrue() || was.IsFalse()) && !newHints.Get("readOnlyHint").IsTrue()
+		isOn := func(hint *jsontree.Value) bool {
+			return hint.IsTrue() || hint == nil && slices.Contains(onByDefault, key)
+		}
 		impact := Compatible
-		if losesReadOnly || gainsDestructive {
+		switch {
+		case key != "title" && isOn(was) == isOn(is):
+			continue
+		case key == "readOnlyHint" && isOn(was), key == "destructiveHint" && isOn(is) && !newHints.Get("readOnlyHint").IsTrue():
 			impact = Breaking
+		case key == "readOnlyHint", key == "destructiveHint" && isOn(was) && !oldHints.Get("readOnlyHint").IsTrue():
+			impact = Risky
 		}
 		d.value(impact, "", "annotation "+key, was, is)
 	}

@@ -25,7 +25,7 @@ func Markdown(changes []Change, tokensBefore, tokensAfter map[string]int) string
 	case failing == 0:
 		b.WriteString("## Tools\n\nNo change needs a decision.\n")
 	default:
-		fmt.Fprintf(&b, "## Tools\n\n**Changes that may break callers: %d.**\n", failing)
+		fmt.Fprintf(&b, "## Tools\n\n**Changes that need a decision: %d.**\n", failing)
 	}
 	left := changes
 	section := func(heading string, belongs func(Change) bool) {
@@ -34,6 +34,7 @@ func Markdown(changes []Change, tokensBefore, tokensAfter map[string]int) string
 		writeSection(&b, heading, own)
 	}
 	section("Breaking", func(c Change) bool { return c.Fails() && c.Impact == Breaking })
+	section("Risky", func(c Change) bool { return c.Fails() && c.Impact == Risky })
 	section("To judge by hand", Change.Fails)
 	section("Allowed", func(c Change) bool { return c.Allowed })
 	section("Hints", func(c Change) bool { return c.topic == hintTopic })

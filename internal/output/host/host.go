@@ -3,7 +3,7 @@ package host
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"go/types"
@@ -14,6 +14,8 @@ import (
 	"strings"
 	"text/template"
 
+	"golang.org/x/tools/go/packages"
+
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
@@ -23,10 +25,17 @@ import (
 //go:embed host.go.tmpl
 var source string
 
+//go:embed runner/runner.go runner/call.go runner/serve.go runner/serve_lines.go
+var runnerSource embed.FS
+
 // A Job is what the program is to do.
 type Job struct {
-	// Call names the one function to call, with the arguments on standard input. If it is empty, the program serves.
+	// Call names the one function to call. If it is empty, the program serves.
 	Call string
+	// Arguments has those of the call, unless they are on standard input.
+	Arguments string
+	// Yes answers every question of the function's. Otherwise OnTerminal says that standard input can.
+	Yes, OnTerminal bool
 	// Address is where to serve over HTTP, or "" for standard input and output.
 	Address               string
 	Agents, Confirm, Meta bool
@@ -54,7 +63,7 @@ type binder struct {
 const lastFile = "zzzz_toolvet_host.go"
 
 // New returns the program for some packages.
-func New(packages []driver.Package, job Job) (*Program, error) {
+func New(named []driver.Package, job Job) (*Program, error) {
 	templates := template.Must(template.New("").Parse(source))
 	p := &Program{Files: make(map[string][]byte)}
 	write := func(name, which string, data any) error {
@@ -66,11 +75,11 @@ func New(packages []driver.Package, job Job) (*Program, error) {
 	main := struct {
 		Job
 
-		Server  string
-		Imports []string
-		Command bool // the program is one of the user's, whose own main function is never reached
+		Server, Runner string
+		Imports        []string
+		Command        bool // the program is one of the user's, whose own main function is never reached
 	}{Job: job}
-	for _, pkg := range packages {
+	for _, pkg := range named {
 		if job.Call != "" && !slices.ContainsFunc(pkg.Declared.Entries, answersTo(job.Call)) {
 			continue
 		}
@@ -82,6 +91,9 @@ func New(packages []driver.Package, job Job) (*Program, error) {
 			continue
 		}
 		p.Files[file.Name], main.Server = file.New, path.Base(pkg.Module.Path)
+		if main.Runner == "" {
+			main.Runner = p.addRunner(pkg.Module, job)
+		}
 		data := struct {
 			Package string
 			Binders []binder
@@ -105,6 +117,18 @@ func New(packages []driver.Package, job Job) (*Program, error) {
 		return p, nil
 	}
 	return p, write(filepath.Join(p.Dir, lastFile), "main", main)
+}
+
+// addRunner copies package runner into a module, and returns its path there. A call does without the MCP SDK, and so builds sooner.
+func (p *Program) addRunner(module *packages.Module, job Job) string {
+	const dir = "toolvet-runner"
+	files, _ := runnerSource.ReadDir("runner") // they are embedded
+	for _, file := range files {
+		if job.Call == "" || !strings.HasPrefix(file.Name(), "serve") {
+			p.Files[filepath.Join(module.Dir, dir, file.Name())], _ = runnerSource.ReadFile("runner/" + file.Name())
+		}
+	}
+	return module.Path + "/" + dir
 }
 
 func answersTo(name string) func(*entry.Entry) bool {

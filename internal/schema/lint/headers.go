@@ -29,6 +29,17 @@ const (
 	HeaderOnNullable
 )
 
+// Reason completes "the header ...", and gives the remedy.
+func (c HeaderCode) Reason() string {
+	return [...]string{
+		HeaderMisplaced:  "is not reached through properties alone; move it to a plain property",
+		HeaderNotToken:   "is not the name of an HTTP header; use letters, digits and hyphens",
+		HeaderRepeated:   "names the same header as another; rename one",
+		HeaderOnOther:    "is not on a string, an integer or a boolean; remove it",
+		HeaderOnNullable: "is on a type that allows null; use a plain type",
+	}[c]
+}
+
 var httpToken = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 
 // Headers returns the faults of the headers in an input schema.

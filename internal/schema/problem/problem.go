@@ -164,8 +164,6 @@ type (
 	UnenforcedRules struct {
 		badKeyword
 		Rules []string
-		// Asked says that the package has asked for such tags to be read.
-		Asked bool
 	}
 	// ExtraWithoutValue is a bare word in a jsonschema_extras tag.
 	ExtraWithoutValue struct {

@@ -36,7 +36,7 @@ func Of(pass *analysis.Pass, m *marker.Marker, index *typeinfo.Index, options ma
 	e.Binding = new(entry.Binding)
 	s := &deriver{
 		Entry: &e, pass: pass, marker: m,
-		options: schema.Options{Dialect: schema.Native, Index: index, Package: pass.Pkg, Module: source.Module(pass), Validate: options.Validate},
+		options: schema.Options{Dialect: schema.Native, Index: index, Package: pass.Pkg, Module: source.Module(pass)},
 	}
 	switch sig := e.Func.Signature(); {
 	case sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0:

@@ -14,7 +14,7 @@ func TestOneRewrite(t *testing.T) {
 import "github.com/modelcontextprotocol/go-sdk/mcp"
 
 type Own struct {
-	Size int `+"`desc:\"items, at most\"`"+`
+	Size int `+"`desc:\"items, at most\" jsonschema:\"minimun=1\"`"+`
 }
 
 type Shared struct {
@@ -32,7 +32,7 @@ func Add(s *mcp.Server, h mcp.ToolHandlerFor[Shared, any]) { mcp.AddTool(s, &mcp
 			edits = append(edits, f.Fix.Edits[0].Text)
 		}
 	}
-	const want = "`desc:\"items, at most\" jsonschema:\"description=items\\\\, at most\"`"
+	const want = "`desc:\"items, at most\" jsonschema:\"minimun=1,description=items\\\\, at most\"`"
 	if !slices.Equal(edits, []string{want, want}) {
 		t.Errorf("got %q, want %s twice", edits, want)
 	}

@@ -9,8 +9,14 @@ import (
 
 // A Caller is the server's side of one call.
 type Caller struct {
+	// Tool is the name that was called. The context may go on to calls of others, to which Refusal and Approve do not apply.
+	Tool string
 	// Request is the MCP SDK's request.
 	Request any
+	// Refusal, if not nil, is the error of a call that only middleware is to see.
+	Refusal error
+	// Approve, if not nil, is asked last of all, with the arguments that the function is about to get.
+	Approve func(ctx context.Context, args json.RawMessage) error
 	// Progress, if not nil, tells the client how far the call has come.
 	Progress func(done, total float64, message string)
 	// Own is set by a function that has returned the SDK's own result.
@@ -21,6 +27,8 @@ type Caller struct {
 type OwnResult struct {
 	Result any
 	JSON   json.RawMessage
+	// IsWhole says that the JSON is that of the result itself, since no less would show middleware all of it.
+	IsWhole bool
 }
 
 type key struct{}

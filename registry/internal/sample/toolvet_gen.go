@@ -49,6 +49,41 @@ func init() {
 		},
 		registry.Binding{
 			Kind:   "tool",
+			Name:   "attach",
+			Func:   Attach,
+			Params: []string{},
+			Entry: `{
+  "name": "attach",
+  "description": "Attach returns what only looks like a blob.",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "anyOf": [
+      {
+        "type": "object",
+        "additionalProperties": {}
+      },
+      {
+        "type": "null"
+      }
+    ]
+  },
+  "annotations": {
+    "readOnlyHint": true
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Attach",
+    "file": "guarded.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "tool",
 			Name:   "count",
 			Func:   Count,
 			Params: []string{"to", "fail_at", "pause"},
@@ -1210,6 +1245,39 @@ func init() {
     "package": "github.com/toolvet/toolvet/registry/internal/sample",
     "function": "Trace",
     "file": "sample.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind: "tool",
+			Name: "wipe",
+			Func: Wipe,
+			Entry: `{
+  "name": "wipe",
+  "description": "Wipe asks twice before it deletes.",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "dir": {
+        "type": "string",
+        "default": "/home"
+      },
+      "depth": {
+        "type": "integer",
+        "minimum": 0
+      }
+    },
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "annotations": {
+    "destructiveHint": false
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Wipe",
+    "file": "guarded.go"
   }
 }`,
 		},
