@@ -41,7 +41,7 @@ func TestChecks(t *testing.T) {
 func TestFaultLeavesOtherResults(t *testing.T) {
 	broken := &analysis.Analyzer{Name: "broken", Doc: "panic in one package", Run: func(pass *analysis.Pass) (any, error) {
 		if path.Base(pass.Pkg.Path()) == "assistant" {
-			_ = pass.Files[len(pass.Files)]
+			_ = pass.Files[len(pass.Files)+1]
 		}
 		return nil, nil
 	}}

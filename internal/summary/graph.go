@@ -366,10 +366,10 @@ func (b *builder) closure(n *ir.Node) *vertex {
 func (b *builder) call(n *ir.Node) *vertex {
 	c := &call{result: new(vertex)}
 	callee, operands := n.Args[0], n.Args[1:]
-	switch {
-	case callee.Op == ir.OpFunc:
+	switch callee.Op {
+	case ir.OpFunc:
 		c.id, operands = callee.Text, slices.Concat(callee.Args, operands)
-	case callee.Op == ir.OpMethod:
+	case ir.OpMethod:
 		c.method, operands = callee.Text, slices.Concat(callee.Args, operands)
 	default:
 		c.callee = b.value(callee)

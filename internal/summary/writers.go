@@ -2,6 +2,7 @@ package summary
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -97,10 +98,11 @@ type handover struct {
 func (s *search) flowOf(fn *ir.Func) *flow {
 	if s.flows[fn] == nil {
 		t := s.variable.Code().Signature.Detail().Results[0]
-		key := t.ID()
+		ids := []string{t.ID()}
 		for _, dynamic := range s.boxed {
-			key += ";" + dynamic.ID()
+			ids = append(ids, dynamic.ID())
 		}
+		key := strings.Join(ids, ";")
 		if s.memories[key] == nil {
 			s.memories[key] = newMemory(t, s.boxed, s.program.IsDefinition)
 		}

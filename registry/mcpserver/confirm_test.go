@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/toolvet/toolvet/registry"
 	"github.com/toolvet/toolvet/registry/internal/sample"
 	"github.com/toolvet/toolvet/registry/mcpserver"

@@ -14,9 +14,9 @@ import (
 	"sync"
 	"testing"
 
-
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/toolvet/toolvet/registry"
 	"github.com/toolvet/toolvet/registry/mcpserver"
 )

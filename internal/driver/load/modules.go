@@ -26,7 +26,7 @@ func SkippedModules(dir string, patterns, named []string) (skipped []string) {
 			case base == "go.mod":
 				modules = append(modules, filepath.Dir(name))
 			}
-			return nil
+			return nil //nolint:nilerr // What cannot be read is passed over.
 		})
 		for _, module := range modules {
 			if name := filepath.ToSlash(Relative(module, dir)); !hasPackage(module, modules, named) && !slices.Contains(skipped, name) {

@@ -9,7 +9,7 @@ import (
 )
 
 // inherit hands a file to a command, with its number in an environment variable.
-func inherit(cmd *exec.Cmd, variable string, file *os.File) error { //nolint:unparam // It can fail on Windows.
+func inherit(cmd *exec.Cmd, variable string, file *os.File) error {
 	const standardFiles = 3
 	cmd.Env = append(cmd.Env, fmt.Sprint(variable, "=", standardFiles+len(cmd.ExtraFiles)))
 	cmd.ExtraFiles = append(cmd.ExtraFiles, file)

@@ -26,12 +26,12 @@ func (p Process) Run(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
-	defer output.Close()
+	defer output.Close() //nolint:errcheck // It is only read.
 	parentEnd, parent, err := os.Pipe()
 	if err != nil {
 		return errors.Join(err, outputEnd.Close())
 	}
-	defer parent.Close()
+	defer parent.Close() //nolint:errcheck // Nothing is written to it.
 
 	cmd := exec.CommandContext(ctx, p.Executable)
 	// Whatever the program prints, even from its first initializer, must not mix with the result or the protocol.
