@@ -51,6 +51,8 @@ var (
 	View = define(5_000_000, "steps in a filter of the tool list")
 	// Handler is for one call of a tool's handler.
 	Handler = define(150_000, "steps in one call of a handler")
+	// Flow is for the helpers that such a call follows only to see where single arguments go, and what they do there.
+	Flow = define(400_000, "steps in the helpers of one handler")
 )
 
 // The bounds on sizes.

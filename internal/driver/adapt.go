@@ -65,3 +65,14 @@ func shareObjectFacts() func(fault.Run) fault.Run {
 		}
 	}
 }
+
+// readWith returns a wrapper that replaces the function by which a pass reads files, which allows only those of its own package.
+func readWith(readFile func(name string) ([]byte, error)) func(fault.Run) fault.Run {
+	return func(run fault.Run) fault.Run {
+		return func(pass *analysis.Pass) (any, error) {
+			inner := *pass
+			inner.ReadFile = readFile
+			return run(&inner)
+		}
+	}
+}

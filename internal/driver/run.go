@@ -6,6 +6,7 @@ import (
 	"errors"
 	"go/token"
 	"maps"
+	"os"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/passes/export"
@@ -71,14 +73,14 @@ func Run(ctx context.Context, cfg load.Config, checks []*analysis.Analyzer, patt
 	if err != nil {
 		return nil, err
 	}
-	return Check(roots, checks)
+	return Check(roots, checks, os.ReadFile)
 }
 
-// Check is [Run] for packages that are loaded.
-func Check(roots []*packages.Package, checks []*analysis.Analyzer) (*Result, error) {
+// Check is [Run] for packages that are loaded. A pass reads any file of the user's with the given function, so that it can offer a fix there.
+func Check(roots []*packages.Package, checks []*analysis.Analyzer, readFile func(name string) ([]byte, error)) (*Result, error) {
 	var faults faults
 	imported := newImported(roots, checks)
-	result, err := Analyze(roots, adapt(append(slices.Clip(checks), export.Analyzer), shareObjectFacts(), imported.collect, faults.survive))
+	result, err := Analyze(roots, adapt(append(slices.Clip(checks), export.Analyzer), shareObjectFacts(), readWith(readFile), imported.collect, faults.survive))
 	if err != nil {
 		return nil, errors.Join(faults.err(), err)
 	}
@@ -130,7 +132,22 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 	}
 	slices.SortFunc(result.Findings, func(a, b Finding) int { return cmp.Or(order(a, b), edits(a)-edits(b)) })
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
+	result.Findings = onceALine(result.Findings)
 	return result, nil
+}
+
+// onceALine drops the findings that other packages have on the same line, for the checks that ask for that.
+func onceALine(findings []Finding) []Finding {
+	type key struct {
+		check, file string
+		line        int
+	}
+	reporter := make(map[key]string)
+	return slices.DeleteFunc(findings, func(f Finding) bool {
+		k := key{f.Check, f.Position.Filename, f.Position.Line}
+		reporter[k] = cmp.Or(reporter[k], f.Package)
+		return reporter[k] != f.Package && slices.ContainsFunc(checklist.Others, func(c checklist.Check) bool { return c.Name == f.Check && c.OnceALine })
+	})
 }
 
 func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
@@ -141,7 +158,7 @@ func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 		f.Fix = &Fix{Message: fix.Message}
 		for _, edit := range fix.TextEdits {
 			start, end := fset.PositionFor(edit.Pos, false), fset.PositionFor(edit.End, false)
-			if !slices.Contains(action.Package.GoFiles, start.Filename) {
+			if !isSourceOf(action.Package, start.Filename) {
 				f.Fix, f.Withheld = nil, "it is in a file that imports \"C\", of which toolvet sees only cgo's copy"
 				return f
 			}
@@ -157,4 +174,14 @@ func (r *Result) NamedDirs() (dirs []string) {
 		dirs = append(dirs, p.Dir)
 	}
 	return dirs
+}
+
+// isSourceOf reports whether a file is one that a package, or any that it imports, was written in.
+func isSourceOf(pkg *packages.Package, name string) bool {
+	for p := range packages.Postorder([]*packages.Package{pkg}) {
+		if slices.Contains(p.GoFiles, name) {
+			return true
+		}
+	}
+	return false
 }

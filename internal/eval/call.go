@@ -78,6 +78,9 @@ func (m *Machine) Call(f Value, args ...Value) Value {
 			return m.callBuiltin(builtin, &Call{Machine: m, Args: args})
 		}
 	}
+	if m.observer != nil {
+		return m.callObserved(f, args)
+	}
 	m.Escape(append(slices.Clip(args), f)...)
 	return m.Computed(f)
 }
@@ -231,7 +234,7 @@ func (m *Machine) Method(v Value, iface *ir.Type, name string) Value {
 			return v
 		}
 		if iface != nil && iface.Name != "" {
-			if id := iface.QualifiedName() + "." + name; m.program.callee(id).builtin != nil {
+			if id := iface.QualifiedName() + "." + name; m.observer != nil || m.program.callee(id).builtin != nil {
 				return &Func{ID: id, Receiver: v}
 			}
 		}

@@ -61,7 +61,7 @@ func (m *Machine) handOver(cb *callback) {
 	fn, holds := m.reachOf(cb)
 	switch {
 	case fn == nil:
-	case !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer):
+	case !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer) && m.MarksOf(holds...) == nil:
 		m.skip(fn) // all that it can change is package variables
 		return
 	case !cb.isGoroutine && m.observer == nil && m.model.IsHandler != nil && m.model.IsHandler(m.Signature(cb.fn)) && !m.Leads(cb.fn):

@@ -16,6 +16,13 @@ func (m *Machine) newCondition() *cell {
 	return &cell{serial: m.next(), kind: factCell, value: undecided, site: &site}
 }
 
+// anotherLike returns a new condition in place of one that a loop has made, and that so stands for many.
+func (m *Machine) anotherLike(cond *cell) *cell {
+	another := m.newCondition()
+	another.marks = cond.marks
+	return another
+}
+
 // decided returns the truth of a condition, and whether the current path knows it.
 // One condition may be known by way of another, on which the paths that knew it were told apart.
 func (m *Machine) decided(cond *cell) (truth, known bool) {
@@ -248,11 +255,15 @@ func (m *Machine) flatten(v Value) Value {
 		return v
 	}
 	var leaves, unknowns []Value
+	var tested Marks
 	var visit func(Value)
 	visit = func(v Value) {
 		m.steps++
 		switch v := v.(type) {
 		case *Choice:
+			if v.cond.marks != nil {
+				tested = tested.Union(v.cond.marks.Indirect())
+			}
 			visit(v.Yes)
 			visit(v.No)
 			return
@@ -270,6 +281,7 @@ func (m *Machine) flatten(v Value) Value {
 	if unknowns != nil {
 		u := m.Derived(unknowns...)
 		u.NonZero = !slices.ContainsFunc(unknowns, func(v Value) bool { return !v.(*Unknown).NonZero })
+		u.Marks = u.Marks.Union(tested)
 		leaves = append(leaves, u)
 	}
 	if len(leaves) > bounds.Leaves.Limit {
@@ -279,7 +291,11 @@ func (m *Machine) flatten(v Value) Value {
 			leaves = append(leaves, absent{})
 		}
 	}
-	return m.among(leaves)
+	flat := m.among(leaves)
+	if choice, ok := flat.(*Choice); ok {
+		choice.cond.mark(tested)
+	}
+	return flat
 }
 
 // among returns a balanced choice among distinct values.
@@ -299,7 +315,7 @@ func (m *Machine) mapChoice(v Value, f func(Value) Value) Value {
 	}
 	cond := choice.cond
 	if m.isMany(cond.serial) {
-		return m.join(m.newCondition(), m.mapChoice(choice.Yes, f), m.mapChoice(choice.No, f))
+		return m.join(m.anotherLike(cond), m.mapChoice(choice.Yes, f), m.mapChoice(choice.No, f))
 	}
 	before := cond.value
 	cond.value = True
@@ -334,7 +350,8 @@ func (m *Machine) isZero(v Value) Value {
 				return Zero{}
 			}
 			if v.isZero == nil {
-				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, incidental: v.Why.Outcome, setting: !v.Why.Outcome}
+				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, marks: &v.Marks}
+				v.isZero.incidental, v.isZero.setting = v.Why.Outcome, !v.Why.Outcome
 			}
 			return m.resolve(newChoice(v.isZero, True, Zero{}, 2))
 		case *Const:
@@ -432,6 +449,7 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 		}
 	}
 	test := m.newCondition()
+	test.mark(m.MarksOf(cond))
 	test.incidental = isIncidental(cond)
 	test.branch = m.ownCode() && !test.incidental
 	return m.fork(test, way(true, yes), way(false, no))

@@ -12,10 +12,13 @@ import (
 
 // Escape hands values to code that is not followed.
 func (m *Machine) Escape(values ...Value) {
-	if m.dead || !slices.ContainsFunc(values, mayRefer) {
+	if m.dead {
 		return
 	}
-	m.lose(values...)
+	m.lose(Escaped, values...)
+	if !slices.ContainsFunc(values, mayRefer) {
+		return
+	}
 	// The model sees everything before any of it is forgotten.
 	var places []*Pointer
 	var funcs []Value

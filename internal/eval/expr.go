@@ -222,7 +222,10 @@ func (m *Machine) address(n *ir.Node) Value {
 		if n.Type.Kind == ir.Array {
 			return m.arrayAddress(m.address(n.Args[0]), m.eval(n.Args[1]), n.Type)
 		}
-		return m.elementAddress(m.eval(n.Args[0]), m.eval(n.Args[1]))
+		container, index := m.eval(n.Args[0]), m.eval(n.Args[1])
+		m.at(n)
+		m.tell(n, container, index)
+		return m.elementAddress(container, index)
 	}
 	return m.New(m.eval(n))
 }
@@ -232,8 +235,10 @@ func (m *Machine) evalBinary(n *ir.Node) Value {
 	second := func() Value { return m.eval(n.Args[1]) }
 	switch op {
 	case token.LAND:
+		m.tell(n, x)
 		return m.If(x, second, func() Value { return Zero{} })
 	case token.LOR:
+		m.tell(n, x)
 		return m.If(x, func() Value { return True }, second)
 	}
 	y := second()

@@ -130,7 +130,7 @@ func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() 
 		return Zero{}
 	}
 	if m.isMany(cond.serial) {
-		cond = m.newCondition()
+		cond = m.anotherLike(cond)
 	}
 	mark, site := len(m.journal), m.site
 	m.open++

@@ -14,6 +14,9 @@ func (m *Machine) describe(f Value) (*ir.Func, []Value) {
 	case *Closure:
 		return f.Func, f.captured
 	case *Func:
+		if f.Adapts {
+			return m.describe(f.Receiver)
+		}
 		return m.program.Func(f.ID), []Value{f.Receiver}
 	}
 	return nil, nil
@@ -41,7 +44,9 @@ func (m *Machine) Parts(f Value) (parts []*ir.Func) {
 					visit(v.cell.value)
 				}
 			case *Func:
-				if fn := m.Code(v); fn != nil {
+				if v.Adapts {
+					visit(v.Receiver)
+				} else if fn := m.Code(v); fn != nil {
 					parts = append(parts, fn)
 				}
 			case *Closure:
@@ -93,4 +98,10 @@ func (m *Machine) Signature(f Value) *ir.Type {
 		return f.Signature
 	}
 	return nil
+}
+
+// Captured returns the values that a function value holds.
+func (m *Machine) Captured(f Value) []Value {
+	_, holds := m.describe(f)
+	return holds
 }

@@ -34,9 +34,11 @@ type skip struct {
 // global returns the address of a package's variable, running its initializer on first use.
 func (m *Machine) global(id string, isError bool) Value {
 	if fn := m.observedVariable(id); fn != nil && m.program.mayChange(fn) {
-		u := m.Unknown("state that may change while the program serves")
+		u := m.sharedState()
 		u.NonZero = isError
-		return m.New(u)
+		address := m.New(u)
+		address.cell.outlives = true
+		return address
 	}
 	g := m.globals[id]
 	if g == nil {

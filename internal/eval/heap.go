@@ -19,6 +19,8 @@ type cell struct {
 	incidental bool
 	// setting says that it is whether an unknown value is zero, and that the value is not what a call happened to give.
 	setting bool
+	// outlives says that it stands, in an observed call, for a package's variable.
+	outlives bool
 	// written is the serial at the last store to it, on whichever path.
 	written int
 
@@ -27,6 +29,7 @@ type cell struct {
 	array     *array
 	global    *global // the variable whose start-up made it
 	site      *Site   // of a condition
+	marks     *Marks  // of the values that a condition is about
 	watchers  []watcher
 
 	stamp, slot int // scratch space for merges
@@ -225,8 +228,8 @@ func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 		kind = rewriting
 	}
 	m.log(c, path, kind)
-	if m.isOlder(c) {
-		m.lose(v)
+	if m.isOlder(c) || c.outlives {
+		m.lose(Stored, v)
 	}
 	if c.array != nil && !m.writeElement(c.array, v) {
 		return

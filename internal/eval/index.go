@@ -129,6 +129,7 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 		}
 	}
 	m.at(n)
+	m.tell(n, written...)
 	if n.Type.Kind == ir.Slice {
 		operand = m.Single(operand)
 	}

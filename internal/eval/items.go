@@ -73,7 +73,7 @@ func (m *Machine) Items(v Value) Items {
 // mergeItems returns the elements of a slice that is one of two. Those that both have in the same order stay certain.
 func (m *Machine) mergeItems(cond *cell, a, b Items) Items {
 	if m.isMany(cond.serial) {
-		cond = m.newCondition()
+		cond = m.anotherLike(cond)
 	}
 	merged := Items{List: make([]Item, 0, max(len(a.List), len(b.List))), Shuffled: a.Shuffled || b.Shuffled}
 	maybe := func(items []Item) {

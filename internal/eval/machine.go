@@ -46,6 +46,8 @@ type mode struct {
 	detached    int     // the serial at which code began to run at some later time; see [Machine.Later]
 	observer    Observer
 	relied      *Reliance // nil unless someone has asked
+	marking     bool      // the observer has marked some values
+	imposed     *Marks    // see [Machine.WithMarks]
 
 	watching int // accesses to cells older than this are logged
 	accesses []access

@@ -20,12 +20,12 @@ type Map struct {
 	others  *entry   // what has been stored under keys that are not known
 }
 
-// A MapWatcher follows the uses of a map.
+// A MapWatcher supplies the entries of a map as code asks for them.
 type MapWatcher interface {
 	// LookedUp is told of a key, which may be unknown. For one that is known, it gives what the map held at first, with [Absent] for none.
 	LookedUp(m *Machine, key Value) Value
-	// Lost is told that code ranges over the map, or copies it.
-	Lost(*Machine)
+	// Ranged is told that code goes through the map. It gives the keys that may be there, and a pair that stands for any others.
+	Ranged(m *Machine) (keys []Value, others []Pair)
 }
 
 // unknownKey stands, in the log of accesses, for the entries whose keys are not known.
@@ -236,7 +236,7 @@ func (m *Machine) askWatcher(mp *Map, key Value) {
 	}
 	if first := mp.Watcher.LookedUp(m, key); first == nil {
 		m.SetKey(mp, key, m.Computed(key))
-	} else if mp.entries[hash] == nil {
+	} else if known && mp.entries[hash] == nil {
 		e := mp.entry(hash, key)
 		e.cell.value, e.supplied = first, true
 	}
@@ -284,11 +284,19 @@ func (m *Machine) Pairs(v Value) []Pair {
 		}
 		return pairs
 	case *Map:
+		var others []Pair
 		if mp.Watcher != nil {
-			mp.Watcher.Lost(m)
+			var keys []Value
+			keys, others = mp.Watcher.Ranged(m)
+			for _, key := range keys {
+				m.askWatcher(mp, key)
+			}
 		}
 		if mp.state.value != (Zero{}) {
 			return []Pair{{m.lostEntry(mp), m.lostEntry(mp), true}}
+		}
+		if mp.Watcher != nil {
+			return append(m.pairsOf(mp), others...)
 		}
 		if m.isOpen(mp) {
 			return []Pair{{m.Computed(mp), m.Computed(mp), true}}
@@ -328,19 +336,22 @@ func (m *Machine) mayBeAbsent(v Value) bool {
 func (m *Machine) CloneMap(v Value) Value {
 	return m.each(v, func(v Value) Value {
 		from, ok := v.(*Map)
-		if !ok || from.state.value != (Zero{}) || m.isOpen(from) {
-			if v == (Zero{}) {
-				return v
-			}
-			m.Pairs(v)
-			return m.Derived(v)
+		if v == (Zero{}) {
+			return v
+		}
+		if !ok || from.state.value != (Zero{}) || m.isOpen(from) && from.Watcher == nil {
+			clone := m.Derived(v)
+			why := *clone.Why
+			why.observed, clone.Why = m.observer != nil, &why
+			return clone
 		}
 		m.log(from.state, nil, reading)
 		m.steps += len(from.order) / 4
 		to := m.NewMap()
-		to.Note = from.Note
+		to.Note, to.Watcher = from.Note, from.Watcher
 		for _, e := range from.order {
-			to.entry(e.cell.key[1:], e.key).cell.value = m.peek(e.cell, nil)
+			copied := to.entry(e.cell.key[1:], e.key)
+			copied.cell.value, copied.supplied = m.peek(e.cell, nil), e.supplied
 		}
 		if from.others != nil {
 			to.others = &entry{key: from.others.key, cell: to.newCell(unknownKey)}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/bounds"
@@ -37,6 +38,8 @@ type Model struct {
 	Bound func(*ir.Func) *bounds.Bound
 	// Made is told of each struct literal that is evaluated.
 	Made func(*Machine, *Struct)
+	// Assigning is told of each assignment to a field.
+	Assigning func(m *Machine, owner *ir.Type, field string, v Value)
 	// Escaping is told of each struct and native value that reaches code which is not followed, before it is forgotten.
 	Escaping func(*Machine, Value)
 	// Ending is told that the program ends, or waits for ever, on the current path.
@@ -82,7 +85,7 @@ func (c *Call) Unfollowed() Value {
 
 // Result returns the unknown result of the call, which may refer to what the given values do.
 func (c *Call) Result(reach ...Value) *Unknown {
-	u := c.Unknown("a call of "+ShortName(c.ID), reach...)
+	u := c.Unknown("a call of "+cmp.Or(ShortName(c.ID), "a function that is not known"), reach...)
 	u.Why.Outcome = !strings.HasPrefix(c.ID, "flag.")
 	return u
 }

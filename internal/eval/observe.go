@@ -11,19 +11,31 @@ import (
 
 // An Observer watches one call, and chooses which of the calls inside it are worth following.
 type Observer interface {
-	// Calling makes a call of a declared function or a closure. Its code is nil if a builtin or nothing stands for it.
-	// The observer may leave it to proceed, which follows any code whatever it costs.
+	// Calling makes a call. Its code is nil if a builtin or nothing stands for the function, and the call has no ID
+	// if that is a closure or is not known. The observer may leave it to proceed, which follows any code whatever it costs.
 	Calling(c *Call, code *ir.Func, proceed func() Value) Value
-	// Operating is told of an operation, with the node's type as it is in this call. It returns a result to use instead, or nil.
-	// A field's selection has no operands.
+	// Operating is told of an operation or a statement, with the node's type as it is in this call. It returns a result to
+	// use instead, or nil. A field's selection has no operands. A branch or a loop has its test, and a return its results.
 	Operating(n *ir.Node, t *ir.Type, operands []Value) Value
+	// Assigning is told of an assignment to a field or to a map's entry. The map and the key are nil for a field.
+	Assigning(target *ir.Node, t *ir.Type, mp, key, v Value)
 	// Losing is told of values whose further use the machine will not see.
-	Losing(values []Value)
+	Losing(how Loss, values []Value)
 	// Refused is told that a call which it has left to proceed is not followed after all.
 	Refused(cause string)
 	// Panicking is told that the current path ends in a panic that nothing recovers from.
 	Panicking()
 }
+
+// A Loss is a way in which the machine loses sight of a value.
+type Loss uint8
+
+// The kinds of loss.
+const (
+	Merged  Loss = iota // it has become part of an unknown value
+	Escaped             // it has reached code that is not followed, or memory that is not known
+	Stored              // it has been put in memory that outlives the call
+)
 
 // Observe runs code as it would run at some later time, and then puts everything back. It returns the bound that was passed, or nil.
 //
@@ -38,60 +50,6 @@ func (m *Machine) Observe(o Observer, steps *bounds.Bound, run func()) (exceeded
 	return exceeded
 }
 
-// A Reliance is the older memory that some observed calls have taken to stay as it was.
-type Reliance struct {
-	// OnParameter says that some of it was unknown, and that a caller of the root may know it.
-	OnParameter bool
-	// IsSecond says that the calls have been made before, and that what they relied on then has changed.
-	IsSecond bool
-
-	places []relied
-}
-
-type relied struct {
-	cell  *cell
-	path  []step
-	value Value
-}
-
-// Relying runs some code that makes observed calls, and returns what they relied on.
-func (m *Machine) Relying(run func()) *Reliance {
-	outer, r := m.relied, new(Reliance)
-	m.relied = r
-	run()
-	m.relied = outer
-	return r
-}
-
-func (r *Reliance) add(c *cell, path []step, v Value) {
-	isKnown := func(other relied) bool { return other.cell == c && slices.Equal(other.path, path) }
-	if r != nil && !slices.ContainsFunc(r.places, isKnown) {
-		r.places = append(r.places, relied{c, path, v})
-	}
-}
-
-// Holds reports whether all of that memory is still as it was, on the current path.
-// A place that is found changed for the second time keeps changing, and no later call relies on it.
-func (m *Machine) Holds(r *Reliance) bool {
-	holds := true
-	for _, p := range r.places {
-		if p.cell.value != nil && !same(m.resolve(m.rawAt(p.cell.value, p.path)), p.value) {
-			holds = false
-			if r.IsSecond {
-				m.unstable[firstField(p.cell, p.path)] = true
-			}
-		}
-	}
-	return holds
-}
-
-func firstField(c *cell, path []step) field {
-	if len(path) == 0 {
-		return field{cell: c}
-	}
-	return field{c, path[0]}
-}
-
 // Observing reports whether [Machine.Observe] is in progress.
 func (m *Machine) Observing() bool { return m.observer != nil }
 
@@ -102,7 +60,7 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 	c := &Call{Machine: m, Args: args}
 	var code *ir.Func
 	var builtin Builtin
-	closure, _ := f.(*Closure)
+	closure, isClosure := f.(*Closure)
 	if declared, ok := f.(*Func); ok {
 		c.ID, c.Types, c.Signature = declared.ID, declared.Types, declared.Signature
 		if declared.Receiver != nil {
@@ -112,9 +70,14 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 		if builtin = callee.builtin; builtin == nil {
 			code = callee.fn
 		}
-	} else {
+	} else if isClosure {
 		code = closure.Func
+	} else {
+		c.Args = append([]Value{f}, args...) // what it has captured is as much at its disposal as its arguments
 	}
+	imposed := m.imposed
+	m.imposed = nil // the call may be a callback of the operation that imposed them
+	defer func() { m.imposed = imposed }()
 	return m.observer.Calling(c, code, func() Value {
 		switch {
 		case builtin != nil:
@@ -142,10 +105,49 @@ func (m *Machine) tell(n *ir.Node, operands ...Value) Value {
 }
 
 // lose tells any observer of values that go into an unknown one, or out of sight.
-func (m *Machine) lose(values ...Value) {
-	if m.observer != nil && slices.ContainsFunc(values, mayRefer) {
-		m.observer.Losing(slices.Clone(values))
+func (m *Machine) lose(how Loss, values ...Value) {
+	if m.observer == nil {
+		return
 	}
+	if mayBeMarked := m.marking && how != Merged; mayBeMarked || slices.ContainsFunc(values, mayRefer) {
+		m.observer.Losing(how, slices.Clone(values))
+	}
+}
+
+// Attempt runs a part of an observed call within a number of steps, which the rest of the call is not charged for.
+// If that is too few, or another bound is passed, it undoes the part and gives nil.
+func (m *Machine) Attempt(steps int, run func() Value) (result Value, spent int) {
+	before, outer, start := m.checkpoint(), m.progress, m.steps
+	m.limit, m.rootLimit = start+steps, start+steps
+	result = run()
+	if m.exceeded != nil {
+		m.undoTo(before.journal)
+		m.forgetSince(before)
+		result, m.dead, m.exceeded, m.site = nil, false, nil, outer.site
+	}
+	spent = m.steps - start
+	m.limit, m.rootLimit = outer.limit+spent, outer.rootLimit+spent
+	return result, spent
+}
+
+// Outlives reports whether a map is one that other calls than the observed one can reach.
+func (m *Machine) Outlives(v Value) bool {
+	switch v := m.resolve(v).(type) {
+	case *Map:
+		return m.isOlder(v.state)
+	case *Unknown:
+		return !v.Why.observed
+	case *Choice:
+		return m.Outlives(v.Yes) && m.Outlives(v.No)
+	}
+	return false
+}
+
+// sharedState returns the unknown value of memory that was there before the observed call.
+func (m *Machine) sharedState() *Unknown {
+	u := m.Unknown("state that may change while the program serves")
+	u.Why.observed = false
+	return u
 }
 
 // mayChange reports whether any function, in sight or in a package that imports this one, may change a package's variable.
@@ -202,43 +204,4 @@ func (m *Machine) observedVariable(id string) *ir.Func {
 		return nil
 	}
 	return m.program.Func(id)
-}
-
-func (m *Machine) mayChangeLater(c *cell) bool { return c.global == nil }
-
-// later returns what a value that is read from older memory is in [Machine.Later] and [Machine.Observe].
-func (m *Machine) later(c *cell, path []step, v Value) Value {
-	if !m.mayChangeLater(c) {
-		return v
-	}
-	isFixed := true
-	switch v := v.(type) {
-	case Zero:
-		isFixed = false
-	case *Struct, *Slice, *Choice:
-		isFixed = m.observer == nil
-	case *Const:
-		isFixed = v.Kind == ir.String && v.Text != ""
-	case *Unknown:
-		if m.relied != nil && v.Why.Parameter {
-			m.relied.OnParameter = true
-		}
-		return v
-	}
-	if !isFixed || m.observer != nil && m.unstable[firstField(c, path)] {
-		return m.Unknown("state that may change while the program serves")
-	}
-	m.relied.add(c, path, v)
-	return v
-}
-
-// Later runs code as it would run at some later time, such as a handler.
-//
-// Whatever exists by now may have changed by then. Functions, addresses and text are taken to stay as they are; what is
-// zero, a number or a flag is unknown, and so are the package variables that anything writes to.
-func (m *Machine) Later(run func()) {
-	outer, interrupted := m.detached, m.interrupted
-	m.detached, m.interrupted = m.next(), m.frame
-	run()
-	m.detached, m.interrupted = outer, interrupted
 }

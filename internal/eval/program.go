@@ -24,6 +24,8 @@ type Program struct {
 	textOnly  map[*ir.Func]bool
 	writers   map[*ir.Func]*writers
 	summaries *summary.Analysis
+
+	implementations map[string][]*ir.Func
 }
 
 // A callee is what runs for a call of a declared function. Both fields are nil if nothing is known of it.
@@ -38,6 +40,7 @@ func NewProgram(model *Model, units []*ir.Unit, isCommand bool) *Program {
 		model: model, units: units, closed: isCommand, byPath: make(map[string]*ir.Unit),
 		callees: make(map[string]callee), users: make(map[string][]*ir.Func),
 		textOnly: make(map[*ir.Func]bool), writers: make(map[*ir.Func]*writers),
+		implementations: make(map[string][]*ir.Func),
 	}
 	p.summaries = summary.New(summarized{p})
 	for _, unit := range units {
@@ -224,3 +227,6 @@ func (m *Machine) RunPostponed() {
 
 // ShortName returns an ID with its package's name in place of its path.
 func ShortName(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
+
+// HasBuiltin reports whether the model describes the function of the given ID.
+func (p *Program) HasBuiltin(id string) bool { return p.callee(id).builtin != nil }

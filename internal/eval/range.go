@@ -19,6 +19,9 @@ func (m *Machine) execRange(n *ir.Node) {
 		return
 	}
 	m.at(n)
+	if replaced := m.tell(n, over); replaced != nil {
+		over = replaced
+	}
 	round := func(key, v Value) {
 		m.setLocal(int(n.Int), key)
 		m.setLocal(int(n.Int)+1, v)

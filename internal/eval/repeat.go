@@ -96,7 +96,8 @@ func (m *Machine) followPlaceholders(variants []*variant) {
 			return
 		}
 		now := m.rawAt(v.cell.value, v.path)
-		m.lose(now)
+		m.lose(Merged, now)
+		v.placeholder.Marks = v.placeholder.Marks.Union(m.marksFor([]Value{now}))
 		if v.placeholder.reach = append(v.placeholder.reach, now); !v.placeholder.escaped {
 			continue
 		}
@@ -209,12 +210,13 @@ func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value)
 		put(m.orAbsent(c, v.placeholder))
 		return true
 	}
-	m.lose(old)
+	m.lose(Merged, old)
 	v := &variant{cell: c, path: at, first: old, placeholder: m.Unknown("a value that changes in a loop", now)}
 	if u := m.firstUnknown(now); u != nil {
 		v.placeholder.Why, v.placeholder.Source = u.Why, u.Source
 	}
 	v.placeholder.position = &placeholderMark
+	v.placeholder.Marks = v.placeholder.Marks.Union(m.marksFor([]Value{old}))
 	*variants = append(*variants, v)
 	if m.isSlice(now) && m.isSliceOrNil(old) && m.extends(now, old) {
 		known := m.Items(old)

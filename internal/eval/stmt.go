@@ -39,6 +39,9 @@ func (m *Machine) exec(n *ir.Node) {
 		m.region(&target{op: ir.OpBreak, label: n.Text}, func() { m.exec(n.Args[0]) })
 	case ir.OpBreak, ir.OpContinue, ir.OpReturn:
 		m.at(n)
+		if n.Op == ir.OpReturn && m.marking {
+			m.tell(n, resultsOf(m.results())...)
+		}
 		m.jump(n.Op, n.Text)
 	case ir.OpDefer:
 		d := deferred{call: m.evalAll(n.Args), due: m.Flag().cell}
@@ -85,6 +88,8 @@ func (m *Machine) assign(n *ir.Node) {
 		case target == nil, target.Op == ir.OpLocal:
 		case target.Op == ir.OpLookup:
 			places[i].base, places[i].key = m.eval(target.Args[0]), m.eval(target.Args[1])
+		case target.Op == ir.OpField: // which is not thereby read
+			places[i].base = m.extend(m.address(target.Args[0]), step{field: target.Text})
 		default:
 			places[i].base = m.address(target)
 		}
@@ -97,13 +102,29 @@ func (m *Machine) assign(n *ir.Node) {
 		case p.node.Op == ir.OpLocal:
 			m.setLocal(int(p.node.Int), v)
 		case p.node.Op == ir.OpLookup:
-			m.at(p.node)
+			m.assigning(p, v)
 			m.SetKey(p.base, p.key, v)
 		default:
-			m.at(p.node)
+			m.assigning(p, v)
 			m.frame.journaled = true // it may be a field of a slot
 			m.Store(p.base, v)
 		}
+	}
+}
+
+// assigning notes the place of an assignment, and tells any observer of it, or else the model.
+func (m *Machine) assigning(p place, v Value) {
+	m.at(p.node)
+	switch {
+	case m.dead:
+	case m.observer == nil:
+		if p.node.Op == ir.OpField && m.model.Assigning != nil {
+			m.model.Assigning(m, m.typeOf(p.node.Type), p.node.Text, v)
+		}
+	case p.node.Op == ir.OpLookup:
+		m.observer.Assigning(p.node, m.typeOf(p.node.Type), p.base, p.key, v)
+	case p.node.Op == ir.OpField:
+		m.observer.Assigning(p.node, m.typeOf(p.node.Type), nil, nil, v)
 	}
 }
 
@@ -144,7 +165,9 @@ func (m *Machine) execLoop(n *ir.Node) {
 		if n.Args[0] == nil {
 			return True
 		}
-		return m.eval(n.Args[0])
+		cond := m.eval(n.Args[0])
+		m.tell(n, cond)
+		return cond
 	}
 	round := func() Value { //nolint:unparam // It has the type of a way through a fork.
 		m.runRound(n, n.Args[1])

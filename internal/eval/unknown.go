@@ -6,12 +6,12 @@ import "slices"
 
 // Unknown returns an unknown value that is lost here, for the given cause, and that may refer to what the given values do.
 func (m *Machine) Unknown(what string, reach ...Value) *Unknown {
-	return m.newUnknown(&Why{Site: m.site, What: what}, reach)
+	return m.newUnknown(&Why{Site: m.site, What: what, observed: m.observer != nil}, reach)
 }
 
 func (m *Machine) newUnknown(why *Why, reach []Value) *Unknown {
-	m.lose(reach...)
-	u := &Unknown{Why: why, serial: m.next()}
+	m.lose(Merged, reach...)
+	u := &Unknown{Why: why, Marks: m.marksFor(reach), serial: m.next()}
 	for _, v := range reach {
 		if mayRefer(v) {
 			u.reach = append(u.reach, v)
@@ -34,18 +34,21 @@ func mayRefer(v Value) bool {
 func (m *Machine) Computed(operands ...Value) *Unknown {
 	for _, v := range operands {
 		if u := m.firstUnknown(v); u != nil {
-			return &Unknown{Why: u.Why, Source: u.Source, serial: m.next()}
+			return &Unknown{Why: u.Why, Source: u.Source, Marks: m.marksFor(operands), serial: m.next()}
 		}
 	}
+	cause := "an operation that toolvet does not follow"
 	if slices.ContainsFunc(operands, func(v Value) bool { _, ok := v.(*Choice); return ok }) {
-		return m.Unknown("a condition that is decided at run time")
+		cause = "a condition that is decided at run time"
 	}
-	return m.Unknown("an operation that toolvet does not follow")
+	u := m.Unknown(cause)
+	u.Marks = m.marksFor(operands)
+	return u
 }
 
 // Derived is like [Machine.Computed], for a result that may be, or refer to, any of the operands.
 func (m *Machine) Derived(operands ...Value) *Unknown {
-	m.lose(operands...)
+	m.lose(Merged, operands...)
 	u := m.Computed(operands...)
 	for _, v := range operands {
 		if mayRefer(v) {

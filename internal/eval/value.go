@@ -69,6 +69,8 @@ type Func struct {
 	Signature *ir.Type // nil for a method of an interface's value
 	Types     []*ir.Type
 	Receiver  Value
+	// Adapts says that it is a builtin which only hands its arguments on, in another form, to the function that is its receiver.
+	Adapts bool
 }
 
 // A Closure is a function literal, with what it has captured.
@@ -107,6 +109,8 @@ type Unknown struct {
 	Source *Source
 	// Watcher, if not nil, is told what becomes of it.
 	Watcher Watcher
+	// Marks has those that an observer put on it, or on what it was computed from.
+	Marks Marks
 
 	reach    []Value // all that it may be, or refer to, that has not escaped
 	settled  *cell   // a flag that is set on the paths where all of reach has escaped after all; it may be nil
@@ -127,6 +131,9 @@ type Why struct {
 	Shared bool
 	// Outcome says that the value is what a call happened to give, and not a setting that someone chooses.
 	Outcome bool
+
+	// observed says that the value came to be in an observed call, and so is no state that calls share.
+	observed bool
 }
 
 // A Source is a field of an unknown struct, or a method of an unknown interface value.

@@ -3,6 +3,7 @@ package framework
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type Input struct {
 	Traced []Traced
 	// NamedElsewhere reports whether any code outside the program may refer to a function.
 	NamedElsewhere func(*ir.Func) bool
+	// WrittenElsewhere reports whether some code that may import the package has text that matches each of some patterns.
+	WrittenElsewhere func(...*regexp.Regexp) bool
 	// SkipHandlers says that nobody will see findings about the package.
 	SkipHandlers bool
 }

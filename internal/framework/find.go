@@ -24,8 +24,8 @@ type Found struct {
 	Open []Open
 	// Traced lists the handlers that were called here.
 	Traced []Traced
-	// Prints lists the writes to standard output that meet a server on it.
-	Prints []entry.Effect
+	// Conflicts lists the effects that meet a transport which does not allow them.
+	Conflicts []entry.Conflict
 	// Neighbours lists the imports in which the package may place a finding.
 	Neighbours []finding.Neighbour
 	// TraceMarked notes what a marked function does. It is nil if the package's code is not evaluated.
@@ -42,7 +42,7 @@ type finder struct {
 	isCommand bool
 
 	entries     []*entry.Entry
-	stray       []entry.Effect
+	conflicts   []entry.Conflict
 	ran         map[*ir.Func]bool // as a root
 	entered     map[*ir.Func]bool // from a root
 	cut         map[*ir.Func]bool // called, but not followed
@@ -81,7 +81,7 @@ func Find(in Input) *Found {
 	f.runDead()
 	return &Found{
 		Entries: f.best(), Covers: slices.Sorted(maps.Keys(f.covers)), Edits: slices.Sorted(maps.Keys(f.edits)),
-		Conversions: f.conversions, Open: f.ownOpen(), Traced: f.traced(), Prints: f.stray,
+		Conversions: f.conversions, Open: f.ownOpen(), Traced: f.traced(), Conflicts: f.conflicts,
 	}
 }
 

@@ -134,7 +134,8 @@ func readGoSDK(r *reader, v eval.Value) {
 		}
 		return e.Fields(r.form.typ, v, nil)
 	}))
-	r.Validated, r.Defaulting = typed, typed
+	r.Validated, r.Defaulting, r.Concurrent = typed, typed, true
+	r.ExactCase = r.env.atLeast(goSDKModule, "v1.3.1")
 	if !r.served { // the generic AddTool may yet derive what is missing
 		why := &eval.Why{Site: m.Site(), What: "a registration that is not seen, which may derive it"}
 		if m.Field(v, "InputSchema") == none {

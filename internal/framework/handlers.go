@@ -2,6 +2,7 @@ package framework
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -17,10 +18,11 @@ import (
 
 // A Traced is a handler that has been called. The packages that import this one need not call it again.
 type Traced struct {
-	Key    TraceKey
-	Tool   string // the key of its entry
-	Prints []entry.Effect
-	Gap    *entry.Gap
+	Key       TraceKey
+	Tool      string // the key of its entry
+	Conflicts []entry.Conflict
+	Footprint *entry.Footprint
+	Gap       *entry.Gap
 }
 
 // A TraceKey tells apart the calls that may come out differently. One registration may be evaluated many times.
@@ -30,27 +32,30 @@ type TraceKey [sha256.Size]byte
 type handlers struct {
 	tracer *handling.Tracer
 	traces map[TraceKey]*trace // those of the imports included
-	// judged has the keys of the tools whose handlers the imports have called.
-	judged map[string]bool
+	// judged has, by the keys of their tools, the handlers that the imports have read to the end.
+	judged map[string]*trace
 	// paired has the handler that each tool of the current root was last seen beside.
 	paired map[*eval.Origin]eval.Value
 }
 
 type trace struct {
-	tool     string
-	handling *entry.Handling // nil if an import has judged it
-	prints   []entry.Effect
-	gap      *entry.Gap
+	tool      string
+	handling  *entry.Handling // nil if an import has judged it
+	conflicts []entry.Conflict
+	footprint *entry.Footprint
+	gap       *entry.Gap
 	// relied is the memory that the handler has captured, and that was taken to stay as it is.
 	relied *eval.Reliance
 }
 
 func (env *env) initHandlers() {
 	env.traces, env.paired = make(map[TraceKey]*trace), make(map[*eval.Origin]eval.Value)
-	env.judged = make(map[string]bool)
+	env.judged = make(map[string]*trace)
 	for _, t := range env.Traced {
-		env.judged[t.Tool] = env.judged[t.Tool] || t.Gap == nil
-		env.traces[t.Key] = &trace{prints: t.Prints, gap: t.Gap, relied: new(eval.Reliance)}
+		env.traces[t.Key] = &trace{conflicts: t.Conflicts, footprint: t.Footprint, gap: t.Gap, relied: new(eval.Reliance)}
+		if t.Gap == nil {
+			env.judged[t.Tool] = env.traces[t.Key]
+		}
 	}
 }
 
@@ -58,7 +63,7 @@ func (env *env) initHandlers() {
 func (env *env) traced() (list []Traced) {
 	for key, t := range env.traces {
 		if t.handling != nil && !t.relied.OnParameter {
-			traced := Traced{Key: key, Tool: t.tool, Prints: withoutPositions(t.prints)}
+			traced := Traced{Key: key, Tool: t.tool, Conflicts: withoutPositions(t.conflicts), Footprint: t.footprint}
 			if t.gap != nil {
 				traced.Gap = &entry.Gap{Key: t.gap.Key, Cause: t.gap.Cause, Place: t.gap.Place}
 			}
@@ -85,8 +90,14 @@ func (env *env) traceHandler(m *eval.Machine, e *entry.Entry, handler eval.Value
 	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
 		e.OpenHandler = true
 	}
-	if env.SkipHandlers || e.Kind != entry.Tool || e.Reason != "" || m.Code(handler) == nil {
+	if env.SkipHandlers || e.Kind != entry.Tool || e.Reason != "" || handler == none {
 		return &trace{relied: new(eval.Reliance)}
+	}
+	if m.Code(handler) == nil {
+		// Wrappers that depend on settings may hide a handler that an import has read.
+		t := cmp.Or(env.judged[e.Key], &trace{relied: new(eval.Reliance), gap: env.unknownHandler(m, handler)})
+		t.applyTo(e)
+		return t
 	}
 	key := traceKey(m, e, handler)
 	t := env.traces[key]
@@ -99,18 +110,29 @@ func (env *env) traceHandler(m *eval.Machine, e *entry.Entry, handler eval.Value
 	return t
 }
 
+// unknownHandler returns the gap for a handler that has no code.
+func (env *env) unknownHandler(m *eval.Machine, handler eval.Value) *entry.Gap {
+	why := m.Cause(handler)
+	if fn, ok := handler.(*eval.Func); ok {
+		why.What = "the function " + eval.ShortName(fn.ID) + ", of a package that is not read"
+	}
+	gap := env.newGap(entry.Handler, why)
+	return &gap
+}
+
 func (env *env) callHandler(m *eval.Machine, e *entry.Entry, handler eval.Value, t *trace) {
 	if env.tracer == nil {
-		env.tracer = handling.NewTracer(m.Program(), env.locate)
+		env.tracer = handling.NewTracer(m.Program(), env.locate, env.WrittenElsewhere)
 	}
-	t.relied = m.Relying(func() { t.handling, t.prints = env.tracer.Trace(m, e, handler) })
-	if t.handling != nil {
-		t.gap = t.handling.Gap
+	t.relied = m.Relying(func() { t.handling = env.tracer.Trace(m, e, handler) })
+	t.conflicts, t.footprint, t.gap = t.handling.Conflicts, t.handling.Footprint, t.handling.Gap
+	if unwrapped := env.judged[e.Key]; unwrapped != nil && t.gap != nil {
+		t.footprint, t.gap = unwrapped.footprint, nil
 	}
 }
 
 func (t *trace) applyTo(e *entry.Entry) {
-	e.Handling = t.handling
+	e.Handling, e.Footprint = t.handling, t.footprint
 	e.SetHandlerGap(t.gap)
 }
 
@@ -124,7 +146,7 @@ func (env *env) retrace(m *eval.Machine, reg *registration) {
 }
 
 // withoutPositions returns effects as a fact can carry them.
-func withoutPositions(effects []entry.Effect) []entry.Effect {
+func withoutPositions(effects []entry.Conflict) []entry.Conflict {
 	effects = slices.Clone(effects)
 	for i := range effects {
 		effects[i].Pos = 0
@@ -181,7 +203,7 @@ func MarkedTracer(in Input) func(*entry.Entry) {
 		if code.Role == ir.MethodFunc {
 			handler.Receiver = m.Unknown("the receiver")
 		}
-		e.Validated, e.Defaulting = true, true
+		e.Validated, e.Defaulting, e.Concurrent = true, true, true
 		env.traceHandler(m, e, handler)
 	}
 }

@@ -125,6 +125,7 @@ func readMCPGo(r *reader, v eval.Value) {
 		}
 	}
 	r.mcpTool(r.env.Encode(m, r.form.typ, tool))
+	r.Concurrent = r.env.atLeast(mcpGoModule, "v0.38.0") // before that, only over HTTP
 	if d, ok := library.Data[*derived](tool.Get(derivedField + "input")); ok {
 		r.Input, r.Handwritten = d.results[schema.Input], false
 	}

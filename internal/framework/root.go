@@ -37,7 +37,7 @@ func (f *finder) run(r root) {
 	f.ran[r.fn], f.running = true, r.fn
 	events, exceeded := f.evaluate(r)
 	if !r.dead {
-		f.stray = append(f.stray, strayPrints(events, f.stray)...)
+		f.conflicts = append(f.conflicts, newConflicts(events, f.conflicts)...)
 	}
 	entries := f.served(events, r)
 	if exceeded != nil {

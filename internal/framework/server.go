@@ -297,13 +297,17 @@ func (env *env) ending(m *eval.Machine, panicked bool) {
 // They keep what they are given, but change none of it. Those with one of the given names serve until the program is done.
 func (env *env) serverPackage(blocking ...string) eval.Builtin {
 	return func(c *eval.Call) eval.Value {
-		var servers []*server
+		// Those that were made out of sight are only known to have some tools, and are not listed here.
+		var servers, given []*server
 		var reach []eval.Value
 		for _, arg := range c.Args {
 			switch arg.(type) {
 			case *eval.Closure, *eval.Func:
 				env.keep(c.Machine, arg)
 			case *eval.Native, *eval.Unknown, *eval.Choice:
+				if s := env.strangers[arg]; s != nil {
+					given = append(given, s)
+				}
 				c.Reachable(func(v eval.Value) {
 					if s, ok := library.Data[*server](v); ok {
 						servers, reach = append(servers, s), append(reach, v)
@@ -321,10 +325,16 @@ func (env *env) serverPackage(blocking ...string) eval.Builtin {
 				c.Store(s.serving, eval.True)
 			}
 		}
+		if isStateless(c) && env.refusesElicitation(c, false) { // it is given a function, which may return any server
+			env.noteConflicts(c.Machine, env.servers, entry.Elicits, entry.ElicitsAndGoesOn)
+		}
 		if slices.Contains(blocking, name) {
-			madeForStdio := slices.ContainsFunc(servers, func(s *server) bool { return s.onStdio })
-			if madeForStdio || servesOnStdio(c, name) {
-				env.noteStrayPrints(c.Machine, servers)
+			onStdio := slices.ContainsFunc(servers, func(s *server) bool { return s.onStdio }) || servesOnStdio(c, name)
+			if onStdio {
+				env.noteStrayPrints(c.Machine, slices.Concat(servers, given))
+			}
+			if env.refusesElicitation(c, onStdio) {
+				env.noteConflicts(c.Machine, slices.Concat(servers, given), entry.Elicits, entry.ElicitsAndGoesOn)
 			}
 			doubtOwnWriter(c, servers)
 			env.serve(c.Machine, servers, false)

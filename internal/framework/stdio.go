@@ -12,19 +12,23 @@ import (
 
 // This file finds the writes to standard output in a program that serves MCP on it.
 
-// A print is a write to standard output outside any handler.
+// A printCall is a write to standard output outside any handler.
 type printCall struct {
 	entry.Effect
-
 	done *eval.Pointer // it has happened on the current path
 }
 
-// A strayPrint is the event that a write to standard output meets a server on it.
-type strayPrint entry.Effect
+// A conflict is the event that an effect meets a transport which does not allow it.
+type conflict entry.Conflict
 
 // watchStdout notes each write to standard output.
 func (env *env) watchStdout() {
 	env.Define("os", map[string]eval.Builtin{"Stdout": func(*eval.Call) eval.Value { return handling.Stdout }})
+	env.model.Assigning = func(m *eval.Machine, owner *ir.Type, field string, v eval.Value) {
+		if handling.IsChildStdout(m, owner, field, v) {
+			env.notePrint(m, handling.GivesChildStdout)
+		}
+	}
 	env.model.Builtin = func(id string) eval.Builtin {
 		usual := env.Builtin(id)
 		if !handling.MayPrint(id) {
@@ -32,9 +36,7 @@ func (env *env) watchStdout() {
 		}
 		return func(c *eval.Call) eval.Value {
 			if what := handling.Print(c); what != "" && !c.Observing() {
-				p := printCall{entry.Effect{Spot: env.locate(c.Site(), c.Stack()), What: what}, c.Flag()}
-				c.Store(p.done, eval.True)
-				env.prints = append(env.prints, p)
+				env.notePrint(c.Machine, what)
 			}
 			if usual == nil {
 				return c.Unfollowed()
@@ -42,6 +44,12 @@ func (env *env) watchStdout() {
 			return usual(c)
 		}
 	}
+}
+
+func (env *env) notePrint(m *eval.Machine, what string) {
+	p := printCall{entry.Effect{Spot: env.locate(m.Site(), m.Stack()), What: what}, m.Flag()}
+	m.Store(p.done, eval.True)
+	env.prints = append(env.prints, p)
 }
 
 // servesOnStdio reports whether a call that serves does so on standard output.
@@ -68,29 +76,37 @@ func servesOnStdio(c *eval.Call, name string) (stdio bool) {
 // noteStrayPrints is told that some servers start to serve on standard output.
 func (env *env) noteStrayPrints(m *eval.Machine, servers []*server) {
 	for _, p := range env.prints {
-		// One that depends on a setting may belong to another of the program's modes.
-		if done := m.Load(p.done); m.May(done, true) && m.ByChance(done) {
+		// A print that depends on a setting may belong to another of the program's modes. A setting names what a child runs.
+		done := m.Load(p.done)
+		if m.May(done, true) && (m.ByChance(done) || p.What == handling.GivesChildStdout) {
 			p.Pos = cmp.Or(p.Pos, env.nearest(m.Stack(), m.Site()))
-			m.Emit(strayPrint(p.Effect))
+			m.Emit(conflict{Effect: p.Effect, Kind: entry.Prints})
 		}
 	}
+	env.noteConflicts(m, servers, entry.Prints)
+}
+
+// noteConflicts is told that some servers start to serve on a transport which does not allow some kinds of effect.
+func (env *env) noteConflicts(m *eval.Machine, servers []*server, kinds ...entry.ConflictKind) {
 	for _, s := range servers {
 		for _, reg := range s.held(m) {
-			for _, p := range reg.trace.prints {
-				p.Pos = cmp.Or(p.Pos, reg.entry.Pos, env.nearest(m.Stack(), m.Site()))
-				m.Emit(strayPrint(p))
+			for _, c := range reg.trace.conflicts {
+				if slices.Contains(kinds, c.Kind) {
+					c.Pos = cmp.Or(c.Pos, reg.entry.Pos, env.nearest(m.Stack(), m.Site()))
+					m.Emit(conflict(c))
+				}
 			}
 		}
 	}
 }
 
-// strayPrints returns the writes among some events that are not among those known.
-func strayPrints(events []eval.Event, known []entry.Effect) (list []entry.Effect) {
+// newConflicts returns the conflicts among some events that are not among those known.
+func newConflicts(events []eval.Event, known []entry.Conflict) (list []entry.Conflict) {
 	for _, event := range events {
-		p, ok := event.(strayPrint)
-		same := func(other entry.Effect) bool { return other.Place == p.Place }
-		if ok && p.Pos.IsValid() && !slices.ContainsFunc(known, same) && !slices.ContainsFunc(list, same) {
-			list = append(list, entry.Effect(p))
+		c, ok := event.(conflict)
+		same := func(other entry.Conflict) bool { return other.Place == c.Place }
+		if ok && c.Pos.IsValid() && !slices.ContainsFunc(known, same) && !slices.ContainsFunc(list, same) {
+			list = append(list, entry.Conflict(c))
 		}
 	}
 	return list

@@ -247,7 +247,7 @@ func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 			e.Tentative = true
 			env.doubt(e, why)
 		}
-		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt && !m.Observing() && !env.judged[e.Key] {
+		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt && !m.Observing() && env.judged[e.Key] == nil {
 			env.traceHandler(m, e, handler)
 		}
 		env.account(m, s.Origin, &sighting{s.Origin, e, sourceOf(name)})

@@ -1,6 +1,7 @@
 package handling
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,34 +22,22 @@ func (s *subject) checkArguments() {
 			}
 			s.checkType(a)
 		case strings.HasPrefix(key, "_"): // by convention, a client adds it, and the model is not to know of it
-		case s.input.closed && !s.middlewareWords[key]:
+		case strings.Contains(key, ".") && s.input.properties[key[:strings.IndexByte(key, '.')]] != nil: // a member of an open object
+		case s.input.closed && !s.middleware.keys[key] && !a.overwritten:
 			undeclared = append(undeclared, a)
 		}
 	}
 	// After a read that cannot work, the rest of the handler may not have been reached.
-	if s.has(entry.WrongType, entry.ImpossibleType) && !s.general.succeeds {
+	misreads := s.has(entry.WrongType, entry.ImpossibleType)
+	if misreads && !s.general.succeeds {
 		return
 	}
 	needed := s.checkNeeds(undeclared)
 	s.checkUndeclared(undeclared, needed)
 	s.checkPanics()
-	if !s.general.lost && s.general.succeeds {
-		s.checkUnread()
-	}
-}
-
-func (s *subject) checkUnread() {
-	// What a handler reads once it has an argument of the type that it expects, the general call has not seen.
-	if s.has(entry.WrongType, entry.ImpossibleType) {
-		return
-	}
-	for _, name := range s.input.names {
-		p := s.input.properties[name]
-		// A constant tells a handler nothing, and a header is for a proxy to read.
-		servesOthers := p.schema.Get("const") != nil || p.schema.Get("x-mcp-header") != nil || s.middlewareWords[name]
-		if s.general.values[name].reads == nil && !servesOthers {
-			s.report(entry.HandlerProblem{Code: entry.NeverRead, Key: name})
-		}
+	s.checkUnapplied()
+	if !s.general.lost && s.general.succeeds && !misreads {
+		s.checkUses()
 	}
 }
 
@@ -66,7 +55,7 @@ func (s *subject) checkType(a *argument) {
 		// A helper that tries many types is best named by the one that JSON has.
 		i = max(0, slices.IndexFunc(a.assertions, func(asserted assertion) bool { return containsType(everyType, asserted.typ) }))
 	}
-	if a.assertions == nil || slices.ContainsFunc(a.assertions, fits) || s.middlewareWords[a.key] {
+	if a.assertions == nil || slices.ContainsFunc(a.assertions, fits) || s.middleware.keys[a.key] {
 		return
 	}
 	problem := s.problem(entry.WrongType, a.key, a.readBefore(a.assertions[i].spot))
@@ -95,7 +84,7 @@ func (a *argument) readBefore(use spot) spot {
 func (s *subject) checkNeeds(undeclared []*argument) (needed []string) {
 	candidates := slices.Clone(undeclared)
 	for _, key := range s.general.asked {
-		if p := s.input.properties[key]; p != nil && !p.required && !s.middlewareWords[key] {
+		if p := s.input.properties[key]; p != nil && !p.required && !s.middleware.keys[key] {
 			candidates = append(candidates, s.general.values[key])
 		}
 	}
@@ -103,7 +92,8 @@ func (s *subject) checkNeeds(undeclared []*argument) (needed []string) {
 		return nil
 	}
 	least := s.call(scenario{required: present, optional: absent, undeclared: absent})
-	if s.checkDefaults(least); !least.cannotSucceed() {
+	s.checkDefaults(least)
+	if !least.cannotSucceed() {
 		return nil
 	}
 	for _, a := range s.mayBeNeeded(candidates) {
@@ -111,15 +101,37 @@ func (s *subject) checkNeeds(undeclared []*argument) (needed []string) {
 		if !without.cannotSucceed() {
 			continue
 		}
-		switch needed = append(needed, a.key); {
+		needed = append(needed, a.key)
+		// Other arguments may make the handler panic too, each in its own place.
+		isOwnPanic := func(at spot) bool {
+			return slices.ContainsFunc(a.assertions, func(asserted assertion) bool { return asserted.is(at) })
+		}
+		switch i := slices.IndexFunc(without.panics, isOwnPanic); {
 		case s.input.properties[a.key] == nil:
-		case without.panics == nil:
-			s.report(s.problem(entry.OptionalNeeded, a.key, a.reads[0]))
-		case !s.has(entry.PanicsIfOmitted):
+		case i >= 0:
+			s.report(s.problem(entry.PanicsIfOmitted, a.key, a.readBefore(without.panics[i])))
+		case without.panics != nil && !s.general.panicsAt(without.panics[0]) || len(without.panics) == 1 && a.assertions == nil:
 			s.report(s.problem(entry.PanicsIfOmitted, a.key, a.readBefore(without.panics[0])))
+		default:
+			s.report(s.problem(entry.OptionalNeeded, a.key, a.reads[0]))
 		}
 	}
+	if needed == nil && least.panics == nil && undeclared == nil && !s.saysOneOf() {
+		s.report(entry.HandlerProblem{Code: entry.NeedsSomeOptional})
+	}
 	return needed
+}
+
+// oneOf matches the words by which a description says that a call needs some of its optional arguments.
+var oneOf = regexp.MustCompile(`(?i)\b(one of|either|at least|exactly one|mutually|unless|instead|alternativ\w+|must|required|requires|needed|otherwise)\b|\b(provide|specify|pass|give|supply|use)\b.*\bor\b|\bby \S+ or\b`)
+
+func (s *subject) saysOneOf() bool {
+	if !s.tool.Known("description") || oneOf.MatchString(s.tool.Description) {
+		return true
+	}
+	return slices.ContainsFunc(s.input.names, func(name string) bool {
+		return oneOf.MatchString(s.input.properties[name].schema.Get("description").Str())
+	})
 }
 
 // checkUndeclared reports the arguments that are read and not declared, less those that are there only for old callers.
@@ -169,70 +181,14 @@ func (s *subject) isAliasOrRefused(a *argument, full scenario, without *run) boo
 	if slices.ContainsFunc(s.input.names, isAlternative) {
 		return true
 	}
-	full.key, full.given = a.key, filled
+	full.key, full.given, full.isConstant = a.key, filled, true
 	with := s.call(full)
-	displaces := slices.ContainsFunc(s.input.names, func(name string) bool { return without.values[name].reads != nil && with.values[name].reads == nil })
-	return displaces || with.cannotSucceed() && without.succeeds
-}
-
-// checkPanics reports the first way in which the arguments make the handler panic, valid calls before others.
-func (s *subject) checkPanics() {
-	if s.has(entry.PanicsIfOmitted) || s.panicsOn(entry.PanicsIfOmitted, absent, false) || s.checkNoArguments() {
-		return
+	if !with.cannotSucceed() {
+		return slices.ContainsFunc(s.input.names, func(name string) bool { return without.values[name].reads != nil && with.values[name].reads == nil })
 	}
-	if !s.tool.Validated {
-		_ = s.panicsOn(entry.PanicsIfMissing, absent, true) || s.panicsOn(entry.PanicsIfMistyped, mistyped, true) || s.panicsOn(entry.PanicsIfMistyped, mistyped, false)
-	}
-}
-
-// panicsOn looks among the required or the optional arguments for one that makes a bare assertion panic, and reports whether it found one.
-func (s *subject) panicsOn(code entry.HandlerCode, given presence, required bool) bool {
-	for _, key := range s.general.asked {
-		a, p := s.general.values[key], s.input.properties[key]
-		bare := slices.DeleteFunc(slices.Clone(a.assertions), func(asserted assertion) bool {
-			// The general call has tried the argument's absence, but no other type.
-			isRuledOut := given == absent && !s.general.exceeded && !s.general.panicsAt(asserted.spot) || s.guarded[asserted.place()] && a.isTestedBefore(asserted)
-			return asserted.checked || asserted.afterLoss && code != entry.PanicsIfOmitted || isRuledOut
-		})
-		if len(bare) == 0 || p == nil || p.required != required || s.middlewareWords[key] || code == entry.PanicsIfOmitted && !s.input.plain {
-			continue
-		}
-		r := s.call(scenario{required: present, key: key, given: given})
-		if i := slices.IndexFunc(bare, func(asserted assertion) bool { return r.panicsAt(asserted.spot) }); i >= 0 {
-			s.report(s.problem(code, key, a.readBefore(bare[i].spot)))
-			return true
-		}
-		for _, asserted := range bare {
-			s.guarded[asserted.place()] = s.guarded[asserted.place()] || given == mistyped && !r.exceeded && a.isTestedBefore(asserted)
-		}
-	}
-	return false
-}
-
-// isTestedBefore reports whether the call that makes a bare assertion also makes a checked one.
-func (a *argument) isTestedBefore(bare assertion) bool {
-	return slices.ContainsFunc(a.assertions, func(other assertion) bool { return other.checked && other.stack == bare.stack })
-}
-
-// checkNoArguments tries a request that has no arguments at all, and reports whether it found a fault.
-func (s *subject) checkNoArguments() bool {
-	at, isValid := s.general.unpacking, !s.input.requiresAny() && s.input.plain
-	// An invalid call is right to fail, and only an assertion can make it panic.
-	if at == nil || !isValid && (s.tool.Validated || !s.general.assertsArguments) {
-		return false
-	}
-	empty := scenario{required: absent, optional: absent, undeclared: absent}
-	none := empty
-	none.noArguments = true
-	switch r := s.call(none); {
-	case r.panicsAt(*at):
-		s.report(s.problem(entry.PanicsWithNone, "", *at))
-	case isValid && r.cannotSucceed() && s.call(empty).succeeds:
-		s.report(s.problem(entry.FailsWithNone, "", *at))
-	default:
-		return false
-	}
-	return true
+	// It may be only that constant which is refused.
+	full.isConstant = false
+	return without.succeeds && s.call(full).cannotSucceed()
 }
 
 // mayBeNeeded rules out arguments in groups, which takes fewer calls: if a call succeeds without a group, it needs none of it.

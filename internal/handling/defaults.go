@@ -17,6 +17,8 @@ import (
 
 type defaults struct {
 	standIns []standIn
+	// sent has the zeros that are written out in a request or a result: in the general call, in place of an argument.
+	sent []sentZero
 }
 
 // A standIn is a constant that was seen at a spot: in the general call, as an alternative to an argument.
@@ -29,7 +31,7 @@ type standIn struct {
 }
 
 func (r *run) noteDefaults(at spot, values []eval.Value, alone bool) {
-	if !r.input.hasDefaults || r.tool.Defaulting || r.m.Stack() == nil || r.m.Stack().Func.Unit.Library {
+	if !r.input.hasDefaults || r.tool.Defaulting || r.inLibrary() {
 		return
 	}
 	for _, v := range values {
@@ -43,7 +45,7 @@ func (r *run) noteDefaults(at spot, values []eval.Value, alone bool) {
 				r.noteDefaults(at, items, false)
 			}
 		case *eval.Const, eval.Zero:
-			if !r.scenario.general {
+			if !r.isGeneral {
 				r.standIns = append(r.standIns, standIn{at: at, value: eval.AsConst(v)})
 			}
 		case *eval.Choice:
@@ -54,7 +56,7 @@ func (r *run) noteDefaults(at spot, values []eval.Value, alone bool) {
 
 // noteComputed is told of values that a number or a text is made from.
 func (r *run) noteComputed(values []eval.Value) {
-	if !r.input.hasDefaults || !r.scenario.general {
+	if !r.input.hasDefaults || !r.isGeneral {
 		return
 	}
 	var visit func(eval.Value)
@@ -120,7 +122,9 @@ func (s *subject) checkDefaults(least *run) {
 				break
 			}
 			// A zero is most often handed on, for a service to apply its own default. False cannot be told from a choice.
-			if isChoice := candidate.alone && value.IsFalse(); other == nil && (!eval.IsZero(candidate.value) || isChoice) {
+			isChoice := candidate.alone && value.IsFalse()
+			standsForAbsence := eval.IsZero(candidate.value) && !isChoice || candidate.value.Int < 0 || candidate.value.Float < 0
+			if other == nil && !standsForAbsence {
 				other = &candidate
 			}
 		}

@@ -1,15 +1,17 @@
 package handling
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file finds what a handler does to the world. The standard functions here must be among those that package lower notes.
+// This file finds what a handler does to the world that it should not: a change by a read-only tool, a print, and a race.
 
 var (
 	fileChanges = []string{"os.Remove", "os.RemoveAll", "os.WriteFile", "os.Create", "os.Rename", "os.Truncate", "io/ioutil.WriteFile"}
@@ -18,60 +20,70 @@ var (
 	// requestMakers has the index of the method among the arguments of each function that makes an HTTP request.
 	requestMakers = map[string]int{"net/http.NewRequest": 0, "net/http.NewRequestWithContext": 1}
 
-	mutationIDs = slices.Concat(fileChanges, scratchPlaces, []string{"net/http.NewRequest", "net/http.NewRequestWithContext"})
+	changingCommand = regexp.MustCompile(`^(\S*/)?(rm|rmdir|mv|unlink|shred|truncate|kill|pkill|chmod|chown|` +
+		`git (push|commit|reset|clean|rm)|kubectl (delete|apply|patch|scale)|docker (rm|rmi|kill|stop))\b`)
+	changingStatement = regexp.MustCompile(`(?i)^\s*(DELETE|UPDATE|DROP|TRUNCATE|ALTER)\b`)
 )
 
 type effectsSeen struct {
-	// mayAct says that the run has met, or passed over, something that may be an effect.
-	mayAct      bool
 	usesScratch bool
-	prints      []entry.Effect
 	mutations   []entry.Effect
-	// guarded has the calls that have tested a setting, on which all that they do next may depend.
-	guarded map[*eval.Stack]bool
+	// debugging has the calls that have tested a setting for debugging, on which all that they do next may depend.
+	debugging []*eval.Stack
+	// synchronizes says that the run has taken a lock, or used a channel.
+	synchronizes bool
+
+	reach
+	controls map[effect.Kind][]string
 }
 
-// traceEffects notes a change that every successful call of a read-only tool makes, and returns the handler's prints.
-func (s *subject) traceEffects() []entry.Effect {
-	if !s.general.mayAct {
-		return nil
-	}
-	r := s.call(scenario{required: present, effects: true})
-	if s.tool.ReadOnly() && r.mutations != nil && r.succeeds && !r.usesScratch {
-		if barred := s.call(scenario{required: present, effects: true, barred: true}); barred.cannotSucceed() && barred.mutations != nil {
-			s.found.Mutation = &barred.mutations[0]
-		}
-	}
-	return r.prints
+func (s *subject) effectAt(at spot, what string) entry.Effect {
+	return entry.Effect{Spot: s.locate(at.site, at.stack), What: what, Path: at.path()}
 }
 
+// noteEffect is told of each call.
 func (r *run) noteEffect(c *eval.Call) {
-	effect := func(what string) entry.Effect {
-		r.mayAct = true
-		e := entry.Effect{Spot: r.locate(c.Site(), c.Stack()), What: what, Tool: r.tool.Name}
-		for stack := c.Stack(); stack != nil; stack = stack.Caller {
-			e.Path = append(e.Path, stack.Func.Name)
-		}
-		slices.Reverse(e.Path)
-		e.Path = slices.Compact(e.Path)
-		return e
+	if !r.isGeneral && !r.barred {
+		return
 	}
 	r.usesScratch = r.usesScratch || slices.Contains(scratchPlaces, c.ID)
-	if what := mutation(c); what != "" && r.tool.ReadOnly() {
-		if r.mutations = append(r.mutations, effect(what)); r.barred {
+	if f, acts := effect.Of(c.ID); acts {
+		r.addKind(kindOfCall(c, f))
+		r.noteMutation(c, f)
+	}
+	if what := Print(c); what != "" && r.isGeneral && !r.speculating && !r.isDebugging(c.Stack()) {
+		r.notePrint(what)
+	}
+}
+
+func (r *run) notePrint(what string) {
+	conflict := entry.Conflict{Effect: r.effectAt(here(r.m), what), Kind: entry.Prints, Entry: r.tool.Label()}
+	if !slices.ContainsFunc(r.found.Conflicts, func(other entry.Conflict) bool { return other.Place == conflict.Place }) {
+		r.found.Conflicts = append(r.found.Conflicts, conflict)
+	}
+}
+
+func kindOfCall(c *eval.Call, f effect.Function) effect.Kind {
+	if isReadOnly := c.ID == "os.OpenFile" && eval.IsZero(c.Arg(1)); isReadOnly {
+		return effect.ReadsFile
+	}
+	return f.Kind
+}
+
+func (r *run) noteMutation(c *eval.Call, f effect.Function) {
+	if !r.tool.ReadOnly() {
+		return
+	}
+	if what := r.mutation(c, f); what != "" {
+		r.mutations = append(r.mutations, r.effectAt(here(r.m), what))
+		if r.barred {
 			c.Exit()
 		}
 	}
-	if what := Print(c); what != "" && !r.isGuarded(c.Stack()) {
-		e := effect(what)
-		if !slices.ContainsFunc(r.prints, func(other entry.Effect) bool { return other.Place == e.Place }) {
-			r.prints = append(r.prints, e)
-		}
-	}
 }
 
-// mutation says how a call changes the world, or returns "".
-func mutation(c *eval.Call) string {
+// mutation says how a call changes the world, or returns "". A POST or an INSERT may only be a search, or a note of the read.
+func (r *run) mutation(c *eval.Call, f effect.Function) string {
 	if slices.Contains(fileChanges, c.ID) {
 		return "calls " + eval.ShortName(c.ID)
 	}
@@ -80,25 +92,87 @@ func mutation(c *eval.Call) string {
 			return "sends " + method
 		}
 	}
+	switch {
+	case f.Operand == effect.None:
+	case f.Kind == effect.Command:
+		line, _ := eval.Text(c.Resolve(c.Arg(f.Operand)))
+		for _, item := range c.Items(c.Arg(f.Operand + 1)).List {
+			word, _ := eval.Text(item.Value)
+			line += " " + word
+		}
+		if command := changingCommand.FindString(line); command != "" && !strings.Contains(line, "dry-run") && !strings.Contains(line, " -0") {
+			return "runs " + command
+		}
+	case f.Kind == effect.Database:
+		text, _ := eval.Text(c.Resolve(c.Arg(f.Operand)))
+		if statement := changingStatement.FindString(text); statement != "" {
+			return "runs the statement " + strings.ToUpper(strings.TrimSpace(statement))
+		}
+	}
 	return ""
 }
 
-// noteCondition notes that the current call has tested a setting, such as a flag for debugging. A test for nil is none.
-func (r *run) noteCondition(test *ir.Node, outcome eval.Value) {
-	if !r.effects || eval.AsConst(r.m.Resolve(outcome)) != nil {
+// checkMutation finds a change that every successful call of a read-only tool makes.
+func (s *subject) checkMutation() {
+	if r := s.general; r.mutations == nil || !r.succeeds || r.usesScratch {
 		return
 	}
-	testsNil := test.Op == ir.OpBinary && (test.Type.Kind == ir.Interface || test.Type.Kind == ir.Pointer)
-	callsOwnCode := func(n *ir.Node) bool { return n.Op == ir.OpCall && len(n.Args) <= 2 }
-	if testsNil || !r.m.BySetting(outcome) && !callsOwnCode(test) {
-		return
+	if barred := s.call(scenario{required: present, deep: true, barred: true}); barred.cannotSucceed() && barred.mutations != nil {
+		s.found.Mutation = &barred.mutations[0]
 	}
-	if r.guarded == nil {
-		r.guarded = make(map[*eval.Stack]bool)
-	}
-	r.guarded[r.m.Stack()] = true
 }
 
-func (r *run) isGuarded(stack *eval.Stack) bool {
-	return stack != nil && (r.guarded[stack] || r.isGuarded(stack.Caller))
+// mayConflict reports whether a function may have an effect that is judged here.
+func (r *run) mayConflict(fn *ir.Func) bool {
+	reach := r.reachOf(fn)
+	return reach.conflicts || reach.mutates && r.tool.ReadOnly()
+}
+
+// settingName matches the names of the settings that say whether, or where, a program prints.
+var settingName = regexp.MustCompile(`(?i)debug|verbos|trace|tracing|quiet|silent|level|stdio|stdout|transport|mode|interactive|terminal|tty|cli$|mcp|print|output|log`)
+
+// noteSetting notes that the current call has tested a setting for debugging. A local variable has no name to go by.
+func (r *run) noteSetting(test *ir.Node, outcome eval.Value) {
+	if !r.isGeneral || r.inLibrary() || eval.AsConst(r.m.Resolve(outcome)) != nil || slices.Contains(r.debugging, r.m.Stack()) {
+		return
+	}
+	isNamed, isSetting := false, false
+	for n := range test.Preorder() {
+		switch n.Op {
+		case ir.OpField, ir.OpGlobal, ir.OpFunc, ir.OpMethod, ir.OpString:
+			isNamed, isSetting = true, isSetting || settingName.MatchString(ir.LastName(n.Text))
+		default:
+		}
+	}
+	testsNil := test.Op == ir.OpBinary && (test.Type.Kind == ir.Interface || test.Type.Kind == ir.Pointer)
+	if (isSetting || !isNamed && !testsNil && r.m.BySetting(outcome)) && r.m.MarksOf(outcome) == nil {
+		r.debugging = append(r.debugging, r.m.Stack())
+	}
+}
+
+func (r *run) isDebugging(stack *eval.Stack) bool {
+	return stack != nil && (slices.Contains(r.debugging, stack) || r.isDebugging(stack.Caller))
+}
+
+var locks = regexp.MustCompile(`\.(Lock|TryLock|Acquire|CompareAndSwap)$`)
+
+func (r *run) noteLock(id string) {
+	r.synchronizes = r.synchronizes || r.isGeneral && locks.MatchString(id)
+}
+
+// noteMapWrite is told of a change to a map. Two at once end the process, which no recovery can prevent.
+func (r *run) noteMapWrite(mp eval.Value) {
+	if r.isGeneral && r.tool.Concurrent && !r.synchronizes && !r.inLibrary() && !r.middleware.locks && !r.runsOnce() && r.m.Outlives(mp) {
+		r.note(entry.SharedMap, "", here(r.m), "", "")
+	}
+}
+
+// runsOnce reports whether the current code is run by a sync.Once.
+func (r *run) runsOnce() bool {
+	for stack := r.m.Stack(); stack != nil; stack = stack.Caller {
+		if strings.HasPrefix(stack.Func.Name, "sync_Once") {
+			return true
+		}
+	}
+	return false
 }

@@ -10,10 +10,11 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
-// An input is the top level of a tool's input schema.
+// An input is a tool's input schema, as far as that is objects inside objects.
 type input struct {
-	names      []string
-	properties map[string]*property
+	// names has the properties at the top, and keys those and the paths of their members, as in "page.size".
+	names, keys []string
+	properties  map[string]*property // by key
 	// closed says that every argument that a model is told of is among the properties.
 	closed bool
 	// plain says that "required" is all that makes a call need an argument.
@@ -27,6 +28,9 @@ type property struct {
 	required bool
 	// fallback is the default keyword's value, and promised that or else the default that the description states.
 	fallback, promised *jsontree.Value
+	// parent is the key of the object that it is a member of, and members has the names of its own.
+	parent  string
+	members []string
 }
 
 func readInput(tool *entry.Entry) *input {
@@ -42,17 +46,25 @@ func readInput(tool *entry.Entry) *input {
 	others := root.Get("additionalProperties")
 	in.plain = whole && !has("$ref", "allOf", "anyOf", "oneOf", "if", "dependentRequired", "dependentSchemas", "dependencies", "minProperties")
 	in.closed = in.plain && !has("patternProperties") && (others == nil || others.IsFalse())
-	required := root.Required()
-	for _, m := range root.Get("properties").Pairs() {
-		p := &property{schema: m.Value, required: required[m.Key]}
+	in.names = in.addProperties(root, "", whole)
+	return in
+}
+
+// addProperties adds those of an object, and returns their names.
+func (in *input) addProperties(object *jsontree.Value, parent string, whole bool) (names []string) {
+	required := object.Required()
+	for _, m := range object.Get("properties").Pairs() {
+		p := &property{schema: m.Value, required: required[m.Key], parent: parent}
 		if whole {
 			p.types, p.fallback = typesOf(m.Value), m.Value.Get("default")
 			p.promised = cmp.Or(p.fallback, statedDefault(m.Value))
 		}
 		in.hasDefaults = in.hasDefaults || p.promised != nil
-		in.names, in.properties[m.Key] = append(in.names, m.Key), p
+		key := jsontree.JoinPath(parent, m.Key)
+		names, in.keys, in.properties[key] = append(names, m.Key), append(in.keys, key), p
+		p.members = in.addProperties(m.Value, key, whole)
 	}
-	return in
+	return names
 }
 
 // typesOf returns the JSON types that a schema allows, less null, or nil if it does not limit them.
@@ -69,12 +81,17 @@ func typesOf(s *jsontree.Value) []string {
 	return slices.DeleteFunc(slices.Clone(types), func(name string) bool { return name == "null" })
 }
 
-// nameFor returns the property that encoding/json would put in a field with the given key, or else that key.
-func (in *input) nameFor(key string) string {
-	if i := slices.IndexFunc(in.names, func(name string) bool { return strings.EqualFold(name, key) }); i >= 0 && in.properties[key] == nil {
-		return in.names[i]
+// keyFor returns the key of the argument that a decoder puts in a field of the given name, in the object with the key parent.
+func (in *input) keyFor(parent, field string, exactCase bool) string {
+	names := in.names
+	if parent != "" {
+		names = in.properties[parent].members
 	}
-	return key
+	i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, field) })
+	if i >= 0 && !exactCase && !slices.Contains(names, field) {
+		field = names[i]
+	}
+	return jsontree.JoinPath(parent, field)
 }
 
 func (in *input) requiresAny() bool {

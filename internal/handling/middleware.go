@@ -1,6 +1,8 @@
 package handling
 
 import (
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,47 +22,102 @@ var interceptors = []string{
 	"github.com/modelcontextprotocol/go-sdk/mcp.MethodHandler",
 }
 
-// middlewareWords returns the strings in a program's middleware, and the JSON names in its structs.
-// Any of them may be an argument that it reads or supplies, so that the handler need not.
-func middlewareWords(program *eval.Program) map[string]bool {
-	const maxDepth = 3
-	words, seen := make(map[string]bool), make(map[*ir.Func]bool)
-	var gather func(root *ir.Node, depth int)
-	gatherFrom := func(fn *ir.Func, depth int) {
-		if fn != nil && !fn.Unit.Library && !seen[fn] && depth <= maxDepth {
-			seen[fn] = true
-			gather(fn.Code().Body, depth)
-		}
-	}
-	gather = func(root *ir.Node, depth int) {
-		for n := range root.Preorder() {
-			switch n.Op {
-			case ir.OpString:
-				words[n.Text] = true
-			case ir.OpField:
-				if field := n.Type.Field(n.Text); field != nil && strings.Contains(field.Tag, `json:"`) && n.Type.Name != "CallToolParams" {
-					words[jsonName(field)] = program.Has(n.Type.Package) && !program.Unit(n.Type.Package).Library || n.Type.Name == "" || words[jsonName(field)]
-				}
-			case ir.OpFunc, ir.OpGlobal:
-				gatherFrom(program.Func(n.Text), depth+1)
-			default:
-			}
-		}
-	}
+// middleware is what a program's middleware may do for its handlers.
+type middleware struct {
+	// keys has the arguments that it may read or supply, so that a handler need not.
+	keys map[string]bool
+	// convertsErrors says that it makes results that are errors, and locks that it may run one call at a time.
+	convertsErrors, locks bool
+	// writtenElsewhere searches the files of the packages that may import this one, and add middleware of their own.
+	writtenElsewhere func(...*regexp.Regexp) bool
+}
+
+var (
+	declaresMiddleware = regexp.MustCompile(`ToolHandlerMiddleware|ToolHandlerFunc\) \w*\.?ToolHandlerFunc|AddBeforeCallTool|\bMethodHandler\b`)
+	makesErrorResult   = regexp.MustCompile(`NewToolResultError|IsError\b[:=] |\.SetError\(`)
+	touchesArguments   = regexp.MustCompile(`^(Raw)?Arguments$|^(Get|Require|Bind)(Raw)?(Arguments|String|Int|Float|Bool)|^Parse(String|Int|Float|Bool|Argument)`)
+)
+
+func (mw *middleware) mayReadElsewhere(key string) bool {
+	return mw.writtenElsewhere(declaresMiddleware, regexp.MustCompile(`"`+regexp.QuoteMeta(key)+`[",]`))
+}
+
+func (mw *middleware) mayConvertErrors() bool {
+	return mw.convertsErrors || mw.writtenElsewhere(declaresMiddleware, makesErrorResult)
+}
+
+func readMiddleware(program *eval.Program, writtenElsewhere func(...*regexp.Regexp) bool) *middleware {
+	mw := &middleware{keys: make(map[string]bool), writtenElsewhere: writtenElsewhere}
 	for _, id := range interceptors {
 		for _, user := range program.Users(id) {
 			// A function that only installs middleware may declare the tools too, whose words are not the middleware's.
 			for _, part := range middlewareIn(program, user) {
-				gather(part, 0)
+				search := &middlewareSearch{middleware: mw, program: program, seen: make(map[*ir.Func]bool)}
+				search.visit(part)
+				for _, word := range search.words {
+					mw.keys[word] = mw.keys[word] || search.touchesArguments
+				}
 			}
 		}
 	}
-	return words
+	return mw
 }
 
-func jsonName(field *ir.Field) string {
-	_, rest, _ := strings.Cut(field.Tag, `json:"`)
-	return rest[:strings.IndexAny(rest+`"`, `,"`)]
+// A middlewareSearch goes through one piece of middleware, and all that it calls.
+type middlewareSearch struct {
+	*middleware
+	program *eval.Program
+	seen    map[*ir.Func]bool
+	// words has its strings and the JSON names in its structs, less those that it only logs.
+	words            []string
+	touchesArguments bool
+}
+
+func (s *middlewareSearch) visit(n *ir.Node) {
+	if n == nil {
+		return
+	}
+	switch n.Op {
+	case ir.OpString:
+		s.words = append(s.words, n.Text)
+	case ir.OpField:
+		s.touchesArguments = s.touchesArguments || touchesArguments.MatchString(n.Text)
+		if field := n.Type.Field(n.Text); field != nil && s.isUserType(n.Type) {
+			name, _, _ := strings.Cut(reflect.StructTag(field.Tag).Get("json"), ",")
+			s.words = append(s.words, name)
+		}
+	case ir.OpStruct:
+		s.convertsErrors = s.convertsErrors || slices.Contains(n.Keys, "IsError")
+	case ir.OpClosure:
+		s.visit(n.Func.Code().Body)
+	case ir.OpCall:
+		if id := n.Args[0].Text; isLog(id) || makesError.MatchString(id) {
+			return
+		}
+	case ir.OpFunc, ir.OpGlobal:
+		s.visitMention(n.Text)
+	case ir.OpUnknown:
+		s.locks = s.locks || strings.Contains(n.Text, "channel")
+	default:
+	}
+	for _, arg := range n.Args {
+		s.visit(arg)
+	}
+}
+
+func (s *middlewareSearch) visitMention(id string) {
+	name := ir.LastName(id)
+	s.touchesArguments = s.touchesArguments || touchesArguments.MatchString(name)
+	s.convertsErrors = s.convertsErrors || strings.HasPrefix(name, "NewToolResultError") || name == "SetError"
+	s.locks = s.locks || locks.MatchString(id)
+	if fn := s.program.Func(id); fn != nil && !fn.Unit.Library && !s.seen[fn] {
+		s.seen[fn] = true
+		s.visit(fn.Code().Body)
+	}
+}
+
+func (s *middlewareSearch) isUserType(t *ir.Type) bool {
+	return t.Name == "" || s.program.Has(t.Package) && !s.program.Unit(t.Package).Library
 }
 
 // middlewareIn returns the parts of a function that are middleware: all of it if it returns some, and else what it hands to an interceptor.

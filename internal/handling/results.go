@@ -1,6 +1,7 @@
 package handling
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,50 +21,76 @@ func (r *run) judge(results eval.Value) {
 		}
 		return m.Extract(results, i)
 	}
-	r.Losing([]eval.Value{results})
-	var noError eval.Value = eval.True
-	if len(types) > 0 && types[len(types)-1].Name == "error" {
-		noError = m.IsZeroValue(result(len(types) - 1))
+	noError := r.hasNoError(results, r.signature)
+	if m.May(noError, false) {
+		r.noteRawErrors()
 	}
 	m.If(noError, func() eval.Value {
-		if len(types) == 0 || !isResult(types[0]) {
+		isProtocol := len(types) > 0 && isResult(types[0])
+		for i, t := range types {
+			if r.isGeneral && t.Name != "error" && (i > 0 || !isProtocol) {
+				r.keep(r.holdingsOf(result(i)), result(i))
+			}
+		}
+		if !isProtocol {
 			r.succeeds = true
 			return nil
 		}
 		isTyped := len(types) == 3 // go-sdk then makes the structured content from the second
-		for _, v := range m.Alternatives(result(0)) {
-			if _, made := v.(*eval.Pointer); made {
-				for _, s := range m.Alternatives(m.Load(v)) {
-					r.judgeResult(s, isTyped)
-				}
-			} else if isTyped || !eval.IsZero(v) {
-				r.succeeds = true
-			}
-		}
-		if isTyped && r.succeeds && r.scenario.general && (types[1].Kind == ir.Interface || r.tool.Output == nil) {
+		r.judgeResults(result(0), isTyped)
+		if isTyped && r.succeeds && r.isGeneral && (types[1].Kind == ir.Interface || r.tool.Output == nil) {
 			r.judgeStructured(m.Box(types[1], result(1)), r.start())
 		}
 		return nil
 	}, func() eval.Value { return nil })
 }
 
-// start returns the spot of the handler itself.
-func (s *subject) start() spot {
-	code := s.m.Code(s.handler)
-	return spot{site: eval.Site{Func: code, Pos: code.Pos}}
+// hasNoError returns the boolean that says whether the results of a function have no error among them.
+func (r *run) hasNoError(results eval.Value, signature *ir.Detail) eval.Value {
+	switch last := len(signature.Results) - 1; {
+	case last < 0 || signature.Results[last].Name != "error":
+		return eval.True
+	case last == 0:
+		return r.m.IsZeroValue(results)
+	default:
+		return r.m.IsZeroValue(r.m.Extract(results, last))
+	}
+}
+
+// judgeResults judges each CallToolResult that a pointer may lead to.
+func (r *run) judgeResults(pointer eval.Value, isTyped bool) {
+	for _, v := range r.m.Alternatives(pointer) {
+		_, isMade := v.(*eval.Pointer)
+		switch {
+		case isMade:
+			for _, s := range r.m.Alternatives(r.m.Load(v)) {
+				r.judgeResult(s, isTyped)
+			}
+		case isTyped || !eval.IsZero(v):
+			r.succeeds = true
+			r.use(v)
+		default:
+			r.noteNoResult()
+		}
+	}
 }
 
 func (r *run) judgeResult(v eval.Value, isTyped bool) {
 	m := r.m
 	isError := m.Field(v, "IsError")
-	r.succeeds = r.succeeds || m.May(isError, false)
+	if m.May(isError, false) {
+		r.succeeds = true
+		if r.isGeneral {
+			r.keep(r.holdingsOf(v), v)
+		}
+	}
 	s, ok := v.(*eval.Struct)
-	if !ok || s.Origin == nil || m.May(isError, true) || !r.scenario.general {
+	if !ok || s.Origin == nil || m.May(isError, true) || !r.isGeneral {
 		return
 	}
 	content := m.Items(s.Get("Content")).List
 	for _, item := range content {
-		if at, ok := r.texts[r.textOf(item.Value)]; ok && len(content) == 1 {
+		if at, ok := r.texts[r.textOf(item.Value)]; ok && len(content) == 1 && !validates.MatchString(r.tool.Name+" "+r.tool.Description) {
 			r.note(entry.ErrorAsSuccess, "", at, "", "")
 			return
 		}
@@ -80,6 +107,9 @@ func (r *run) judgeResult(v eval.Value, isTyped bool) {
 		r.note(entry.TextOnly, "", at, "", "")
 	}
 }
+
+// validates matches the name or the description of a tool whose work is to find errors, so that to tell of one is a success.
+var validates = regexp.MustCompile(`(?i)^(\w+_)?(check|validate|verify|lint|test|ping|diagnose|compile|parse)|\b(whether|validates|valid)\b|health|status`)
 
 func isEmptyStruct(t *ir.Type) bool {
 	return t.Kind == ir.Struct && len(t.Detail().Fields) == 0 && !hasOwnForm(t)

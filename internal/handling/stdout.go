@@ -68,3 +68,12 @@ func redirectsStdout(program *eval.Program) bool {
 		return false
 	})
 }
+
+// GivesChildStdout is the wording of a child process that inherits standard output.
+const GivesChildStdout = "a child process is given standard output"
+
+// IsChildStdout reports whether an assignment to a field hands standard output to a child process.
+func IsChildStdout(m *eval.Machine, owner *ir.Type, field string, v eval.Value) bool {
+	isOutput := (field == "Stdout" || field == "Stderr") && owner.QualifiedName() == "os/exec.Cmd"
+	return isOutput && IsStdout(m, v) && !redirectsStdout(m.Program())
+}

@@ -19,13 +19,15 @@ type errorTexts struct {
 }
 
 func (r *run) noteError(t *ir.Type, v eval.Value) {
-	if t.Name == "error" && r.scenario.general && !r.m.May(r.m.IsZeroValue(v), true) {
+	if t.Name == "error" && r.isGeneral && !r.m.May(r.m.IsZeroValue(v), true) {
 		r.errors = append(r.errors, r.m.Alternatives(v)...)
 	}
 }
 
-func (r *run) errorText() eval.Value {
+// errorText returns a string that tells of an error, and that is made of the given values.
+func (r *run) errorText(parts []eval.Value) eval.Value {
 	u := r.something()
+	u.Marks = r.relabel(r.m.MarksOf(parts...), label.derived)
 	if r.texts == nil {
 		r.texts = make(map[eval.Value]spot)
 	}
@@ -33,8 +35,8 @@ func (r *run) errorText() eval.Value {
 	return u
 }
 
-func (r *run) errorMethod() eval.Value {
-	return &eval.Native{Data: eval.Builtin(func(*eval.Call) eval.Value { return r.errorText() })}
+func (r *run) errorMethod(receiver []eval.Value) eval.Value {
+	return &eval.Native{Data: eval.Builtin(func(*eval.Call) eval.Value { return r.errorText(receiver) })}
 }
 
 // partialSuccess matches text that reports an error beside something that worked.
@@ -61,43 +63,78 @@ func (r *run) textFrom(parts []eval.Value) eval.Value {
 	if _, startsWithError := r.texts[parts[0]]; !tellsOfError || !startsKnown && !startsWithError || slices.ContainsFunc(words, partialSuccess.MatchString) {
 		return nil
 	}
-	return r.errorText()
+	return r.errorText(parts)
 }
 
 var verb = regexp.MustCompile(`%[-+# 0-9.]*[^-+# 0-9.]`)
 
 // format makes a call of package fmt.
 func (r *run) format(c *eval.Call, proceed func() eval.Value) eval.Value {
+	name := ir.LastName(c.ID)
+	held := r.holdingsOf(c.Args...)
+	switch {
+	case strings.HasPrefix(name, "Fprint") && isBuilder(c.Resolve(c.Arg(0))):
+		text := r.m.Call(&eval.Func{ID: "fmt.S" + name[1:]}, c.Args[1:]...)
+		return r.m.Invoke(c.Arg(0), "WriteString", text)
+	case strings.HasPrefix(name, "Fprint") && isStandardError(c.Resolve(c.Arg(0))):
+		r.noteLogged(c.Args)
+		return c.Result()
+	case !strings.HasPrefix(name, "Sprint"):
+		return r.handOver(c, held)
+	}
 	operands, exact := c.Items(c.Arg(len(c.Args) - 1)).Exact()
-	if !strings.HasPrefix(c.ID, "fmt.Sprint") || !exact || r.holdingsOf(c.Args...).decoded {
-		r.Losing(c.Args)
-		if strings.HasPrefix(c.ID, "fmt.Fprint") {
-			c.Escape(c.Arg(0))
-			return c.Result()
-		}
-		return proceed()
+	r.muted = true
+	if !exact || held.decoded {
+		return r.printWhole(c, held)
 	}
 	var layout eval.Value = eval.String(strings.Repeat("%v", len(operands)))
-	if c.ID == "fmt.Sprintf" {
+	if name == "Sprintf" {
 		layout = c.Arg(0)
 	}
 	if text := r.textFrom(append([]eval.Value{layout}, operands...)); text != nil {
 		return text
 	}
+	r.noteVerbs(layout, operands)
+	if slices.ContainsFunc(operands, func(v eval.Value) bool { return r.argumentsIn(v) != nil }) {
+		proceed = func() eval.Value { return c.Result() } // to format each of the types that an argument may have would teach nothing
+	}
+	return r.assemble(r.layOut(layout, operands), proceed)
+}
+
+func isBuilder(writer eval.Value) bool {
+	boxed, ok := writer.(*eval.Interface)
+	return ok && slices.Contains([]string{"*strings.Builder", "*bytes.Buffer"}, boxed.Type.ID())
+}
+
+func isStandardError(writer eval.Value) bool {
+	boxed, ok := writer.(*eval.Interface)
+	if !ok {
+		return false
+	}
+	file, ok := boxed.Value.(*eval.Unknown)
+	return ok && strings.Contains(file.Why.What, "os.Stderr")
+}
+
+// printWhole returns text that has all the arguments, or all the members of one, in it.
+func (r *run) printWhole(c *eval.Call, held holdings) eval.Value {
+	if r.isGeneral {
+		r.keep(held)
+	}
+	return r.m.WithMarks(r.relabel(r.m.MarksOf(c.Args...), label.derived), func() eval.Value { return c.Result() })
+}
+
+// noteVerbs is told of the operands of a layout.
+func (r *run) noteVerbs(layout eval.Value, operands []eval.Value) {
 	text, _ := eval.Text(layout)
 	verbs := slices.DeleteFunc(verb.FindAllString(text, -1), func(v string) bool { return v == "%%" })
 	for i, operand := range operands {
 		if len(verbs) != len(operands) || verbs[i] != "%T" {
-			r.Losing([]eval.Value{operand})
+			r.holdingsOf(operand).noteHandedOn()
 		}
-		if len(verbs) == len(operands) && verbs[i] == "%v" && r.scenario.general {
+		if len(verbs) == len(operands) && verbs[i] == "%v" && r.isGeneral {
 			r.noteExponent(text, operand)
 		}
 	}
-	if slices.ContainsFunc(operands, func(v eval.Value) bool { return r.argumentsIn(v) != nil }) {
-		return c.Result() // to format each of the types that an argument may have would teach nothing
-	}
-	return proceed()
 }
 
 var (

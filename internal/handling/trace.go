@@ -2,6 +2,7 @@ package handling
 
 import (
 	"go/token"
+	"regexp"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/bounds"
@@ -15,27 +16,27 @@ import (
 type Tracer struct {
 	program *eval.Program
 	// locate gives a site its place and its nearest position.
-	locate func(eval.Site, *eval.Stack) entry.Spot
-
-	// printing and mutating have the functions that may lead to each kind of effect.
-	printing, mutating map[string]bool
-	middlewareWords    map[string]bool
+	locate     func(eval.Site, *eval.Stack) entry.Spot
+	middleware *middleware
+	reaches    map[*ir.Func]*reach
+	small      map[*ir.Func]bool
+	branches   map[*ir.Node]branchKind
 	// guarded has the bare assertions that a test in their own function has been seen to protect. Many tools share a helper.
 	guarded map[codePlace]bool
 }
 
-// NewTracer returns a tracer for a program.
-func NewTracer(program *eval.Program, locate func(eval.Site, *eval.Stack) entry.Spot) *Tracer {
+// NewTracer returns a tracer for a program. The last function reports whether some file of
+// the module that is no part of the program has text that matches each of some patterns.
+func NewTracer(program *eval.Program, locate func(eval.Site, *eval.Stack) entry.Spot, writtenElsewhere func(...*regexp.Regexp) bool) *Tracer {
 	return &Tracer{
-		program: program, locate: locate, middlewareWords: middlewareWords(program), guarded: make(map[codePlace]bool),
-		printing: program.Reaching(append(slices.Clip(plainPrints), StdoutID)), mutating: program.Reaching(mutationIDs),
+		program: program, locate: locate, middleware: readMiddleware(program, writtenElsewhere), guarded: make(map[codePlace]bool),
+		reaches: make(map[*ir.Func]*reach), small: make(map[*ir.Func]bool), branches: make(map[*ir.Node]branchKind),
 	}
 }
 
-// A subject is one tool with its handler.
+// A subject is one entry with its handler.
 type subject struct {
 	*Tracer
-
 	m       *eval.Machine
 	tool    *entry.Entry
 	handler eval.Value
@@ -46,19 +47,21 @@ type subject struct {
 	output    *jsontree.Value
 
 	general *run
-	found   *entry.Handling
+	// followed has the helpers that the general call has followed, though they are not given the arguments as a whole.
+	followed map[*ir.Func]bool
+	found    *entry.Handling
 }
 
-// Trace returns what a handler does, and where it may write to standard output. It returns nil if the handler's code is not known.
-func (t *Tracer) Trace(m *eval.Machine, tool *entry.Entry, handler eval.Value) (*entry.Handling, []entry.Effect) {
+// Trace returns what a handler does. Its code must be known.
+func (t *Tracer) Trace(m *eval.Machine, tool *entry.Entry, handler eval.Value) *entry.Handling {
 	handler = Unboxed(m, handler)
-	if m.Code(handler) == nil {
-		return nil, nil
+	s := &subject{
+		Tracer: t, m: m, tool: tool, handler: handler, signature: m.Signature(handler).Detail(), input: readInput(tool),
+		followed: make(map[*ir.Func]bool), found: new(entry.Handling),
 	}
-	s := &subject{Tracer: t, m: m, tool: tool, handler: handler, signature: m.Signature(handler).Detail(), input: readInput(tool), found: new(entry.Handling)}
-	if len(s.input.names) > bounds.Properties.Limit {
+	if len(s.input.properties) > bounds.Properties.Limit {
 		s.giveUp(s.start(), bounds.Properties.String())
-		return s.found, nil
+		return s.found
 	}
 	if GivesHandler(m.Signature(handler)) {
 		s.indirect, s.signature = true, s.signature.Results[0].Detail()
@@ -66,11 +69,15 @@ func (t *Tracer) Trace(m *eval.Machine, tool *entry.Entry, handler eval.Value) (
 	if tool.Known("output_schema") {
 		s.output = jsontree.FromRaw(tool.OutputSchema)
 	}
-	s.general = s.call(scenario{general: true})
+	s.general = s.call(scenario{isGeneral: true})
 	s.found.Succeeds = !s.general.cannotSucceed()
 	s.checkArguments()
+	s.checkOptionalParts()
+	s.checkMutation()
+	s.checkElicitation()
 	s.found.Problems = append(s.found.Problems, s.general.problems...)
-	return s.found, s.traceEffects()
+	s.found.Footprint = s.general.footprint()
+	return s.found
 }
 
 // A spot is a site, with the calls that led to it.
@@ -81,14 +88,30 @@ type spot struct {
 
 func here(m *eval.Machine) spot { return spot{m.Site(), m.Stack()} }
 
+// start returns the spot of the handler itself.
+func (s *subject) start() spot {
+	code := s.m.Code(s.handler)
+	return spot{site: eval.Site{Func: code, Pos: code.Pos}}
+}
+
 type codePlace struct {
 	fn  *ir.Func
 	pos token.Pos
 }
 
-func (at spot) place() codePlace { return codePlace{at.site.Func, at.site.Pos} }
-
+func (at spot) place() codePlace   { return codePlace{at.site.Func, at.site.Pos} }
 func (at spot) is(other spot) bool { return at.place() == other.place() }
+
+// path returns the names of the user's functions that lead to a spot, outermost first.
+func (at spot) path() (names []string) {
+	for stack := at.stack; stack != nil; stack = stack.Caller {
+		if !stack.Func.Unit.Library {
+			names = append(names, stack.Func.Name)
+		}
+	}
+	slices.Reverse(names)
+	return slices.Compact(names)
+}
 
 func (s *subject) problem(code entry.HandlerCode, key string, at spot) entry.HandlerProblem {
 	return entry.HandlerProblem{Code: code, Key: key, Spot: s.locate(at.site, at.stack)}
@@ -96,7 +119,8 @@ func (s *subject) problem(code entry.HandlerCode, key string, at spot) entry.Han
 
 // giveUp notes the first reason why the handler is not read to its end.
 func (s *subject) giveUp(at spot, cause string) {
-	if where := s.locate(at.site, at.stack); s.found.Gap == nil {
+	if s.found.Gap == nil {
+		where := s.locate(at.site, at.stack)
 		s.found.Gap = &entry.Gap{Key: entry.Handler, Cause: cause, Place: where.Place, Pos: where.Pos}
 	}
 }
@@ -107,21 +131,7 @@ func (s *subject) has(codes ...entry.HandlerCode) bool {
 	return slices.ContainsFunc(s.found.Problems, func(p entry.HandlerProblem) bool { return slices.Contains(codes, p.Code) })
 }
 
-func isRequest(t *ir.Type) bool {
-	t = t.Deref()
-	isAliased := t.Name == "ServerRequest" && len(t.Args) == 1 && t.Args[0].Deref().Name == "CallToolParamsRaw"
-	return t.Kind == ir.Struct && (t.Name == "CallToolRequest" || isAliased)
-}
-
-func isResult(t *ir.Type) bool { return t.Deref().Name == "CallToolResult" }
-
-// IsHandler reports whether a type is that of an MCP server's handler of any tool.
-func IsHandler(t *ir.Type) bool {
-	d := t.Detail()
-	return t.Kind == ir.Signature && len(d.Params) == 2 && isRequest(d.Params[1]) && len(d.Results) == 2 && isResult(d.Results[0])
-}
-
-// GivesHandler reports whether a type is that of a function which returns such a handler.
-func GivesHandler(t *ir.Type) bool {
-	return len(t.Detail().Results) == 1 && IsHandler(t.Detail().Results[0])
+// isBlamed reports whether a problem with an argument has been reported.
+func (s *subject) isBlamed(key string) bool {
+	return slices.ContainsFunc(s.found.Problems, func(p entry.HandlerProblem) bool { return p.Key == key })
 }

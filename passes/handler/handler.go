@@ -3,7 +3,6 @@ package handler
 import (
 	_ "embed"
 	"fmt"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
@@ -31,13 +29,16 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 			continue
 		}
 		for _, p := range e.Handling.Problems {
-			if others.excuse(e, p) {
+			text, level := word(e, p)
+			if text == "" || others.excuse(e, p) {
 				continue
 			}
-			text, level := word(e, p)
 			f := finding.About(e, "%s", text).At(p.Spot)
-			if p.Code == entry.NeverRead {
+			switch field := e.Input.FieldAt(p.Key); {
+			case p.Code == entry.NeverRead:
 				f = aboutArgument(e, p.Key, text)
+			case p.Code == entry.NoEffect && field != nil:
+				f = finding.AboutField(e, field, "%s, so the model's value is ignored; use it, or remove it", noEffect(p))
 			}
 			// A marked function may be registered too, and a tool may be evaluated from several roots.
 			findings = append(findings, f.As(level).Once(fmt.Sprint(e.Name, p.Code, p.Key)))
@@ -48,10 +49,8 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 
 // aboutArgument returns a finding at the field or option that declares an argument.
 func aboutArgument(e *entry.Entry, key, text string) finding.Finding {
-	if e.Input != nil {
-		if i := slices.IndexFunc(e.Input.Fields, func(f *schema.Field) bool { return f.Parent == nil && f.Name == key }); i >= 0 {
-			return finding.AboutField(e, e.Input.Fields[i], "%s", text)
-		}
+	if f := e.Input.FieldAt(key); f != nil {
+		return finding.AboutField(e, f, "%s", text)
 	}
 	return finding.AboutProperty(e, key, text)
 }
@@ -62,13 +61,10 @@ type neighbours struct {
 	declaredReads map[entry.Read]bool
 	// declared has the properties of each tool, in any of its variants.
 	declared map[[2]string]bool
-	// unread counts the tools that never read each property, and judged those that were traced.
-	unread map[string]int
-	judged map[string]bool
 }
 
 func survey(entries []*entry.Entry) *neighbours {
-	n := &neighbours{make(map[entry.Read]bool), make(map[[2]string]bool), make(map[string]int), make(map[string]bool)}
+	n := &neighbours{make(map[entry.Read]bool), make(map[[2]string]bool)}
 	for _, e := range entries {
 		for _, name := range properties(e) {
 			n.declared[[2]string{e.Name, name}] = true
@@ -79,12 +75,6 @@ func survey(entries []*entry.Entry) *neighbours {
 		for _, read := range e.Handling.Reads {
 			n.declaredReads[read] = true
 		}
-		for _, p := range e.Handling.Problems {
-			if p.Code == entry.NeverRead && !n.judged[e.Name] {
-				n.unread[p.Key]++
-			}
-		}
-		n.judged[e.Name] = true
 	}
 	return n
 }
@@ -98,9 +88,6 @@ func (n *neighbours) excuse(e *entry.Entry, p entry.HandlerProblem) bool {
 		return n.declared[[2]string{e.Name, p.Key}] || shared && nearestUnread(e, p.Key) == ""
 	case entry.UndeclaredNeeded:
 		return n.declared[[2]string{e.Name, p.Key}]
-	case entry.NeverRead:
-		// What every tool declares and none reads is for middleware that is out of sight.
-		return e.MCP && len(n.judged) > 1 && n.unread[p.Key] == len(n.judged)
 	default:
 		return false
 	}

@@ -13,6 +13,7 @@ import (
 const neverRead = "is never read, so the model's value is ignored; read it, or remove it"
 
 // word returns the text of a problem, which continues a sentence that starts with the tool, and its level.
+// The text is empty for a problem that another check reports.
 func word(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
 	warn := func(format string, args ...any) (string, finding.Level) {
 		return fmt.Sprintf(format, args...), finding.Warning
@@ -51,6 +52,21 @@ func word(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
 		return fail("fails without the argument %q, which its schema says is optional; require it, or give it a default", p.Key)
 	case entry.OtherDefault:
 		return warn("takes %s when the argument %q is left out, but its schema gives the default %s; make them agree", p.Have, p.Key, p.Want)
+	case entry.NoEffect:
+		return warn("has the argument %q, which %s, so the model's value is ignored; use it, or remove it", p.Key, noEffect(p))
+	case entry.DefaultUnapplied:
+		return warn("sends a zero when the argument %q is left out, though its schema gives the default %s, which the server does not apply; apply it in the handler", p.Key, p.Want)
+	case entry.NeedsSomeOptional:
+		return warn("fails on every call that has only its required arguments; require what it needs, or say in the description that one of them must be given")
+	case entry.Unbounded:
+		if strings.Contains(p.Have, ".Must") {
+			return fail("gives the argument %q to %s, which panics on text that it cannot parse; call the function that returns an error", p.Key, p.Have)
+		}
+		return fail("uses the argument %q for %s, and neither the schema nor the code bounds it, so a large or negative number panics; check it first", p.Key, p.Have)
+	case entry.SharedMap:
+		return fail("writes to a map that outlives the call, with no lock, so two calls at once end the process; guard it with a sync.Mutex")
+	case entry.FollowsNil:
+		return fail("panics when a request has no %s, which a client may leave out; test it for nil", p.Key)
 	case entry.TextOnly:
 		return fail("has an output schema but succeeds with text alone, which clients reject; return structured content too")
 	case entry.ResultNotObject:
@@ -65,8 +81,16 @@ func word(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
 		return warn("has struct{} for its output, so clients that prefer structured content show {} in place of its text; use any, and return nil")
 	case entry.ErrorAsSuccess:
 		return warn("returns the text of an error as a success, so the client cannot tell that the call failed; mark the result as an error")
+	default:
+		return "", finding.Warning
 	}
-	return "", finding.Warning
+}
+
+func noEffect(p entry.HandlerProblem) string {
+	if p.Have == "" {
+		return "is read, but changes no call that succeeds"
+	}
+	return "reaches only " + p.Have
 }
 
 func hint(e *entry.Entry, key string) string {

@@ -184,7 +184,8 @@ func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.
 	for _, c := range lib.Code {
 		in.Units = append(in.Units, c.Unit)
 	}
-	in.NamedElsewhere = (&outsiders{pass: pass, units: in.Units}).mention
+	others := &outsiders{pass: pass, units: in.Units}
+	in.NamedElsewhere, in.WrittenElsewhere = others.mention, others.match
 	for _, v := range lib.Versions {
 		in.Versions[v.Module] = v.Version
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
-// outsiders are the Go files of a command's module that are no part of the command:
+// outsiders are the Go files of a module that are no part of one package's program:
 // those of other commands and libraries, and those for other platforms. No pass has parsed them.
 type outsiders struct {
 	pass  *analysis.Pass
@@ -22,16 +23,38 @@ type outsiders struct {
 
 	isRead bool
 	texts  [][]byte
+	// matching has the texts that match a pattern, and those that come before it in a search.
+	matching map[*regexp.Regexp][][]byte
 	// unreadable says that some may be missing, so that nothing can be ruled out.
 	unreadable bool
 }
 
 // mention reports whether any of them has a function's name in its text. That errs only towards "it is used".
 func (o *outsiders) mention(fn *ir.Func) bool {
-	if !o.isRead {
-		o.isRead, o.unreadable = true, o.read() != nil
-	}
+	o.readOnce()
 	return o.unreadable || slices.ContainsFunc(o.texts, func(text []byte) bool { return bytes.Contains(text, []byte(fn.Name)) })
+}
+
+// match reports whether one of them that may import the package has text that matches each pattern.
+func (o *outsiders) match(patterns ...*regexp.Regexp) bool {
+	if o.pass.Pkg.Name() == "main" {
+		return false
+	}
+	o.readOnce()
+	texts := o.texts
+	for _, pattern := range patterns {
+		if o.matching[pattern] == nil {
+			o.matching[pattern] = slices.DeleteFunc(append([][]byte{}, texts...), func(text []byte) bool { return !pattern.Match(text) })
+		}
+		texts = o.matching[pattern]
+	}
+	return len(texts) > 0
+}
+
+func (o *outsiders) readOnce() {
+	if !o.isRead {
+		o.isRead, o.unreadable, o.matching = true, o.read() != nil, make(map[*regexp.Regexp][][]byte)
+	}
 }
 
 func (o *outsiders) read() error {

@@ -55,7 +55,7 @@ func run(pass *analysis.Pass) (any, error) {
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
 		lib.Traced, lib.Open = append(lib.Traced, found.Traced...), append(lib.Open, found.Open...)
 	}
-	if found.Entries != nil || found.Prints != nil || declared.Markers != nil || pass.Pkg.Name() == "main" {
+	if found.Entries != nil || found.Conflicts != nil || declared.Markers != nil || pass.Pkg.Name() == "main" {
 		found.Neighbours = lib.neighbours(pass)
 	}
 	if isProgram && declared.Markers != nil {

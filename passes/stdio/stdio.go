@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/passes/export"
@@ -20,10 +21,13 @@ var Analyzer = check.Once[tag]("stdio", doc, export.Analyzer, find)
 
 func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
-	for _, p := range pkg.Prints {
+	for _, p := range pkg.Conflicts {
+		if p.Kind != entry.Prints {
+			continue
+		}
 		when := "before the program serves MCP on it"
-		if p.Tool != "" {
-			when = fmt.Sprintf("in the handler of tool %q, while the program serves MCP on it", p.Tool)
+		if p.Entry != "" {
+			when = "in the handler of " + p.Entry + ", while the program serves MCP on it"
 		}
 		message := fmt.Sprintf("%s %s, so the client reads a line that is no message; use standard error", p.What, when)
 		findings = append(findings, finding.Finding{Level: finding.Error, Message: message}.At(p.Spot).Once(p.Place.String()))

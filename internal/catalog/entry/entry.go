@@ -45,6 +45,8 @@ type Entry struct {
 	MCP           bool      // it is served over MCP
 	Validated     bool      // the framework checks arguments against the input schema
 	Defaulting    bool      // it also fills in the schema's defaults
+	ExactCase     bool      // it decodes an argument only into a field whose key has the same case
+	Concurrent    bool      // it may run several calls at once
 	Partial       bool      // its input schema lacks parts that are not known
 	Handwritten   bool      // its input schema is not derived from a type
 	Indescribable bool      // the framework has no place for a description
@@ -56,6 +58,8 @@ type Entry struct {
 	Via []Place
 	// Handling is nil if the handler is not known, or if a package that this one imports has judged it.
 	Handling *Handling
+	// Footprint is nil if the handler is not known.
+	Footprint *Footprint
 	// Lacking has, by path, the keywords of a partial input that are not known. "" stands for any.
 	Lacking map[string][]string
 	// Properties has, by path, where the properties of a handwritten input are written.

@@ -46,7 +46,7 @@ func (g Gap) Explain() string {
 func (e *Entry) SetHandlerGap(gap *Gap) {
 	e.Gaps = slices.DeleteFunc(slices.Clone(e.Gaps), func(g Gap) bool { return g.Key == Handler })
 	if gap != nil {
-		e.Gaps = append(e.Gaps, Gap{Key: Handler, Cause: gap.Cause, Place: cmp.Or(gap.Place, e.Place()), Pos: cmp.Or(gap.Pos, e.Pos)})
+		e.Gaps = append(e.Gaps, Gap{Key: Handler, Cause: gap.Cause, Place: cmp.Or(gap.Place, e.Place()), Open: gap.Open, Pos: cmp.Or(gap.Pos, e.Pos)})
 	}
 }
 

@@ -56,6 +56,8 @@ type Record struct {
 	Handler string      `json:"handler,omitempty"`
 	Server  string      `json:"server,omitempty"`
 	Gaps    []entry.Gap `json:"gaps,omitempty"`
+
+	Footprint *entry.Footprint `json:"footprint,omitempty"`
 }
 
 // NewRecord returns the record of an entry.
@@ -70,7 +72,7 @@ func NewRecord(e *entry.Entry) (*Record, error) {
 	}
 	return &Record{
 		Kind: e.Kind, Name: e.Name, Marked: e.Marked(), Place: e.Place(), Entry: data[:len(data)-1],
-		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Server: e.Server, Gaps: gaps,
+		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Server: e.Server, Gaps: gaps, Footprint: e.Footprint,
 	}, nil
 }
 
@@ -98,8 +100,8 @@ type Package struct {
 	Covers, Edits []string
 	Ignores       []finding.Ignore
 	Neighbours    []finding.Neighbour
-	// Prints lists the writes to standard output in a program that serves MCP on it.
-	Prints []entry.Effect
+	// Conflicts lists the effects that meet a transport which does not allow them.
+	Conflicts []entry.Conflict
 	// MarkerFindings are the faults of directives, which are found as they are read.
 	MarkerFindings []finding.Finding
 

@@ -10,8 +10,10 @@ import (
 	"github.com/toolvet/toolvet/passes/generated"
 	"github.com/toolvet/toolvet/passes/graph"
 	"github.com/toolvet/toolvet/passes/handler"
+	"github.com/toolvet/toolvet/passes/injection"
 	"github.com/toolvet/toolvet/passes/jsontype"
 	"github.com/toolvet/toolvet/passes/portability"
+	"github.com/toolvet/toolvet/passes/protocol"
 	"github.com/toolvet/toolvet/passes/schematag"
 	"github.com/toolvet/toolvet/passes/sdkschema"
 	"github.com/toolvet/toolvet/passes/signature"
@@ -39,6 +41,8 @@ type Check struct {
 	// Analyzer is the check, if it takes no options. Otherwise New makes it.
 	Analyzer *analysis.Analyzer
 	New      func(Options) (*analysis.Analyzer, error)
+	// OnceALine says that the packages whose tools share a faulty line have one finding between them, if the driver sees them all.
+	OnceALine bool
 }
 
 // Marker is the name of the check that comes before all those in [Others]. It
@@ -61,6 +65,8 @@ var Others = []Check{
 		return a, a.Flags.Set("server", o.Server)
 	}},
 	fixed(handler.Analyzer),
+	{Name: "protocol", Analyzer: protocol.Analyzer, OnceALine: true},
+	{Name: "injection", Analyzer: injection.Analyzer, OnceALine: true},
 	fixed(stdio.Analyzer),
 	fixed(annotations.Analyzer),
 	fixed(graph.Analyzer),

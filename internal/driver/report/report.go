@@ -39,7 +39,8 @@ type jsonFix struct {
 }
 
 type jsonEdit struct {
-	Start int    `json:"start"` // byte offsets in the finding's file
+	File  string `json:"file,omitempty"` // if it is not the finding's
+	Start int    `json:"start"`          // in bytes
 	End   int    `json:"end"`
 	New   string `json:"new"`
 }
@@ -55,7 +56,11 @@ func JSON(w io.Writer, findings []driver.Finding, dir string) error {
 		if f.Fix != nil {
 			item.Fix = &jsonFix{Message: f.Fix.Message}
 			for _, edit := range f.Fix.Edits {
-				item.Fix.Edits = append(item.Fix.Edits, jsonEdit{edit.Start.Offset, edit.End.Offset, edit.Text})
+				written := jsonEdit{Start: edit.Start.Offset, End: edit.End.Offset, New: edit.Text}
+				if edit.Start.Filename != f.Position.Filename {
+					written.File = filepath.ToSlash(load.Relative(edit.Start.Filename, dir))
+				}
+				item.Fix.Edits = append(item.Fix.Edits, written)
 			}
 		}
 		list = append(list, item)

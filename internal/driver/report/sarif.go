@@ -138,9 +138,14 @@ func fixesOf(f driver.Finding, files sources, dir string) []sarifFix {
 	if f.Fix == nil {
 		return nil
 	}
-	change := sarifChange{ArtifactLocation: artifact(f.Fix.Edits[0].Start, dir)}
+	var changes []sarifChange
 	for _, edit := range f.Fix.Edits {
-		change.Replacements = append(change.Replacements, sarifReplacement{files.region(edit.Start, edit.End), sarifText{edit.Text}})
+		location := artifact(edit.Start, dir)
+		i := slices.IndexFunc(changes, func(c sarifChange) bool { return c.ArtifactLocation == location })
+		if i < 0 {
+			i, changes = len(changes), append(changes, sarifChange{ArtifactLocation: location})
+		}
+		changes[i].Replacements = append(changes[i].Replacements, sarifReplacement{files.region(edit.Start, edit.End), sarifText{edit.Text}})
 	}
-	return []sarifFix{{escape(f.Fix.Message), []sarifChange{change}}}
+	return []sarifFix{{escape(f.Fix.Message), changes}}
 }

@@ -34,6 +34,7 @@ func New() *Library {
 	l.installFormatting()
 	l.installTemplates()
 	l.installReflection()
+	l.installReflectValues()
 	l.installJSON()
 	return l
 }

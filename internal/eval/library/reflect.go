@@ -3,6 +3,7 @@ package library
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -21,7 +22,7 @@ func (l *Library) TypeValue(m *eval.Machine, t *ir.Type) eval.Value {
 	return l.types[t.ID()]
 }
 
-// installReflection describes reflect.Type. Of a reflect.Value it knows only the type.
+// installReflection describes reflect.Type.
 func (l *Library) installReflection() {
 	builtins := map[string]eval.Builtin{
 		"TypeFor": func(c *eval.Call) eval.Value { return l.TypeValue(c.Machine, c.Type(0)) },
@@ -80,31 +81,19 @@ func (l *Library) installReflection() {
 		if f.Type == nil {
 			return nil
 		}
-		var pkgPath eval.Value = eval.Zero{}
-		if !f.Exported {
-			pkgPath = Something(c)
-		}
-		return new(eval.Struct).With("Name", c.Made(f.Name)).With("Tag", c.Made(f.Tag)).With("Type", typeOrNil(c, f.Type)).
-			With("Anonymous", eval.Bool(f.Embedded)).With("PkgPath", pkgPath).With("Index", c.NewSlice(c.Arg(1))).With("Offset", c.Result())
+		return l.structField(c, f, c.NewSlice(c.Arg(1)))
 	})
-	// A reflect.Value is a struct that holds the interface value, so that any other method of it lets that escape.
-	builtins["ValueOf"] = func(c *eval.Call) eval.Value { return new(eval.Struct).With("held", c.Arg(0)) }
-	builtins["Value.Interface"] = func(c *eval.Call) eval.Value { return c.Field(c.Arg(0), "held") }
-	builtins["Value.Type"] = func(c *eval.Call) eval.Value {
-		return c.Call(&eval.Func{ID: "reflect.TypeOf"}, c.Field(c.Arg(0), "held"))
-	}
-	builtins["Value.Kind"] = func(c *eval.Call) eval.Value {
-		if boxed, ok := c.Field(c.Arg(0), "held").(*eval.Interface); ok && boxed.Type.Kind != ir.Opaque {
-			return eval.Int(int(kindOf(boxed.Type)))
+	method("VisibleFields", func(c *eval.Call, t *ir.Type) eval.Value {
+		fields, ok := withPromoted(t, nil)
+		if !ok {
+			return nil
 		}
-		return c.Result()
-	}
-	builtins["MakeFunc"] = func(c *eval.Call) eval.Value {
-		if t, known := Data[*ir.Type](c.Arg(0)); known {
-			return new(eval.Struct).With("held", c.Box(t, Something(c, c.Arg(1))))
+		list := make([]eval.Value, len(fields))
+		for i, f := range fields {
+			list[i] = l.structField(c, f, c.Result())
 		}
-		return c.Unfollowed()
-	}
+		return c.NewSlice(list...)
+	})
 	builtins["FuncOf"] = func(c *eval.Call) eval.Value {
 		var lists [2][]*ir.Type
 		for i := range lists {
@@ -128,6 +117,32 @@ func at[T any](list []T, index eval.Value) (elem T) {
 		return list[i.Int]
 	}
 	return elem
+}
+
+// structField returns the reflect.StructField of a field.
+func (l *Library) structField(c *eval.Call, f ir.Field, index eval.Value) eval.Value {
+	var pkgPath eval.Value = eval.Zero{}
+	if !f.Exported {
+		pkgPath = Something(c)
+	}
+	return new(eval.Struct).With("Name", c.Made(f.Name)).With("Tag", c.Made(f.Tag)).With("Type", l.TypeValue(c.Machine, f.Type)).
+		With("Anonymous", eval.Bool(f.Embedded)).With("PkgPath", pkgPath).With("Index", index).With("Offset", c.Result())
+}
+
+// withPromoted returns the fields of a struct, each embedded one followed by its own. It fails if one may hide another.
+func withPromoted(t *ir.Type, fields []ir.Field) (all []ir.Field, ok bool) {
+	for _, f := range t.Detail().Fields {
+		if slices.ContainsFunc(fields, func(other ir.Field) bool { return other.Name == f.Name }) {
+			return nil, false
+		}
+		fields = append(fields, f)
+		if f.Embedded && f.Type.Deref().Kind == ir.Struct {
+			if fields, ok = withPromoted(f.Type.Deref(), fields); !ok {
+				return nil, false
+			}
+		}
+	}
+	return fields, true
 }
 
 var compositeKinds = map[ir.Kind]reflect.Kind{

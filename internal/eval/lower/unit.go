@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
@@ -133,7 +134,7 @@ func (p *pkg) findMentions() {
 			ids[obj] = id
 		}
 		if id != "" {
-			p.mentions = append(p.mentions, mention{name.Pos(), id, variable && !effects[id]})
+			p.mentions = append(p.mentions, mention{name.Pos(), id, variable && !isNoted(id)})
 		}
 	}
 	slices.SortFunc(p.mentions, func(a, b mention) int { return cmp.Compare(a.pos, b.pos) })
@@ -150,20 +151,21 @@ func (p *pkg) mentionID(obj types.Object) string {
 	if obj.Pkg() == nil {
 		return ""
 	}
-	if id := ID(obj); !p.isStandard(obj.Pkg()) || effects[id] {
+	if id := ID(obj); !p.isStandard(obj.Pkg()) || isNoted(id) {
 		return id
 	}
 	return ""
 }
 
-// effects has the only names in the standard library whose mentions are noted. They act on files, on the network,
-// or on a value that the evaluator otherwise takes never to change.
-var effects = map[string]bool{
-	"os.Stdout": true, "fmt.Print": true, "fmt.Printf": true, "fmt.Println": true,
-	"os.Remove": true, "os.RemoveAll": true, "os.WriteFile": true, "os.Create": true, "os.Rename": true, "os.Truncate": true,
-	"os.CreateTemp": true, "os.MkdirTemp": true, "os.TempDir": true, "os.UserCacheDir": true,
-	"io/ioutil.WriteFile": true, "io/ioutil.TempFile": true, "io/ioutil.TempDir": true,
-	"net/http.NewRequest": true, "net/http.NewRequestWithContext": true, "regexp.Regexp.Longest": true,
+// isNoted reports whether the mentions of a name in the standard library are noted. Those are the names that act on
+// the world, that give a scratch directory, or that change a value which the evaluator otherwise takes never to change.
+func isNoted(id string) bool {
+	switch id {
+	case "os.Stdout", "fmt.Print", "fmt.Printf", "fmt.Println", "os.TempDir", "os.UserCacheDir", "regexp.Regexp.Longest":
+		return true
+	}
+	_, acts := effect.Of(id)
+	return acts
 }
 
 func (p *pkg) mentionsIn(n ast.Node) []mention {

@@ -1,0 +1,47 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// Implementations returns the methods, of the program's own types, that a call of an interface's method may reach.
+// It returns nil for an ID that is not that of a method of one of the program's interfaces.
+func (p *Program) Implementations(id string) []*ir.Func {
+	methods, known := p.implementations[id]
+	if known {
+		return methods
+	}
+	name := ir.LastName(id)
+	if iface := p.declared(strings.TrimSuffix(id, "."+name)); iface != nil && iface.Kind == ir.Interface {
+		for _, unit := range p.units {
+			for _, method := range unit.MethodsNamed(name) {
+				receiver := p.declared(strings.TrimSuffix(method.ID, "."+name))
+				if receiver == nil || unit.Library {
+					continue
+				}
+				if implements, _ := ir.PointerTo(receiver).Implements(iface); implements {
+					methods = append(methods, method)
+				}
+			}
+		}
+	}
+	p.implementations[id] = methods
+	return methods
+}
+
+// declared returns the type of the given ID, if the program has the code of its package, and else nil.
+func (p *Program) declared(id string) *ir.Type {
+	name := ir.LastName(id)
+	unit := p.byPath[strings.TrimSuffix(id, "."+name)]
+	if unit == nil {
+		return nil
+	}
+	for _, d := range unit.Content().Types {
+		if d.Type.Name == name {
+			return d.Type
+		}
+	}
+	return nil
+}

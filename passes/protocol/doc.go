@@ -1,0 +1,37 @@
+// Package protocol defines the protocol check.
+//
+// # Analyzer protocol
+//
+// protocol: check that a handler's answers are ones that MCP allows and a model sees
+//
+// A client keeps a JSON-RPC error from its model, which then cannot correct its
+// call. This check reads what each handler returns and sends.
+//
+// Errors:
+//   - a tool's handler that returns neither a result nor an error
+//   - data that is base64-encoded twice
+//   - a request to the user that fails on revision 2026-07-28, if the handler then goes on with its work
+//
+// Warnings:
+//   - failures that leave as JSON-RPC errors, once for each package; the fix returns them as results
+//   - a request to the user that fails on revision 2026-07-28
+//
+// go-sdk's generic AddTool, and middleware that makes error results, convert a
+// handler's errors, which are then not reported. Nor is an error of one of the SDK's own types.
+//
+// Bad:
+//
+//	func Add(s *mcp.Server, tool *mcp.Tool) {
+//		s.AddTool(&mcp.Tool{Name: "renew", InputSchema: tool.InputSchema}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+//			return nil, errors.New("the desk is closed")
+//		})
+//	}
+//
+// Good:
+//
+//	func Add(s *mcp.Server, tool *mcp.Tool) {
+//		s.AddTool(&mcp.Tool{Name: "renew", InputSchema: tool.InputSchema}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+//			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: "the desk is closed"}}}, nil
+//		})
+//	}
+package protocol
