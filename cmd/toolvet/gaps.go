@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
@@ -22,13 +23,19 @@ func (c *cli) sayWhatWasNotRead(result *driver.Result, skippedModules []string) 
 	for _, r := range records {
 		if id := string(r.Kind) + " " + r.Name; r.Reason != "" {
 			unnamed[r.Place] = true
-		} else if named[id] = true; len(r.Gaps) > 0 {
-			partly[id] = true
+		} else {
+			named[id] = true
+			if slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Key != entry.Handler }) {
+				partly[id] = true
+			}
 		}
 	}
 	var parts []string
 	if len(partly) > 0 {
 		parts = append(parts, fmt.Sprintf("%d of %d entries could not be fully checked", len(partly), len(named)))
+	}
+	if unread := unreadHandlers(records); unread > 0 {
+		parts = append(parts, fmt.Sprintf("handlers that were not fully read: %d", unread))
 	}
 	if len(unnamed) > 0 {
 		parts = append(parts, fmt.Sprintf("registrations whose name is not known: %d", len(unnamed)))
@@ -52,6 +59,17 @@ func (c *cli) sayWhatWasNotRead(result *driver.Result, skippedModules []string) 
 		c.note("%s", strings.Join(parts, "; "))
 	}
 	return parts != nil
+}
+
+// unreadHandlers counts the entries whose handlers have a gap.
+func unreadHandlers(records []*fragment.Record) int {
+	labels := make(map[string]bool)
+	for _, r := range records {
+		if slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Key == entry.Handler }) {
+			labels[r.Label()] = true
+		}
+	}
+	return len(labels)
 }
 
 // aboutImports says which packages that were not named have findings.

@@ -32,9 +32,10 @@ func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.loadFlags(flags)
 	why := flags.Bool("why", false, "say where and why each thing that is unresolved or unconfirmed was lost")
 	count := flags.Bool("tokens", false, "list the tools by what they cost in tokens")
+	effects := flags.Bool("effects", false, "list what each tool is seen to do, and which arguments control that")
 	return func(ctx context.Context, patterns []string) error {
-		if *why && *count {
-			return errors.New("-why and -tokens each replace the table; give one")
+		if countSet(*why, *count, *effects) > 1 {
+			return errors.New("-why, -tokens and -effects each replace the table; give one")
 		}
 		result, err := c.analyze(ctx, nil, patterns)
 		if err != nil {
@@ -51,10 +52,10 @@ func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 			c.printGaps(result)
 		case *count:
 			c.printTokens(result)
+		case *effects:
+			c.printEffects(result)
 		default:
-			if err := c.printTable(doc, func(e *manifest.Entry) string { return c.position(places[e], result) }); err != nil {
-				return err
-			}
+			c.printTable(doc, places, result)
 		}
 		if c.printFaults(faults, result); wrong {
 			return errFindings
@@ -63,7 +64,11 @@ func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 	}
 }
 
-func (c *cli) printTable(doc *manifest.Document, position func(*manifest.Entry) string) error {
+func countSet(flags ...bool) int {
+	return len(slices.DeleteFunc(flags, func(isSet bool) bool { return !isSet }))
+}
+
+func (c *cli) printTable(doc *manifest.Document, places map[*manifest.Entry]fragment.Place, result *driver.Result) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	row := func(cells ...string) {
@@ -78,7 +83,7 @@ func (c *cli) printTable(doc *manifest.Document, position func(*manifest.Entry) 
 		for _, first := range section.Sorted(doc) {
 			all := append([]*manifest.Entry{first}, first.Variants...)
 			for _, e := range all {
-				row(string(section.Kind), e.Name, position(e), shorten(doctext.FirstSentence(e.Description)), strings.Join(flaws(e), ", "))
+				row(string(section.Kind), e.Name, c.position(places[e], result), shorten(doctext.FirstSentence(e.Description)), strings.Join(flaws(e), ", "))
 			}
 			if section.Kind == entry.Tool && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return flaws(e) != nil }) {
 				resolved++
@@ -98,8 +103,10 @@ func (c *cli) printTable(doc *manifest.Document, position func(*manifest.Entry) 
 	if unnamed > 0 {
 		summary += fmt.Sprintf("; registrations whose name is not known: %d", unnamed)
 	}
-	_, err := fmt.Fprintln(c.stdout, summary)
-	return err
+	if unread := unreadHandlers(fragment.Records(result.Fragments)); unread > 0 {
+		summary += fmt.Sprintf("; handlers that were not fully read: %d", unread)
+	}
+	fmt.Fprintln(c.stdout, summary)
 }
 
 // flaws returns the keys of an entry that are not known, and says so if it is unconfirmed.

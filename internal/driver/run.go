@@ -28,6 +28,8 @@ type Result struct {
 	Packages  []Package // those that were named
 	// Dirs gives the directory of each package that was loaded, by import path.
 	Dirs map[string]string
+	// Modules gives the module of each, but for those of the standard library.
+	Modules map[string]string
 	// Unread lists the libraries of tools that the named packages import, and that toolvet does not read.
 	Unread []string
 	// Imported has the findings in the user's packages that were not named, but are imported. They are in no order.
@@ -94,12 +96,17 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Dirs: make(map[string]string)}
+	result := &Result{Dirs: make(map[string]string), Modules: make(map[string]string)}
 	for action := range graph.All() { // causes come before the failures that follow from them
 		if action.Err != nil {
 			return nil, action.Err
 		}
 		result.Dirs[action.Package.PkgPath] = action.Package.Dir
+	}
+	for p := range packages.Postorder(roots) {
+		if p.Module != nil {
+			result.Modules[p.PkgPath] = p.Module.Path
+		}
 	}
 	for _, action := range graph.Roots {
 		if declared, ok := action.Result.(*fragment.Package); ok && declared.Own != nil && action.Package.ForTest == "" {

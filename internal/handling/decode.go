@@ -3,7 +3,6 @@ package handling
 import (
 	"cmp"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ var passesText = []string{
 }
 
 // unmarshals matches encoding/json's Unmarshal, and that of the libraries which take its place.
-var unmarshals = regexp.MustCompile(`(json|jsoniter|json-iterator/go|sonic)(/v2)?\.Unmarshal$`)
+var unmarshals = newPattern(`(json|jsoniter|json-iterator/go|sonic)(/v2)?\.Unmarshal$`)
 
 // decode makes a call that encodes or decodes the arguments. It returns nil for any other.
 func (r *run) decode(c *eval.Call) eval.Value {

@@ -129,7 +129,7 @@ func (r *run) mayConflict(fn *ir.Func) bool {
 }
 
 // settingName matches the names of the settings that say whether, or where, a program prints.
-var settingName = regexp.MustCompile(`(?i)debug|verbos|trace|tracing|quiet|silent|level|stdio|stdout|transport|mode|interactive|terminal|tty|cli$|mcp|print|output|log`)
+var settingName = newPattern(`(?i)debug|verbos|trace|tracing|quiet|silent|level|stdio|stdout|transport|mode|interactive|terminal|tty|cli$|mcp|print|output|log`)
 
 // noteSetting notes that the current call has tested a setting for debugging. A local variable has no name to go by.
 func (r *run) noteSetting(test *ir.Node, outcome eval.Value) {
@@ -154,7 +154,7 @@ func (r *run) isDebugging(stack *eval.Stack) bool {
 	return stack != nil && (slices.Contains(r.debugging, stack) || r.isDebugging(stack.Caller))
 }
 
-var locks = regexp.MustCompile(`\.(Lock|TryLock|Acquire|CompareAndSwap)$`)
+var locks = newPattern(`\.(Lock|TryLock|Acquire|CompareAndSwap)$`)
 
 func (r *run) noteLock(id string) {
 	r.synchronizes = r.synchronizes || r.isGeneral && locks.MatchString(id)

@@ -53,6 +53,8 @@ func (t *Tracer) reachOf(fn *ir.Func) *reach {
 		switch {
 		case seen[fn] || fn.Unit.Library || fn.Role == ir.Variable: // a variable got its value at start-up
 			return
+		case t.program.LeadsToGoal(fn): // it mentions the handlers of the tools that it registers, which are judged by themselves
+			return
 		case t.reaches[fn] != nil:
 			total.addReach(t.reaches[fn])
 			return

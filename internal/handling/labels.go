@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/token"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/eval"
@@ -156,9 +155,9 @@ func (r *run) rangeOver(t *ir.Type, over eval.Value) eval.Value {
 
 var (
 	// keepsText matches the functions whose result has their argument's text, with its slashes and quotes.
-	keepsText = regexp.MustCompile(`^(strings|bytes)\.(Trim\w*|To(Lower|Upper)|Split\w*|Fields|Join|Cut\w*|Clone|NewReader|NewBuffer)$|` +
+	keepsText = newPattern(`^(strings|bytes)\.(Trim\w*|To(Lower|Upper)|Split\w*|Fields|Join|Cut\w*|Clone|NewReader|NewBuffer)$|` +
 		`^path(/filepath)?\.(Clean|Abs|Dir|FromSlash|ToSlash)$|^net/url\.(Parse|ParseRequestURI|URL\.(String|Parse|ResolveReference))$|cast\.ToString`)
-	parsesNumber = regexp.MustCompile(`^strconv\.(Atoi|Parse(Int|Uint|Float))$|cast\.To(Int|Float)`)
+	parsesNumber = newPattern(`^strconv\.(Atoi|Parse(Int|Uint|Float))$|cast\.To(Int|Float)`)
 )
 
 // compute makes a call of a function that has no effects, and labels its result.
@@ -182,7 +181,7 @@ func (r *run) compute(c *eval.Call, proceed func() eval.Value) eval.Value {
 		r.noteCompared(c.Args)
 	case pkg == "math":
 	case c.ID == "strings.Repeat":
-		r.noteUnbounded(c.ID, c.Args[1:])
+		r.use(c.Args[1:]...)
 		marks = r.relabel(marks, label.derived)
 	case parsesNumber.MatchString(c.ID):
 		marks = r.relabel(marks, label.derived).Union(r.relabel(marks, func(l label) label { return l.as(number) }))

@@ -1,7 +1,6 @@
 package handling
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,11 +17,11 @@ var computingPackages = []string{
 }
 
 var (
-	acting = regexp.MustCompile(`\.(Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|Reset|Set|Add|Del|Write\w*|Read\w*|Walk\w*|Glob|Encode|Decode|New(En|De)coder)$`)
+	acting = newPattern(`\.(Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|Reset|Set|Add|Del|Write\w*|Read\w*|Walk\w*|Glob|Encode|Decode|New(En|De)coder)$`)
 	// validatesSchema matches the functions that check a value against a JSON Schema, and put nothing in it to use.
-	validatesSchema = regexp.MustCompile(`jsonschema.*\.Validate$`)
+	validatesSchema = newPattern(`jsonschema.*\.Validate$`)
 	// makesError matches the functions of any library that word an error.
-	makesError = regexp.MustCompile(`(^|/)x?errors\.(New|Wrap|With|Join|Errorf)|\.Errorf$`)
+	makesError = newPattern(`(^|/)x?errors\.(New|Wrap|With|Join|Errorf)|\.Errorf$`)
 )
 
 // packageOf returns the path of the package that an ID is from.

@@ -35,7 +35,7 @@ type middleware struct {
 var (
 	declaresMiddleware = regexp.MustCompile(`ToolHandlerMiddleware|ToolHandlerFunc\) \w*\.?ToolHandlerFunc|AddBeforeCallTool|\bMethodHandler\b`)
 	makesErrorResult   = regexp.MustCompile(`NewToolResultError|IsError\b[:=] |\.SetError\(`)
-	touchesArguments   = regexp.MustCompile(`^(Raw)?Arguments$|^(Get|Require|Bind)(Raw)?(Arguments|String|Int|Float|Bool)|^Parse(String|Int|Float|Bool|Argument)`)
+	touchesArguments   = newPattern(`^(Raw)?Arguments$|^(Get|Require|Bind)(Raw)?(Arguments|String|Int|Float|Bool)|^Parse(String|Int|Float|Bool|Argument)`)
 )
 
 func (mw *middleware) mayReadElsewhere(key string) bool {

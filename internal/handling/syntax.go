@@ -17,7 +17,7 @@ import (
 
 var (
 	// sendsRequest matches the functions of HTTP libraries that take a URL.
-	sendsRequest = regexp.MustCompile(`\.NewRequest\w*$|(?i:http|rest|req)[^.]*\.(\w+\.)?(Get|Post|Put|Patch|Delete|Head|Execute)$`)
+	sendsRequest = newPattern(`\.NewRequest\w*$|(?i:http|rest|req)[^.]*\.(\w+\.)?(Get|Post|Put|Patch|Delete|Head|Execute)$`)
 	// wholeURL matches what stands before an argument that is a URL's host, or all of its path.
 	wholeURL = regexp.MustCompile(`^[\x00\x01]*(\w+://[^/?]*)?$`)
 	rootOnly = regexp.MustCompile(`^[\x00]*(\w+://[^/?]*)?/$`)

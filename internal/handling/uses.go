@@ -159,7 +159,7 @@ func isLocalPlace(n *ir.Node) bool {
 	return n == nil || n.Op == ir.OpLocal || n.Op == ir.OpField && isLocalPlace(n.Args[0])
 }
 
-var wordsFailure = regexp.MustCompile(`(?i)err(or)?(f|result)?$|error|fail`)
+var wordsFailure = newPattern(`(?i)err(or)?(f|result)?$|error|fail`)
 
 // onlyFails reports whether a branch does nothing but return an error, or a result that is one.
 func onlyFails(branch *ir.Node, signature *ir.Detail) bool {

@@ -2,6 +2,7 @@ package description
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -29,7 +30,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
 		if !e.Foreign && e.Kind != "" {
-			findings = append(append(findings, checkEntry(e)...), hiddenInValues(e)...)
+			findings = slices.Concat(findings, checkEntry(e), hiddenInValues(e), repeated(e))
 		}
 		for _, result := range e.Results() {
 			for _, f := range result.Fields {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
@@ -19,11 +20,13 @@ type filler struct {
 	root inspector.Cursor
 	// assumed has the variables and fields that are being decided, which may depend on one another.
 	assumed map[*types.Var]bool
+	// called is the same for calls.
+	called map[*ast.CallExpr]bool
 }
 
 // isAlwaysFilled reports whether each value of a field's struct that the package makes has something in the field.
 func isAlwaysFilled(pass *analysis.Pass, field *types.Var) bool {
-	f := &filler{pass.TypesInfo, inspector.New(source.Files(pass)).Root(), make(map[*types.Var]bool)}
+	f := &filler{pass.TypesInfo, inspector.New(source.Files(pass)).Root(), make(map[*types.Var]bool), make(map[*ast.CallExpr]bool)}
 	return field.Pkg() == pass.Pkg && f.isFilled(field)
 }
 
@@ -51,10 +54,13 @@ func (f *filler) valuesAt(c inspector.Cursor, v *types.Var) (values []ast.Expr, 
 	switch n := c.Node().(type) {
 	case *ast.AssignStmt:
 		for i, target := range n.Lhs {
-			if f.variable(target) == v && len(n.Rhs) != len(n.Lhs) {
-				return nil, true
-			} else if f.variable(target) == v {
+			switch {
+			case f.variable(target) != v:
+			case len(n.Rhs) == len(n.Lhs):
 				values = append(values, n.Rhs[i])
+			default:
+				returned := f.returned(n.Rhs[0], i)
+				return returned, returned == nil
 			}
 		}
 	case *ast.RangeStmt:
@@ -105,6 +111,41 @@ func (f *filler) inLiteral(c inspector.Cursor, literal *ast.CompositeLit, v *typ
 		}
 	}
 	return values, leftZero
+}
+
+// returned returns the expressions that may be a call's i'th result when it gives no error.
+// It returns nil unless the call is of one of the package's own functions, and each return statement lists its results.
+func (f *filler) returned(e ast.Expr, i int) (values []ast.Expr) {
+	call, _ := ast.Unparen(e).(*ast.CallExpr)
+	if call == nil {
+		return nil
+	}
+	callee := typeutil.StaticCallee(f.info, call)
+	if callee == nil {
+		return nil
+	}
+	name, isOwn := f.root.FindByPos(callee.Pos(), callee.Pos()+token.Pos(len(callee.Name())))
+	if !isOwn {
+		return nil
+	}
+	isListed := true
+	name.Parent().Inspect(nil, func(c inspector.Cursor) bool {
+		switch n := c.Node().(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.ReturnStmt:
+			if len(n.Results) != callee.Signature().Results().Len() {
+				isListed = false
+			} else if !f.isBesideError(c.Child(n.Results[i])) {
+				values = append(values, n.Results[i])
+			}
+		}
+		return true
+	})
+	if !isListed {
+		return nil
+	}
+	return values
 }
 
 // makesZero reports whether a call is one of new or make that gives structs with the field.
@@ -173,7 +214,15 @@ func (f *filler) isNotNil(e ast.Expr) bool {
 		return e.Op == token.AND
 	case *ast.CallExpr:
 		name := types.ExprString(e.Fun)
-		return f.info.Types[e.Fun].IsBuiltin() && (name == "make" || name == "new" || name == "append" && f.isNotNil(e.Args[0]))
+		if f.info.Types[e.Fun].IsBuiltin() {
+			return name == "make" || name == "new" || name == "append" && f.isNotNil(e.Args[0])
+		}
+		if f.called[e] {
+			return true
+		}
+		f.called[e] = true
+		returned := f.returned(e, 0)
+		return returned != nil && !slices.ContainsFunc(returned, func(e ast.Expr) bool { return !f.isNotNil(e) })
 	}
 	v := f.variable(e)
 	return v != nil && f.isFilled(v)

@@ -2,6 +2,7 @@ package sdkschema
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
@@ -23,6 +24,17 @@ var (
 
 const bothRequiredAndDefaulted = "is both required and defaulted, so its default is never used; make it optional, or remove the default"
 
+// aboutItems matches the words with which a description turns from a list or an object to its members.
+var aboutItems = regexp.MustCompile(`(?i)\b(each|every|items?|entry|entries|elements?|objects?|fields|keys)\b`)
+
+// isDescribedAsOptional reports whether a property's description says that it may be left out. What it says of its members does not count.
+func isDescribedAsOptional(description string, property *jsontree.Value) bool {
+	if at := aboutItems.FindStringIndex(description); at != nil && (property.HasType("array") || property.HasType("object")) {
+		description = description[:at[0]]
+	}
+	return optional.MatchString(description)
+}
+
 func isDescribedAsRequired(description string) bool {
 	return required.MatchString(description) && !conditional.MatchString(description)
 }
@@ -35,17 +47,30 @@ func checkRequired(e *entry.Entry) []finding.Finding {
 		return nil
 	}
 	var findings []finding.Finding
-	properties := jsontree.FromRaw(e.InputSchema).Get("properties")
+	properties := make(map[*schema.Field]*jsontree.Value)
+	root := jsontree.FromRaw(e.InputSchema)
+	root.Walk(func(path string, at jsontree.Child) {
+		if at.Keyword == "properties" {
+			properties[e.Input.FieldAt(path)] = at.Schema
+		}
+	})
 	for _, f := range e.Input.Fields {
 		switch {
 		case !f.Editable:
 		case !f.Required && isDescribedAsRequired(f.Description):
 			findings = append(findings, finding.AboutField(e, f, "is described as required, but its schema lets a call leave it out; make them agree"))
-		case !f.Required || e.Marked():
-		case optional.MatchString(f.Description):
+		case f.Required && !e.Marked() && isDescribedAsOptional(f.Description, properties[f]):
 			findings = append(findings, finding.AboutField(e, f, "is described as optional, but %s requires it; %s", e.Input.Library, makeOptional(f)))
-		case f.Parent == nil && properties.Get(f.Name).Get("default") != nil:
-			findings = append(findings, finding.AboutField(e, f, bothRequiredAndDefaulted))
+		}
+	}
+	if e.Marked() || e.Foreign {
+		return findings
+	}
+	// Code may have given a property its default after the schema was derived, so the schema is asked, and not the fields.
+	for _, m := range root.Get("properties").Pairs() {
+		isReported := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Field() == e.Input.FieldAt(m.Key) })
+		if root.Requires(m.Key) && m.Value.Get("default") != nil && !isReported {
+			findings = append(findings, finding.AboutPath(e, schema.Input, m.Key, bothRequiredAndDefaulted))
 		}
 	}
 	return findings
@@ -60,7 +85,7 @@ func checkRequiredByHand(e *entry.Entry) []finding.Finding {
 			fault := ""
 			switch description, isRequired := m.Value.Get("description").Str(), at.Schema.Requires(m.Key); {
 			case !at.IsPart():
-			case isRequired && optional.MatchString(description):
+			case isRequired && isDescribedAsOptional(description, m.Value):
 				fault = "is described as optional, but its schema requires it; make them agree"
 			case isRequired && m.Value.Get("default") != nil:
 				fault = bothRequiredAndDefaulted
