@@ -97,7 +97,7 @@ func (m *Machine) forget(c *cell, path []step, settled *cell) {
 }
 
 func (m *Machine) markEscaped(v Value) *escaped {
-	return &escaped{was: v, why: &Why{Site: m.site, What: "code that is not followed, which may change it"}}
+	return &escaped{was: v, why: &Why{Site: m.site, What: "code that is not followed, which may change it", observed: m.observer != nil}}
 }
 
 // alsoEscaped returns the content of a place that has escaped on one path, and holds v on another.

@@ -110,9 +110,10 @@ func (m *Machine) marksFor(values []Value) Marks {
 
 // A markGatherer finds the marks in some values.
 type markGatherer struct {
-	m     *Machine
-	marks Marks
-	seen  []*cell
+	m        *Machine
+	marks    Marks
+	seen     []*cell
+	followed []*Pointer
 	// mergesFields says that the fields of a struct, and the entries of a map, will no longer be told apart.
 	mergesFields bool
 }
@@ -139,6 +140,18 @@ func (g *markGatherer) isNew(c *cell) bool {
 	return true
 }
 
+// leadsToNew is the same for a pointer. Several may lead to different fields in one cell.
+func (g *markGatherer) leadsToNew(p *Pointer) bool {
+	if len(p.path) == 0 {
+		return g.isNew(p.cell)
+	}
+	if p.cell.value == nil || g.m.isOlder(p.cell) || slices.Contains(g.followed, p) {
+		return false
+	}
+	g.followed = append(g.followed, p)
+	return true
+}
+
 func (g *markGatherer) value(v Value, indirect bool) {
 	switch v := g.m.resolve(v).(type) {
 	case *Unknown:
@@ -162,7 +175,7 @@ func (g *markGatherer) value(v Value, indirect bool) {
 	case *Func:
 		g.value(v.Receiver, true)
 	case *Pointer:
-		if g.isNew(v.cell) {
+		if g.leadsToNew(v) {
 			g.value(knownPart(v.cell.value, v.path), indirect)
 		}
 	case *Slice:

@@ -123,7 +123,7 @@ func (s *subject) checkNeeds(undeclared []*argument) (needed []string) {
 }
 
 // oneOf matches the words by which a description says that a call needs some of its optional arguments.
-var oneOf = regexp.MustCompile(`(?i)\b(one of|either|at least|exactly one|mutually|unless|instead|alternativ\w+|must|required|requires|needed|otherwise)\b|\b(provide|specify|pass|give|supply|use)\b.*\bor\b|\bby \S+ or\b`)
+var oneOf = regexp.MustCompile(`(?i)\b(one of|either|at least|exactly one|mutually|unless|instead|alternativ\w+|must|required|requires|needed|otherwise|is an error)\b|\b(provide|specify|pass|give|supply|use)\b.*\bor\b|\bby \S+ or\b`)
 
 func (s *subject) saysOneOf() bool {
 	if !s.tool.Known("description") || oneOf.MatchString(s.tool.Description) {

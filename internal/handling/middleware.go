@@ -77,6 +77,7 @@ func (s *middlewareSearch) visit(n *ir.Node) {
 	if n == nil {
 		return
 	}
+	s.convertsErrors = s.convertsErrors || makesErrorResultAt(n)
 	switch n.Op {
 	case ir.OpString:
 		s.words = append(s.words, n.Text)
@@ -86,8 +87,6 @@ func (s *middlewareSearch) visit(n *ir.Node) {
 			name, _, _ := strings.Cut(reflect.StructTag(field.Tag).Get("json"), ",")
 			s.words = append(s.words, name)
 		}
-	case ir.OpStruct:
-		s.convertsErrors = s.convertsErrors || slices.Contains(n.Keys, "IsError")
 	case ir.OpClosure:
 		s.visit(n.Func.Code().Body)
 	case ir.OpCall:
@@ -108,7 +107,6 @@ func (s *middlewareSearch) visit(n *ir.Node) {
 func (s *middlewareSearch) visitMention(id string) {
 	name := ir.LastName(id)
 	s.touchesArguments = s.touchesArguments || touchesArguments.MatchString(name)
-	s.convertsErrors = s.convertsErrors || strings.HasPrefix(name, "NewToolResultError") || name == "SetError"
 	s.locks = s.locks || locks.MatchString(id)
 	if fn := s.program.Func(id); fn != nil && !fn.Unit.Library && !s.seen[fn] {
 		s.seen[fn] = true

@@ -81,6 +81,7 @@ func (r *run) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Valu
 			r.noteContentField(t, name, operands[i])
 		}
 	case ir.OpAssign:
+		r.assignedNil = n.Args[len(n.Args)/2] != nil && n.Args[len(n.Args)/2].Op == ir.OpZero
 		r.noteDefaults(here(r.m), operands, false)
 		if isDiscarded := len(operands) == 1 && n.Args[0] == nil; isDiscarded {
 			r.use(operands...) // its author says that it is meant to go unused

@@ -46,7 +46,7 @@ func (s *subject) try(h hazard, a *argument) {
 	r := s.call(scenario{required: present, key: a.key, given: h.given})
 	// The assertion may be that of a helper, which another argument makes panic.
 	isAtFault := func(asserted assertion) bool {
-		return slices.ContainsFunc(r.panics, func(at spot) bool { return at.is(asserted.spot) && sameCalls(at.stack, asserted.stack) })
+		return r.panicsIn(asserted.spot) && !s.control().panicsIn(asserted.spot)
 	}
 	if i := slices.IndexFunc(bare, isAtFault); i >= 0 {
 		s.report(s.problem(h.code, a.key, a.readBefore(bare[i].spot)))
@@ -57,6 +57,20 @@ func (s *subject) try(h hazard, a *argument) {
 			s.guarded[asserted.place()] = true
 		}
 	}
+}
+
+// control returns the run of a call that has every argument, as its schema describes it. A panic that this shows too is
+// no argument's fault: the evaluator has allowed for a path that may not exist.
+func (s *subject) control() *run {
+	if s.complete == nil {
+		s.complete = s.call(scenario{required: present, optional: present})
+	}
+	return s.complete
+}
+
+// panicsIn reports whether the run panics at a spot, with the same calls in progress.
+func (r *run) panicsIn(other spot) bool {
+	return slices.ContainsFunc(r.panics, func(at spot) bool { return at.is(other) && sameCalls(at.stack, other.stack) })
 }
 
 // sameCalls reports whether two stacks, which may be from different runs, have the same calls in progress.

@@ -17,6 +17,9 @@ type answers struct {
 	// failures has the statements that return an error beside a CallToolResult, and empties those that return neither.
 	failures []failure
 	empties  []spot
+	// assignedNil says that the latest assignment, which a return statement starts with, has a literal nil first.
+	// A wrapper that only hands on a nil allows for what may never come.
+	assignedNil bool
 	// encoded says how many times each text has been through base64.
 	encoded map[eval.Value]int
 
@@ -30,6 +33,8 @@ type answers struct {
 type failure struct {
 	spot
 	inHandler bool
+	// errors has what it has returned.
+	errors []eval.Value
 }
 
 // noteReturn is told of each return statement, with the function's results.
@@ -45,10 +50,12 @@ func (r *run) noteReturn(results []eval.Value) {
 		if !inHandler {
 			at = r.inHandler(at)
 		}
-		if !slices.ContainsFunc(r.failures, func(f failure) bool { return f.is(at) }) {
-			r.failures = append(r.failures, failure{at, inHandler})
+		i := slices.IndexFunc(r.failures, func(f failure) bool { return f.is(at) })
+		if i < 0 {
+			i, r.failures = len(r.failures), append(r.failures, failure{spot: at, inHandler: inHandler})
 		}
-	case inHandler && !r.m.May(noError, false) && eval.IsZero(r.m.Resolve(results[0])):
+		r.failures[i].errors = append(r.failures[i].errors, r.m.Alternatives(results[1])...)
+	case inHandler && !r.m.May(noError, false) && eval.IsZero(r.m.Resolve(results[0])) && r.assignedNil:
 		r.empties = append(r.empties, at)
 	}
 }
@@ -77,14 +84,38 @@ func (s *subject) answersDirectly() bool {
 	return s.tool.MCP && !s.tool.Marked() && len(s.signature.Results) == 2 && isResult(s.signature.Results[0])
 }
 
-// noteRawErrors is told that the handler may return an error.
-func (r *run) noteRawErrors() {
+// noteRawErrors is told of the error that the handler may return. A wrapper may have made results of some of its failures.
+func (r *run) noteRawErrors(err eval.Value) {
 	if !r.isGeneral || r.failures == nil || !r.answersDirectly() || r.middleware.mayConvertErrors() {
 		return
 	}
+	returned := r.m.Alternatives(err)
 	for _, f := range r.failures {
-		r.found.RawErrors = append(r.found.RawErrors, entry.RawError{Spot: r.locate(f.site, f.stack), InHandler: f.inHandler})
+		isSeenToLeave := slices.ContainsFunc(f.errors, func(v eval.Value) bool { return slices.Contains(returned, v) })
+		if isSeenToLeave || !r.mayBeConverted(f.spot) {
+			r.found.RawErrors = append(r.found.RawErrors, entry.RawError{Spot: r.locate(f.site, f.stack), InHandler: f.inHandler})
+		}
 	}
+}
+
+// mayBeConverted reports whether a failure is that of a handler inside a wrapper which makes results that are errors.
+func (r *run) mayBeConverted(failure spot) bool {
+	owner, isOutside := r.ownerOf(failure), false
+	for stack := failure.stack; stack != nil; stack = stack.Caller {
+		if isOutside && slices.ContainsFunc(slices.Collect(stack.Func.Code().Body.Preorder()), makesErrorResultAt) {
+			return true
+		}
+		isOutside = isOutside || stack.Func == owner
+	}
+	return false
+}
+
+func makesErrorResultAt(n *ir.Node) bool {
+	if n.Op == ir.OpFunc {
+		name := ir.LastName(n.Text)
+		return strings.HasPrefix(name, "NewToolResultError") || name == "SetError"
+	}
+	return n.Op == ir.OpStruct && slices.Contains(n.Keys, "IsError")
 }
 
 // noteNoResult is told that the handler may return nil twice. Only a statement that certainly does is blamed.

@@ -166,7 +166,7 @@ func (s *subject) checkOptionalParts() {
 		return
 	}
 	for _, at := range s.call(scenario{bare: true}).panics {
-		if !s.general.panicsAt(at) {
+		if !s.general.panicsAt(at) && !s.control().panicsAt(at) {
 			s.report(s.problem(entry.FollowsNil, s.general.optionalPart, at))
 			return
 		}

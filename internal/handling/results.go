@@ -23,7 +23,7 @@ func (r *run) judge(results eval.Value) {
 	}
 	noError := r.hasNoError(results, r.signature)
 	if m.May(noError, false) {
-		r.noteRawErrors()
+		r.noteRawErrors(result(len(types) - 1))
 	}
 	m.If(noError, func() eval.Value {
 		isProtocol := len(types) > 0 && isResult(types[0])

@@ -47,6 +47,8 @@ type subject struct {
 	output    *jsontree.Value
 
 	general *run
+	// complete is the result of [subject.control], once that is needed.
+	complete *run
 	// followed has the helpers that the general call has followed, though they are not given the arguments as a whole.
 	followed map[*ir.Func]bool
 	found    *entry.Handling

@@ -2,6 +2,7 @@ package description
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
@@ -22,7 +23,7 @@ func repeated(e *entry.Entry) (findings []finding.Finding) {
 		case !isRepeat:
 			first[text] = m.Key
 		case letters(earlier) == letters(m.Key): // it is another spelling of the same argument
-		case sharesComment(e, earlier, m.Key):
+		case sharesComment(e, earlier, m.Key), differByPrefixOnly(earlier, m.Key, text):
 		default:
 			fault := fmt.Sprintf("has the same description as %s, so the model cannot tell them apart; describe each", earlier)
 			findings = append(findings, finding.AboutPath(e, schema.Input, m.Key, fault))
@@ -39,3 +40,16 @@ func sharesComment(e *entry.Entry, a, b string) bool {
 	}
 	return x.Syntax == y.Syntax || x.Doc == "" && y.Doc == ""
 }
+
+// differByPrefixOnly reports whether two names end in the same word, as mail_title and chat_title do, and their
+// description has neither of the words that set them apart. It is then true of both, and the names say the rest.
+func differByPrefixOnly(a, b, description string) bool {
+	x, y := word.FindAllString(a, -1), word.FindAllString(b, -1)
+	if len(x) < 2 || len(y) < 2 || !strings.EqualFold(x[len(x)-1], y[len(y)-1]) {
+		return false
+	}
+	description = strings.ToLower(description)
+	return !strings.Contains(description, strings.ToLower(x[0])) && !strings.Contains(description, strings.ToLower(y[0]))
+}
+
+var word = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+|\d+`)
