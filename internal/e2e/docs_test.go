@@ -34,7 +34,8 @@ func TestChecksPage(t *testing.T) {
 			if code, ok := block.(*comment.Code); ok {
 				page += "\n```go\n" + code.Text + "```\n"
 			} else {
-				page += "\n" + string(new(comment.Printer).Text(&comment.Doc{Content: []comment.Block{block}}))
+				text := string(new(comment.Printer).Text(&comment.Doc{Content: []comment.Block{block}}))
+				page += "\n" + regexp.MustCompile(`(?m)^  `).ReplaceAllString(text, "") // lists are indented in help, but not in Markdown
 			}
 		}
 	}
@@ -51,7 +52,7 @@ func TestHelpExamples(t *testing.T) {
 		_, examples, _ := strings.Cut(check.Doc, "\nBad:\n")
 		bad, good, _ := strings.Cut(examples, "\nGood:\n")
 		for verdict, code := range map[string]string{"bad": bad, "good": good} {
-			for _, path := range []string{"github.com/modelcontextprotocol/go-sdk/mcp", "context", "fmt", "os"} {
+			for _, path := range []string{"github.com/modelcontextprotocol/go-sdk/mcp", "context", "errors", "fmt", "net/http", "net/url", "os"} {
 				if regexp.MustCompile(`\b` + filepath.Base(path) + `\.[A-Z]`).MatchString(code) {
 					code = fmt.Sprintf("import %q\n%s", path, code)
 				}

@@ -120,7 +120,7 @@ func TestFixes(t *testing.T) {
 	}
 	for _, name := range goldens {
 		check := filepath.Base(filepath.Dir(name))
-		p.try(t, toolvet, "-fix", "-"+check+"=true", "./"+check)
+		p.try(t, toolvet, "-fix", "-notes", "-"+check+"=true", "./"+check)
 		if diff := cmp.Diff(read(t, name), read(t, strings.TrimSuffix(name, ".golden"))); diff != "" {
 			t.Errorf("%s (-golden +fixed):\n%s", name, diff)
 		}

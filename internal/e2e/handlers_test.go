@@ -137,6 +137,21 @@ func TestStrayPrints(t *testing.T) {
 	}
 }
 
+// TestFailuresBecomeResults finds that the failures which the protocol check reports leave as JSON-RPC errors, and after its fix as results.
+func TestFailuresBecomeResults(t *testing.T) {
+	t.Parallel()
+	p, program := process{dir: copyDir(t, suiteDir(t))}, filepath.Join(t.TempDir(), "server.exe")
+	for _, isFixed := range []bool{false, true} {
+		p.run(t, "go", "build", "-o", program, "./protocol")
+		for tool, isResult := range map[string]bool{"closed": isFixed, "cover": isFixed, "typed": true} {
+			if r, _ := ask(t, []string{program}, "tools/call", fmt.Sprintf(`{"name":%q}`, tool)); r.Result.IsError != isResult || (r.Error == nil) != isResult {
+				t.Errorf("%s, fixed: %t, gives %+v", tool, isFixed, r)
+			}
+		}
+		p.try(t, toolvet, "-fix", "-protocol=true", "./protocol")
+	}
+}
+
 type jsonFinding struct{ Level, Message string }
 
 func findingsIn(t *testing.T, output string) (findings []jsonFinding) {

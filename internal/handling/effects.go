@@ -28,8 +28,8 @@ var (
 type effectsSeen struct {
 	usesScratch bool
 	mutations   []entry.Effect
-	// debugging has the calls that have tested a setting for debugging, on which all that they do next may depend.
-	debugging []*eval.Stack
+	// settingTests has the statements that have tested a setting for debugging.
+	settingTests []settingTest
 	// synchronizes says that the run has taken a lock, or used a channel.
 	synchronizes bool
 
@@ -51,7 +51,7 @@ func (r *run) noteEffect(c *eval.Call) {
 		r.addKind(kindOfCall(c, f))
 		r.noteMutation(c, f)
 	}
-	if what := Print(c); what != "" && r.isGeneral && !r.speculating && !r.isDebugging(c.Stack()) {
+	if what := Print(c); what != "" && r.isGeneral && !r.speculating && !r.isDebugging() {
 		r.notePrint(what)
 	}
 }
@@ -126,32 +126,6 @@ func (s *subject) checkMutation() {
 func (r *run) mayConflict(fn *ir.Func) bool {
 	reach := r.reachOf(fn)
 	return reach.conflicts || reach.mutates && r.tool.ReadOnly()
-}
-
-// settingName matches the names of the settings that say whether, or where, a program prints.
-var settingName = newPattern(`(?i)debug|verbos|trace|tracing|quiet|silent|level|stdio|stdout|transport|mode|interactive|terminal|tty|cli$|mcp|print|output|log`)
-
-// noteSetting notes that the current call has tested a setting for debugging. A local variable has no name to go by.
-func (r *run) noteSetting(test *ir.Node, outcome eval.Value) {
-	if !r.isGeneral || r.inLibrary() || eval.AsConst(r.m.Resolve(outcome)) != nil || slices.Contains(r.debugging, r.m.Stack()) {
-		return
-	}
-	isNamed, isSetting := false, false
-	for n := range test.Preorder() {
-		switch n.Op {
-		case ir.OpField, ir.OpGlobal, ir.OpFunc, ir.OpMethod, ir.OpString:
-			isNamed, isSetting = true, isSetting || settingName.MatchString(ir.LastName(n.Text))
-		default:
-		}
-	}
-	testsNil := test.Op == ir.OpBinary && (test.Type.Kind == ir.Interface || test.Type.Kind == ir.Pointer)
-	if (isSetting || !isNamed && !testsNil && r.m.BySetting(outcome)) && r.m.MarksOf(outcome) == nil {
-		r.debugging = append(r.debugging, r.m.Stack())
-	}
-}
-
-func (r *run) isDebugging(stack *eval.Stack) bool {
-	return stack != nil && (slices.Contains(r.debugging, stack) || r.isDebugging(stack.Caller))
 }
 
 var locks = newPattern(`\.(Lock|TryLock|Acquire|CompareAndSwap)$`)

@@ -47,7 +47,7 @@ func TestProblems(t *testing.T) {
 		``:                             {{entry.NeverRead, "g"}},
 		`outOfSight(r.GetArguments())`: nil,
 		`if _, ok := r.GetArguments()["g"]; !ok { return nil, errMissing }`:                         {{entry.OptionalNeeded, "g"}},
-		`if r.GetString("g", "") == "" && r.GetString("a", "") == "" { return nil, errMissing }`:    nil,
+		`if r.GetString("g", "") == "" && r.GetString("a", "") == "" { return nil, errMissing }`:    {{entry.NeedsSomeOptional, ""}},
 		`text += r.GetArguments()["g"].(string)`:                                                    {{entry.PanicsIfOmitted, "g"}},
 		`if g := r.GetString("g", ""); g != "" { text += g } else { text += r.GetString("h", "") }`: nil,
 	} {

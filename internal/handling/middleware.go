@@ -68,7 +68,7 @@ type middlewareSearch struct {
 	*middleware
 	program *eval.Program
 	seen    map[*ir.Func]bool
-	// words has its strings and the JSON names in its structs, less those that it only logs.
+	// words has its strings and the JSON names in its structs, less the words of its messages.
 	words            []string
 	touchesArguments bool
 }
@@ -91,6 +91,7 @@ func (s *middlewareSearch) visit(n *ir.Node) {
 		s.visit(n.Func.Code().Body)
 	case ir.OpCall:
 		if id := n.Args[0].Text; isLog(id) || makesError.MatchString(id) {
+			s.visitReads(n.Args[1:])
 			return
 		}
 	case ir.OpFunc, ir.OpGlobal:
@@ -101,6 +102,19 @@ func (s *middlewareSearch) visit(n *ir.Node) {
 	}
 	for _, arg := range n.Args {
 		s.visit(arg)
+	}
+}
+
+// visitReads goes through the operands of a message. Its own words are no keys, but it may read an argument to show it.
+func (s *middlewareSearch) visitReads(operands []*ir.Node) {
+	for _, n := range operands {
+		switch {
+		case n == nil:
+		case n.Op == ir.OpCall, n.Op == ir.OpLookup, n.Op == ir.OpField:
+			s.visit(n)
+		default:
+			s.visitReads(n.Args)
+		}
 	}
 }
 

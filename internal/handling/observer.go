@@ -50,7 +50,7 @@ func (r *run) Assigning(target *ir.Node, t *ir.Type, mp, key, v eval.Value) {
 		r.noteOverwrite(t, target.Text)
 		r.noteURLField(t, target.Text, v)
 		r.noteContentField(t, target.Text, v)
-		if r.isGeneral && IsChildStdout(r.m, t, target.Text, v) && !r.isDebugging(r.m.Stack()) {
+		if r.isGeneral && IsChildStdout(r.m, t, target.Text, v) && !r.isDebugging() {
 			r.notePrint(GivesChildStdout)
 		}
 		return
@@ -87,7 +87,7 @@ func (r *run) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Valu
 			r.use(operands...) // its author says that it is meant to go unused
 		}
 	case ir.OpIf:
-		r.noteSetting(n.Args[0], operands[0])
+		r.noteSetting(n, operands[0])
 		r.noteBranch(n, operands[0])
 	case ir.OpLoop:
 		r.noteTest(operands[0])

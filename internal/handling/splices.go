@@ -166,7 +166,7 @@ func (r *run) variadicNodes(count int) []*ir.Node {
 	return make([]*ir.Node, count)
 }
 
-// join makes a call that joins the parts of a path, or fills in a template. It returns nil for any other.
+// join makes a call that joins strings or the parts of a path, or fills in a template. It returns nil for any other.
 func (r *run) join(c *eval.Call, proceed func() eval.Value) eval.Value {
 	if !r.isGeneral {
 		return nil
@@ -183,6 +183,17 @@ func (r *run) join(c *eval.Call, proceed func() eval.Value) eval.Value {
 				pieces = append(pieces, constantPiece("/"))
 			}
 			pieces = append(pieces, piece{parts[i], node, true})
+		}
+	case "strings.Join":
+		parts, isKnown := c.Items(c.Arg(0)).Exact()
+		if !isKnown {
+			return nil
+		}
+		for i, part := range parts {
+			if i > 0 {
+				pieces = append(pieces, piece{value: c.Arg(1), isText: true})
+			}
+			pieces = append(pieces, piece{value: part, isText: true})
 		}
 	case "strings.Replace", "strings.ReplaceAll":
 		template, isKnown := eval.Text(c.Resolve(c.Arg(0)))

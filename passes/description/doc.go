@@ -5,9 +5,10 @@
 // description: check that tools, agents and their inputs are described
 //
 // A model has nothing else to go by. This check reports a tool, agent or input
-// property with no description; a description that only repeats the name, or is
-// a TODO; and invisible or direction-changing characters, which show a reviewer
-// one text and the model another. Output fields need no description.
+// property with no description; a description that only repeats the name, is a
+// TODO, or is that of another property of the tool; and invisible or
+// direction-changing characters, which show a reviewer one text and the model
+// another. Output fields need no description.
 //
 // Frameworks cannot see comments. Where a field has one, the fix copies it into
 // the tag that the framework reads.

@@ -5,9 +5,14 @@
 // stdio: check that a server on standard output writes nothing else there
 //
 // A client reads each line of a stdio server's standard output as a message.
-// This check reports fmt.Print and its kin, a write to os.Stdout, and a logger
-// on it, in a handler or on the way to serving. It leaves alone the program's
-// other commands, a path that exits, and a write that depends on a setting.
+//
+// Errors:
+//   - fmt.Print and its kin, a write to os.Stdout, or a logger on it, on the way to serving
+//   - the same on any branch of a handler
+//   - a child process that is given os.Stdout
+//
+// The check leaves alone the program's other commands, a path that exits, a write
+// that a setting guards, and a program that assigns to os.Stdout.
 //
 // Bad:
 //

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"os"
+	"os/exec"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -16,6 +17,10 @@ func Add(s *server.MCPServer) {
 	s.AddTool(mcp.NewTool("both_by_choice", mcp.WithReadOnlyHintAnnotation(true), mcp.WithDestructiveHintAnnotation(true)), nil) // want `keep one hint`
 	s.AddTool(mcp.NewTool("get_forecast"), nil)                                                                                  // want `is named like a read`
 	s.AddTool(mcp.NewTool("get_and_delete"), nil)
+	s.AddTool(mcp.NewTool("get_hours"), // want `is named like a read`
+		func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return mcp.NewToolResultText("nine to five"), nil
+		})
 	s.AddTool(mcp.NewTool("cancel", mcp.WithReadOnlyHintAnnotation(true), mcp.WithDestructiveHintAnnotation(false)),
 		func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return mcp.NewToolResultText("done"), send(ctx, http.MethodDelete)
@@ -67,3 +72,17 @@ func Expire(name string, stale bool) error {
 	}
 	return nil
 }
+
+// Tidy runs a command that removes files.
+//
+//toolvet:tool readonly
+func Tidy() error {
+	return exec.Command("rm", "-r", "cache").Run() // want `is marked read-only, but each call that succeeds runs rm`
+}
+
+// DeleteLoan leaves its work to a function that is out of sight.
+//
+//toolvet:tool name=delete_loan readonly
+func DeleteLoan() { OnDelete() } // want `is marked read-only, but its name starts with "delete"`
+
+var OnDelete func()

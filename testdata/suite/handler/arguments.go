@@ -74,7 +74,7 @@ func addArguments(s *server.MCPServer) {
 	s.AddTool(mcp.NewTool("bare_required", mcp.WithString("owner", mcp.Required()), mcp.WithString("repo", mcp.Required())),
 		func(_ context.Context, r request) (*result, error) {
 			owner := r.GetArguments()["owner"].(string) // want `panics when a call lacks the argument "owner"`
-			repo := r.GetArguments()["repo"].(string)
+			repo := r.GetArguments()["repo"].(string)   // want `panics when a call lacks the argument "repo"`
 			return text(owner, repo)
 		})
 	s.AddTool(mcp.NewTool("bare_type", mcp.WithString("label")), func(_ context.Context, r request) (*result, error) {

@@ -16,6 +16,7 @@ func main() {
 		s := server.NewMCPServer("handlers", "1")
 		addArguments(s)
 		addResults(s)
+		addUses(s)
 		addSound(s)
 		log.Fatal(server.ServeStdio(s))
 	}

@@ -61,7 +61,7 @@ func addSound(s *server.MCPServer) {
 		})
 	s.Use(func(next server.ToolHandlerFunc) server.ToolHandlerFunc {
 		return func(ctx context.Context, r request) (*result, error) {
-			log.Print(r.GetString("trace_id", ""))
+			log.Print("logged", r.GetString("trace_id", ""))
 			return next(ctx, r)
 		}
 	})

@@ -1,0 +1,45 @@
+// Package rare has the tools that only unusual calls break, which the test that calls the others does not make.
+package rare
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+type (
+	request = mcp.CallToolRequest
+	result  = mcp.CallToolResult
+)
+
+func text(parts ...any) (*result, error) { return mcp.NewToolResultText(fmt.Sprintln(parts...)), nil }
+
+var visits = map[string]int{}
+
+func Add(s *server.MCPServer, lines []string) {
+	s.AddTool(mcp.NewTool("unbounded", mcp.WithNumber("count", mcp.Required())), func(_ context.Context, r request) (*result, error) {
+		return text(lines[:r.GetInt("count", 0)]) // want `uses the argument "count" for .*neither the schema nor the code bounds it`
+	})
+	s.AddTool(mcp.NewTool("bounded", mcp.WithNumber("count", mcp.Required())), func(_ context.Context, r request) (*result, error) {
+		return text(lines[:max(0, min(r.GetInt("count", 0), len(lines)))])
+	})
+	s.AddTool(mcp.NewTool("must", mcp.WithString("pattern", mcp.Required())), func(_ context.Context, r request) (*result, error) {
+		return text(regexp.MustCompile(r.GetString("pattern", ""))) // want `gives the argument "pattern" to regexp.MustCompile`
+	})
+	s.AddTool(mcp.NewTool("counts", mcp.WithString("page", mcp.Required())), func(_ context.Context, r request) (*result, error) {
+		visits[r.GetString("page", "")]++ // want `writes to a map that outlives the call, with no lock`
+		return text(len(visits))
+	})
+	either := func(_ context.Context, r request) (*result, error) {
+		id, name := r.GetString("id", ""), r.GetString("name", "")
+		if id == "" && name == "" {
+			return mcp.NewToolResultError("whom?"), nil
+		}
+		return text(id, name)
+	}
+	s.AddTool(mcp.NewTool("needs_one", mcp.WithString("id"), mcp.WithString("name")), either) // want `fails on every call that has only its required arguments`
+	s.AddTool(mcp.NewTool("says_one", mcp.WithDescription("Give one of id and name."), mcp.WithString("id"), mcp.WithString("name")), either)
+}
