@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/checker"
@@ -171,6 +172,8 @@ func newFinding(action *checker.Action, d analysis.Diagnostic) Finding {
 			}
 			f.Fix.Edits = append(f.Fix.Edits, Edit{start, end, string(edit.NewText)})
 		}
+		// The edits come in the order in which their files happened to be parsed.
+		slices.SortStableFunc(f.Fix.Edits, func(a, b Edit) int { return strings.Compare(a.Start.Filename, b.Start.Filename) })
 	}
 	return f
 }

@@ -21,16 +21,18 @@
 //
 // Bad:
 //
-//	func Add(s *mcp.Server, tool *mcp.Tool) {
-//		s.AddTool(&mcp.Tool{Name: "renew", InputSchema: tool.InputSchema}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+//	func Add(s *mcp.Server) {
+//		tool := &mcp.Tool{Name: "renew", Description: "Extends all loans.", InputSchema: map[string]any{"type": "object"}}
+//		s.AddTool(tool, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 //			return nil, errors.New("the desk is closed")
 //		})
 //	}
 //
 // Good:
 //
-//	func Add(s *mcp.Server, tool *mcp.Tool) {
-//		s.AddTool(&mcp.Tool{Name: "renew", InputSchema: tool.InputSchema}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+//	func Add(s *mcp.Server) {
+//		tool := &mcp.Tool{Name: "renew", Description: "Extends all loans.", InputSchema: map[string]any{"type": "object"}}
+//		s.AddTool(tool, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 //			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: "the desk is closed"}}}, nil
 //		})
 //	}

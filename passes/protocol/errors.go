@@ -41,6 +41,7 @@ func checkRawErrors(pass *analysis.Pass, entries []*entry.Entry) (findings []fin
 	files := &rewrite.Files{Pass: pass}
 	for _, path := range slices.Sorted(maps.Keys(groups)) {
 		g := groups[path]
+		slices.SortFunc(g.errors, func(a, b entry.RawError) int { return a.Place.Compare(b.Place) })
 		others := ""
 		if len(g.tools) > 1 {
 			others = fmt.Sprintf(" (%d tools do so from this package)", len(g.tools))

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -44,7 +45,7 @@ func run(pass *analysis.Pass) (any, error) {
 	lib.Reaches = lib.Reaches || framework.IsAPI(path)
 	declared := pass.ResultOf[directives.Analyzer].(*marker.Package)
 	wrappers := declared.Wrappers
-	for _, fn := range slices.SortedFunc(maps.Keys(wrappers), func(a, b types.Object) int { return int(a.Pos() - b.Pos()) }) {
+	for _, fn := range slices.SortedFunc(maps.Keys(wrappers), func(a, b types.Object) int { return strings.Compare(lower.ID(a), lower.ID(b)) }) {
 		lib.Wrappers = append(lib.Wrappers, wrapper{lower.ID(fn), wrappers[fn]})
 	}
 
