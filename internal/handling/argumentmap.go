@@ -56,7 +56,7 @@ func (w argumentMap) LookedUp(m *eval.Machine, key eval.Value) eval.Value {
 }
 
 // Ranged gives the declared keys, and a pair that stands for whatever else a call may have.
-func (w argumentMap) Ranged(m *eval.Machine) (keys []eval.Value, others []eval.Pair) {
+func (w argumentMap) Ranged(*eval.Machine) (keys []eval.Value, others []eval.Pair) {
 	for i, name := range w.input.names {
 		if i == len(w.keys) {
 			w.keys = append(w.keys, eval.String(name))

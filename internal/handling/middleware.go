@@ -33,17 +33,27 @@ type middleware struct {
 }
 
 var (
-	declaresMiddleware = regexp.MustCompile(`ToolHandlerMiddleware|ToolHandlerFunc\) \w*\.?ToolHandlerFunc|AddBeforeCallTool|\bMethodHandler\b`)
-	makesErrorResult   = regexp.MustCompile(`NewToolResultError|IsError\b[:=] |\.SetError\(`)
-	touchesArguments   = newPattern(`^(Raw)?Arguments$|^(Get|Require|Bind)(Raw)?(Arguments|String|Int|Float|Bool)|^Parse(String|Int|Float|Bool|Argument)`)
+	// declaresMiddleware matches, for each framework that has middleware, the source of some.
+	declaresMiddleware = map[string]*regexp.Regexp{
+		"mcp-go": regexp.MustCompile(`ToolHandlerMiddleware|ToolHandlerFunc\) \w*\.?ToolHandlerFunc|AddBeforeCallTool`),
+		"go-sdk": regexp.MustCompile(`\bMethodHandler\b`),
+	}
+	makesErrorResult = regexp.MustCompile(`NewToolResultError|IsError\b[:=] |\.SetError\(`)
+	touchesArguments = newPattern(`^(Raw)?Arguments$|^(Get|Require|Bind)(Raw)?(Arguments|String|Int|Float|Bool)|^Parse(String|Int|Float|Bool|Argument)`)
 )
 
-func (mw *middleware) mayReadElsewhere(key string) bool {
-	return mw.writtenElsewhere(declaresMiddleware, regexp.MustCompile(`"`+regexp.QuoteMeta(key)+`[",]`))
+// hasMiddlewareElsewhere reports whether a file outside the program has middleware for the tool's framework, and some text.
+func (s *subject) hasMiddlewareElsewhere(text *regexp.Regexp) bool {
+	declares := declaresMiddleware[s.tool.Source.Framework]
+	return declares != nil && s.middleware.writtenElsewhere(declares, text)
 }
 
-func (mw *middleware) mayConvertErrors() bool {
-	return mw.convertsErrors || mw.writtenElsewhere(declaresMiddleware, makesErrorResult)
+func (s *subject) mayBeReadElsewhere(key string) bool {
+	return s.hasMiddlewareElsewhere(regexp.MustCompile(`"` + regexp.QuoteMeta(key) + `[",]`))
+}
+
+func (s *subject) mayHaveErrorsConverted() bool {
+	return s.middleware.convertsErrors || s.hasMiddlewareElsewhere(makesErrorResult)
 }
 
 func readMiddleware(program *eval.Program, writtenElsewhere func(...*regexp.Regexp) bool) *middleware {

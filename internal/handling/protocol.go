@@ -86,7 +86,7 @@ func (s *subject) answersDirectly() bool {
 
 // noteRawErrors is told of the error that the handler may return. A wrapper may have made results of some of its failures.
 func (r *run) noteRawErrors(err eval.Value) {
-	if !r.isGeneral || r.failures == nil || !r.answersDirectly() || r.middleware.mayConvertErrors() {
+	if !r.isGeneral || r.failures == nil || !r.answersDirectly() || r.mayHaveErrorsConverted() {
 		return
 	}
 	returned := r.m.Alternatives(err)

@@ -218,7 +218,7 @@ func (s *subject) checkUses() {
 		isJudged := !a.used && p.members == nil && s.found.Gap == nil && !s.isBlamed(key)
 		switch {
 		case a.reads == nil, isJudged && !a.named:
-			if !s.middleware.mayReadElsewhere(key) {
+			if !s.mayBeReadElsewhere(key) {
 				s.report(entry.HandlerProblem{Code: entry.NeverRead, Key: key})
 			}
 		case isJudged && !forTheRecord.MatchString(key):
