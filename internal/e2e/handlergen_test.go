@@ -136,7 +136,7 @@ func generateHandler(seed uint64) (tool generatedTool, official bool, fault stri
 	return tool, s.official, fault
 }
 
-// A claim is a kind of finding, with the call that bears it out. That differs from a full one in the label.
+// A claim is a kind of finding, with the call that bears it out. That differs from a full one as the change says.
 type claim struct {
 	words   *regexp.Regexp
 	change  map[string]any // a nil value leaves the argument out
@@ -148,6 +148,7 @@ var claims = []claim{
 	{regexp.MustCompile(`reads the argument "lable"`), map[string]any{"lable": "other"}, func(full, changed string) bool { return full != changed }},
 	{regexp.MustCompile(`panics when the optional argument "label" is left out`), map[string]any{"label": nil}, func(_, changed string) bool { return changed == "panics" }},
 	{regexp.MustCompile(`fails without the argument "label"`), map[string]any{"label": nil}, func(full, changed string) bool { return changed == "fails" && full != changed }},
+	{regexp.MustCompile(`has only its required arguments`), map[string]any{"label": nil, "limit": nil}, func(_, changed string) bool { return changed == "fails" }},
 }
 
 // TestGeneratedHandlers holds that a run bears out each finding of the handler check, and that each planted fault gives a finding or a gap.
