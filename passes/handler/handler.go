@@ -41,7 +41,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 				f = finding.AboutField(e, field, "%s, so the model's value is ignored; use it, or remove it", noEffect(p))
 			}
 			// A marked function may be registered too, and a tool may be evaluated from several roots.
-			findings = append(findings, f.As(level).Once(fmt.Sprint(e.Name, p.Code, p.Key)))
+			findings = append(findings, f.As(level).Once(fmt.Sprintln(e.Name, p.Code, p.Key)))
 		}
 	}
 	return findings
