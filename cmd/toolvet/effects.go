@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/effect"
@@ -19,7 +19,7 @@ import (
 func (c *cli) printEffects(result *driver.Result) {
 	variants := make(map[string][]*fragment.Record)
 	for _, r := range fragment.Records(result.Fragments) {
-		if r.Kind == entry.Tool && r.Reason == "" {
+		if r.Kind == kinds.Tool && r.Reason == "" {
 			variants[r.Name] = append(variants[r.Name], r)
 		}
 	}

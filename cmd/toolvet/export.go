@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/report"
@@ -150,7 +150,7 @@ func (c *cli) printFaults(faults fragment.Errors, result *driver.Result) {
 }
 
 func isEmpty(doc *manifest.Document) bool {
-	return len(entry.All(doc))+len(doc.Unresolved) == 0
+	return len(kinds.All(doc))+len(doc.Unresolved) == 0
 }
 
 // isSource reports whether a name, or the file that it links to, is one that the go command reads.

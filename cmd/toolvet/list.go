@@ -10,8 +10,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
@@ -79,13 +79,13 @@ func (c *cli) printTable(doc *manifest.Document, places map[*manifest.Entry]frag
 	}
 	row("KIND", "NAME", "POSITION", "DESCRIPTION", "UNRESOLVED")
 	resolved, unnamed := 0, 0
-	for _, section := range entry.Sections {
+	for _, section := range kinds.Sections {
 		for _, first := range section.Sorted(doc) {
 			all := append([]*manifest.Entry{first}, first.Variants...)
 			for _, e := range all {
 				row(string(section.Kind), e.Name, c.position(places[e], result), shorten(doctext.FirstSentence(e.Description)), strings.Join(flaws(e), ", "))
 			}
-			if section.Kind == entry.Tool && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return flaws(e) != nil }) {
+			if section.Kind == kinds.Tool && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return flaws(e) != nil }) {
 				resolved++
 			}
 		}

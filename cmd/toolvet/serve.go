@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/output/gen"
 	"github.com/toolvet/toolvet/internal/output/host"
@@ -115,7 +115,7 @@ func hasWork(program *host.Program, job host.Job, result *driver.Result) error {
 	var names []string
 	for _, pkg := range result.Packages {
 		for _, e := range pkg.Declared.Entries {
-			if !e.Marked() || e.Kind == entry.Graph {
+			if !e.Marked() || e.Kind == kinds.Graph {
 				continue
 			}
 			names = append(names, e.Name)

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
@@ -41,7 +41,7 @@ func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
 		e, ok := doc.Lookup(args[0])
 		if !ok {
 			var names []string
-			for _, e := range entry.All(doc) {
+			for _, e := range kinds.All(doc) {
 				names = append(names, e.Name)
 			}
 			return fmt.Errorf("there is no agent, tool or graph named %q%s", args[0], spell.Hint(args[0], names, "; toolvet list has the names"))

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -34,7 +34,7 @@ func subsetFlags(flags *flag.FlagSet) *subset {
 // apply removes from a document what is not chosen. A name that it lacks is an error, since a typing slip would otherwise go unseen.
 func (s *subset) apply(doc *manifest.Document) error {
 	var names []string
-	for _, section := range entry.Sections {
+	for _, section := range kinds.Sections {
 		names = slices.AppendSeq(names, maps.Keys(*section.In(doc)))
 	}
 	for _, name := range slices.Concat(s.only, s.exclude) {
@@ -47,7 +47,7 @@ func (s *subset) apply(doc *manifest.Document) error {
 			return err
 		}
 	}
-	for _, section := range entry.Sections {
+	for _, section := range kinds.Sections {
 		maps.DeleteFunc(*section.In(doc), func(name string, _ *manifest.Entry) bool {
 			return s.only != nil && !slices.Contains(s.only, name) || slices.Contains(s.exclude, name)
 		})

@@ -3,7 +3,7 @@ package framework
 import (
 	"go/types"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -15,7 +15,7 @@ const adkModule = "google.golang.org/adk"
 var adkPackages = within([]string{adkModule, adkModule + "/v2"}, "/tool/functiontool")
 
 var adk = framework{module: adkModule, packages: adkPackages, install: func(env *env) {
-	tool := plainForm(entry.Tool, "adk")
+	tool := plainForm(kinds.Tool, "adk")
 	dialect := env.google("the ADK", "returns an error")
 	dialect.Validates = true
 	newTool := func(c *eval.Call) eval.Value {

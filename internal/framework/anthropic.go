@@ -6,7 +6,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -25,7 +25,7 @@ var anthropic = framework{
 }
 
 func installAnthropic(env *env) {
-	tool := plainForm(entry.Tool, "anthropic")
+	tool := plainForm(kinds.Tool, "anthropic")
 	register := func(c *eval.Call, input *library.Encoded) eval.Value {
 		env.register(c.Machine, tool, plain(c.Arg(0), c.Arg(1), env.asValue(c.Machine, input), none), nil, c.Arg(len(c.Args)-1))
 		return forwardedTool(c)
@@ -47,7 +47,7 @@ func installAnthropic(env *env) {
 		installOptionals(env, root)
 		env.fallbacks[root] = env.sends
 		for _, name := range []string{"ToolParam", "BetaToolParam"} {
-			env.track(root+"."+name, &form{kind: entry.Tool, library: "anthropic", read: func(r *reader, v eval.Value) {
+			env.track(root+"."+name, &form{kind: kinds.Tool, library: "anthropic", read: func(r *reader, v eval.Value) {
 				r.Description = r.text("description", r.m.Field(v, "Description", "Value"))
 				r.input(env.anthropicInput(r.m, r.m.Field(v, "InputSchema")))
 			}})

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/bounds"
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -31,7 +31,7 @@ type einoComponent struct{ name, description eval.Value }
 type einoHarmless struct{}
 
 func installEino(env *env) {
-	tool := env.track(einoSchema+".ToolInfo", &form{kind: entry.Tool, library: "eino", read: readEinoTool, servedFrom: "Info"})
+	tool := env.track(einoSchema+".ToolInfo", &form{kind: kinds.Tool, library: "eino", read: readEinoTool, servedFrom: "Info"})
 	installEinoGraphs(env)
 
 	params := func(c *eval.Call) eval.Value {
@@ -69,7 +69,7 @@ func installEino(env *env) {
 		"NewParamsOneOfByParams":     func(c *eval.Call) eval.Value { return c.New(new(eval.Struct).With("params", c.Arg(0))) },
 	})
 
-	agentForm := &form{kind: entry.Agent, library: "eino", read: readEinoAgent}
+	agentForm := &form{kind: kinds.Agent, library: "eino", read: readEinoAgent}
 	agent := func(c *eval.Call) eval.Value {
 		config := c.Load(c.Arg(1))
 		v := plain(c.Field(config, "Name"), c.Field(config, "Description"), none, none)

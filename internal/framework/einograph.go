@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -22,7 +22,7 @@ var einoNodeKinds = map[string]string{
 }
 
 func installEinoGraphs(env *env) {
-	graphForm := env.track(einoGraph.ID(), &form{kind: entry.Graph, library: "eino", read: readEinoGraph})
+	graphForm := env.track(einoGraph.ID(), &form{kind: kinds.Graph, library: "eino", read: readEinoGraph})
 	env.model.Means = append(env.model.Means, einoCompose+".Graph")
 
 	inner := func(c *eval.Call) eval.Value { return c.Load(c.Address(c.Arg(0), "graph")) }

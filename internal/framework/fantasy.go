@@ -3,7 +3,7 @@ package framework
 import (
 	"go/types"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -15,7 +15,7 @@ const fantasyModule = "charm.land/fantasy"
 var fantasy = framework{module: fantasyModule, packages: []string{fantasyModule}, install: installFantasy}
 
 func installFantasy(env *env) {
-	tool := plainForm(entry.Tool, "fantasy")
+	tool := plainForm(kinds.Tool, "fantasy")
 	newTool := func(c *eval.Call) eval.Value {
 		input := env.derive(c.Machine, c.Type(0), fantasyModule, func(t types.Type) *derived {
 			d := env.infer(t, schema.Fantasy, schema.Input)

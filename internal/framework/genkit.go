@@ -3,7 +3,7 @@ package framework
 import (
 	"go/types"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -20,8 +20,8 @@ var genkit = framework{module: genkitModule, packages: []string{genkitModule + "
 type genkitOption struct{ input eval.Value }
 
 func installGenkit(env *env) {
-	toolForm := plainForm(entry.Tool, "genkit")
-	flowForm := &form{kind: entry.Agent, library: "genkit", read: func(r *reader, v eval.Value) {
+	toolForm := plainForm(kinds.Tool, "genkit")
+	flowForm := &form{kind: kinds.Agent, library: "genkit", read: func(r *reader, v eval.Value) {
 		readPlain(r, v)
 		r.Indescribable = true
 	}}
@@ -29,7 +29,7 @@ func installGenkit(env *env) {
 	// The first index is that of the name, which may follow a registry.
 	tool := func(first int, multipart bool) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
-			input := env.genkitSchema(c, 0, schema.Input, entry.Tool)
+			input := env.genkitSchema(c, 0, schema.Input, kinds.Tool)
 			for _, options := range c.Args[min(first+3, len(c.Args)):] {
 				for _, item := range c.Items(options).List {
 					if option, known := library.Data[genkitOption](item.Value); !known || item.Maybe && option.input != nil {
@@ -41,7 +41,7 @@ func installGenkit(env *env) {
 			}
 			var output eval.Value = c.Unknown("genkit's own type for a response in several parts")
 			if !multipart {
-				output = env.genkitSchema(c, 1, schema.Output, entry.Tool)
+				output = env.genkitSchema(c, 1, schema.Output, kinds.Tool)
 			}
 			env.register(c.Machine, toolForm, plain(c.Arg(first), c.Arg(first+1), input, output), nil, c.Arg(first+2))
 			return forwardedTool(c)
@@ -49,14 +49,14 @@ func installGenkit(env *env) {
 	}
 	withSchema := func(first int) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
-			input, output := c.Box(ir.ObjectType, c.Arg(first+2)), env.genkitSchema(c, 0, schema.Output, entry.Tool)
+			input, output := c.Box(ir.ObjectType, c.Arg(first+2)), env.genkitSchema(c, 0, schema.Output, kinds.Tool)
 			env.register(c.Machine, toolForm, plain(c.Arg(first), c.Arg(first+1), input, output), nil, c.Arg(first+3))
 			return forwardedTool(c)
 		}
 	}
 	flow := func(first int) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
-			input, output := env.genkitSchema(c, 0, schema.Input, entry.Agent), env.genkitSchema(c, 1, schema.Output, entry.Agent)
+			input, output := env.genkitSchema(c, 0, schema.Input, kinds.Agent), env.genkitSchema(c, 1, schema.Output, kinds.Agent)
 			env.register(c.Machine, flowForm, plain(c.Arg(first), none, input, output), nil, c.Arg(first+1))
 			return library.Something(c)
 		}
@@ -79,14 +79,14 @@ func installGenkit(env *env) {
 	})
 }
 
-func (env *env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of entry.Kind) eval.Value {
+func (env *env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of kinds.Kind) eval.Value {
 	return env.asValue(c.Machine, env.derive(c.Machine, c.Type(i), [3]any{genkitModule, of, direction}, func(t types.Type) *derived {
 		if types.IsInterface(t) {
 			// A tool that returns an interface is published with the schema of genkit's own response type.
-			return &derived{unresolved: of == entry.Tool && direction == schema.Output}
+			return &derived{unresolved: of == kinds.Tool && direction == schema.Output}
 		}
 		dialect := schema.Invopop{
-			Library: "genkit", Validates: [2]bool{true, of == entry.Agent},
+			Library: "genkit", Validates: [2]bool{true, of == kinds.Agent},
 			V014: env.Versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0"),
 		}
 		cutting := dialect

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -27,7 +28,7 @@ var goSDK = framework{module: goSDKModule, packages: []string{goSDKPackage}, ins
 const typedField = "typed"
 
 func installGoSDK(env *env) {
-	tool := env.track(goSDKTool, &form{kind: entry.Tool, library: "go-sdk", read: readGoSDK})
+	tool := env.track(goSDKTool, &form{kind: kinds.Tool, library: "go-sdk", read: readGoSDK})
 	add := func(c *eval.Call, v eval.Value) {
 		// A tool that began as a zero value does not carry its type.
 		if c.Signature != nil && tool.typ == nil {

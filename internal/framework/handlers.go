@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/handling"
@@ -90,7 +91,7 @@ func (env *env) traceHandler(m *eval.Machine, e *entry.Entry, handler eval.Value
 	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
 		e.OpenHandler = true
 	}
-	if env.SkipHandlers || e.Kind != entry.Tool || e.Reason != "" || handler == none {
+	if env.SkipHandlers || e.Kind != kinds.Tool || e.Reason != "" || handler == none {
 		return &trace{relied: new(eval.Reliance)}
 	}
 	if m.Code(handler) == nil {
@@ -188,7 +189,7 @@ func MarkedTracer(in Input) func(*entry.Entry) {
 	var env *env
 	var m *eval.Machine
 	return func(e *entry.Entry) {
-		if in.SkipHandlers || e.Kind != entry.Tool || e.Binding == nil || e.InTest {
+		if in.SkipHandlers || e.Kind != kinds.Tool || e.Binding == nil || e.InTest {
 			return
 		}
 		if env == nil {

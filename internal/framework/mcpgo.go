@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -30,7 +31,7 @@ func installMCPGo(env *env) {
 	if declared == nil {
 		return
 	}
-	tool := env.track(mcpGoPackage+".Tool", &form{kind: entry.Tool, library: mcpGoName, read: readMCPGo, typ: declared.Type})
+	tool := env.track(mcpGoPackage+".Tool", &form{kind: kinds.Tool, library: mcpGoName, read: readMCPGo, typ: declared.Type})
 	env.model.Data = append(env.model.Data, mcpGoPackage+".Tool")
 	installMCPGoServer(env, tool)
 

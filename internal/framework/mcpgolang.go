@@ -5,7 +5,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -16,7 +16,7 @@ import (
 const mcpGolangModule = "github.com/metoro-io/mcp-golang"
 
 var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangModule}, install: func(env *env) {
-	tool := &form{kind: entry.Tool, library: "mcp-golang", read: func(r *reader, v eval.Value) {
+	tool := &form{kind: kinds.Tool, library: "mcp-golang", read: func(r *reader, v eval.Value) {
 		readPlain(r, v)
 		r.MCP = true
 	}}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -27,7 +27,7 @@ var openAI = framework{module: openAIModule, packages: within(openAIRoots, "", "
 	for _, root := range openAIRoots {
 		installOptionals(env, root)
 		for _, name := range []string{"/shared.FunctionDefinitionParam", "/responses.FunctionToolParam"} {
-			env.track(root+name, &form{kind: entry.Tool, library: "openai-go", read: func(r *reader, v eval.Value) {
+			env.track(root+name, &form{kind: kinds.Tool, library: "openai-go", read: func(r *reader, v eval.Value) {
 				r.Description = r.text("description", r.m.Field(v, "Description", "Value"))
 				r.input(env.Encode(r.m, ir.ObjectType, r.m.Field(v, "Parameters")))
 			}})
@@ -67,7 +67,7 @@ var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule,
 		pointer := m.Field(v, field)
 		return m.If(m.IsZeroValue(pointer), func() eval.Value { return none }, func() eval.Value { return m.Load(pointer) })
 	}
-	f := env.track(bedrockModule+"/types.ToolSpecification", &form{kind: entry.Tool, library: "bedrock", read: func(r *reader, v eval.Value) {
+	f := env.track(bedrockModule+"/types.ToolSpecification", &form{kind: kinds.Tool, library: "bedrock", read: func(r *reader, v eval.Value) {
 		r.Description = r.text("description", text(r.m, v, "Description"))
 		input := r.m.Field(v, "InputSchema")
 		if member, ok := input.(*eval.Interface); ok {
@@ -88,7 +88,7 @@ var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule,
 }}
 
 var genAI = framework{module: genAIModule, packages: []string{genAIModule}, install: func(env *env) {
-	env.track(genAIModule+".FunctionDeclaration", &form{kind: entry.Tool, library: "genai", read: func(r *reader, v eval.Value) {
+	env.track(genAIModule+".FunctionDeclaration", &form{kind: kinds.Tool, library: "genai", read: func(r *reader, v eval.Value) {
 		either := func(field string) *library.Encoded {
 			if r.m.Field(v, field+"JsonSchema") != none {
 				return r.encode(v, field+"JsonSchema")

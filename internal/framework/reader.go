@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -18,7 +19,7 @@ import (
 
 // A form is one way in which a library describes a tool, an agent or a graph.
 type form struct {
-	kind    entry.Kind
+	kind    kinds.Kind
 	library string
 	// read fills in all but the name, from a struct.
 	read func(r *reader, v eval.Value)
@@ -298,6 +299,6 @@ func readPlain(r *reader, v eval.Value) {
 	r.output(r.encode(v, "Output"))
 }
 
-func plainForm(kind entry.Kind, library string) *form {
+func plainForm(kind kinds.Kind, library string) *form {
 	return &form{kind: kind, library: library, read: readPlain}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/manifest"
@@ -285,7 +286,7 @@ func (f *finder) markReached(fn *ir.Func, reached map[string]bool) {
 // unread returns the entry that stands for whatever a function registers past a bound.
 func (f *finder) unread(fn *ir.Func, why *eval.Why) *entry.Entry {
 	site := eval.Site{Func: fn, Pos: fn.Pos}
-	e := &entry.Entry{Kind: entry.Tool, Reason: "the function was not followed to its end, because of " + why.What, Foreign: !fn.Unit.Local}
+	e := &entry.Entry{Kind: kinds.Tool, Reason: "the function was not followed to its end, because of " + why.What, Foreign: !fn.Unit.Local}
 	e.Source = manifest.Source{Package: fn.Unit.Path, Function: fn.Name, File: fn.File}
 	e.Line, e.Col = fn.Position(fn.Pos)
 	e.Key, e.Pos = place(site).String(), f.nearest(nil, site, why.Site)

@@ -1,7 +1,7 @@
 package framework
 
 import (
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/library"
 )
@@ -10,7 +10,7 @@ import (
 
 // trackSent follows a struct with a Name, a Description, and an input schema in the given field.
 func (env *env) trackSent(typeName, library, input string) {
-	env.track(typeName, &form{kind: entry.Tool, library: library, read: func(r *reader, v eval.Value) {
+	env.track(typeName, &form{kind: kinds.Tool, library: library, read: func(r *reader, v eval.Value) {
 		r.Description = r.text("description", r.m.Field(v, "Description"))
 		r.input(r.encode(v, input))
 	}})

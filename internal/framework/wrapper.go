@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
@@ -20,7 +20,7 @@ const wrapperLibrary = "register"
 // installWrappers describes each function with a register directive as its directive does.
 func (env *env) installWrappers() {
 	for id, w := range env.Wrappers {
-		f := plainForm(entry.Kind(w.Kind), wrapperLibrary)
+		f := plainForm(kinds.Kind(w.Kind), wrapperLibrary)
 		dot := strings.LastIndexByte(id, '.')
 		if w.Members != nil {
 			continue
@@ -92,5 +92,5 @@ func (env *env) registerDeclared(m *eval.Machine, w *marker.Wrapper, t *ir.Type,
 	}
 	name, _ := member(w.Members.Name)
 	description, _ := member(w.Members.Description)
-	env.register(m, plainForm(entry.Kind(w.Kind), wrapperLibrary), plain(name, description, schemaIn(w.Members.Input), schemaIn(w.Members.Output)), nil, none)
+	env.register(m, plainForm(kinds.Kind(w.Kind), wrapperLibrary), plain(name, description, schemaIn(w.Members.Input), schemaIn(w.Members.Output)), nil, none)
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/internal/schema/lint"
@@ -92,7 +92,7 @@ func (c *client) listAll(ctx context.Context, transport mcp.Transport) (_ *Listi
 	if err != nil {
 		return nil, err
 	}
-	listing := &Listing{Document: entry.NewDocument()}
+	listing := &Listing{Document: kinds.NewDocument()}
 	if !server.Get("capabilities").Get("tools").Is(jsontree.KindObject) {
 		return listing, nil
 	}

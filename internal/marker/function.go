@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -43,10 +44,10 @@ type Param struct {
 var (
 	commonKeys = []string{"name", "description", "title", "input", "output"}
 	toolFlags  = []string{"async", "readonly", "destructive", "idempotent", "openworld"}
-	keys       = map[entry.Kind][]string{
-		entry.Tool:  slices.Concat(commonKeys, toolFlags, []string{"alias"}),
-		entry.Agent: slices.Concat(commonKeys, toolFlags, []string{"tools", "alias"}),
-		entry.Graph: slices.Concat(commonKeys, []string{"state"}),
+	keys       = map[kinds.Kind][]string{
+		kinds.Tool:  slices.Concat(commonKeys, toolFlags, []string{"alias"}),
+		kinds.Agent: slices.Concat(commonKeys, toolFlags, []string{"tools", "alias"}),
+		kinds.Graph: slices.Concat(commonKeys, []string{"state"}),
 	}
 	paramKeys = slices.Concat([]string{"name", "description", "optional"}, tags.Constraints)
 )
@@ -70,7 +71,7 @@ func (s *scanner) scanFunction(file *ast.File, decl *ast.FuncDecl, list []direct
 		b.register(registers)
 	}
 	for _, d := range list {
-		switch kind := entry.Kind(d.Name); {
+		switch kind := kinds.Kind(d.Name); {
 		case keys[kind] == nil:
 		case b.Kind != "" && b.Kind != kind:
 			s.errorf(d.Pos, "%s is marked as both %s and %s; keep one, and give the other a function of its own", fn.Name(), b.Kind, kind)

@@ -11,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -40,7 +41,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 				if hidden := hiddenFault(f.Description, "description"); hidden != "" {
 					findings = append(findings, finding.AboutField(e, f, "%s", hidden))
 				}
-				if result.Direction == schema.Output || e.Kind == entry.Graph {
+				if result.Direction == schema.Output || e.Kind == kinds.Graph {
 					continue
 				}
 				if f.Description == "" && retag.HasStrayDescription(f) {
@@ -87,7 +88,7 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 	}
 	add("", hiddenFault(e.Title+e.Description, "description"))
 	switch {
-	case e.Indescribable || e.Kind == entry.Graph || e.Reason != "" || !e.Known("description"):
+	case e.Indescribable || e.Kind == kinds.Graph || e.Reason != "" || !e.Known("description"):
 	case strings.TrimSpace(e.Description) != "" && e.Marked():
 		add("", emptyFault(e.Description, e.Name, e.Func.Name()))
 	case strings.TrimSpace(e.Description) != "":

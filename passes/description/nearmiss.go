@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/spell"
 )
@@ -22,7 +22,7 @@ func nearMisses(pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	known := sync.OnceValue(func() *vocabulary { return newVocabulary(pkg) })
 	for _, e := range pkg.Entries {
-		if e.Foreign || e.Kind != entry.Tool || !e.Known("input_schema") {
+		if e.Foreign || e.Kind != kinds.Tool || !e.Known("input_schema") {
 			continue
 		}
 		var parameters, words []string

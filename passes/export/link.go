@@ -8,6 +8,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -16,7 +17,7 @@ const outOfSight = "; declare it in this package or in one that it imports"
 
 // link resolves the names in the tools= and edge directives of a package.
 func link(pkg *fragment.Package) error {
-	if !slices.ContainsFunc(pkg.Entries, func(e *entry.Entry) bool { return e.Marked() && (e.Tools != nil || e.Kind == entry.Graph) }) {
+	if !slices.ContainsFunc(pkg.Entries, func(e *entry.Entry) bool { return e.Marked() && (e.Tools != nil || e.Kind == kinds.Graph) }) {
 		return nil
 	}
 	visible, err := visibleRecords(pkg)
@@ -49,7 +50,7 @@ func link(pkg *fragment.Package) error {
 				report(e, &pkg.MarkerFindings, e.ToolsPos[j], "uses the unknown tool", name)
 			}
 		}
-		if e.Kind != entry.Graph {
+		if e.Kind != kinds.Graph {
 			continue
 		}
 		graph := *e // the result of another pass is not ours to change

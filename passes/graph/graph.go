@@ -11,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 	"github.com/toolvet/toolvet/passes/export"
@@ -26,7 +27,7 @@ var Analyzer = check.Once[tag]("graph", doc, export.Analyzer, find)
 func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	findings := slices.Clone(pkg.UnknownNodes)
 	for _, e := range pkg.Entries {
-		if e.Kind == entry.Graph && !e.Incomplete && e.Known("nodes") && e.Known("edges") {
+		if e.Kind == kinds.Graph && !e.Incomplete && e.Known("nodes") && e.Known("edges") {
 			g := &graph{Entry: e, pkg: pkg}
 			if g.checkNodes() {
 				g.checkPaths()

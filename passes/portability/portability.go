@@ -11,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/passes/export"
@@ -46,7 +47,7 @@ func (s *settings) find(pass *analysis.Pass, pkg *fragment.Package) []finding.Fi
 	var findings []finding.Finding
 	named := namedInImports(pkg)
 	for _, e := range pkg.Entries {
-		if e.Kind != entry.Tool || e.Reason != "" || len(e.Failures) > 0 {
+		if e.Kind != kinds.Tool || e.Reason != "" || len(e.Failures) > 0 {
 			continue
 		}
 		for _, v := range slices.Concat(s.forProviders(e), s.forClients(e, named)) {

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
@@ -30,7 +30,7 @@ var Analyzer = &analysis.Analyzer{
 
 // A schemaFact holds the schemas of a marked function as JSON, which gob can carry.
 type schemaFact struct {
-	Kind          entry.Kind
+	Kind          kinds.Kind
 	Name          string
 	Input, Output []byte
 }

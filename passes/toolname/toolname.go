@@ -12,6 +12,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/passes/export"
@@ -25,7 +26,7 @@ var doc string
 var Analyzer = check.Once[tag]("toolname", doc, export.Analyzer, find)
 
 type identity struct {
-	kind entry.Kind
+	kind kinds.Kind
 	name string
 }
 
@@ -33,7 +34,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	for _, e := range pkg.Entries {
 		// A framework's agents and graphs are not sent to a provider by name.
-		named := e.Kind == entry.Tool && e.Reason == "" && !e.Foreign || e.Kind == entry.Agent && e.Marked()
+		named := e.Kind == kinds.Tool && e.Reason == "" && !e.Foreign || e.Kind == kinds.Agent && e.Marked()
 		if ok, rule := provider.CommonName(e.Name); named && !ok && (e.Name != "" || !e.Marked()) {
 			findings = append(findings, finding.About(e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", rule).As(finding.Error))
 		}

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -16,7 +17,7 @@ import (
 type Entry struct {
 	manifest.Entry
 
-	Kind      Kind
+	Kind      kinds.Kind
 	Pos       token.Pos // where findings about the whole entry go
 	Line, Col int       // within Source.File
 	// Input and Output are nil unless the schema was derived from a type in this package's sight.

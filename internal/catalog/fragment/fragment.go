@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -42,7 +43,7 @@ func (e Error) Error() string { return fmt.Sprintf("%s: %s (%s)", e.Place, e.Mes
 
 // A Record is an entry. The fields that are not explained here are those of [entry.Entry].
 type Record struct {
-	Kind   entry.Kind `json:"kind"`
+	Kind   kinds.Kind `json:"kind"`
 	Name   string     `json:"name"`
 	Marked bool       `json:"marked,omitempty"`
 	Place  Place      `json:"place"`

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -38,7 +39,7 @@ func Unique(fragments []*Fragment) []*Fragment {
 // entry would be wrong, it also returns [Errors].
 func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place, error) {
 	m := merger{
-		doc:    entry.NewDocument(),
+		doc:    kinds.NewDocument(),
 		places: make(map[*manifest.Entry]Place), edited: make(map[string]bool),
 		marked: make(map[string]*Record), renamed: make(map[string]string), unnamed: make(map[Place]bool),
 	}
@@ -166,7 +167,7 @@ func (m *merger) add(r *Record) error {
 }
 
 // DuplicateMessage words the finding for a marked entry whose name is taken.
-func DuplicateMessage(kind entry.Kind, name string, first Place) string {
+func DuplicateMessage(kind kinds.Kind, name string, first Place) string {
 	return fmt.Sprintf("%s %q has the name of the one at %s, so a model could not tell them apart; rename one with name=", kind, name, first)
 }
 

@@ -5,12 +5,13 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/manifest"
 )
 
 func record(t *testing.T, description string, account entry.Account) []*fragment.Record {
 	t.Helper()
-	e := &entry.Entry{Kind: entry.Tool, Account: account}
+	e := &entry.Entry{Kind: kinds.Tool, Account: account}
 	e.Entry = manifest.Entry{Name: "t", Description: description, Unconfirmed: account.Tentative, Source: manifest.Source{Package: "lib", Framework: "f"}}
 	r, err := fragment.NewRecord(e)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
@@ -41,7 +41,7 @@ func agentCard(doc *manifest.Document, opts Options, out *Output) (err error) {
 	var summaries []string
 	var first *manifest.Entry
 	streams, ids := false, make(map[string]bool)
-	for _, section := range entry.Sections {
+	for _, section := range kinds.Sections {
 		for _, e := range section.Sorted(doc) {
 			id := e.Name
 			if ids[id] {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
@@ -29,7 +29,7 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 func markdown(doc *manifest.Document, _ Options, out *Output) error {
 	var p page
 	p.line("# Reference")
-	for _, section := range entry.Sections {
+	for _, section := range kinds.Sections {
 		if len(section.Sorted(doc)) > 0 {
 			p.line("\n## %s", section.Heading)
 		}

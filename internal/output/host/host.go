@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/output/gen"
@@ -133,7 +134,7 @@ func (p *Program) addRunner(module *packages.Module, job Job) string {
 
 func answersTo(name string) func(*entry.Entry) bool {
 	return func(e *entry.Entry) bool {
-		return e.Marked() && e.Kind != entry.Graph && (e.Name == name || slices.Contains(e.Aliases, name))
+		return e.Marked() && e.Kind != kinds.Graph && (e.Name == name || slices.Contains(e.Aliases, name))
 	}
 }
 
@@ -152,7 +153,7 @@ func (p *Program) binders(pkg *types.Package, entries []*entry.Entry, job Job) (
 	for _, e := range entries {
 		if receiver, _, isMethod := strings.Cut(e.Source.Function, "."); isMethod {
 			byReceiver[receiver] = append(byReceiver[receiver], e)
-		} else if e.Kind != entry.Graph {
+		} else if e.Kind != kinds.Graph {
 			p.Names = append(p.Names, e.Name)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
@@ -54,7 +55,7 @@ func (s *deriver) input() {
 
 func (s *deriver) checkInputType(t types.Type, args []*types.Var) {
 	switch {
-	case s.Kind == entry.Graph: // its function may only build it
+	case s.Kind == kinds.Graph: // its function may only build it
 	case !schema.IsObject(t, s.in(schema.Input)):
 		s.problem(entry.InputNotObject, t)
 	case len(args) == 0 && s.Binding.Protocol:

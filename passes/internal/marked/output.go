@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
@@ -36,7 +37,7 @@ func (s *deriver) output() {
 	describedEach := false
 	switch declared := s.marker.OutputType; {
 	case declared != nil:
-		if s.Kind != entry.Graph && !s.Binding.Protocol && (t == nil || !holds(t, declared)) {
+		if s.Kind != kinds.Graph && !s.Binding.Protocol && (t == nil || !holds(t, declared)) {
 			s.problem(entry.OutputNotReturned, declared)
 		}
 		s.Output = schema.Of(declared, s.in(schema.Output))

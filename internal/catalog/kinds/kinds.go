@@ -1,4 +1,5 @@
-package entry
+// Package kinds has the one table of the kinds of entry. It knows only the document, so that the registry can link it.
+package kinds
 
 import (
 	"maps"
