@@ -48,7 +48,7 @@ type finder struct {
 	cut         map[*ir.Func]bool // called, but not followed
 	exposed     map[string]bool   // the types whose methods code out of sight may call
 	open        map[string]Open   // by ID, those of the imports included
-	running     *ir.Func          // the root in progress
+	running     *ir.Func          // the root whose own code is in progress
 	toServer    map[string]bool   // see [finder.leadsToServer]
 	covers      map[string]bool
 	edits       map[string]bool

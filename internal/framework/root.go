@@ -83,6 +83,8 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 		if r.body != nil {
 			r.body()
 		}
+		// The root has its account now, so each of its handlers that calls it again need not be followed through it.
+		f.running = nil
 		if exceeded = m.Exceeded(); m.Dead() {
 			f.finishEnded(r, from)
 		} else {

@@ -29,14 +29,15 @@ type middleware struct {
 	// convertsErrors says that it makes results that are errors, and locks that it may run one call at a time.
 	convertsErrors, locks bool
 	// writtenElsewhere searches the files of the packages that may import this one, and add middleware of their own.
-	writtenElsewhere func(...*regexp.Regexp) bool
+	writtenElsewhere func(rare, other *regexp.Regexp) bool
 }
 
 var (
 	// declaresMiddleware matches, for each framework that has middleware, the source of some.
-	declaresMiddleware = map[string]*regexp.Regexp{
-		"mcp-go": regexp.MustCompile(`ToolHandlerMiddleware|ToolHandlerFunc\) \w*\.?ToolHandlerFunc|AddBeforeCallTool`),
-		"go-sdk": regexp.MustCompile(`\bMethodHandler\b`),
+	// Each pattern starts with fixed text, which makes the search of a whole module many times quicker.
+	declaresMiddleware = map[string][]*regexp.Regexp{
+		"mcp-go": {regexp.MustCompile(`ToolHandler(Middleware|Func\) \w*\.?ToolHandlerFunc)`), regexp.MustCompile(`AddBeforeCallTool`)},
+		"go-sdk": {regexp.MustCompile(`MethodHandler\b`)},
 	}
 	makesErrorResult = regexp.MustCompile(`NewToolResultError|IsError\b[:=] |\.SetError\(`)
 	touchesArguments = newPattern(`^(Raw)?Arguments$|^(Get|Require|Bind)(Raw)?(Arguments|String|Int|Float|Bool)|^Parse(String|Int|Float|Bool|Argument)`)
@@ -44,8 +45,9 @@ var (
 
 // hasMiddlewareElsewhere reports whether a file outside the program has middleware for the tool's framework, and some text.
 func (s *subject) hasMiddlewareElsewhere(text *regexp.Regexp) bool {
-	declares := declaresMiddleware[s.tool.Source.Framework]
-	return declares != nil && s.middleware.writtenElsewhere(declares, text)
+	return slices.ContainsFunc(declaresMiddleware[s.tool.Source.Framework], func(declares *regexp.Regexp) bool {
+		return s.middleware.writtenElsewhere(declares, text)
+	})
 }
 
 func (s *subject) mayBeReadElsewhere(key string) bool {
@@ -56,7 +58,7 @@ func (s *subject) mayHaveErrorsConverted() bool {
 	return s.middleware.convertsErrors || s.hasMiddlewareElsewhere(makesErrorResult)
 }
 
-func readMiddleware(program *eval.Program, writtenElsewhere func(...*regexp.Regexp) bool) *middleware {
+func readMiddleware(program *eval.Program, writtenElsewhere func(rare, other *regexp.Regexp) bool) *middleware {
 	mw := &middleware{keys: make(map[string]bool), writtenElsewhere: writtenElsewhere}
 	for _, id := range interceptors {
 		for _, user := range program.Users(id) {

@@ -23,7 +23,7 @@ type outsiders struct {
 
 	isRead bool
 	texts  [][]byte
-	// matching has the texts that match a pattern, and those that come before it in a search.
+	// matching has the texts that match each pattern.
 	matching map[*regexp.Regexp][][]byte
 	// unreadable says that some may be missing, so that nothing can be ruled out.
 	unreadable bool
@@ -35,20 +35,16 @@ func (o *outsiders) mention(fn *ir.Func) bool {
 	return o.unreadable || slices.ContainsFunc(o.texts, func(text []byte) bool { return bytes.Contains(text, []byte(fn.Name)) })
 }
 
-// match reports whether one of them that may import the package has text that matches each pattern.
-func (o *outsiders) match(patterns ...*regexp.Regexp) bool {
+// match reports whether one of them that may import the package matches both patterns. The first should rule out most.
+func (o *outsiders) match(rare, other *regexp.Regexp) bool {
 	if o.pass.Pkg.Name() == "main" {
 		return false
 	}
 	o.readOnce()
-	texts := o.texts
-	for _, pattern := range patterns {
-		if o.matching[pattern] == nil {
-			o.matching[pattern] = slices.DeleteFunc(append([][]byte{}, texts...), func(text []byte) bool { return !pattern.Match(text) })
-		}
-		texts = o.matching[pattern]
+	if _, isSearched := o.matching[rare]; !isSearched {
+		o.matching[rare] = slices.DeleteFunc(slices.Clone(o.texts), func(text []byte) bool { return !rare.Match(text) })
 	}
-	return len(texts) > 0
+	return slices.ContainsFunc(o.matching[rare], other.Match)
 }
 
 func (o *outsiders) readOnce() {
