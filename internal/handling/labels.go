@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/eval"
@@ -180,6 +181,10 @@ func (r *run) compute(c *eval.Call, proceed func() eval.Value) eval.Value {
 	case c.ID == "math.Min" || c.ID == "math.Max":
 		r.noteCompared(c.Args)
 	case pkg == "math":
+	case c.ID == "strings.HasPrefix":
+		prefix, isKnown := eval.Text(c.Resolve(c.Arg(1)))
+		marks = slices.DeleteFunc(slices.Clone(marks), func(k eval.Mark) bool { return isKnown && r.labels[k.Label()].splice.settles(prefix) })
+		marks = r.relabel(marks, label.derived)
 	case c.ID == "strings.Repeat":
 		r.use(c.Args[1:]...)
 		marks = r.relabel(marks, label.derived)

@@ -21,6 +21,17 @@ type splice struct {
 	before, after string
 }
 
+// settles reports whether the constant text at the start decides a test for a prefix, which then cannot refuse the argument.
+// A match does not decide it, since dots may lead out of any directory but the root.
+func (s splice) settles(prefix string) bool {
+	start := s.before
+	if i := strings.IndexAny(start, unknownPart+argumentPart); i >= 0 {
+		start = start[:i]
+	}
+	mayMatch := strings.HasPrefix(start, prefix) || strings.HasPrefix(prefix, start)
+	return !mayMatch || prefix == "/" && start != ""
+}
+
 // A shape is the constant text of a string, with one of these in place of each part that is not known.
 const (
 	unknownPart  = "\x00"

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -49,6 +50,17 @@ func Add(s *server.MCPServer, db *sql.DB) {
 		_, err := os.ReadFile(filepath.Join("/srv/reviews", name)) // want `into a file path`
 		return err
 	})
+	// These tests look only at the constant text.
+	add(s, "author", "author", func(author string) error {
+		route := "/authors/" + author + "/books" // want `puts the argument "author" into the path of a URL`
+		if strings.HasPrefix(route, "https://") {
+			return get(route)
+		}
+		if !strings.HasPrefix(route, "/") {
+			route = "/" + route
+		}
+		return get(api + route)
+	})
 	// This server is not seen to enforce an enum.
 	add(s, "list", "kind", func(kind string) error {
 		return get(api + "/lists/" + kind) // want `puts the argument "kind" into the path of a URL`
@@ -60,6 +72,14 @@ func Add(s *server.MCPServer, db *sql.DB) {
 		return err
 	})
 	add(s, "listed", "word", func(word string) error { return exec.Command("grep", "-c", "--", word, "catalogue.txt").Run() })
+	add(s, "below", "name", func(name string) error {
+		file := filepath.Join("/srv/reviews", name)
+		if !strings.HasPrefix(file, "/srv/reviews/") {
+			return os.ErrPermission
+		}
+		_, err := os.ReadFile(file)
+		return err
+	})
 	add(s, "guarded", "name", func(name string) error {
 		if !filepath.IsLocal(name) {
 			return os.ErrPermission
