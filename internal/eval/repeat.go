@@ -75,6 +75,7 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 			break
 		}
 		m.forgetSince(before)
+		m.notifyEscaped(places)
 		if round == bounds.Widenings.Limit {
 			m.exceed(bounds.Widenings)
 			break
@@ -87,6 +88,15 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 	}
 	m.loops = append(m.loops, [2]int{start, m.next()})
 	return changed, accesses
+}
+
+// notifyEscaped runs again the callbacks that read a place which a discarded round has left escaped. No later round changes that place.
+func (m *Machine) notifyEscaped(places []*Pointer) {
+	for _, p := range places {
+		if p.cell.value != nil && hasEscaped(m.rawAt(p.cell.value, p.path)) {
+			m.notify(p.cell, p.path)
+		}
+	}
 }
 
 // followPlaceholders makes each placeholder refer to what its place now holds, since in the next round it stands for that.
