@@ -63,7 +63,7 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 		if atMostOnce {
 			carried = nil
 		}
-		stable, places := m.widen(&variants, changes, start, carried)
+		stable, places, escapedNow := m.widen(&variants, changes, start, carried)
 		changed = append(changed, places...)
 		if stable {
 			m.apply(changes)
@@ -75,7 +75,10 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 			break
 		}
 		m.forgetSince(before)
-		m.notifyEscaped(places)
+		// What the callbacks did about these went with the round, and no later round will change them.
+		for _, p := range escapedNow {
+			m.notify(p.cell, p.path)
+		}
 		if round == bounds.Widenings.Limit {
 			m.exceed(bounds.Widenings)
 			break
@@ -88,15 +91,6 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 	}
 	m.loops = append(m.loops, [2]int{start, m.next()})
 	return changed, accesses
-}
-
-// notifyEscaped runs again the callbacks that read a place which a discarded round has left escaped. No later round changes that place.
-func (m *Machine) notifyEscaped(places []*Pointer) {
-	for _, p := range places {
-		if p.cell.value != nil && hasEscaped(m.rawAt(p.cell.value, p.path)) {
-			m.notify(p.cell, p.path)
-		}
-	}
 }
 
 // followPlaceholders makes each placeholder refer to what its place now holds, since in the next round it stands for that.
@@ -131,7 +125,8 @@ func (m *Machine) rawAt(v Value, path []step) Value {
 }
 
 // widen looks at what a round changed, from the state before it. It reports whether that state will do for every round.
-func (m *Machine) widen(variants *[]*variant, changes path, start int, accesses []access) (stable bool, changed []*Pointer) {
+// It also returns the older places that the round changed, and those of them that it has had to mark as escaped in that state.
+func (m *Machine) widen(variants *[]*variant, changes path, start int, accesses []access) (stable bool, changed, escapedNow []*Pointer) {
 	// What the round allocated is kept, since placeholders refer to it.
 	mark := len(m.journal)
 	for _, w := range changes {
@@ -152,13 +147,16 @@ func (m *Machine) widen(variants *[]*variant, changes path, start int, accesses 
 			}
 			if field, home := fieldOf(c, at); isRead(home, field) && m.vary(variants, c, at, old, now) {
 				stable = false
+				if hasEscaped(now) {
+					escapedNow = append(escapedNow, &Pointer{c, at})
+				}
 			}
 		})
 	}
 	if stable {
 		m.undoTo(mark)
 	}
-	return stable, changed
+	return stable, changed, escapedNow
 }
 
 // readSet returns a function that reports whether a round may read what an earlier round left in a place.
