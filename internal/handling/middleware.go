@@ -34,10 +34,10 @@ type middleware struct {
 
 var (
 	// declaresMiddleware matches, for each framework that has middleware, the source of some.
-	// Each pattern starts with fixed text, which makes the search of a whole module many times quicker.
+	// A pattern that starts with fixed text is searched for many times quicker, which is why mcp-go has two.
 	declaresMiddleware = map[string][]*regexp.Regexp{
 		"mcp-go": {regexp.MustCompile(`ToolHandler(Middleware|Func\) \w*\.?ToolHandlerFunc)`), regexp.MustCompile(`AddBeforeCallTool`)},
-		"go-sdk": {regexp.MustCompile(`MethodHandler\b`)},
+		"go-sdk": {regexp.MustCompile(`\bMethodHandler\b`)},
 	}
 	makesErrorResult = regexp.MustCompile(`NewToolResultError|IsError\b[:=] |\.SetError\(`)
 	touchesArguments = newPattern(`^(Raw)?Arguments$|^(Get|Require|Bind)(Raw)?(Arguments|String|Int|Float|Bool)|^Parse(String|Int|Float|Bool|Argument)`)
