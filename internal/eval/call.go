@@ -57,7 +57,7 @@ func (m *Machine) Call(f Value, args ...Value) Value {
 	if m.dead {
 		return Zero{}
 	}
-	switch f := m.resolve(f).(type) {
+	switch f := m.Resolve(f).(type) {
 	case *Func:
 		if m.observer != nil {
 			return m.callObserved(f, args)
@@ -69,7 +69,7 @@ func (m *Machine) Call(f Value, args ...Value) Value {
 		}
 		return m.follow(invocation{fn: f.Func, closure: f, args: args})
 	case *Choice:
-		return m.each(f, func(f Value) Value { return m.Call(f, args...) })
+		return m.Each(f, func(f Value) Value { return m.Call(f, args...) })
 	case Zero:
 		m.panicked()
 		return f
@@ -222,7 +222,7 @@ func (m *Machine) runDeferred(f *frame) {
 
 // Method returns a method of a value of interface type, with its receiver bound. The interface's type may be nil.
 func (m *Machine) Method(v Value, iface *ir.Type, name string) Value {
-	return m.each(v, func(v Value) Value {
+	return m.Each(v, func(v Value) Value {
 		if _, unknown := v.(*Unknown); unknown && iface != nil && m.supposed[iface.ID()] != nil {
 			v = m.supposed[iface.ID()]
 		}
@@ -289,11 +289,11 @@ func (m *Machine) Invoke(v Value, name string, args ...Value) Value {
 
 // Extract returns one of the results of a call that has several.
 func (m *Machine) Extract(results Value, i int) Value {
-	return m.mapChoice(results, func(results Value) Value {
+	return m.Map(results, func(results Value) Value {
 		switch results := results.(type) {
 		case Tuple:
 			if i < len(results) {
-				return m.resolve(results[i])
+				return m.Resolve(results[i])
 			}
 		case Zero:
 			return results

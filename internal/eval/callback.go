@@ -44,7 +44,7 @@ func (m *Machine) MayCall(f Value) {
 
 // goCall starts a goroutine.
 func (m *Machine) goCall(f Value, args []Value) {
-	m.each(f, func(f Value) Value {
+	m.Each(f, func(f Value) Value {
 		if _, isUnknown := f.(*Unknown); isUnknown || m.observer != nil {
 			m.Escape(&Native{Builtin(func(c *Call) Value { return c.Call(f, args...) })})
 		} else {

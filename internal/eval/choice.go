@@ -55,8 +55,8 @@ func (m *Machine) decided(cond *cell) (truth, known bool) {
 	return v == True, v == True || v == Zero{}
 }
 
-// resolve returns what v is on the current path.
-func (m *Machine) resolve(v Value) Value {
+// Resolve returns what v is on the current path.
+func (m *Machine) Resolve(v Value) Value {
 	for {
 		switch u := v.(type) {
 		case *Choice:
@@ -84,9 +84,6 @@ func (m *Machine) resolve(v Value) Value {
 		}
 	}
 }
-
-// Resolve returns what v is on the current path.
-func (m *Machine) Resolve(v Value) Value { return m.resolve(v) }
 
 func (m *Machine) decide(cond *cell, truth bool) {
 	if !m.isMany(cond.serial) {
@@ -228,7 +225,7 @@ func (m *Machine) Alternatives(v Value) []Value {
 	var leaves []Value
 	var visit func(Value)
 	visit = func(v Value) {
-		v = m.resolve(v)
+		v = m.Resolve(v)
 		if choice, ok := v.(*Choice); ok {
 			visit(choice.Yes)
 			visit(choice.No)
@@ -306,44 +303,39 @@ func (m *Machine) among(leaves []Value) Value {
 	return newChoice(m.newCondition(), m.among(leaves[:len(leaves)/2]), m.among(leaves[len(leaves)/2:]), len(leaves))
 }
 
-// mapChoice applies a function that has no effects to each value that v may be.
-func (m *Machine) mapChoice(v Value, f func(Value) Value) Value {
-	v = m.resolve(v)
+// Map applies a function that has no effects to each value that v may be, and joins the results.
+func (m *Machine) Map(v Value, f func(Value) Value) Value {
+	v = m.Resolve(v)
 	choice, ok := v.(*Choice)
 	if !ok {
 		return f(v)
 	}
 	cond := choice.cond
 	if m.isMany(cond.serial) {
-		return m.join(m.anotherLike(cond), m.mapChoice(choice.Yes, f), m.mapChoice(choice.No, f))
+		return m.join(m.anotherLike(cond), m.Map(choice.Yes, f), m.Map(choice.No, f))
 	}
 	before := cond.value
 	cond.value = True
-	yes := m.mapChoice(choice.Yes, f)
+	yes := m.Map(choice.Yes, f)
 	cond.value = Zero{}
-	no := m.mapChoice(choice.No, f)
+	no := m.Map(choice.No, f)
 	cond.value = before
 	return m.join(cond, yes, no)
 }
 
-// Map applies a function that has no effects to each value that v may be, and joins the results.
-func (m *Machine) Map(v Value, f func(Value) Value) Value { return m.mapChoice(v, f) }
-
 // Each calls f with each value that v may be, on a path of its own, and joins the results.
-func (m *Machine) Each(v Value, f func(Value) Value) Value { return m.each(v, f) }
-
-func (m *Machine) each(v Value, f func(Value) Value) Value {
-	v = m.resolve(v)
+func (m *Machine) Each(v Value, f func(Value) Value) Value {
+	v = m.Resolve(v)
 	choice, ok := v.(*Choice)
 	if !ok {
 		return f(v)
 	}
-	return m.fork(choice.cond, func() Value { return m.each(choice.Yes, f) }, func() Value { return m.each(choice.No, f) })
+	return m.fork(choice.cond, func() Value { return m.Each(choice.Yes, f) }, func() Value { return m.Each(choice.No, f) })
 }
 
-// isZero returns the boolean that says whether v is nil, false, 0 or "".
-func (m *Machine) isZero(v Value) Value {
-	return m.mapChoice(v, func(v Value) Value {
+// IsZeroValue returns the boolean that says whether v is nil, false, 0 or "".
+func (m *Machine) IsZeroValue(v Value) Value {
+	return m.Map(v, func(v Value) Value {
 		switch v := v.(type) {
 		case *Unknown:
 			if v.NonZero {
@@ -353,7 +345,7 @@ func (m *Machine) isZero(v Value) Value {
 				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, marks: &v.Marks}
 				v.isZero.incidental, v.isZero.setting = v.Why.Outcome, !v.Why.Outcome
 			}
-			return m.resolve(newChoice(v.isZero, True, Zero{}, 2))
+			return m.Resolve(newChoice(v.isZero, True, Zero{}, 2))
 		case *Const:
 			if v.Soft() && !m.inLibrary() {
 				return m.softUnknown(v)
@@ -368,9 +360,6 @@ func (m *Machine) isZero(v Value) Value {
 	})
 }
 
-// IsZeroValue returns the boolean that says whether v is nil, false, 0 or "".
-func (m *Machine) IsZeroValue(v Value) Value { return m.isZero(v) }
-
 // softUnknown returns the result of a test on a string that the running program may have replaced.
 func (m *Machine) softUnknown(c *Const) *Unknown {
 	if c.Linkable {
@@ -383,11 +372,11 @@ func (m *Machine) softUnknown(c *Const) *Unknown {
 func (m *Machine) inLibrary() bool { return m.frame != nil && m.frame.inFramework }
 
 // Not returns the opposite of a boolean.
-func (m *Machine) Not(v Value) Value { return m.isZero(v) }
+func (m *Machine) Not(v Value) Value { return m.IsZeroValue(v) }
 
 // May reports whether a boolean may have the given truth on the current path.
 func (m *Machine) May(v Value, truth bool) bool {
-	switch v := m.resolve(v).(type) {
+	switch v := m.Resolve(v).(type) {
 	case *Choice:
 		return m.May(v.Yes, truth) || m.May(v.No, truth)
 	case *Unknown:
@@ -404,7 +393,7 @@ func (m *Machine) May(v Value, truth bool) bool {
 
 // Assume records what follows from a boolean's having the given truth.
 func (m *Machine) Assume(v Value, truth bool) {
-	switch v := m.resolve(v).(type) {
+	switch v := m.Resolve(v).(type) {
 	case *Choice:
 		if yes, no := m.May(v.Yes, truth), m.May(v.No, truth); yes != no {
 			m.decide(v.cond, yes)
@@ -415,7 +404,7 @@ func (m *Machine) Assume(v Value, truth bool) {
 			}
 		}
 	case *Unknown:
-		if m.isZero(v); v.isZero != nil {
+		if m.IsZeroValue(v); v.isZero != nil {
 			m.decide(v.isZero, !truth)
 		}
 	}
@@ -426,14 +415,14 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	if m.dead {
 		return Zero{}
 	}
-	switch cond = m.resolve(cond); {
+	switch cond = m.Resolve(cond); {
 	case !m.May(cond, false):
 		return yes()
 	case !m.May(cond, true):
 		return no()
 	}
 	if _, unknown := cond.(*Unknown); unknown {
-		cond = m.isZero(m.isZero(cond))
+		cond = m.IsZeroValue(m.IsZeroValue(cond))
 	}
 	if choice, ok := cond.(*Choice); ok && choice.leafCount == 2 && AsConst(choice.Yes) != nil && AsConst(choice.No) != nil {
 		choice.cond.branch = choice.cond.branch || m.ownCode() && !choice.cond.incidental
@@ -478,6 +467,6 @@ func (m *Machine) ownCode() bool { return m.frame != nil && !m.frame.fn.Unit.Lib
 
 // ByBranches reports whether each of the values that a choice is among comes from one way through the program's own tests of its settings.
 func (m *Machine) ByBranches(v Value) bool {
-	choice, ok := m.resolve(v).(*Choice)
+	choice, ok := m.Resolve(v).(*Choice)
 	return !ok || choice.cond.branch && !m.isMany(choice.cond.serial) && m.ByBranches(choice.Yes) && m.ByBranches(choice.No)
 }

@@ -251,7 +251,7 @@ func (m *Machine) evalBinary(n *ir.Node) Value {
 
 // assert does a type assertion. One that is checked gives a boolean too, and does not panic.
 func (m *Machine) assert(v Value, t *ir.Type, checked bool) Value {
-	outcome := m.mapChoice(v, func(v Value) Value {
+	outcome := m.Map(v, func(v Value) Value {
 		switch v := v.(type) {
 		case Zero:
 			return Tuple{Zero{}, Zero{}}

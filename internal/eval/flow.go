@@ -238,7 +238,7 @@ func (m *Machine) pathTo(t *target) path {
 	})
 	if f.code.Results > 0 {
 		last := f.code.Results - 1
-		if result := m.result(last); !m.May(m.isZero(result), true) {
+		if result := m.result(last); !m.May(m.IsZeroValue(result), true) {
 			p = append(p, write{&f.verdict, True})
 			// The path knows that it is set, and the merged paths will not.
 			if u, ok := result.(*Unknown); ok && !u.NonZero && !f.code.Boxed[last] {

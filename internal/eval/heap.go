@@ -130,7 +130,7 @@ func (m *Machine) Load(p Value) Value {
 	case *Pointer:
 		return m.read(p.cell, p.path)
 	case *Choice:
-		return m.each(p, m.Load)
+		return m.Each(p, m.Load)
 	case Zero:
 		m.panicked()
 		return p
@@ -161,7 +161,7 @@ func (m *Machine) peek(c *cell, path []step) Value {
 	if c.serial < m.detached && c.kind != localCell {
 		v = m.later(c, path, v)
 	}
-	return m.resolve(v)
+	return m.Resolve(v)
 }
 
 // part returns a field of a struct, or an element of an array.
@@ -174,7 +174,7 @@ func (m *Machine) part(v Value, s step) Value {
 	case Zero, *escaped:
 		return v
 	case *Choice:
-		return m.mapChoice(v, func(v Value) Value { return m.part(v, s) })
+		return m.Map(v, func(v Value) Value { return m.part(v, s) })
 	}
 	return m.Derived(v)
 }
@@ -211,7 +211,7 @@ func (m *Machine) Store(p, v Value) {
 	case *Pointer:
 		m.write(p.cell, p.path, v, writing)
 	case *Choice:
-		m.each(p, func(p Value) Value { m.Store(p, v); return nil })
+		m.Each(p, func(p Value) Value { m.Store(p, v); return nil })
 	case Zero:
 		m.panicked()
 	default:
@@ -284,7 +284,7 @@ func (m *Machine) replace(old Value, path []step, v Value, holdsEscaped bool, lo
 	s := path[0]
 	switch old := old.(type) {
 	case *Choice:
-		return m.mapChoice(old, func(old Value) Value { return m.replace(old, path, v, holdsEscaped, lost) })
+		return m.Map(old, func(old Value) Value { return m.replace(old, path, v, holdsEscaped, lost) })
 	case *Array:
 		m.steps += len(old.Elems) / 16
 		return old.with(s.index, m.replace(old.get(s.index), path[1:], v, holdsEscaped, lost))
@@ -348,7 +348,7 @@ func (m *Machine) extend(p Value, s step) Value {
 	case *Pointer:
 		return &Pointer{p.cell, append(slices.Clip(p.path), s)}
 	case *Choice:
-		return m.each(p, func(p Value) Value { return m.extend(p, s) })
+		return m.Each(p, func(p Value) Value { return m.extend(p, s) })
 	case Zero:
 		m.panicked()
 		return p
@@ -361,7 +361,7 @@ func (m *Machine) extend(p Value, s step) Value {
 // Field returns a field of a struct.
 func (m *Machine) Field(v Value, names ...string) Value {
 	for _, name := range names {
-		v = m.resolve(m.part(v, step{field: name}))
+		v = m.Resolve(m.part(v, step{field: name}))
 	}
 	return v
 }

@@ -44,8 +44,8 @@ func (m *Machine) index(t *ir.Type, container, index Value) Value {
 	if t.Kind == ir.Slice {
 		container = m.Single(container)
 	}
-	return m.each(container, func(container Value) Value {
-		return m.each(index, func(index Value) Value {
+	return m.Each(container, func(container Value) Value {
+		return m.Each(index, func(index Value) Value {
 			switch container := container.(type) {
 			case *Slice:
 				if i, known := m.slot(container, index); known {
@@ -54,7 +54,7 @@ func (m *Machine) index(t *ir.Type, container, index Value) Value {
 				return m.anyOf(m.Items(container).List)
 			case *Array:
 				if i, known := m.inRange(index, int(t.Detail().Len)); known {
-					return m.resolve(container.get(i))
+					return m.Resolve(container.get(i))
 				}
 			case *Const:
 				if i, known := m.inRange(index, len(container.Text)); known && !container.Soft() {
@@ -85,7 +85,7 @@ func (m *Machine) anyOf(items []Item) Value {
 }
 
 func (m *Machine) elementAddress(container, index Value) Value {
-	return m.each(index, func(index Value) Value {
+	return m.Each(index, func(index Value) Value {
 		switch s := m.Single(container).(type) {
 		case *Slice:
 			if i, known := m.slot(s, index); known {
@@ -106,7 +106,7 @@ func (m *Machine) elementAddress(container, index Value) Value {
 }
 
 func (m *Machine) arrayAddress(array, index Value, t *ir.Type) Value {
-	return m.each(index, func(index Value) Value {
+	return m.Each(index, func(index Value) Value {
 		if i, known := m.inRange(index, int(t.Detail().Len)); known {
 			return m.extend(array, step{index: i})
 		}
@@ -134,7 +134,7 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 		operand = m.Single(operand)
 	}
 	low, high, limit := limits[0], limits[1], limits[2]
-	return m.mapChoice(operand, func(v Value) Value {
+	return m.Map(operand, func(v Value) Value {
 		switch s, isSlice := v.(*Slice); {
 		case !known:
 		case isSlice && low == 0 && high < 0, v == Zero{}:
@@ -169,7 +169,7 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 
 // Len returns len(v), for a string, a slice or a map.
 func (m *Machine) Len(v Value) Value {
-	return m.mapChoice(v, func(v Value) Value {
+	return m.Map(v, func(v Value) Value {
 		switch v := v.(type) {
 		case Zero:
 			return v
@@ -213,7 +213,7 @@ func (m *Machine) builtin(name string, t *ir.Type, args []Value) Value {
 		if t.Kind == ir.Array {
 			return Int(int(t.Detail().Len))
 		}
-		if _, uncertain := m.resolve(args[0]).(*Choice); uncertain && t.Kind == ir.Slice && m.isSliceOrNil(args[0]) {
+		if _, uncertain := m.Resolve(args[0]).(*Choice); uncertain && t.Kind == ir.Slice && m.isSliceOrNil(args[0]) {
 			return m.Len(m.Single(args[0]))
 		}
 		return m.Len(args[0])

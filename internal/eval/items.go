@@ -46,7 +46,7 @@ func (m *Machine) NewList(items Items) *Slice { return m.withItems(Zero{}, items
 
 // Items returns the elements of a slice.
 func (m *Machine) Items(v Value) Items {
-	switch v := m.resolve(v).(type) {
+	switch v := m.Resolve(v).(type) {
 	case Zero:
 		return Items{}
 	case *Choice:
@@ -174,9 +174,9 @@ func (m *Machine) Rearrange(v Value, items Items) {
 
 // Single returns one slice for a choice among several, and any other value as it is.
 func (m *Machine) Single(v Value) Value {
-	choice, ok := m.resolve(v).(*Choice)
+	choice, ok := m.Resolve(v).(*Choice)
 	if !ok {
-		return m.resolve(v)
+		return m.Resolve(v)
 	}
 	if !m.isSliceOrNil(choice) {
 		// An unknown slice among them may be the memory of anything.

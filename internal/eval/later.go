@@ -45,7 +45,7 @@ func (r *Reliance) add(c *cell, path []step, v Value) {
 func (m *Machine) Holds(r *Reliance) bool {
 	holds := true
 	for _, p := range r.places {
-		if p.cell.value != nil && !same(m.resolve(m.rawAt(p.cell.value, p.path)), p.value) {
+		if p.cell.value != nil && !same(m.Resolve(m.rawAt(p.cell.value, p.path)), p.value) {
 			holds = false
 			if r.IsSecond {
 				m.unstable[firstField(p.cell, p.path)] = true

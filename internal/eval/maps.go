@@ -77,7 +77,7 @@ func (mp *Map) newCell(key string) *cell {
 
 // hash returns a text that only equal keys share, and whether the key is known.
 func (m *Machine) hash(key Value) (string, bool) {
-	switch key := m.resolve(key).(type) {
+	switch key := m.Resolve(key).(type) {
 	case Zero:
 		return "", true
 	case *Const:
@@ -114,10 +114,10 @@ func (m *Machine) hash(key Value) (string, bool) {
 
 // SetKey does mp[key] = v.
 func (m *Machine) SetKey(mp, key, v Value) {
-	m.each(mp, func(mp Value) Value {
+	m.Each(mp, func(mp Value) Value {
 		switch mp := mp.(type) {
 		case *Map:
-			m.each(key, func(key Value) Value { m.setEntry(mp, key, v); return nil })
+			m.Each(key, func(key Value) Value { m.setEntry(mp, key, v); return nil })
 		case Zero:
 			m.panicked()
 		default:
@@ -129,7 +129,7 @@ func (m *Machine) SetKey(mp, key, v Value) {
 
 // DeleteKey does delete(mp, key).
 func (m *Machine) DeleteKey(mp, key Value) {
-	m.each(mp, func(mp Value) Value {
+	m.Each(mp, func(mp Value) Value {
 		if mp != (Zero{}) {
 			m.SetKey(mp, key, absent{})
 		}
@@ -165,11 +165,11 @@ func (m *Machine) setEntry(mp *Map, key, v Value) {
 
 // Lookup returns mp[key], and whether it is there.
 func (m *Machine) Lookup(mp, key Value) (v, present Value) {
-	found := m.mapChoice(mp, func(mp Value) Value {
-		return m.mapChoice(key, func(key Value) Value { return m.find(mp, key) })
+	found := m.Map(mp, func(mp Value) Value {
+		return m.Map(key, func(key Value) Value { return m.find(mp, key) })
 	})
-	present = m.mapChoice(found, func(v Value) Value { return Bool(v != absent{}) })
-	return m.mapChoice(found, func(v Value) Value {
+	present = m.Map(found, func(v Value) Value { return Bool(v != absent{}) })
+	return m.Map(found, func(v Value) Value {
 		if v == (absent{}) {
 			return Zero{}
 		}
@@ -251,7 +251,7 @@ func (m *Machine) lostEntry(mp *Map) Value {
 
 // present returns v less the case that it is absent, or nil if it certainly is.
 func (m *Machine) present(v Value) Value {
-	switch v := m.resolve(v).(type) {
+	switch v := m.Resolve(v).(type) {
 	case absent:
 		return nil
 	case *Choice:
@@ -274,7 +274,7 @@ func (m *Machine) fresh(v Value) Value {
 
 // Pairs returns the entries of a map, in the order in which they were first inserted.
 func (m *Machine) Pairs(v Value) []Pair {
-	switch mp := m.resolve(v).(type) {
+	switch mp := m.Resolve(v).(type) {
 	case Zero:
 		return nil
 	case *Choice:
@@ -326,15 +326,15 @@ func (m *Machine) pairsOf(mp *Map) []Pair {
 }
 
 func (m *Machine) mayBeAbsent(v Value) bool {
-	if choice, ok := m.resolve(v).(*Choice); ok {
+	if choice, ok := m.Resolve(v).(*Choice); ok {
 		return m.mayBeAbsent(choice.Yes) || m.mayBeAbsent(choice.No)
 	}
-	return m.resolve(v) == absent{}
+	return m.Resolve(v) == absent{}
 }
 
 // CloneMap returns a new map with the entries of another, or nil for nil.
 func (m *Machine) CloneMap(v Value) Value {
-	return m.each(v, func(v Value) Value {
+	return m.Each(v, func(v Value) Value {
 		from, ok := v.(*Map)
 		if v == (Zero{}) {
 			return v

@@ -63,7 +63,7 @@ func (m *Machine) MarkCondition(choice *Choice, marks Marks) { choice.cond.mark(
 
 // MarkConditions adds marks to the conditions that choose among what a value, or each of several results, may be.
 func (m *Machine) MarkConditions(v Value, marks Marks) {
-	switch v := m.resolve(v).(type) {
+	switch v := m.Resolve(v).(type) {
 	case *Choice:
 		v.cond.mark(marks)
 		m.MarkConditions(v.Yes, marks)
@@ -153,7 +153,7 @@ func (g *markGatherer) leadsToNew(p *Pointer) bool {
 }
 
 func (g *markGatherer) value(v Value, indirect bool) {
-	switch v := g.m.resolve(v).(type) {
+	switch v := g.m.Resolve(v).(type) {
 	case *Unknown:
 		g.add(v.Marks, indirect)
 	case *Choice:

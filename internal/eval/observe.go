@@ -132,7 +132,7 @@ func (m *Machine) Attempt(steps int, run func() Value) (result Value, spent int)
 
 // Outlives reports whether a map is one that other calls than the observed one can reach.
 func (m *Machine) Outlives(v Value) bool {
-	switch v := m.resolve(v).(type) {
+	switch v := m.Resolve(v).(type) {
 	case *Map:
 		return m.isOlder(v.state)
 	case *Unknown:
@@ -168,7 +168,7 @@ func (p *Program) Reaching(ids []string) map[string]bool { return p.reaching(ids
 
 // ByChance reports whether a boolean depends only on what calls happened to give, such as an error, and on no setting.
 func (m *Machine) ByChance(v Value) bool {
-	choice, ok := m.resolve(v).(*Choice)
+	choice, ok := m.Resolve(v).(*Choice)
 	return !ok || choice.cond.incidental && m.ByChance(choice.Yes) && m.ByChance(choice.No)
 }
 
@@ -189,7 +189,7 @@ func (m *Machine) refersToOlder(v Value) bool {
 
 // BySetting reports whether a boolean may depend on something that someone chooses, such as a flag.
 func (m *Machine) BySetting(v Value) bool {
-	switch v := m.resolve(v).(type) {
+	switch v := m.Resolve(v).(type) {
 	case *Unknown:
 		return !v.Why.Outcome
 	case *Choice:

@@ -84,8 +84,8 @@ func (m *Machine) Binary(op token.Token, t *ir.Type, x, y Value) Value {
 	if leafCount(x)*leafCount(y) > 16 {
 		return m.Computed(x, y)
 	}
-	return m.mapChoice(x, func(x Value) Value {
-		return m.mapChoice(y, func(y Value) Value {
+	return m.Map(x, func(x Value) Value {
+		return m.Map(y, func(y Value) Value {
 			a, b := AsConst(x), AsConst(y)
 			if a == nil || b == nil {
 				return m.partlyKnown(op, t, x, y)
@@ -101,11 +101,11 @@ func (m *Machine) Binary(op token.Token, t *ir.Type, x, y Value) Value {
 // partlyKnown handles an operation with an operand that is not known.
 func (m *Machine) partlyKnown(op token.Token, t *ir.Type, x, y Value) Value {
 	if u, ok := x.(*Unknown); ok && u.position != nil && u.position.shape != nil && u.position.index < 0 && IsZero(y) && op == token.GTR {
-		return m.Not(m.isZero(u)) // a length is never negative
+		return m.Not(m.IsZeroValue(u)) // a length is never negative
 	}
 	u := m.Computed(x, y)
 	if op == token.ADD && t.Kind == ir.String {
-		u.NonZero = !m.May(m.isZero(x), true) || !m.May(m.isZero(y), true)
+		u.NonZero = !m.May(m.IsZeroValue(x), true) || !m.May(m.IsZeroValue(y), true)
 	}
 	return u
 }
@@ -187,17 +187,17 @@ func integerOperation(op token.Token, unsigned bool, a, b int64) (int64, bool) {
 
 // Equal returns x == y.
 func (m *Machine) Equal(x, y Value) Value {
-	x, y = m.resolve(x), m.resolve(y)
+	x, y = m.Resolve(x), m.Resolve(y)
 	if IsZero(x) {
 		x, y = y, x
 	}
 	if _, isChoice := x.(*Choice); leafCount(x)*leafCount(y) > bounds.Leaves.Limit {
 		return m.Computed(x, y)
 	} else if isChoice {
-		return m.mapChoice(x, func(x Value) Value { return m.Equal(x, y) })
+		return m.Map(x, func(x Value) Value { return m.Equal(x, y) })
 	}
 	if _, isChoice := y.(*Choice); isChoice {
-		return m.mapChoice(y, func(y Value) Value { return m.Equal(x, y) })
+		return m.Map(y, func(y Value) Value { return m.Equal(x, y) })
 	}
 	if _, isUnknown := y.(*Unknown); isUnknown {
 		return m.Computed(x, y)
@@ -218,7 +218,7 @@ func (m *Machine) Equal(x, y Value) Value {
 		return m.allEqual(max(len(a.Elems), len(b.Elems)), func(i int) (Value, Value) { return a.get(i), b.get(i) })
 	}
 	if IsZero(y) {
-		return m.isZero(x)
+		return m.IsZeroValue(x)
 	}
 	switch a := x.(type) {
 	case *Const:
@@ -287,7 +287,7 @@ func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
 		text, _ := m.Bytes(v)
 		return text
 	}
-	return m.mapChoice(v, func(v Value) Value {
+	return m.Map(v, func(v Value) Value {
 		c := AsConst(v)
 		switch {
 		case from.Kind == ir.Slice && to.Kind == ir.String:

@@ -30,7 +30,7 @@ func (m *Machine) execRange(n *ir.Node) {
 	if t.Kind == ir.Slice {
 		over = m.Single(over)
 	}
-	m.each(over, func(over Value) Value {
+	m.Each(over, func(over Value) Value {
 		if _, unknown := over.(*Unknown); t.Kind == ir.Signature && !unknown {
 			m.rangeFunc(n, over, round)
 			return nil
@@ -58,7 +58,7 @@ func (m *Machine) execRange(n *ir.Node) {
 func (m *Machine) visit(v visit, round func(key, v Value)) {
 	once := func() {
 		key, value, present := v.give()
-		m.If(present, func() Value { round(key, m.resolve(value)); return nil }, nothing)
+		m.If(present, func() Value { round(key, m.Resolve(value)); return nil }, nothing)
 	}
 	switch {
 	case m.dead:
@@ -152,14 +152,14 @@ func (m *Machine) rangeFunc(n *ir.Node, iterator Value, round func(key, v Value)
 			round(key, v)
 		})
 		m.frame, f.targets, m.site = inner, targets, site
-		return m.isZero(m.Load(pending))
+		return m.IsZeroValue(m.Load(pending))
 	}
 	// The frame's slots now change under the iterator's forks, so every write to them must be journaled.
 	m.open++
 	m.Call(iterator, &Native{Builtin(yield)})
 	m.open--
 	over = true
-	m.each(m.Load(pending), func(v Value) Value {
+	m.Each(m.Load(pending), func(v Value) Value {
 		switch v := v.(type) {
 		case *Native:
 			m.jump(v.Data.(jump).op, v.Data.(jump).label)

@@ -132,11 +132,11 @@ func (m *Machine) NewBytes(text *Const, note any) *Slice {
 
 // Bytes returns a slice of bytes as a string, with any note on it.
 func (m *Machine) Bytes(v Value) (text Value, note any) {
-	if s, ok := m.resolve(v).(*Slice); ok && s.array.text != nil && s.array.cells == nil && s.array.lostFrom() >= s.high && s.len() == s.array.len() {
+	if s, ok := m.Resolve(v).(*Slice); ok && s.array.text != nil && s.array.cells == nil && s.array.lostFrom() >= s.high && s.len() == s.array.len() {
 		m.log(s.array.state, nil, reading)
 		return s.array.text, s.array.note
 	}
-	return m.mapChoice(v, func(v Value) Value {
+	return m.Map(v, func(v Value) Value {
 		values, exact := m.Items(v).Exact()
 		data := make([]byte, len(values))
 		for i, v := range values {
@@ -169,7 +169,7 @@ func (m *Machine) element(a *array, i int) Value {
 	case a.text != nil && a.text.Soft():
 		return m.softUnknown(a.text)
 	}
-	return m.resolve(a.first(i))
+	return m.Resolve(a.first(i))
 }
 
 func (a *array) cell(i int) *cell {
@@ -255,14 +255,14 @@ func (m *Machine) isSliceOrNil(v Value) bool {
 	})
 }
 
-func (m *Machine) isSlice(v Value) bool { return m.isSliceOrNil(v) && m.resolve(v) != Zero{} }
+func (m *Machine) isSlice(v Value) bool { return m.isSliceOrNil(v) && m.Resolve(v) != Zero{} }
 
 // Append returns append(v, more...).
 func (m *Machine) Append(v, more Value) Value { return m.AppendItems(v, m.Items(more)) }
 
 // AppendItems returns a slice with the given items added.
 func (m *Machine) AppendItems(v Value, added Items) Value {
-	v = m.resolve(v)
+	v = m.Resolve(v)
 	if len(added.List) == 0 {
 		return v
 	}
@@ -354,7 +354,7 @@ func (m *Machine) appendExactly(s *Slice, values []Value) Value {
 // Overwrite returns a slice with the elements of another, which may be in the memory of old. What old holds is then unknown.
 func (m *Machine) Overwrite(old, with Value) Value {
 	items := m.Items(with)
-	return m.each(old, func(old Value) Value {
+	return m.Each(old, func(old Value) Value {
 		switch s := old.(type) {
 		case Zero:
 			return with

@@ -133,7 +133,7 @@ func (m *Machine) appendTo(n *ir.Node) {
 	added, to := m.Items(m.eval(n.Args[1])), m.address(n.Args[0])
 	m.at(n)
 	m.frame.journaled = true
-	m.each(to, func(to Value) Value {
+	m.Each(to, func(to Value) Value {
 		if p, ok := to.(*Pointer); ok && !m.dead {
 			watching := m.watching
 			m.watching = -1

@@ -67,7 +67,7 @@ func (w *walker) value(v Value) {
 		return
 	}
 	m := w.m
-	if v = m.resolve(v); w.skip != nil && w.skip(v) || m.observer != nil && m.refersToOlder(v) || !isFirst(w.seen, v, w.number) {
+	if v = m.Resolve(v); w.skip != nil && w.skip(v) || m.observer != nil && m.refersToOlder(v) || !isFirst(w.seen, v, w.number) {
 		return
 	}
 	m.steps++

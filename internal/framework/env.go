@@ -40,7 +40,7 @@ type Input struct {
 	Traced []Traced
 	// NamedElsewhere reports whether any code outside the program may refer to a function.
 	NamedElsewhere func(*ir.Func) bool
-	// WrittenElsewhere reports whether some code that may import the package has text that matches each of some patterns.
+	// WrittenElsewhere reports whether some code that may import the package has text that matches both patterns.
 	WrittenElsewhere func(rare, other *regexp.Regexp) bool
 	// SkipHandlers says that nobody will see findings about the package.
 	SkipHandlers bool

@@ -102,10 +102,19 @@ func (r *run) noteRawErrors(err eval.Value) {
 func (r *run) mayBeConverted(failure spot) bool {
 	owner, isOutside := r.ownerOf(failure), false
 	for stack := failure.stack; stack != nil; stack = stack.Caller {
-		if isOutside && slices.ContainsFunc(slices.Collect(stack.Func.Code().Body.Preorder()), makesErrorResultAt) {
+		if isOutside && makesAnyErrorResult(stack.Func) {
 			return true
 		}
 		isOutside = isOutside || stack.Func == owner
+	}
+	return false
+}
+
+func makesAnyErrorResult(fn *ir.Func) bool {
+	for n := range fn.Code().Body.Preorder() {
+		if makesErrorResultAt(n) {
+			return true
+		}
 	}
 	return false
 }

@@ -26,7 +26,7 @@ type Tracer struct {
 }
 
 // NewTracer returns a tracer for a program. The last function reports whether some file of
-// the module that is no part of the program has text that matches each of some patterns.
+// the module that is no part of the program has text that matches both patterns.
 func NewTracer(program *eval.Program, locate func(eval.Site, *eval.Stack) entry.Spot, writtenElsewhere func(rare, other *regexp.Regexp) bool) *Tracer {
 	return &Tracer{
 		program: program, locate: locate, middleware: readMiddleware(program, writtenElsewhere), guarded: make(map[codePlace]bool),
