@@ -53,6 +53,8 @@ type Entry struct {
 	Execution json.RawMessage `json:"execution,omitempty"`
 	// DeferLoading says that a client may load the tool only when it is searched for.
 	DeferLoading bool `json:"defer_loading,omitempty"`
+	// Strict says that the framework asks the provider to hold the model to the input schema.
+	Strict bool `json:"strict,omitempty"`
 	// Deprecated says that the function's comment advises against its use.
 	Deprecated bool `json:"deprecated,omitempty"`
 	// Aliases lists earlier names, which the registry still answers to.

@@ -29,7 +29,7 @@ func (m *Machine) Escape(values ...Value) {
 			v.settled = settled
 		case *Pointer:
 			places = append(places, v)
-		case *Struct, *Native:
+		case *Struct, *Native, *Map:
 			if m.model.Escaping != nil && m.observer == nil {
 				m.model.Escaping(m, v)
 			}

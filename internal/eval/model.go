@@ -40,7 +40,7 @@ type Model struct {
 	Made func(*Machine, *Struct)
 	// Assigning is told of each assignment to a field.
 	Assigning func(m *Machine, owner *ir.Type, field string, v Value)
-	// Escaping is told of each struct and native value that reaches code which is not followed, before it is forgotten.
+	// Escaping is told of each struct, map and native value that reaches code which is not followed, before it is forgotten.
 	Escaping func(*Machine, Value)
 	// Ending is told that the program ends, or waits for ever, on the current path.
 	Ending func(m *Machine, panicked bool)

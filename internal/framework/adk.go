@@ -1,10 +1,10 @@
 package framework
 
 import (
-	"go/types"
-
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/schema"
 )
@@ -14,27 +14,61 @@ const adkModule = "google.golang.org/adk"
 
 var adkPackages = within([]string{adkModule, adkModule + "/v2"}, "/tool/functiontool")
 
-var adk = framework{module: adkModule, packages: adkPackages, install: func(env *env) {
-	tool := plainForm(kinds.Tool, "adk")
+var adk = framework{module: adkModule, packages: adkPackages, install: installADK, surface: surface{tools: []string{"Tool"}, options: []string{"Config"}}}
+
+// adkLongRunning is the paragraph that the ADK adds to the description of a long-running tool.
+const adkLongRunning = "NOTE: This is a long-running operation. " +
+	"Do not call this tool again if it has already returned some intermediate or pending status."
+
+// refusedField holds, in a definition, the name of an input type that the ADK refuses.
+const refusedField = "refused"
+
+func installADK(env *env) {
+	tool := &form{kind: kinds.Tool, library: "adk", read: readADK}
 	dialect := env.google("the ADK", "returns an error")
 	dialect.Validates = true
-	newTool := func(c *eval.Call) eval.Value {
+	schemaOf := func(c *eval.Call, direction schema.Direction, field string) eval.Value {
+		return c.Each(c.Field(c.Arg(0), field), func(given eval.Value) eval.Value {
+			if given != none {
+				return c.Box(c.Signature.Detail().Params[0].Field(field).Type, given)
+			}
+			return env.asValue(c.Machine, env.deriveArg(c, int(direction), dialect, direction))
+		})
+	}
+	register := func(c *eval.Call, output eval.Value) eval.Value {
 		config := c.Arg(0)
-		schemaOf := func(direction schema.Direction, field string) eval.Value {
-			return c.Each(c.Field(config, field), func(given eval.Value) eval.Value {
-				if given != none {
-					return c.Box(c.Signature.Detail().Params[0].Field(field).Type, given)
-				}
-				return env.asValue(c.Machine, env.derive(c.Machine, c.Type(int(direction)), [2]any{adkModule, direction}, func(t types.Type) *derived {
-					return env.infer(t, dialect, direction)
-				}))
-			})
+		v := plain(c.Field(config, "Name"), c.Field(config, "Description"), schemaOf(c, schema.Input, "InputSchema"), output)
+		if env.atLeast(adkModule, "v0.3.0") && !isStructOrMap(c.Type(0)) {
+			v = v.With(refusedField, eval.String(eval.ShortName(c.Type(0).ID())))
 		}
-		v := plain(c.Field(config, "Name"), c.Field(config, "Description"), schemaOf(schema.Input, "InputSchema"), schemaOf(schema.Output, "OutputSchema"))
-		env.register(c.Machine, tool, v, nil, c.Arg(1))
+		env.register(c.Machine, tool, v.With("IsLongRunning", c.Field(config, "IsLongRunning")), nil, c.Arg(1))
 		return library.OK(forwardedTool(c))
 	}
 	for _, pkg := range adkPackages {
-		env.define(pkg, map[string]eval.Builtin{"New": newTool})
+		env.define(pkg, map[string]eval.Builtin{
+			"New":          func(c *eval.Call) eval.Value { return register(c, schemaOf(c, schema.Output, "OutputSchema")) },
+			"NewStreaming": func(c *eval.Call) eval.Value { return register(c, none) },
+		})
 	}
-}}
+}
+
+// isStructOrMap reports whether a type is, or points to, a struct or a map. A type parameter may be one.
+func isStructOrMap(t *ir.Type) bool {
+	for t.Kind == ir.Pointer && t.Name == "" {
+		t = t.Elem()
+	}
+	return t.Kind == ir.Struct || t.Kind == ir.Map || t.Kind == ir.Param || t.Kind == ir.Pointer
+}
+
+func readADK(r *reader, v eval.Value) {
+	readPlain(r, v)
+	if r.flag("description", r.m.Field(v, "IsLongRunning")) && r.Known("description") {
+		if r.Description != "" {
+			r.Description += "\n\n"
+		}
+		r.Description += adkLongRunning
+	}
+	if refused, _ := eval.Text(r.m.Field(v, refusedField)); refused != "" {
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.InputNotStruct, Detail: refused})
+	}
+}

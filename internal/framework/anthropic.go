@@ -20,7 +20,7 @@ const anthropicModule = "github.com/anthropics/anthropic-sdk-go"
 var anthropicRoots = []string{anthropicModule, anthropicModule + "/v2"}
 
 var anthropic = framework{
-	module: anthropicModule, install: installAnthropic,
+	module: anthropicModule, install: installAnthropic, surface: surface{tools: []string{"BetaTool"}},
 	packages: []string{anthropicRoots[0], anthropicRoots[1], anthropicRoots[0] + "/toolrunner", anthropicRoots[1] + "/toolrunner"},
 }
 
@@ -50,6 +50,8 @@ func installAnthropic(env *env) {
 			env.track(root+"."+name, &form{kind: kinds.Tool, library: "anthropic", read: func(r *reader, v eval.Value) {
 				r.Description = r.text("description", r.m.Field(v, "Description", "Value"))
 				r.input(env.anthropicInput(r.m, r.m.Field(v, "InputSchema")))
+				r.Strict = r.flag("strict", r.m.Field(v, "Strict", "Value"))
+				r.DeferLoading = r.flag("defer_loading", r.m.Field(v, "DeferLoading", "Value"))
 			}})
 		}
 		union := func(param string) eval.Builtin {

@@ -44,7 +44,7 @@ func (f *finder) noteOpen(fn *ir.Func, entries []*entry.Entry) {
 
 // makesEntry reports whether a function's own code makes a tool, calls a framework, or names a tool through a wrapper.
 func (f *finder) makesEntry(fn *ir.Func) bool {
-	return f.program.MentionsGoal(fn) || slices.ContainsFunc(fn.Refs, func(id string) bool { return f.open[id].Wraps || f.holdsRegistrars(id) })
+	return f.program.MentionsGoal(fn) || f.mapMakers[fn.ID] || slices.ContainsFunc(fn.Refs, func(id string) bool { return f.open[id].Wraps || f.holdsRegistrars(id) })
 }
 
 // holdsRegistrars reports whether an ID is that of a variable of the package's own in which code that defines entries is kept for later.

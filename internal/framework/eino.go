@@ -22,7 +22,10 @@ const (
 	einoCompose = einoModule + "/compose"
 )
 
-var eino = framework{module: einoModule, packages: []string{einoUtils, einoSchema, einoADK, einoCompose}, install: installEino}
+var eino = framework{
+	module: einoModule, packages: []string{einoUtils, einoSchema, einoADK, einoCompose}, install: installEino,
+	surface: surface{tools: []string{"BaseTool", "InvokableTool", "StreamableTool", "EnhancedInvokableTool", "EnhancedStreamableTool"}},
+}
 
 // An einoComponent is a tool or an agent that eino has made. Others know it by its name.
 type einoComponent struct{ name, description eval.Value }
@@ -77,7 +80,7 @@ func installEino(env *env) {
 		c.Escape(c.Arg(1))
 		return library.OK(&eval.Native{Data: einoComponent{v.Get("Name"), v.Get("Description")}})
 	}
-	agents := map[string]eval.Builtin{"NewAgentTool": func(c *eval.Call) eval.Value {
+	agentTool := func(c *eval.Call) eval.Value {
 		of, known := library.Data[einoComponent](c.Arg(1))
 		if !known || of.description == nil {
 			of = einoComponent{c.Computed(c.Arg(1)), c.Computed(c.Arg(1))}
@@ -87,7 +90,8 @@ func installEino(env *env) {
 			input = c.Computed(options[0].Value)
 		}
 		return register(c, new(eval.Struct).With("Name", of.name).With("Desc", of.description).With("ParamsOneOf", input), none)
-	}}
+	}
+	agents := map[string]eval.Builtin{"NewAgentTool": agentTool, "NewTypedAgentTool": agentTool}
 	for _, name := range []string{"NewChatModelAgent", "NewTypedChatModelAgent", "NewSequentialAgent", "NewParallelAgent", "NewLoopAgent"} {
 		agents[name] = agent
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 	"golang.org/x/tools/go/analysis"
 
@@ -34,6 +35,8 @@ type Input struct {
 	Conversions []Conversion
 	// Wrappers has the functions with a register directive, by ID.
 	Wrappers map[string]*marker.Wrapper
+	// Wire lists the places at which the program writes tools in a provider's own JSON.
+	Wire []Wire
 	// Open lists the functions of its imports that leave a definition to their callers.
 	Open []Open
 	// Traced lists the handlers that its imports have called.
@@ -53,6 +56,7 @@ type env struct {
 	deriver
 	tracker
 	handlers
+	wireTools
 
 	prints []printCall
 	// subcommands holds the cobra commands that the current root has added to others.
@@ -77,6 +81,7 @@ func newEnv(in Input) *env {
 		}
 	}
 	env.installWrappers()
+	env.installWire()
 	env.installCobra()
 	env.watchEncoding()
 	env.watchStdout()
@@ -94,11 +99,17 @@ func (env *env) fallback(id string) eval.Builtin {
 	return library.Fallback(id)
 }
 
-// atLeast reports whether a module has the given version or a later one. A
-// version that is not known, as in a workspace, is taken for the latest.
-func (env *env) atLeast(module, version string) bool {
-	have := env.Versions[module]
-	return !semver.IsValid(have) || strings.HasPrefix(have, "v0.0.0") || semver.Compare(have, version) >= 0
+// atLeast reports whether a module has the given version or a later one. A version that is not
+// known, as in a workspace, is taken for the latest, and a pre-release for the release that it leads to.
+func (env *env) atLeast(modulePath, version string) bool {
+	have := env.Versions[modulePath]
+	if !semver.IsValid(have) || strings.HasPrefix(have, "v0.0.0") {
+		return true
+	}
+	if base, err := module.PseudoVersionBase(have); err == nil && base != "" {
+		have = base // a commit has at least what the tag before it has
+	}
+	return semver.Compare(strings.TrimSuffix(semver.Canonical(have), semver.Prerelease(have)), version) >= 0
 }
 
 // define describes the functions of a package that define or register something. Code that leads to one is always followed.

@@ -12,7 +12,7 @@ import (
 // Charm's fantasy.
 const fantasyModule = "charm.land/fantasy"
 
-var fantasy = framework{module: fantasyModule, packages: []string{fantasyModule}, install: installFantasy}
+var fantasy = framework{module: fantasyModule, packages: []string{fantasyModule}, install: installFantasy, surface: surface{tools: []string{"AgentTool"}}}
 
 func installFantasy(env *env) {
 	tool := plainForm(kinds.Tool, "fantasy")

@@ -23,6 +23,7 @@ type framework struct {
 	// followed lists its packages that only build values. Their code is evaluated, so that each release is read as it is.
 	followed []string
 	install  func(*env)
+	surface  surface
 }
 
 var frameworks []framework

@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"go/types"
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
@@ -14,10 +15,13 @@ import (
 // Genkit. A flow is an agent.
 const genkitModule = "github.com/firebase/genkit/go"
 
-var genkit = framework{module: genkitModule, packages: []string{genkitModule + "/genkit", genkitModule + "/ai", genkitModule + "/core"}, install: installGenkit}
+var genkit = framework{
+	module: genkitModule, packages: within([]string{genkitModule}, "/genkit", "/ai", "/core", "/genkit/exp", "/ai/exp"), install: installGenkit,
+	surface: surface{tools: []string{"Tool", "ToolDef", "ToolAction", "InterruptibleTool", "ToolOption", "Flow"}},
+}
 
-// A genkitOption is an option of a tool. It has a schema if it replaces the tool's input.
-type genkitOption struct{ input eval.Value }
+// A genkitOption is an option of a tool. It has the parts of the tool that it replaces.
+type genkitOption struct{ input, output, strict eval.Value }
 
 func installGenkit(env *env) {
 	toolForm := plainForm(kinds.Tool, "genkit")
@@ -30,20 +34,22 @@ func installGenkit(env *env) {
 	tool := func(first int, multipart bool) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
 			input := env.genkitSchema(c, 0, schema.Input, kinds.Tool)
-			for _, options := range c.Args[min(first+3, len(c.Args)):] {
-				for _, item := range c.Items(options).List {
-					if option, known := library.Data[genkitOption](item.Value); !known || item.Maybe && option.input != nil {
-						input = c.Computed(item.Value)
-					} else if option.input != nil {
-						input = option.input
-					}
-				}
-			}
 			var output eval.Value = c.Unknown("genkit's own type for a response in several parts")
 			if !multipart {
 				output = env.genkitSchema(c, 1, schema.Output, kinds.Tool)
 			}
-			env.register(c.Machine, toolForm, plain(c.Arg(first), c.Arg(first+1), input, output), nil, c.Arg(first+2))
+			strict := none
+			for _, options := range c.Args[min(first+3, len(c.Args)):] {
+				for _, item := range c.Items(options).List {
+					option, known := library.Data[genkitOption](item.Value)
+					if !known || item.Maybe {
+						lost := c.Computed(item.Value)
+						option = genkitOption{input: lost, output: lost}
+					}
+					input, output, strict = cmp.Or(option.input, input), cmp.Or(option.output, output), cmp.Or(option.strict, strict)
+				}
+			}
+			env.register(c.Machine, toolForm, plain(c.Arg(first), c.Arg(first+1), input, output).With("Strict", strict), nil, c.Arg(first+2))
 			return forwardedTool(c)
 		}
 	}
@@ -62,6 +68,11 @@ func installGenkit(env *env) {
 		}
 	}
 
+	env.define(genkitModule+"/ai/exp", map[string]eval.Builtin{"NewTool": tool(0, false), "NewInterruptibleTool": tool(0, false)})
+	env.define(genkitModule+"/genkit/exp", map[string]eval.Builtin{
+		"DefineTool": tool(1, false), "DefineInterruptibleTool": tool(1, false), "DefineStreamingFlow": flow(1),
+	})
+	env.define(genkitModule+"/genkit/x", map[string]eval.Builtin{"DefineStreamingFlow": flow(1)})
 	for _, pkg := range []string{"/genkit", "/ai"} {
 		env.define(genkitModule+pkg, map[string]eval.Builtin{
 			"DefineTool": tool(1, false), "DefineMultipartTool": tool(1, true), "DefineToolWithInputSchema": withSchema(1),
@@ -74,8 +85,13 @@ func installGenkit(env *env) {
 		"NewTool": tool(0, false), "NewMultipartTool": tool(0, true), "NewToolWithInputSchema": withSchema(0),
 	})
 	env.Define(genkitModule+"/ai", map[string]eval.Builtin{
-		"WithInputSchema":  func(c *eval.Call) eval.Value { return &eval.Native{Data: genkitOption{c.Box(ir.ObjectType, c.Arg(0))}} },
-		"WithStrictSchema": func(*eval.Call) eval.Value { return &eval.Native{Data: genkitOption{}} },
+		"WithInputSchema": func(c *eval.Call) eval.Value {
+			return &eval.Native{Data: genkitOption{input: c.Box(ir.ObjectType, c.Arg(0))}}
+		},
+		"WithOutputSchema": func(c *eval.Call) eval.Value {
+			return &eval.Native{Data: genkitOption{output: c.Box(ir.ObjectType, c.Arg(0))}}
+		},
+		"WithStrictSchema": func(c *eval.Call) eval.Value { return &eval.Native{Data: genkitOption{strict: c.Arg(0)}} },
 	})
 }
 
@@ -85,8 +101,10 @@ func (env *env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of
 			// A tool that returns an interface is published with the schema of genkit's own response type.
 			return &derived{unresolved: of == kinds.Tool && direction == schema.Output}
 		}
+		// From v1.3.0, a tool's result is validated only as a part of genkit's own response type, which allows anything.
+		validatesOutput := of == kinds.Agent || !env.atLeast(genkitModule, "v1.3.0")
 		dialect := schema.Invopop{
-			Library: "genkit", Validates: [2]bool{true, of == kinds.Agent},
+			Library: "genkit", Validates: [2]bool{true, validatesOutput},
 			V014: env.Versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0"),
 		}
 		cutting := dialect

@@ -22,7 +22,10 @@ const (
 	goSDKTool    = goSDKPackage + ".Tool"
 )
 
-var goSDK = framework{module: goSDKModule, packages: []string{goSDKPackage}, install: installGoSDK}
+var goSDK = framework{
+	module: goSDKModule, packages: []string{goSDKPackage}, install: installGoSDK,
+	surface: surface{servers: []string{"Server"}, options: []string{"ServerOptions"}},
+}
 
 // typedField marks the copy of a tool that the generic AddTool makes.
 const typedField = "typed"

@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // mark3labs/mcp-go. Its builders and its encoding of a tool are evaluated from
@@ -21,16 +23,19 @@ const (
 	mcpGoServer  = mcpGoModule + "/server"
 )
 
-var mcpGo = framework{module: mcpGoModule, packages: []string{mcpGoPackage, mcpGoServer}, followed: []string{mcpGoPackage}, install: installMCPGo}
+var mcpGo = framework{
+	module: mcpGoModule, packages: []string{mcpGoPackage, mcpGoServer}, followed: []string{mcpGoPackage}, install: installMCPGo,
+	surface: surface{servers: []string{"MCPServer", "ServerOption", "ServerTool", "ServerTaskTool"}},
+}
 
 // derivedField holds, in a tool, a derivation that failed and left the tool as it was.
 const derivedField = "derived"
 
+// validatedField marks the copy of a tool that is on a server which may check its results against its output schema.
+const validatedField = "validated"
+
 func installMCPGo(env *env) {
-	declared := env.declared(mcpGoPackage, "Tool")
-	if declared == nil {
-		return
-	}
+	declared := cmp.Or(env.declared(mcpGoPackage, "Tool"), &ir.Declared{Type: ir.Hidden(mcpGoPackage, "Tool")})
 	tool := env.track(mcpGoPackage+".Tool", &form{kind: kinds.Tool, library: mcpGoName, read: readMCPGo, typ: declared.Type})
 	env.model.Data = append(env.model.Data, mcpGoPackage+".Tool")
 	installMCPGoServer(env, tool)
@@ -72,7 +77,7 @@ func (env *env) mcpGoDialect() schema.Dialect {
 		return schema.Invopop{Library: "mcp-go", Open: true, V014: env.Versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0")}
 	}
 	google := env.google("mcp-go", "serves the tool with an empty schema")
-	google.SkipInvalid = true
+	google.SkipInvalid, google.MayValidateOutput = true, true
 	google.EnumTags = env.atLeast(mcpGoModule, "v0.57.0")
 	google.ArraySizes = env.atLeast(mcpGoModule, "v1.4.0")
 	google.JSONFields = env.atLeast(mcpGoModule, "v1.6.0")
@@ -117,10 +122,9 @@ func readMCPGo(r *reader, v eval.Value) {
 	if !ok {
 		tool = new(eval.Struct)
 	}
-	isSet := func(path ...string) bool { return !m.May(m.IsZeroValue(m.Field(tool, path...)), true) }
 	// Such a tool cannot be encoded. The rest of it is still worth reading.
 	for direction, field := range []string{schema.Input: "InputSchema", schema.Output: "OutputSchema"} {
-		if isSet("Raw"+field) && isSet(field, "Type") {
+		if r.isSet(tool.Get("Raw"+field)) && r.isBuilt(tool, field) {
 			r.Failures = append(r.Failures, entry.Failure{Code: entry.BuiltAndRawInput, Direction: schema.Direction(direction)})
 			tool = tool.With(field, none)
 		}
@@ -133,4 +137,27 @@ func readMCPGo(r *reader, v eval.Value) {
 	if d, ok := library.Data[*derived](tool.Get(derivedField + "output")); ok {
 		r.Output = d.results[schema.Output]
 	}
+	if r.Output != nil && tool.Get(validatedField) == none {
+		unchecked := *r.Output
+		unchecked.Problems = slices.DeleteFunc(slices.Clone(unchecked.Problems), func(p schema.Problem) bool { return p.Code.Cause() == problem.Disagrees })
+		r.Output = &unchecked
+	}
+}
+
+func (r *reader) isSet(v eval.Value) bool { return !r.m.May(r.m.IsZeroValue(v), true) }
+
+// isBuilt reports whether mcp-go certainly takes a schema field of a tool to be in use. Before v1.7.0 it goes by the type alone.
+func (r *reader) isBuilt(tool *eval.Struct, field string) bool {
+	if r.isSet(r.m.Field(tool, field, "Type")) {
+		return true
+	}
+	if !r.env.atLeast(mcpGoModule, "v1.7.0") {
+		return false
+	}
+	hasMembers := func(part string) bool {
+		return slices.ContainsFunc(r.m.Pairs(r.m.Field(tool, field, part)), func(p eval.Pair) bool { return !p.Maybe })
+	}
+	hasRequired := slices.ContainsFunc(r.m.Items(r.m.Field(tool, field, "Required")).List, func(item eval.Item) bool { return !item.Maybe })
+	return hasRequired || r.isSet(r.m.Field(tool, field, "AdditionalProperties")) ||
+		slices.ContainsFunc([]string{"Properties", "Defs", "AdditionalFields"}, hasMembers)
 }

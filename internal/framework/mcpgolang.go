@@ -15,7 +15,7 @@ import (
 // metoro-io/mcp-golang, which derives a tool's input from the last parameter of its handler.
 const mcpGolangModule = "github.com/metoro-io/mcp-golang"
 
-var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangModule}, install: func(env *env) {
+var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangModule}, surface: surface{servers: []string{"Server", "ServerOptions"}}, install: func(env *env) {
 	tool := &form{kind: kinds.Tool, library: "mcp-golang", read: func(r *reader, v eval.Value) {
 		readPlain(r, v)
 		r.MCP = true

@@ -12,6 +12,7 @@ import (
 type serverOption struct {
 	closesInputs  bool
 	validates     bool
+	checksResults bool
 	filter, hooks view
 }
 
@@ -20,7 +21,7 @@ const mcpGoName = "mcp-go"
 func installMCPGoServer(env *env, tool *form) {
 	add := func(c *eval.Call, s *server, v, handler eval.Value) {
 		c.Each(v, func(v eval.Value) eval.Value {
-			env.register(c.Machine, tool, closeInput(c.Machine, s, v), s, handler)
+			env.register(c.Machine, tool, asKept(c.Machine, s, v), s, handler)
 			return nil
 		})
 	}
@@ -69,6 +70,7 @@ func installMCPGoServer(env *env, tool *form) {
 		"NewMCPServer":                 func(c *eval.Call) eval.Value { return &eval.Native{Data: env.newMCPGoServer(c)} },
 		"WithStrictInputSchemaDefault": func(c *eval.Call) eval.Value { return option(c, serverOption{closesInputs: true}) },
 		"WithInputSchemaValidation":    func(*eval.Call) eval.Value { return &eval.Native{Data: &serverOption{validates: true}} },
+		"WithOutputSchemaValidation":   func(*eval.Call) eval.Value { return &eval.Native{Data: &serverOption{checksResults: true}} },
 		"WithToolFilter": func(c *eval.Call) eval.Value {
 			return option(c, serverOption{filter: func(m *eval.Machine, tools eval.Value) eval.Value {
 				return m.Call(c.Arg(0), m.Unknown("a request"), tools)
@@ -121,27 +123,41 @@ func (env *env) newMCPGoServer(c *eval.Call) *server {
 	return s
 }
 
-// closeInput returns a tool as a server keeps it, which may be one that forbids other properties than those listed.
-func closeInput(m *eval.Machine, s *server, v eval.Value) eval.Value {
+// asKept returns a tool as a server's options leave it.
+func asKept(m *eval.Machine, s *server, v eval.Value) eval.Value {
 	tool, ok := v.(*eval.Struct)
 	if !ok {
 		return v
 	}
-	for _, item := range m.Items(s.options).List {
-		alternatives := m.Alternatives(item.Value)
-		if !slices.ContainsFunc(alternatives, func(v eval.Value) bool { o, ok := library.Data[*serverOption](v); return ok && o.closesInputs }) {
-			continue
-		}
-		variable := m.New(tool)
-		additional := m.Address(variable, "InputSchema", "AdditionalProperties")
-		applies := m.If(m.IsZeroValue(tool.Get("RawInputSchema")), func() eval.Value { return m.IsZeroValue(m.Load(additional)) }, func() eval.Value { return none })
-		if item.Maybe || len(alternatives) > 1 {
-			applies = m.Join(applies, none)
-		}
-		m.If(applies, func() eval.Value { m.Store(additional, m.Box(ir.BoolType, none)); return nil }, func() eval.Value { return nil })
-		return m.Load(variable)
+	if may, _ := hasOption(m, s, func(o *serverOption) bool { return o.checksResults }); may {
+		tool = tool.With(validatedField, eval.True)
 	}
-	return tool
+	may, certain := hasOption(m, s, func(o *serverOption) bool { return o.closesInputs })
+	if !may {
+		return tool
+	}
+	variable := m.New(tool)
+	additional := m.Address(variable, "InputSchema", "AdditionalProperties")
+	applies := m.If(m.IsZeroValue(tool.Get("RawInputSchema")), func() eval.Value { return m.IsZeroValue(m.Load(additional)) }, func() eval.Value { return none })
+	if !certain {
+		applies = m.Join(applies, none)
+	}
+	m.If(applies, func() eval.Value { m.Store(additional, m.Box(ir.BoolType, none)); return nil }, func() eval.Value { return nil })
+	return m.Load(variable)
+}
+
+// hasOption reports whether a server may have been made with an option that passes a test, and whether it certainly was.
+func hasOption(m *eval.Machine, s *server, test func(*serverOption) bool) (may, certain bool) {
+	passes := func(v eval.Value) bool {
+		o, ok := library.Data[*serverOption](v)
+		return ok && test(o)
+	}
+	for _, item := range m.Items(s.options).List {
+		if alternatives := m.Alternatives(item.Value); slices.ContainsFunc(alternatives, passes) {
+			return true, !item.Maybe && len(alternatives) == 1
+		}
+	}
+	return false, false
 }
 
 // listMCPGoTools returns a map from names to copies of what a server holds. The copies share their maps with the originals.

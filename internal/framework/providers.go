@@ -11,37 +11,14 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
-// The SDKs through which tools are given straight to a provider. Anthropic's has a file of its own.
+// The SDKs through which tools are given straight to a provider. Anthropic's and OpenAI's have files of their own.
 const (
-	openAIModule    = "github.com/openai/openai-go"
 	goOpenAIModule  = "github.com/sashabaranov/go-openai"
 	genAIModule     = "google.golang.org/genai"
 	bedrockModule   = "github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
 	ollamaModule    = "github.com/ollama/ollama"
 	langChainModule = "github.com/tmc/langchaingo"
 )
-
-var openAIRoots = []string{openAIModule, openAIModule + "/v2", openAIModule + "/v3"}
-
-var openAI = framework{module: openAIModule, packages: within(openAIRoots, "", "/shared", "/responses"), install: func(env *env) {
-	for _, root := range openAIRoots {
-		installOptionals(env, root)
-		for _, name := range []string{"/shared.FunctionDefinitionParam", "/responses.FunctionToolParam"} {
-			env.track(root+name, &form{kind: kinds.Tool, library: "openai-go", read: func(r *reader, v eval.Value) {
-				r.Description = r.text("description", r.m.Field(v, "Description", "Value"))
-				r.input(env.Encode(r.m, ir.ObjectType, r.m.Field(v, "Parameters")))
-			}})
-		}
-		env.fallbacks[root], env.fallbacks[root+"/responses"] = env.sends, env.sends
-		env.define(root+"/responses", map[string]eval.Builtin{"ToolParamOfFunction": func(c *eval.Call) eval.Value {
-			tool := c.NewStruct(ir.Hidden(root+"/responses", "FunctionToolParam"), []string{"Name", "Parameters"}, c.Args[:2])
-			return new(eval.Struct).With("OfFunction", c.New(tool))
-		}})
-		env.Define(root, map[string]eval.Builtin{"ChatCompletionFunctionTool": func(c *eval.Call) eval.Value {
-			return new(eval.Struct).With("OfFunction", c.New(new(eval.Struct).With("Function", c.Arg(0))))
-		}})
-	}
-}}
 
 func within(roots []string, suffixes ...string) (paths []string) {
 	for _, root := range roots {
@@ -80,11 +57,13 @@ var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule,
 			}
 		}, input)
 		r.input(env.Encode(r.m, ir.AnyType, input))
+		r.Strict = r.flag("strict", r.m.Field(v, "Strict"))
 	}})
 	f.name = func(m *eval.Machine, v eval.Value) eval.Value { return text(m, v, "Name") }
 	env.fallbacks[bedrockModule] = env.sends
 	env.Define(bedrockModule+"/document", map[string]eval.Builtin{"NewLazyDocument": func(c *eval.Call) eval.Value { return c.Arg(0) }})
-	env.Define("github.com/aws/aws-sdk-go-v2/aws", map[string]eval.Builtin{"String": func(c *eval.Call) eval.Value { return c.New(c.Arg(0)) }})
+	pointerTo := func(c *eval.Call) eval.Value { return c.New(c.Arg(0)) }
+	env.Define("github.com/aws/aws-sdk-go-v2/aws", map[string]eval.Builtin{"String": pointerTo, "Bool": pointerTo})
 }}
 
 var genAI = framework{module: genAIModule, packages: []string{genAIModule}, install: func(env *env) {
@@ -102,17 +81,23 @@ var genAI = framework{module: genAIModule, packages: []string{genAIModule}, inst
 	env.fallbacks[genAIModule] = env.sends
 	// Its schema is OpenAPI's, with types in capitals. The document has JSON Schema.
 	env.Encoders[genAIModule+".Schema"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
-		s := e.Fields(t, v, nil)
-		if name := strings.ToLower(s.Get("type").Str()); slices.Contains(jsontree.TypeNames, name) {
-			if s.SetText("type", name); s.Delete("nullable").IsTrue() {
-				s.Set("type", jsontree.Strings(name, "null"))
-			}
-		} else {
-			s.Delete("type")
-		}
-		return s
+		return fromOpenAPI(e.Fields(t, v, nil))
 	}
 }}
+
+// fromOpenAPI changes the type of a schema in Gemini's form to that of JSON Schema, and returns the schema.
+func fromOpenAPI(s *jsontree.Value) *jsontree.Value {
+	name := strings.ToLower(s.Get("type").Str())
+	switch {
+	case !slices.Contains(jsontree.TypeNames, name):
+		s.Delete("type")
+	case s.Delete("nullable").IsTrue():
+		s.Set("type", jsontree.Strings(name, "null"))
+	default:
+		s.SetText("type", name)
+	}
+	return s
+}
 
 var ollama = framework{module: ollamaModule, packages: []string{ollamaModule + "/api"}, install: func(env *env) {
 	const api = ollamaModule + "/api"

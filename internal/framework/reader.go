@@ -159,6 +159,16 @@ func (r *reader) text(key string, v eval.Value) string {
 	return c.Text
 }
 
+// flag reads a boolean, or a pointer to one.
+func (r *reader) flag(key string, v eval.Value) bool {
+	v = r.m.Resolve(deref(r.m, r.m.Resolve(v)))
+	if eval.AsConst(v) == nil {
+		r.unresolved(key, r.m.Cause(v))
+		return false
+	}
+	return !eval.IsZero(v)
+}
+
 // tree returns some JSON if it is wholly known, and notes what else is to be said of it.
 func (r *reader) tree(key string, e *library.Encoded) *jsontree.Value {
 	for _, remark := range e.Remarks {
@@ -297,6 +307,7 @@ func readPlain(r *reader, v eval.Value) {
 	r.Description = r.text("description", r.m.Field(v, "Description"))
 	r.input(r.encode(v, "Input"))
 	r.output(r.encode(v, "Output"))
+	r.Strict = r.flag("strict", r.m.Field(v, "Strict"))
 }
 
 func plainForm(kind kinds.Kind, library string) *form {

@@ -13,6 +13,7 @@ func (env *env) trackSent(typeName, library, input string) {
 	env.track(typeName, &form{kind: kinds.Tool, library: library, read: func(r *reader, v eval.Value) {
 		r.Description = r.text("description", r.m.Field(v, "Description"))
 		r.input(r.encode(v, input))
+		r.Strict = r.flag("strict", r.m.Field(v, "Strict"))
 	}})
 }
 

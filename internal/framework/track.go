@@ -223,6 +223,8 @@ func (env *env) toolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.St
 			tools = append(tools, s)
 		} else if s, ok := v.(*eval.Struct); ok {
 			env.notePair(m, s.Fields)
+		} else if members, ok := v.(*eval.Map); ok {
+			tools = append(tools, env.toolsOfMap(m, members)...)
 		}
 	}, values...)
 	return tools
@@ -275,26 +277,39 @@ func (env *env) escaping(m *eval.Machine, v eval.Value) {
 	if env.reading {
 		return
 	}
+	var tools []*eval.Struct
 	if s, _ := env.formOf(v); s != nil {
-		what := "code that is not followed"
-		if m.Stack() == nil {
-			what = handedOut
-		}
-		env.sight(m, s, m.Unknown(what).Why)
+		tools = append(tools, s)
 	} else if s, ok := library.Data[*server](v); ok {
 		m.Store(s.serving, eval.True)
 	} else if s, ok := v.(*eval.Struct); ok {
 		env.notePair(m, s.Fields)
+	} else if members, ok := v.(*eval.Map); ok {
+		tools = env.toolsOfMap(m, members)
+	}
+	for _, tool := range tools {
+		what := "code that is not followed"
+		if m.Stack() == nil {
+			what = handedOut
+		}
+		env.sight(m, tool, m.Unknown(what).Why)
 	}
 }
 
 // watchEncoding makes a tool that is turned into JSON pass out of sight, since the program may serve that itself.
+// One that is in a provider's own form has then been sent.
 func (env *env) watchEncoding() {
 	for _, name := range []string{"Marshal", "MarshalIndent", "Encoder.Encode"} {
 		encode := env.Builtin("encoding/json." + name)
 		env.Define("encoding/json", map[string]eval.Builtin{name: func(c *eval.Call) eval.Value {
 			if !env.reading && len(env.forms) > 0 {
-				env.sightAll(c.Machine, c.Result().Why, c.Args...)
+				for _, tool := range env.toolsIn(c.Machine, c.Args...) {
+					if _, f := env.formOf(tool); env.wireForms[f] {
+						env.register(c.Machine, f, tool, nil, none)
+					} else {
+						env.sight(c.Machine, tool, c.Result().Why)
+					}
+				}
 			}
 			return encode(c)
 		}})

@@ -11,6 +11,12 @@ import (
 
 // This file reads a tree as a JSON Schema.
 
+// TypeNames lists the values of the type keyword.
+var TypeNames = []string{"string", "integer", "number", "boolean", "array", "object", "null"}
+
+// IsSchema reports whether v is of a kind that a schema can be.
+func (v *Value) IsSchema() bool { return v.Is(KindObject) || v.Is(KindBool) }
+
 // Types returns the names in a schema's "type", which is a string or a list.
 func (v *Value) Types() []string {
 	if name := v.Get("type").Str(); name != "" {

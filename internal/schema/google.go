@@ -20,6 +20,8 @@ type Google struct {
 
 	Library, Failure string
 	Validates        bool
+	// MayValidateOutput says that a server can be told to, so that the problems which would follow are wanted.
+	MayValidateOutput bool
 
 	Bounds      bool // v0.4.0: sized integers have bounds, and slices allow null
 	TextKeys    bool // v0.4.3: a map key may be a text marshaler
@@ -42,7 +44,7 @@ var googleStrings = []string{"time.Time", "log/slog.Level", "math/big.Int", "mat
 // Traits implements [Dialect].
 func (g Google) Traits() Traits {
 	return Traits{
-		Library: g.Library, Failure: g.Failure, Validates: [2]bool{g.Validates, g.Validates},
+		Library: g.Library, Failure: g.Failure, Validates: [2]bool{g.Validates, g.Validates || g.MayValidateOutput},
 		Reads:       TagRules{Text: true, EnumKeyword: g.EnumTags},
 		emptyIsTrue: true, repeatsRequired: !g.EnumTags, strictNumbers: g.Validates,
 	}

@@ -83,7 +83,11 @@ func (s *settings) forProviders(e *entry.Entry) (violations []provider.Violation
 		path, rule string
 	}
 	told := make(map[cause]bool)
-	for _, rules := range append(slices.Clip(s.targets), provider.Common) {
+	targets := slices.Clip(s.targets)
+	if own := provider.StrictFor(&e.Entry); own != nil && !slices.Contains(targets, own) {
+		targets = append(targets, own)
+	}
+	for _, rules := range append(targets, provider.Common) {
 		if rules.IsClient() || rules == provider.Common && !e.MCP {
 			continue
 		}

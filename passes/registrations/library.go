@@ -25,6 +25,7 @@ type library struct {
 	Code        []code    // imports first
 	Versions    []version // of the frameworks that it imports, directly or not
 	Wrappers    []wrapper
+	Wire        []framework.Wire
 	Conversions []framework.Conversion
 	Traced      []framework.Traced
 	Open        []framework.Open
@@ -33,6 +34,9 @@ type library struct {
 
 func (*library) AFact()         {}
 func (*library) String() string { return "library" }
+
+// mayDefine reports whether the package has any means to define an entry.
+func (lib *library) mayDefine() bool { return lib.Reaches || lib.Wrappers != nil || lib.Wire != nil }
 
 type code struct {
 	Unit *ir.Unit
@@ -75,6 +79,11 @@ func inherit(pass *analysis.Pass) *library {
 				lib.Wrappers = append(lib.Wrappers, w)
 			}
 		}
+		for _, w := range imported.Wire {
+			if !slices.Contains(lib.Wire, w) {
+				lib.Wire = append(lib.Wire, w)
+			}
+		}
 		for _, c := range imported.Conversions {
 			if !slices.Contains(lib.Conversions, c) {
 				lib.Conversions = append(lib.Conversions, c)
@@ -114,7 +123,7 @@ func namesFunctionOf(pass *analysis.Pass, pkg *types.Package, unit *ir.Unit) boo
 
 // addOwn adds as much of a package's own code as is to be evaluated. That depends only on what every driver has loaded.
 func (lib *library) addOwn(pass *analysis.Pass, index *typeinfo.Index, ignores []finding.Ignore, isProgram bool) {
-	own := code{Reaches: lib.Reaches || lib.Wrappers != nil}
+	own := code{Reaches: lib.mayDefine()}
 	files := source.Files(pass)
 	for _, file := range files {
 		own.Size += pass.Fset.File(file.FileStart).Size()
@@ -178,7 +187,7 @@ func (lib *library) trim() {
 func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.Input {
 	in := framework.Input{
 		Package: pass.Pkg, Module: source.Module(pass), Index: index, Conversions: lib.Conversions,
-		Traced: lib.Traced, Open: lib.Open, SkipHandlers: !source.Local(pass),
+		Wire: lib.Wire, Traced: lib.Traced, Open: lib.Open, SkipHandlers: !source.Local(pass),
 		Versions: make(map[string]string), Wrappers: make(map[string]*marker.Wrapper),
 	}
 	for _, c := range lib.Code {

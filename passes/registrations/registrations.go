@@ -40,7 +40,7 @@ func run(pass *analysis.Pass) (any, error) {
 	lib := inherit(pass)
 	owner := framework.Owner(path)
 	if owner != "" {
-		lib.Versions = append(slices.DeleteFunc(lib.Versions, func(v version) bool { return v.Module == owner }), version{owner, pass.Module.Version})
+		lib.Versions = append(slices.DeleteFunc(lib.Versions, func(v version) bool { return v.Module == owner }), version{owner, source.Version(pass)})
 	}
 	lib.Reaches = lib.Reaches || framework.IsAPI(path)
 	declared := pass.ResultOf[directives.Analyzer].(*marker.Package)
@@ -51,10 +51,17 @@ func run(pass *analysis.Pass) (any, error) {
 
 	index := pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index)
 	isProgram := source.Local(pass) && !framework.Described(path) || owner == "" && lib.Reaches || len(wrappers) > 0
-	if lib.addOwn(pass, index, declared.Ignores, isProgram); isProgram && (lib.Reaches || lib.Wrappers != nil) {
+	if isProgram && source.Local(pass) {
+		lib.Wire = append(lib.Wire, framework.WireForms(pass)...)
+	}
+	lib.addOwn(pass, index, declared.Ignores, isProgram)
+	if isProgram && lib.mayDefine() {
 		found = framework.Find(lib.input(pass, index))
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
 		lib.Traced, lib.Open = append(lib.Traced, found.Traced...), append(lib.Open, found.Open...)
+	}
+	if isProgram && source.Local(pass) && lib.Versions != nil {
+		found.Entries = append(found.Entries, framework.Undescribed(pass)...)
 	}
 	if found.Entries != nil || found.Conflicts != nil || declared.Markers != nil || pass.Pkg.Name() == "main" {
 		found.Neighbours = lib.neighbours(pass)

@@ -100,11 +100,14 @@ func failure(f entry.Failure) string {
 		return fmt.Sprintf("has a raw %s schema that is not valid JSON (%s), so it cannot be served; correct the JSON", f.Direction, f.Detail)
 	case entry.RivalFields:
 		return fmt.Sprintf("sets both %s in its %s schema, so it cannot be served; keep one", f.Detail, f.Direction)
+	case entry.InputNotStruct:
+		return fmt.Sprintf("has an input of type %s, which is no struct or map, so the ADK returns an error; wrap the value in a struct", f.Detail)
 	case entry.BuiltAndRawInput:
 		if f.Direction == schema.Output {
 			return "has both a built and a raw output schema, so mcp-go fails every tools/list request; keep one"
 		}
-		return "has both a built and a raw input schema, so mcp-go fails every tools/list request; use NewToolWithRawSchema"
+		return "has both a built and a raw input schema, so mcp-go fails every tools/list request; " +
+			"put every property in the type or the raw schema, or use only the builders"
 	}
 	return ""
 }

@@ -21,4 +21,5 @@ const (
 	InvalidRawJSON                      // the raw schema is not JSON
 	RivalFields                         // two fields of a Schema are set that exclude each other
 	BuiltAndRawInput                    // mcp-go has two schemas to choose from
+	InputNotStruct                      // the ADK takes only a struct or a map
 )

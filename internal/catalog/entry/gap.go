@@ -27,6 +27,7 @@ type Gap struct {
 const (
 	Serving = "unconfirmed" // it makes an entry unconfirmed
 	Handler = "handler"     // the handler was not read to its end
+	Library = "library"     // the code uses a part of a framework that is not described
 )
 
 // Explain says what is not known and why, and what would help. It continues a sentence that starts with the entry.
@@ -36,6 +37,8 @@ func (g Gap) Explain() string {
 		return "is not seen to reach a server or a request, because of " + g.Cause + "; register it in code that toolvet can follow, or compare with toolvet verify"
 	case g.Key == Handler:
 		return "has a handler that was not fully read, because of " + g.Cause + "; it may have faults that are not reported"
+	case g.Key == Library:
+		return "may be added or changed by " + g.Cause + "; upgrade toolvet, or compare with toolvet verify"
 	case g.Open:
 		return "has its " + g.Key + " from " + g.Cause + "; name the packages that call it too, or give it a //toolvet:register directive"
 	}

@@ -3,12 +3,14 @@
 package source
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"path/filepath"
 	"strconv"
 	"strings"
 
+	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/analysis"
 )
 
@@ -73,4 +75,21 @@ func Imports(pass *analysis.Pass) map[string]*ast.ImportSpec {
 		}
 	}
 	return imports
+}
+
+// Version returns the release of the package's module that is in use, or "" if it has none.
+//
+// Under a replace directive that is not the one that go.mod requires, and go vet before Go 1.27 tells only of the latter.
+// The module cache has the true one in the name of its directory. A fork's own numbers say nothing, so it counts as the required release.
+func Version(pass *analysis.Pass) string {
+	if by := pass.Module.Replace; by != nil && by.Path == pass.Module.Path {
+		return by.Version
+	}
+	escaped, err := module.EscapePath(pass.Module.Path)
+	if err != nil || len(pass.Files) == 0 {
+		return pass.Module.Version
+	}
+	_, rest, _ := strings.Cut(filepath.ToSlash(pass.Fset.Position(pass.Files[0].Package).Filename), "/"+escaped+"@")
+	cached, _, _ := strings.Cut(rest, "/")
+	return cmp.Or(cached, pass.Module.Version)
 }

@@ -30,6 +30,7 @@ func (d *differ) entry(before, after *manifest.Entry) {
 		{"async flag", before.Async == after.Async},
 		{"deprecated flag", before.Deprecated == after.Deprecated},
 		{"defer_loading flag", before.DeferLoading == after.DeferLoading},
+		{"strict flag", before.Strict == after.Strict},
 		{"icons", sameJSON(before.Icons, after.Icons)},
 		{"state schema", sameJSON(before.StateSchema, after.StateSchema)},
 	} {

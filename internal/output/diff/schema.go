@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/validate"
 )
 
 // A comparison walks two schemas side by side. An absent schema allows anything.
@@ -196,7 +197,7 @@ func understands(m jsontree.Member) bool {
 		return false
 	}
 	isBeyondFloats := m.Value.Is(jsontree.KindNumber) && m.Value.Rat() == nil
-	return isDraft4Flag || !isBeyondFloats && jsontree.Object().Set(m.Key, m.Value).Invalid() == nil
+	return isDraft4Flag || !isBeyondFloats && validate.Keywords(jsontree.Object().Set(m.Key, m.Value), nil) == nil
 }
 
 func typeList(parts map[string]*jsontree.Value) string {

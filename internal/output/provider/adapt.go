@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/pattern"
+	"github.com/toolvet/toolvet/internal/schema/validate"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -145,7 +146,7 @@ func (t *Tool) repair(root *jsontree.Value) *jsontree.Value {
 		if s.Delete(jsontree.KeepsNull).IsTrue() {
 			t.keepsNull[s] = true
 		}
-		t.checkKeywords(s, path)
+		t.checkKeywords(s, root, path)
 		if s.HasType("array") && s.Get("items") == nil {
 			if !t.inOutput {
 				t.report(Repaired, path, "is an array with no items keyword, which %s cannot take; state the type of its items", t.rules.Name)
@@ -157,8 +158,8 @@ func (t *Tool) repair(root *jsontree.Value) *jsontree.Value {
 }
 
 // checkKeywords finds what a client's validator would fail on.
-func (t *Tool) checkKeywords(s *jsontree.Value, path string) {
-	if err := s.Invalid(); err != nil {
+func (t *Tool) checkKeywords(s, root *jsontree.Value, path string) {
+	if err := validate.Keywords(s, root); err != nil {
 		t.report(Invalid, path, "is not valid JSON Schema (%v); correct it", err)
 		return
 	}
@@ -171,6 +172,9 @@ func (t *Tool) checkKeywords(s *jsontree.Value, path string) {
 			t.report(Advisory, path, "has a pattern with %s, which is Go's syntax and not JSON Schema's, so clients may refuse or misread it; rewrite it as JavaScript would", piece)
 		}
 	}
+	if t.rules == Common && !t.inOutput {
+		t.checkEnum(s.Get("enum"), path)
+	}
 	seen := make(map[string]bool)
 	if required := s.Get("required"); required != nil {
 		required.Items = slices.DeleteFunc(required.Items, func(name *jsontree.Value) bool {
@@ -180,6 +184,21 @@ func (t *Tool) checkKeywords(s *jsontree.Value, path string) {
 			}
 			return repeated
 		})
+	}
+}
+
+// checkEnum applies draft 7's rule for an enum, by which VS Code fails every request that has the tool.
+// Its source is jsonSchemaDraft7.ts in microsoft/vscode-copilot-chat, read in 2026-12.
+func (t *Tool) checkEnum(enum *jsontree.Value, path string) {
+	if enum != nil && len(enum.Items) == 0 {
+		t.report(Repaired, path, "has an empty enum, which no value fits and VS Code fails on; list the values, or leave the property out")
+	}
+	seen := make(map[string]bool)
+	for _, value := range enum.Elems() {
+		if seen[value.Identity()] {
+			t.report(Repaired, path, "has %s twice in its enum, which VS Code fails on; list it once", value)
+		}
+		seen[value.Identity()] = true
 	}
 }
 

@@ -49,20 +49,24 @@ var (
 	vsCodeServerName = underscored(`[^a-z0-9_.-]+`)
 )
 
+const claudeCodeManual = "code.claude.com/docs/en/mcp, as quoted by others"
+
 var (
 	claudeCode = newClient("Claude Code", client{
 		fullName: func(server, tool string) string { return claudeName("mcp__" + server + "__" + tool) },
 		rules: []clientRule{
-			{source: "anthropics/claude-code, CHANGELOG.md, 2.1.84", date: "2026-12", apply: cutsDescription(2048)},
-			{source: "users' reports", date: "2026-12", reported: true, apply: dropsLongName(128)},
+			{source: "anthropics/claude-code, CHANGELOG.md, 2.1.296", date: "2026-12", apply: cutsDescription(4096)},
+			{source: claudeCodeManual, date: "2026-12", reported: true, apply: dropsLongName(128)},
+			{source: claudeCodeManual, date: "2026-12", reported: true, apply: dropsForRootKey(claudeKey)},
+			{source: claudeCodeManual, date: "2026-12", reported: true, apply: dropsOlderDrafts},
 		},
 	})
 	codex = newClient("Codex", client{
 		fullName: func(server, tool string) string { return codexName("mcp__" + server + "__" + tool) },
 		rules: []clientRule{
-			{source: "openai/codex, codex-rs/codex-mcp/src/tools.rs", date: "2026-12", apply: shortensName(64, func(name string) string {
+			{source: "openai/codex, codex-rs/codex-mcp/src/tools.rs", date: "2026-12", apply: shortensName(128, func(name string) string {
 				const hash = "_############" // of the server's identity, which only the client knows
-				return name[:64-len(hash)] + hash
+				return name[:128-len(hash)] + hash
 			})},
 			{source: "openai/codex, codex-rs/tools/src/json_schema/types.rs", date: "2026-12", apply: keepsOnly(
 				"$ref", "type", "description", "enum", "items", "minItems", "properties", "required", "additionalProperties",

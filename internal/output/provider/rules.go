@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/manifest"
 )
 
 // Rules are the demands of one provider.
@@ -46,11 +47,13 @@ func (n naming) allows(name string) bool {
 // strict is a mode in which the provider compiles the schema into a grammar.
 type strict struct {
 	keywords, formats []string
-	allRequired       bool // optional properties must be required and nullable
-	recursion         bool
-	refWrapper        string         // the keyword that holds a $ref which has other keywords beside it
-	maxMinItems       int            // 0 if there is no limit
-	badPattern        *regexp.Regexp // matches the patterns that it refuses
+	// refused lists those of the other keywords that it is known to answer with an error.
+	refused     []string
+	allRequired bool // optional properties must be required and nullable
+	recursion   bool
+	refWrapper  string         // the keyword that holds a $ref which has other keywords beside it
+	maxMinItems int            // 0 if there is no limit
+	badPattern  *regexp.Regexp // matches the patterns that it refuses
 
 	// Limits on one schema.
 	maxProperties, maxCharacters, maxEnumValues int
@@ -65,9 +68,12 @@ var (
 	structure   = []string{"type", "title", "description", "properties", "required", "additionalProperties", "items", "enum", "const", "anyOf", "$ref", "$defs", "definitions", "pattern", "format"}
 	formats     = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
 
+	neverStrict = []string{"format", "uniqueItems", "contains", "minProperties", "maxProperties", "propertyNames", "not", "if", "dependentRequired", "dependentSchemas"}
+
 	claudeStrict = &strict{
 		keywords:    slices.Concat(structure, []string{"default", "minItems"}),
 		formats:     slices.Concat(formats, []string{"uri"}),
+		refused:     slices.Concat(neverStrict, []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems"}),
 		refWrapper:  "allOf",
 		maxMinItems: 1,
 		badPattern:  regexp.MustCompile(`\(\?<?[=!]|\\[1-9bB]|\{[0-9]*,?[0-9]{3,}\}`),
@@ -88,8 +94,8 @@ var (
 		notAtRoot: slices.Concat(combinators, []string{"enum", "not"}),
 	}
 	OpenAIStrict = OpenAI.with("OpenAI's strict mode", 128, 10, &strict{
-		keywords:    slices.Concat(structure, []string{"multipleOf", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minItems", "maxItems"}),
-		formats:     formats,
+		keywords: slices.Concat(structure, []string{"multipleOf", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minItems", "maxItems"}),
+		formats:  formats, refused: neverStrict,
 		allRequired: true, recursion: true, refWrapper: "anyOf",
 		maxProperties: 5000, maxCharacters: 120_000, maxEnumValues: 1000,
 	})
@@ -157,3 +163,17 @@ func (r *Rules) Strict() bool { return r.strict != nil }
 
 // IsClient reports whether the rules are those of an MCP client or directory, which takes a tool as its server lists it.
 func (r *Rules) IsClient() bool { return r.client != nil }
+
+// strictModes has the strict mode of each framework that sends to one provider's API.
+var strictModes = map[string]*Rules{
+	"openai-go": OpenAIStrict, "go-openai": OpenAIStrict, "langchaingo": OpenAIStrict, "openai-json": OpenAIStrict,
+	"anthropic": AnthropicStrict, "anthropic-json": AnthropicStrict, "bedrock": BedrockStrict,
+}
+
+// StrictFor returns the rules that a tool asks for by saying that it is strict, or nil if it does not, or its provider is not known.
+func StrictFor(e *manifest.Entry) *Rules {
+	if !e.Strict {
+		return nil
+	}
+	return strictModes[e.Source.Framework]
+}

@@ -77,6 +77,9 @@ func (t *Tool) lowerKeywords(s *jsontree.Value, path string) {
 			t.report(Refused, path, "uses %s, which %s cannot express; write out a plain object or array", m.Key, t.rules.Name)
 			s.Delete(m.Key)
 		default:
+			if slices.Contains(rules.refused, m.Key) {
+				t.report(Repaired, path, "has %s %s, which %s refuses; say it in the description", m.Key, m.Value, t.rules.Name)
+			}
 			moved = append(moved, m.Key)
 		}
 	}
@@ -118,6 +121,8 @@ func (t *Tool) lowerObject(s *jsontree.Value, path string) {
 			what = "has an input that is a map"
 		}
 		t.report(Refused, path, "%s, which %s cannot express; use a struct, or a list of key and value pairs", what, t.rules.Name)
+	} else if others == nil {
+		t.report(Repaired, path, "does not set additionalProperties to false, which %s requires of every object; set it", t.rules.Name)
 	}
 	if properties == nil {
 		s.Set("properties", jsontree.Object())
@@ -130,6 +135,8 @@ func (t *Tool) lowerObject(s *jsontree.Value, path string) {
 			if t.optional++; t.rules.strict.allRequired {
 				if t.keepsNull[m.Value] {
 					t.report(Refused, jsontree.JoinPath(path, m.Key), "tells null from absence, and %s sends null for what it leaves out; leave the tool out of strict mode", t.rules.Name)
+				} else {
+					t.report(Repaired, jsontree.JoinPath(path, m.Key), "is optional, which %s refuses; require it, and allow null", t.rules.Name)
 				}
 				properties.Members[i].Value = nullable(m.Value)
 			}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/validate"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -260,4 +261,26 @@ func wantsOutputSchema(t *Tool) {
 	if t.Output == nil && t.knows("output_schema") {
 		t.report(Advisory, "", "has no output schema, for which %s warns; return structured content, and declare it", t.rules.Name)
 	}
+}
+
+func dropsForRootKey(keys naming) func(*Tool) {
+	return func(t *Tool) {
+		for _, m := range t.Input.Get("properties").Pairs() {
+			if !keys.allows(m.Key) {
+				t.report(Refused, m.Key, "has a name for which %s drops the whole tool; use %s", t.rules.Name, keys.rule)
+			}
+		}
+	}
+}
+
+// dropsOlderDrafts finds what is valid only in the draft that a schema names. What is valid in none is reported with no target.
+func dropsOlderDrafts(t *Tool) {
+	if t.Input.Get("$schema") == nil {
+		return
+	}
+	t.Input.Walk(func(path string, at jsontree.Child) {
+		if err := validate.Keywords(at.Schema, nil); err != nil && validate.Keywords(at.Schema, t.Input) == nil {
+			t.report(Refused, path, "is not valid JSON Schema 2020-12 (%v), so %s drops the tool; write it in that draft", err, t.rules.Name)
+		}
+	})
 }

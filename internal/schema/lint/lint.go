@@ -11,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/pattern"
 	"github.com/toolvet/toolvet/internal/schema/problem"
+	"github.com/toolvet/toolvet/internal/schema/validate"
 )
 
 // AppliesTo gives the JSON type that each keyword constrains.
@@ -24,16 +25,16 @@ var AppliesTo = map[string]string{
 // Schema calls report for each problem of a schema, with the path of the property that has it.
 func Schema(schema *jsontree.Value, report func(path string, code problem.Code)) {
 	schema.Walk(func(path string, at jsontree.Child) {
-		for _, code := range ownProblems(at) {
+		for _, code := range ownProblems(at, schema) {
 			report(path, code)
 		}
 	})
 }
 
 // ownProblems returns the problems of one schema, less those of the schemas inside it.
-func ownProblems(at jsontree.Child) []problem.Code {
+func ownProblems(at jsontree.Child, root *jsontree.Value) []problem.Code {
 	s := at.Schema
-	if err := s.Invalid(); err != nil {
+	if err := validate.Keywords(s, root); err != nil {
 		return []problem.Code{problem.InvalidSchema{Err: err}}
 	}
 	var codes []problem.Code

@@ -49,10 +49,8 @@ func Embeddable(schema *jsontree.Value) (err error) {
 		switch s := at.Schema; {
 		case s.Get("$ref") != nil:
 			err = errors.New("a $ref would not resolve once the schema is inside another; write out what it refers to")
-		case s.Get("items").Is(jsontree.KindArray):
-			err = errors.New("items takes one schema; use prefixItems for a tuple")
 		default:
-			err = cmp.Or(err, s.Invalid())
+			err = cmp.Or(err, Keywords(s, nil))
 		}
 	})
 	if err != nil {

@@ -4,7 +4,7 @@ go 1.26.0
 
 require example.com/zoo v0.0.0
 
-require github.com/mark3labs/mcp-go v1.6.0
+require github.com/mark3labs/mcp-go v1.10.0
 
 require (
 	github.com/google/jsonschema-go v0.4.2 // indirect
@@ -13,6 +13,7 @@ require (
 	github.com/spf13/cast v1.7.1 // indirect
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
 	golang.org/x/text v0.14.0 // indirect
+	golang.org/x/time v0.14.0 // indirect
 )
 
 replace example.com/zoo => ../zoo
