@@ -21,6 +21,8 @@ type release struct {
 	module  string
 	version string // names the .mod and .sum files to use, if not go.mod and go.sum
 	tags    string
+	// ownFaults says that it fails on other tools than the latest release does.
+	ownFaults bool
 }
 
 // releases holds those that are light enough for every run. The integration build adds the rest.
@@ -50,11 +52,12 @@ type servedEntry struct {
 	Name, Title, Description  string
 	InputSchema, OutputSchema json.RawMessage
 	Annotations               *manifest.Annotations
+	Strict, DeferLoading      bool
 	Tools, Edges              []string
 }
 
 func asServed(e *manifest.Entry) servedEntry {
-	s := servedEntry{e.Name, e.Title, e.Description, e.InputSchema, e.OutputSchema, e.Annotations, e.Tools, nil}
+	s := servedEntry{e.Name, e.Title, e.Description, e.InputSchema, e.OutputSchema, e.Annotations, e.Strict, e.DeferLoading, e.Tools, nil}
 	for _, edge := range e.Edges {
 		s.InputSchema, s.OutputSchema = nil, nil // eino has no schemas for a graph
 		s.Edges = append(s.Edges, edge.Source+map[bool]string{false: " -> ", true: " ?> "}[edge.Conditional]+edge.Target)
@@ -91,7 +94,7 @@ func TestFrameworks(t *testing.T) {
 				}
 				want[s.Name] = s
 			}
-			for _, e := range slices.Concat(doc.AllAgents(), doc.AllTools(), doc.AllGraphs()) {
+			for _, e := range slices.Concat(doc.AllAgents(), doc.AllTools(), doc.AllGraphs()) { // an agent's tool takes its place
 				if got[e.Name] = asServed(e); e.Unresolved != nil || e.Variants != nil {
 					t.Errorf("%s has unresolved %v, and %d variants", e.Name, e.Unresolved, len(e.Variants))
 				}
@@ -112,7 +115,7 @@ func TestFaults(t *testing.T) {
 	t.Parallel()
 	subject := regexp.MustCompile(`(?m): (?:tool|agent|graph) "(\w+)"`)
 	for _, r := range releases {
-		if r.version != "" && r.version != "v1.6.0" || r.module == "providers" { // a provider's SDK sends whatever it is given
+		if r.version != "" && !r.ownFaults {
 			continue
 		}
 		t.Run(r.String(), func(t *testing.T) {

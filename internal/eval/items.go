@@ -98,8 +98,15 @@ func (m *Machine) mergeItems(cond *cell, a, b Items) Items {
 	return merged
 }
 
-// related reports whether two values are one, or are copies of one struct.
+// related reports whether two values are one, or are copies of one struct. A choice goes by its first value, so that an
+// element which one merge has joined is found again by the next, and a list does not double with each.
 func related(a, b Value) bool {
+	if choice, ok := a.(*Choice); ok {
+		return related(choice.Yes, b)
+	}
+	if choice, ok := b.(*Choice); ok {
+		return related(a, choice.Yes)
+	}
 	x, ok := a.(*Struct)
 	y, alike := b.(*Struct)
 	_, unknownA := a.(*Unknown)

@@ -228,6 +228,27 @@ func (m *Machine) find(v, key Value) Value {
 	return found
 }
 
+// rangeLookup returns what gives the value of each known key to a range over a map that starts now.
+//
+// What was stored under an unknown key may have replaced any entry. But the range has rounds of its own for
+// that, so the round of a known key need only be one that may be skipped, and keeps its value apart.
+func (m *Machine) rangeLookup(mp *Map) func(key Value) (v, present Value) {
+	others := mp.others
+	if others == nil || mp.Watcher != nil || m.present(m.peek(others.cell, nil)) == nil {
+		return func(key Value) (Value, Value) { return m.Lookup(mp, key) }
+	}
+	atStart := others.cell.value
+	return func(key Value) (v, present Value) {
+		if !same(others.cell.value, atStart) {
+			return m.Lookup(mp, key)
+		}
+		mp.others = nil
+		v, present = m.Lookup(mp, key)
+		mp.others = others
+		return v, m.Join(present, Zero{})
+	}
+}
+
 // askWatcher gives a watched map the entry that it had all along, unless the program has put its own there first.
 func (m *Machine) askWatcher(mp *Map, key Value) {
 	hash, known := m.hash(key)

@@ -98,9 +98,10 @@ func (m *Machine) visits(t *ir.Type, over Value) (visits []visit, shuffled, know
 		}
 		return visits, form != nil && form.shuffled, form != lostShape
 	case *Map:
-		for _, pair := range m.Pairs(over) {
+		pairs, lookUp := m.Pairs(over), m.rangeLookup(over)
+		for _, pair := range pairs {
 			v := visit{give: func() (Value, Value, Value) {
-				value, present := m.Lookup(over, pair.Key)
+				value, present := lookUp(pair.Key)
 				return pair.Key, value, present
 			}}
 			if _, unknownKey := pair.Key.(*Unknown); unknownKey {

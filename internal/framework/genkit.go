@@ -104,17 +104,19 @@ func (env *env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of
 		// From v1.3.0, a tool's result is validated only as a part of genkit's own response type, which allows anything.
 		validatesOutput := of == kinds.Agent || !env.atLeast(genkitModule, "v1.3.0")
 		dialect := schema.Invopop{
-			Library: "genkit", Validates: [2]bool{true, validatesOutput},
+			Library: "genkit", LooseItems: true, Validates: [2]bool{true, validatesOutput},
 			V014: env.Versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0"),
 		}
 		cutting := dialect
 		cutting.StructsOnce = true
 		d := env.infer(t, cutting, direction)
-		// Only some releases cut a struct that they have met before. What the others do with a recursive one is not described.
-		if !env.atLeast(genkitModule, "v1.3.0") || env.atLeast(genkitModule, "v1.8.0") {
-			if d = env.infer(t, dialect, direction); d.tree == nil && env.infer(t, cutting, direction).tree != nil {
+		// Only some releases cut a struct that they have met before. The earlier ones crash on a recursive one, and what the later ones give is not described.
+		if isLater := env.atLeast(genkitModule, "v1.8.0"); isLater || !env.atLeast(genkitModule, "v1.3.0") {
+			whole := env.infer(t, dialect, direction)
+			if isLater && whole.tree == nil && d.tree != nil {
 				return &derived{unresolved: true}
 			}
+			d = whole
 		}
 		if d.tree.IsTrue() {
 			d.tree = jsontree.Object()

@@ -25,6 +25,7 @@ type Invopop struct {
 	V014          bool // omitzero makes a field optional, and ,string makes it a string
 	RequiredByTag bool // RequiredFromJSONSchemaTags
 	Open          bool // AllowAdditionalProperties
+	LooseItems    bool // genkit's mapper: the items of a slice of interfaces are not plain true
 	StructsOnce   bool // genkit's mapper: a struct met before allows anything
 
 	Overrides *[]Override // what a Mapper gives; a pointer, so that dialects can be compared
@@ -52,15 +53,15 @@ func (Invopop) done(w *walker, _ *jsonschema.Schema) { w.failed = w.failed || w.
 func (v Invopop) special(w *walker, t types.Type, at place) *jsonschema.Schema {
 	if method, _ := w.hook(t, "JSONSchemaAlias"); method == nil && overridden(v.Overrides, t) != nil {
 		return overridden(v.Overrides, t)
-	} else if method == nil && v.StructsOnce {
+	} else if method == nil && v.LooseItems {
 		loose := &jsonschema.Schema{AdditionalProperties: jsonschema.TrueSchema}
 		if slice, ok := t.Underlying().(*types.Slice); ok && types.IsInterface(slice.Elem()) {
 			return &jsonschema.Schema{Type: "array", Items: loose}
 		}
-		if isStruct(t) && w.seen.Set(t, true) != nil {
+		if v.StructsOnce && isStruct(t) && w.seen.Set(t, true) != nil {
 			return loose
 		}
-		if _, named := types.Unalias(t).(*types.Named); named && !isStruct(t) && w.active.At(t) != nil {
+		if _, named := types.Unalias(t).(*types.Named); v.StructsOnce && named && !isStruct(t) && w.active.At(t) != nil {
 			return w.byKind(t, at) // the struct inside it ends the cycle, or else the depth limit does
 		}
 	}

@@ -38,8 +38,8 @@ func TestLimits(t *testing.T) {
 		tool  func(int) *manifest.Entry
 		last  int
 	}{
-		{claudeCode, described, 2048}, {claudeCode, named, 128 - len("mcp__my_long_server_name__")},
-		{codex, named, 64 - len("mcp__my_long_server_name__")}, {codex, property, 5000 - len(`{"type":"object","properties":{"a":{"description":""}}}`)},
+		{claudeCode, described, 4096}, {claudeCode, named, 128 - len("mcp__my_long_server_name__")},
+		{codex, named, 128 - len("mcp__my_long_server_name__")}, {codex, property, 5000 - len(`{"type":"object","properties":{"a":{"description":""}}}`)},
 		{geminiCLI, named, 63 - len("mcp_my_long_server_name_")},
 		{vsCode, named, 64 - 18}, {vsCode, property, 1024},
 		{cursor, named, 59 - len("my long server name")},
@@ -70,5 +70,18 @@ func TestCollisions(t *testing.T) {
 	}
 	if got := geminiCLI.CheckSet(tools); len(got) != 1 || !strings.Contains(got[0].Text, "so one is lost") {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestClaudeCodeDrops(t *testing.T) {
+	const tuple = `"properties":{"at":{"type":"array","items":[{"type":"number"}]}}}`
+	for schema, want := range map[string]int{
+		`{"type":"object","properties":{"$filter":{"type":"string"}}}`:                      1,
+		`{"type":"object","properties":{"a":{"properties":{"$filter":{"type":"string"}}}}}`: 0,
+		`{"$schema":"http://json-schema.org/draft-07/schema#","type":"object",` + tuple:     1,
+	} {
+		if got := claudeCode.View(served("t", "", schema), "s").Violations; len(got) != want {
+			t.Errorf("%s: got %v", schema, got)
+		}
 	}
 }

@@ -68,12 +68,13 @@ var (
 	structure   = []string{"type", "title", "description", "properties", "required", "additionalProperties", "items", "enum", "const", "anyOf", "$ref", "$defs", "definitions", "pattern", "format"}
 	formats     = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
 
-	neverStrict = []string{"format", "uniqueItems", "contains", "minProperties", "maxProperties", "propertyNames", "not", "if", "dependentRequired", "dependentSchemas"}
+	neverStrict = []string{"format", "uniqueItems", "contains", "minProperties", "maxProperties", "propertyNames", "not", "if",
+		"dependentRequired", "dependentSchemas"}
 
 	claudeStrict = &strict{
 		keywords:    slices.Concat(structure, []string{"default", "minItems"}),
 		formats:     slices.Concat(formats, []string{"uri"}),
-		refused:     slices.Concat(neverStrict, []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems"}),
+		refused:     slices.Concat(neverStrict, []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems"}),
 		refWrapper:  "allOf",
 		maxMinItems: 1,
 		badPattern:  regexp.MustCompile(`\(\?<?[=!]|\\[1-9bB]|\{[0-9]*,?[0-9]{3,}\}`),

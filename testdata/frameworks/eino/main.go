@@ -62,8 +62,10 @@ func main() {
 	}))
 	all = append(all, served{Name: agent.Name(ctx), Description: agent.Description(ctx), Tools: []string{"params", "scalars"}})
 
+	specialist := must(adk.NewChatModelAgent(ctx, &adk.ChatModelAgentConfig{Name: "specialist", Description: "Knows more.", Model: idleModel{}}))
+
 	for _, t := range []tool.BaseTool{
-		params, scalars, byHand{}, infer[*zoo.Containers]("containers"), infer[zoo.Library]("library"), infer[zoo.Embedding]("embedding"),
+		params, scalars, byHand{}, adk.NewTypedAgentTool(ctx, specialist), infer[*zoo.Containers]("containers"), infer[zoo.Library]("library"), infer[zoo.Embedding]("embedding"),
 		infer[zoo.Described]("described"), infer[zoo.Keywords]("keywords"),
 		must(utils.InferStreamTool("stream", "Streams.", func(context.Context, zoo.Point) (*schema.StreamReader[int], error) { return nil, nil })),
 	} {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"slices"
 
 	"github.com/firebase/genkit/go/ai"
 	"github.com/firebase/genkit/go/genkit"
@@ -19,6 +20,8 @@ type served struct {
 	InputSchema  map[string]any `json:"inputSchema"`
 	OutputSchema map[string]any `json:"outputSchema"`
 }
+
+type defined interface{ Definition() *ai.ToolDefinition }
 
 type Date struct{ day int }
 
@@ -45,16 +48,18 @@ func main() {
 	define[zoo.Embedding](g, "embedding")
 	define[zoo.Described](g, "described")
 	define[zoo.Keywords](g, "keywords")
-	define[zoo.Tree](g, "recursive")
 	define[Hooked](g, "hooked")
 	define[string](g, "text")
-	genkit.DefineTool(g, "stated", "Has a schema.", func(*ai.ToolContext, any) (int, error) { return 0, nil },
-		ai.WithInputSchema(map[string]any{"type": "object"}))
+	genkit.DefineToolWithInputSchema(g, "with_schema", "Has a schema.", map[string]any{"type": "object"}, func(*ai.ToolContext, any) (int, error) { return 0, nil })
 	genkit.DefineFlow(g, "flow", func(context.Context, zoo.Point) ([]string, error) { return nil, nil })
 	genkit.DefineFlow(g, "loose_flow", func(context.Context, any) (any, error) { return nil, nil })
 
 	var all []served
-	for _, tool := range append(genkit.ListTools(g), ai.NewTool("dynamic", "Is not registered.", echo[zoo.Point])) {
+	tools := append(slices.Concat(newerTools(), recursiveTools()), ai.NewTool("dynamic", "Is not registered.", echo[zoo.Point]))
+	for _, tool := range genkit.ListTools(g) {
+		tools = append(tools, tool)
+	}
+	for _, tool := range tools {
 		d := tool.Definition()
 		all = append(all, served{d.Name, d.Description, d.InputSchema, d.OutputSchema})
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -29,14 +30,16 @@ import (
 	"github.com/sashabaranov/go-openai/jsonschema"
 	"github.com/tmc/langchaingo/llms"
 	langchain "github.com/tmc/langchaingo/llms/openai"
-	"google.golang.org/adk/tool"
-	"google.golang.org/adk/tool/functiontool"
+	"google.golang.org/adk/v2/agent"
+	"google.golang.org/adk/v2/tool"
+	"google.golang.org/adk/v2/tool/functiontool"
 	"google.golang.org/genai"
 )
 
 type served struct {
 	Name, Description         string
 	InputSchema, OutputSchema any
+	Strict, DeferLoading      bool
 }
 
 var all []served
@@ -52,13 +55,16 @@ func collect(data []byte) {
 			}
 		case map[string]any:
 			name, ok := v["name"].(string)
-			if !ok {
+			if !ok || v["type"] == "namespace" {
 				for _, member := range v {
 					visit(member)
 				}
 				return
 			}
-			s := served{Name: name, OutputSchema: v["responseJsonSchema"]}
+			s := served{Name: name, OutputSchema: v["responseJsonSchema"], Strict: v["strict"] == true, DeferLoading: v["defer_loading"] == true}
+			if v["output_schema"] != nil {
+				s.OutputSchema = v["output_schema"]
+			}
 			s.Description, _ = v["description"].(string)
 			for _, key := range []string{"parameters", "input_schema", "inputSchema", "parametersJsonSchema"} {
 				if schema, ok := v[key].(map[string]any); ok && schema["json"] != nil {
@@ -97,7 +103,7 @@ func main() {
 		http.Error(w, "{}", http.StatusBadRequest)
 	}))
 	defer mock.Close()
-	for _, send := range []func(context.Context, string){toOpenAI, toGoOpenAI, toAnthropic, toGemini, toBedrock, toOllama, toLangChain} {
+	for _, send := range []func(context.Context, string){toOpenAI, toGoOpenAI, toAnthropic, toGemini, toBedrock, toOllama, toLangChain, withOwnTypes, withMaps} {
 		send(context.Background(), mock.URL)
 	}
 	listMCPGolang()
@@ -110,10 +116,13 @@ func toOpenAI(ctx context.Context, base string) {
 	_, _ = client.Chat.Completions.New(ctx, openai.ChatCompletionNewParams{Tools: []openai.ChatCompletionToolUnionParam{
 		openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: "chat", Description: openai.String("For chat."), Parameters: city()}),
 	}})
-	made := responses.ToolParamOfFunction("made", city(), false)
+	made := responses.ToolParamOfFunction("made", city(), true)
 	made.OfFunction.Description = openai.String("Set afterwards.")
 	_, _ = client.Responses.New(ctx, responses.ResponseNewParams{Tools: []responses.ToolUnionParam{
-		made, {OfFunction: &responses.FunctionToolParam{Name: "responses", Parameters: city()}},
+		made, {OfFunction: &responses.FunctionToolParam{Name: "responses", Parameters: city(), OutputSchema: city(), DeferLoading: openai.Bool(true)}},
+		responses.ToolParamOfNamespace("For sales.", "crm", []responses.NamespaceToolToolUnionParam{
+			{OfFunction: &responses.NamespaceToolToolFunctionParam{Name: "namespaced", Parameters: city(), Strict: openai.Bool(true)}},
+		}),
 	}})
 }
 
@@ -123,7 +132,7 @@ func toGoOpenAI(ctx context.Context, base string) {
 	written := jsonschema.Definition{Type: jsonschema.Object, Properties: map[string]jsonschema.Definition{"unit": {Type: jsonschema.String, Enum: []string{"c", "f"}}}}
 	generated, _ := jsonschema.GenerateSchemaForType(plainQuery{})
 	_, _ = goopenai.NewClientWithConfig(config).CreateChatCompletion(ctx, goopenai.ChatCompletionRequest{Tools: []goopenai.Tool{
-		{Function: &goopenai.FunctionDefinition{Name: "written", Description: "By hand.", Parameters: written}},
+		{Function: &goopenai.FunctionDefinition{Name: "written", Strict: true, Description: "By hand.", Parameters: written}},
 		{Function: &goopenai.FunctionDefinition{Name: "generated", Parameters: generated}},
 	}})
 }
@@ -132,7 +141,7 @@ func toAnthropic(ctx context.Context, base string) {
 	client := anthropic.NewClient(anthropicoption.WithBaseURL(base), anthropicoption.WithAPIKey("none"))
 	input := anthropic.ToolInputSchemaParam{Properties: city()["properties"], Required: []string{"city"}}
 	_, _ = client.Messages.New(ctx, anthropic.MessageNewParams{MaxTokens: 1, Tools: []anthropic.ToolUnionParam{
-		{OfTool: &anthropic.ToolParam{Name: "param", Description: anthropic.String("A literal."), InputSchema: input}},
+		{OfTool: &anthropic.ToolParam{Name: "param", Strict: anthropic.Bool(true), Description: anthropic.String("A literal."), InputSchema: input}},
 		anthropic.ToolUnionParamOfTool(input, "union"),
 	}})
 }
@@ -152,7 +161,7 @@ func toBedrock(ctx context.Context, base string) {
 	client := bedrockruntime.New(bedrockruntime.Options{BaseEndpoint: aws.String(base), Region: "none", Credentials: credentials})
 	_, _ = client.Converse(ctx, &bedrockruntime.ConverseInput{ModelId: aws.String("m"), ToolConfig: &types.ToolConfiguration{Tools: []types.Tool{
 		&types.ToolMemberToolSpec{Value: types.ToolSpecification{
-			Name: aws.String("converse"), Description: aws.String("A document."), InputSchema: &types.ToolInputSchemaMemberJson{Value: document.NewLazyDocument(city())},
+			Name: aws.String("converse"), Strict: aws.Bool(true), Description: aws.String("A document."), InputSchema: &types.ToolInputSchemaMemberJson{Value: document.NewLazyDocument(city())},
 		}},
 	}}})
 }
@@ -182,9 +191,15 @@ func listMCPGolang() {
 }
 
 func declareADK() {
-	t, _ := functiontool.New(functiontool.Config{Name: "declared", Description: "For an agent."}, func(tool.Context, plainQuery) plainQuery { return plainQuery{} })
-	data, _ := json.Marshal(t.(interface {
-		Declaration() *genai.FunctionDeclaration
-	}).Declaration())
-	collect(data)
+	plain, _ := functiontool.New(functiontool.Config{Name: "declared", Description: "For an agent."}, answer[plainQuery])
+	slow, _ := functiontool.New(functiontool.Config{Name: "slow", Description: "Takes time.", IsLongRunning: true}, answer[*plainQuery])
+	stream, _ := functiontool.NewStreaming(functiontool.Config{Name: "streaming", IsLongRunning: true}, func(agent.Context, plainQuery) iter.Seq2[string, error] { return nil })
+	for _, t := range []tool.Tool{plain, slow, stream} {
+		data, _ := json.Marshal(t.(interface {
+			Declaration() *genai.FunctionDeclaration
+		}).Declaration())
+		collect(data)
+	}
 }
+
+func answer[In any](agent.Context, In) (plainQuery, error) { return plainQuery{}, nil }

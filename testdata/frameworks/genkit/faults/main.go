@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -22,12 +23,17 @@ func main() {
 	input[faults.Channel](cases, "channel", `{}`)
 	input[faults.Addr](cases, "addr_in", `{"v":{}}`)
 	input[faults.Link](cases, "link_in", `{"v":"https://example.com"}`)
-	input[faults.Quoted](cases, "quoted_in", `{"v":1}`)
+	input[faults.Quoted](cases, "quoted_in", cmp.Or(quotedAsText, `{"v":1}`))
 	input[SaysOptional](cases, "says_optional", `{}`)
 	input[faults.Lenient](cases, "lenient", `{"v":"7"}`)
 	output(cases, "nil_slice", faults.Slice{})
 	output(cases, "omitted_map", faults.Omitted{})
 	output(cases, "fine_out", faults.Inner{})
+	cases["nil_map_of_tool"] = func() error {
+		tool := ai.NewTool("nil_map_of_tool", "", func(*ai.ToolContext, faults.Fine) (faults.Map, error) { return faults.Map{}, nil })
+		_, err := tool.RunRaw(context.Background(), json.RawMessage(`{"v":"a"}`))
+		return err
+	}
 	faults.Main(cases)
 }
 

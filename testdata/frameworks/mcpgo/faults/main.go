@@ -2,10 +2,13 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
 
 	"example.com/zoo/faults"
 )
@@ -27,15 +30,23 @@ func main() {
 	cases["two_schemas"] = func() error {
 		tool := mcp.NewTool("two_schemas")
 		tool.RawInputSchema = json.RawMessage(`{"type":"object"}`)
-		_, err := json.Marshal(tool)
-		return err
+		return list(tool)
+	}
+	cases["typed_and_built"] = func() error {
+		return list(mcp.NewTool("typed_and_built", mcp.WithInputSchema[faults.Fine](), mcp.WithString("more")))
+	}
+	cases["nil_map"] = func() error { return returnNilMap("nil_map", server.NewMCPServer("server", "1")) }
+	cases["nil_map_validated"] = func() error {
+		return returnNilMap("nil_map_validated", server.NewMCPServer("server", "1", server.WithOutputSchemaValidation()))
 	}
 	faults.Main(cases)
 }
 
 func input[In any](cases map[string]func() error, name, args string) {
 	cases[name] = func() error {
-		if mcp.NewTool(name, mcp.WithInputSchema[In]()).RawInputSchema == nil {
+		tool := mcp.NewTool(name, mcp.WithInputSchema[In]())
+		server.NewMCPServer("server", "1").AddTool(tool, nil)
+		if tool.RawInputSchema == nil {
 			return errors.New("the schema is empty")
 		}
 		var in In
@@ -44,4 +55,22 @@ func input[In any](cases map[string]func() error, name, args string) {
 		}
 		return faults.Received(in, args)
 	}
+}
+
+func returnNilMap(name string, s *server.MCPServer) error {
+	s.AddTool(mcp.NewTool(name, mcp.WithOutputSchema[faults.Map]()), func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return mcp.NewToolResultStructuredOnly(faults.Map{}), nil
+	})
+	answer, _ := json.Marshal(s.HandleMessage(context.Background(), []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"`+name+`"}}`)))
+	if bytes.Contains(answer, []byte("validation failed")) {
+		return errors.New(string(answer))
+	}
+	return nil
+}
+
+func list(tool mcp.Tool) error {
+	s := server.NewMCPServer("server", "1")
+	s.AddTool(tool, nil)
+	_, err := json.Marshal(s.HandleMessage(context.Background(), []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)))
+	return err
 }

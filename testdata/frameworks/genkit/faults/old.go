@@ -1,0 +1,5 @@
+//go:build old
+
+package main
+
+const quotedAsText = ""

@@ -1,0 +1,5 @@
+//go:build old
+
+package main
+
+func newerTools() []defined { return nil }

@@ -1,0 +1,5 @@
+//go:build !cutting
+
+package main
+
+func recursiveTools() []defined { return nil }
