@@ -28,7 +28,7 @@ func Read(r io.Reader) (*Document, error) {
 	if err := json.Unmarshal(data, &doc); err != nil {
 		return nil, fmt.Errorf("not a toolvet document: %w", err)
 	}
-	for _, entries := range []map[string]*Entry{doc.Agents, doc.Tools, doc.Graphs} {
+	for _, entries := range []map[string]*Entry{doc.Agents, doc.Tools, doc.Graphs, doc.Prompts, doc.Resources, doc.ResourceTemplates, doc.Servers} {
 		for name, entry := range entries {
 			if !normalize(entry) {
 				return nil, fmt.Errorf("not a toolvet document: entry %q, or a variant of it, is null", name)
@@ -99,20 +99,47 @@ func normalize(e *Entry) bool {
 // Marshal returns the document as toolvet export writes it, with indent spaces
 // a level, or on one line if indent is 0.
 func (d *Document) Marshal(indent int) ([]byte, error) {
-	complete := func(entries map[string]*Entry) map[string]*Entry {
-		result := make(map[string]*Entry, len(entries))
-		for name, entry := range entries {
-			result[name] = withMetadata(entry)
-		}
-		return result
-	}
-	return jsontree.Encode(Document{
-		Version:    Version,
-		Agents:     complete(d.Agents),
-		Tools:      complete(d.Tools),
-		Graphs:     complete(d.Graphs),
-		Unresolved: d.Unresolved,
+	return jsontree.Encode(struct {
+		Version           int                    `json:"version"`
+		Agents            map[string]*Entry      `json:"agents"`
+		Tools             map[string]*Entry      `json:"tools"`
+		Graphs            map[string]*Entry      `json:"graphs"`
+		Prompts           map[string]*briefEntry `json:"prompts,omitempty"`
+		Resources         map[string]*briefEntry `json:"resources,omitempty"`
+		ResourceTemplates map[string]*briefEntry `json:"resource_templates,omitempty"`
+		Servers           map[string]*briefEntry `json:"servers,omitempty"`
+		Unresolved        []Unresolved           `json:"unresolved,omitempty"`
+	}{
+		Version, each(d.Agents, withMetadata), each(d.Tools, withMetadata), each(d.Graphs, withMetadata),
+		each(d.Prompts, brief), each(d.Resources, brief), each(d.ResourceTemplates, brief), each(d.Servers, brief), d.Unresolved,
 	}, indent)
+}
+
+func each[T any](entries map[string]*Entry, convert func(*Entry) T) map[string]T {
+	result := make(map[string]T, len(entries))
+	for key, entry := range entries {
+		result[key] = convert(entry)
+	}
+	return result
+}
+
+// A briefEntry is an entry of a kind that has schemas only if it is marked, and so has no null for them.
+type briefEntry struct {
+	*Entry
+	InputSchema  json.RawMessage `json:"input_schema,omitempty"`
+	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
+	Variants     []*briefEntry   `json:"variants,omitempty"`
+}
+
+func brief(e *Entry) *briefEntry {
+	if e == nil {
+		return nil
+	}
+	b := &briefEntry{Entry: withMetadata(e), InputSchema: e.InputSchema, OutputSchema: e.OutputSchema}
+	for _, variant := range e.Variants {
+		b.Variants = append(b.Variants, brief(variant))
+	}
+	return b
 }
 
 // withMetadata returns a copy of e whose metadata is written as {}, never as null.

@@ -11,7 +11,7 @@ import (
 // Version is the version of the format that this package writes.
 const Version = 1
 
-// A Document describes the agents, tools and graphs of a program.
+// A Document describes the agents, tools and graphs of a program, and the rest of what its MCP servers list.
 type Document struct {
 	// Version is the version of the format.
 	Version int `json:"version"`
@@ -21,18 +21,38 @@ type Document struct {
 	Tools map[string]*Entry `json:"tools"`
 	// Graphs holds the graphs, by name.
 	Graphs map[string]*Entry `json:"graphs"`
+	// Prompts holds the prompts, by name.
+	Prompts map[string]*Entry `json:"prompts,omitempty"`
+	// Resources holds the resources, by URI.
+	Resources map[string]*Entry `json:"resources,omitempty"`
+	// ResourceTemplates holds the templates of resources, by their text.
+	ResourceTemplates map[string]*Entry `json:"resource_templates,omitempty"`
+	// Servers holds the servers that have instructions, by name.
+	Servers map[string]*Entry `json:"servers,omitempty"`
 	// Unresolved lists the registrations whose name is not known from source.
 	Unresolved []Unresolved `json:"unresolved,omitempty"`
 }
 
-// An Entry is one agent, tool or graph.
+// An Entry is one agent, tool, graph, prompt, resource, template or server.
 type Entry struct {
+	// URI is that of a resource.
+	URI string `json:"uri,omitempty"`
+	// URITemplate is that of a template, in the syntax of RFC 6570.
+	URITemplate string `json:"uri_template,omitempty"`
 	// Name is what a model calls it by.
 	Name string `json:"name"`
 	// Title is a name for people.
 	Title string `json:"title,omitempty"`
 	// Description tells a model what it does.
 	Description string `json:"description"`
+	// Instructions tell a model how to use a server.
+	Instructions string `json:"instructions,omitempty"`
+	// Arguments lists those of a prompt.
+	Arguments []Argument `json:"arguments,omitempty"`
+	// MIMEType is the media type of a resource, or of all those of a template.
+	MIMEType string `json:"mime_type,omitempty"`
+	// Size is that of a resource in bytes, if it is stated.
+	Size *int64 `json:"size,omitempty"`
 	// InputSchema is the JSON Schema of the arguments, or null.
 	InputSchema json.RawMessage `json:"input_schema"`
 	// OutputSchema is the JSON Schema of the result, or null if there is none.
@@ -80,7 +100,19 @@ type Entry struct {
 	Variants []*Entry `json:"variants,omitempty"`
 }
 
-// Annotations are MCP's hints about a tool. A nil hint is not stated.
+// An Argument is one argument of a prompt. Its value is a string.
+type Argument struct {
+	// Name is its key in a request.
+	Name string `json:"name"`
+	// Title is a name for people.
+	Title string `json:"title,omitempty"`
+	// Description says what it is for.
+	Description string `json:"description,omitempty"`
+	// Required says that a request must have it.
+	Required bool `json:"required,omitempty"`
+}
+
+// Annotations are MCP's hints about a tool or a resource. A nil hint is not stated.
 type Annotations struct {
 	// Title is a name for people.
 	Title string `json:"title,omitempty"`
@@ -92,6 +124,12 @@ type Annotations struct {
 	IdempotentHint *bool `json:"idempotentHint,omitempty"`
 	// OpenWorldHint says that the tool reaches outside a closed domain.
 	OpenWorldHint *bool `json:"openWorldHint,omitempty"`
+	// Audience lists the roles that a resource is for.
+	Audience *[]string `json:"audience,omitempty"`
+	// Priority says how much a resource matters, from 0 to 1.
+	Priority *float64 `json:"priority,omitempty"`
+	// LastModified says when a resource last changed.
+	LastModified string `json:"lastModified,omitempty"`
 }
 
 // Source is the place of a declaration.
@@ -134,7 +172,7 @@ type Edge struct {
 
 // Unresolved is a registration whose name is not known from source.
 type Unresolved struct {
-	// Kind is agent, tool or graph.
+	// Kind is agent, tool, graph, prompt, resource, template or server.
 	Kind string `json:"kind"`
 	// Source says where it is registered.
 	Source Source `json:"source"`
@@ -174,7 +212,10 @@ func (d *Document) Package(path string) *Document {
 		}
 		return kept
 	}
-	part := &Document{Version: d.Version, Agents: keep(d.Agents), Tools: keep(d.Tools), Graphs: keep(d.Graphs)}
+	part := &Document{
+		Version: d.Version, Agents: keep(d.Agents), Tools: keep(d.Tools), Graphs: keep(d.Graphs),
+		Prompts: keep(d.Prompts), Resources: keep(d.Resources), ResourceTemplates: keep(d.ResourceTemplates), Servers: keep(d.Servers),
+	}
 	for _, u := range d.Unresolved {
 		if u.Source.Package == path {
 			part.Unresolved = append(part.Unresolved, u)

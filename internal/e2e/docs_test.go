@@ -86,7 +86,10 @@ func TestDocumentSchema(t *testing.T) {
 	if err := reflector.AddGoComments("github.com/toolvet/toolvet", "manifest"); err != nil {
 		t.Fatal(err)
 	}
-	data, err := jsontree.Encode(reflector.Reflect(manifest.Document{}), 2)
+	schema := reflector.Reflect(manifest.Document{})
+	entry := schema.Definitions["Entry"] // a prompt or a resource has no schemas
+	entry.Required = slices.DeleteFunc(entry.Required, func(key string) bool { return strings.HasSuffix(key, "_schema") })
+	data, err := jsontree.Encode(schema, 2)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,6 +17,8 @@ var knownGaps = []string{
 	"mcp_golang.Server.RegisterPrompt",
 	"mcp_golang.Server.RegisterResource",
 	"adk.ExitTool.Info",
+	"server.SessionWithResources.SetSessionResources",
+	"server.SessionWithResourceTemplates.SetSessionResourceTemplates",
 	"server.MCPServer.GetHooks",
 	"server.SessionWithTools.SetSessionTools",
 }

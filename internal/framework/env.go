@@ -82,6 +82,7 @@ func newEnv(in Input) *env {
 	}
 	env.installWrappers()
 	env.installWire()
+	env.installURITemplates()
 	env.installCobra()
 	env.watchEncoding()
 	env.watchStdout()

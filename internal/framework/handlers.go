@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
-	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/handling"
@@ -77,7 +76,7 @@ func (env *env) traced() (list []Traced) {
 
 func traceKey(m *eval.Machine, e *entry.Entry, handler eval.Value) (key TraceKey) {
 	h := sha256.New()
-	fmt.Fprintf(h, "%q %s %s %t %t %t", e.Key, e.InputSchema, e.OutputSchema, e.Known("input_schema"), e.Validated, e.ReadOnly())
+	fmt.Fprintf(h, "%q %s %s %v %t %t %t %t", e.Key, e.InputSchema, e.OutputSchema, e.Arguments, e.Known("input_schema"), e.Known("arguments"), e.Validated, e.ReadOnly())
 	for _, fn := range m.Parts(handler) {
 		fmt.Fprint(h, place(eval.Site{Func: fn, Pos: fn.Pos}))
 	}
@@ -91,7 +90,7 @@ func (env *env) traceHandler(m *eval.Machine, e *entry.Entry, handler eval.Value
 	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
 		e.OpenHandler = true
 	}
-	if env.SkipHandlers || e.Kind != kinds.Tool || e.Reason != "" || handler == none {
+	if env.SkipHandlers || !handling.Judges(e.Kind) || e.Reason != "" || handler == none {
 		return &trace{relied: new(eval.Reliance)}
 	}
 	if m.Code(handler) == nil {
@@ -189,7 +188,7 @@ func MarkedTracer(in Input) func(*entry.Entry) {
 	var env *env
 	var m *eval.Machine
 	return func(e *entry.Entry) {
-		if in.SkipHandlers || e.Kind != kinds.Tool || e.Binding == nil || e.InTest {
+		if in.SkipHandlers || !handling.Judges(e.Kind) || e.Binding == nil || e.InTest {
 			return
 		}
 		if env == nil {

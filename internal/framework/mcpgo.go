@@ -25,7 +25,7 @@ const (
 
 var mcpGo = framework{
 	module: mcpGoModule, packages: []string{mcpGoPackage, mcpGoServer}, followed: []string{mcpGoPackage}, install: installMCPGo,
-	surface: surface{servers: []string{"MCPServer", "ServerOption", "ServerTool", "ServerTaskTool"}},
+	surface: surface{servers: []string{"MCPServer", "ServerOption", "ServerTool", "ServerTaskTool", "ServerPrompt", "ServerResource", "ServerResourceTemplate"}},
 }
 
 // derivedField holds, in a tool, a derivation that failed and left the tool as it was.

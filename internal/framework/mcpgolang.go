@@ -52,7 +52,7 @@ var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangM
 			return nil
 		},
 		"Server.DeregisterTool": func(c *eval.Call) eval.Value {
-			env.eachServer(c.Machine, c.Arg(0), func(s *server) { s.remove(c.Machine, c.NewSlice(c.Arg(1))) })
+			env.eachServer(c.Machine, c.Arg(0), func(s *server) { s.remove(c.Machine, kinds.Tool, c.NewSlice(c.Arg(1))) })
 			return c.Result()
 		},
 	})

@@ -118,7 +118,7 @@ func (f *finder) convertOwnTools() {
 			}
 			f.run(r)
 			// A conversion's own entry already stands for those whose name is not known, and a zero value is no tool.
-			isNoise := func(e *entry.Entry) bool { return e.Name == "" && (e.Reason == "" || convert != nil || by.fn != nil) }
+			isNoise := func(e *entry.Entry) bool { return e.ID() == "" && (e.Reason == "" || convert != nil || by.fn != nil) }
 			f.entries = append(f.entries[:from], slices.DeleteFunc(f.entries[from:], isNoise)...)
 			done[by] = len(f.entries) > from || by.fn == nil && named[by.of]
 			named[by.of] = named[by.of] || done[by]

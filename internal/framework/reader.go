@@ -23,7 +23,7 @@ type form struct {
 	library string
 	// read fills in all but the name, from a struct.
 	read func(r *reader, v eval.Value)
-	// name returns the name. If it is nil, that is the field Name.
+	// name returns the name, or the URI or template. If it is nil, that is the field Name.
 	name func(m *eval.Machine, v eval.Value) eval.Value
 	// typ is the struct's type, once that has been met.
 	typ *ir.Type
@@ -79,6 +79,12 @@ func (env *env) read(m *eval.Machine, f *form, v, name eval.Value, served bool) 
 	r.Line, r.Col = site.Func.Position(site.Pos)
 	r.Key, r.Foreign, r.Pos = place(site).String()+" "+r.Name, !site.Func.Unit.Local, env.nearest(stack, site, anchor)
 	r.Via = via(stack, anchor)
+	switch f.kind {
+	case kinds.Resource:
+		r.URI, r.Name = r.Name, ""
+	case kinds.Template:
+		r.URITemplate, r.Name = r.Name, ""
+	}
 	if _, unknown := v.(*eval.Unknown); !unknown {
 		f.read(r, v)
 	}
@@ -287,8 +293,11 @@ func (r *reader) mcpTool(tool *library.Encoded) {
 	r.Execution = r.tree("execution", tool.Part("execution")).Raw()
 	r.DeferLoading = r.tree("defer_loading", tool.Part("defer_loading")).IsTrue()
 
-	// The hints that are known stay, even if others are not.
-	hints := tool.Part("annotations")
+	r.annotations(tool.Part("annotations"))
+}
+
+// annotations keeps the hints that are known, even if others are not.
+func (r *reader) annotations(hints *library.Encoded) {
 	r.tree("annotations", hints)
 	var a manifest.Annotations
 	if hints.Tree != nil && json.Unmarshal(hints.Tree.Raw(), &a) == nil && a != (manifest.Annotations{}) {

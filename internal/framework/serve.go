@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -37,14 +38,14 @@ func (f *finder) leadingImports() []*ir.Unit {
 
 // markAlways notes the entries that are on every list that main serves. A function that was cut might remove any.
 func markAlways(entries []*entry.Entry, events []eval.Event) {
-	var lists []map[string]bool
+	var lists []map[entryKey]bool
 	for _, event := range events {
 		if l, ok := event.(*listing); ok && l.certain != nil {
 			lists = append(lists, l.certain)
 		}
 	}
-	isWhole := lists != nil && !slices.ContainsFunc(entries, func(e *entry.Entry) bool { return e.Reason != "" })
+	isWhole := lists != nil && !slices.ContainsFunc(entries, func(e *entry.Entry) bool { return e.Reason != "" && e.Kind != kinds.Server })
 	for _, e := range entries {
-		e.Always = isWhole && !slices.ContainsFunc(lists, func(certain map[string]bool) bool { return !certain[e.Name] })
+		e.Always = isWhole && !slices.ContainsFunc(lists, func(certain map[entryKey]bool) bool { return !certain[keyOf(e)] })
 	}
 }

@@ -2,24 +2,25 @@ package framework
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
-// A server holds tools by name.
+// A server holds tools, prompts, resources and templates, each kind by its own key.
 //
 // Its lists only grow, whichever path the machine is on. What holds on the
 // current path is in flags of the machine's, which forks and loops take care of.
 type server struct {
-	name   string // "" if it is not known
-	all    []*registration
-	byName map[string][]*registration
+	name  string // "" if it is not known
+	all   []*registration
+	byKey map[entryKey][]*registration
 	// serving says that the server has been handed to a transport, so that a client may list it from then on.
 	serving *eval.Pointer
 	// stranger says that it was made out of sight, with options that are not known.
@@ -32,12 +33,18 @@ type server struct {
 	onStdio bool
 	// options holds those that it was made with, in a slice.
 	options eval.Value
-	// views holds what stands between its tools and their list: filters and middleware.
-	views []view
+	// views holds what stands between its entries of each kind and their list: filters and middleware.
+	views map[kinds.Kind][]view
+	// order says in which order it tries its templates.
+	order templateOrder
 }
 
-// A view returns the slice of tools that a client is shown in place of the given one.
-type view func(m *eval.Machine, tools eval.Value) eval.Value
+type entryKey struct {
+	kind kinds.Kind
+	id   string
+}
+
+func keyOf(e *entry.Entry) entryKey { return entryKey{e.Kind, e.ID()} }
 
 // A listing is the event that a client may have listed a server.
 type listing struct {
@@ -45,8 +52,8 @@ type listing struct {
 	tools  []listed
 	// doubtful says that the program only ended there, perhaps before it served.
 	doubtful bool
-	// certain has the names that are on the list wherever the server serves. It is nil if the server does not.
-	certain map[string]bool
+	// certain has the entries that are on the list wherever the server serves. It is nil if the server does not.
+	certain map[entryKey]bool
 }
 
 type listed struct {
@@ -58,7 +65,7 @@ type listed struct {
 type editing struct{ library string }
 
 func (env *env) newServer(m *eval.Machine) *server {
-	s := &server{byName: make(map[string][]*registration), serving: m.Flag(), options: none}
+	s := &server{byKey: make(map[entryKey][]*registration), views: make(map[kinds.Kind][]view), serving: m.Flag(), options: none}
 	env.servers = append(env.servers, s)
 	return s
 }
@@ -85,29 +92,29 @@ func (env *env) eachServer(m *eval.Machine, v eval.Value, f func(*server)) {
 }
 
 func (s *server) add(m *eval.Machine, reg *registration) {
-	if name := reg.entry.Name; reg.entry.Reason == "" && !s.several {
-		for _, old := range s.byName[name] {
+	if key := keyOf(reg.entry); reg.entry.Reason == "" && !s.several {
+		for _, old := range s.byKey[key] {
 			if !m.May(m.Load(old.alive), false) {
 				reg.replaced = old
 			}
 			m.Store(old.alive, none)
 		}
-		s.byName[name] = append(s.byName[name], reg)
+		s.byKey[key] = append(s.byKey[key], reg)
 	}
 	reg.alive, s.all = m.Flag(), append(s.all, reg)
 	m.Store(reg.alive, eval.True)
 }
 
-// remove takes away the tools with the names in a slice. One that may be taken away may as well be served, and stays.
-func (s *server) remove(m *eval.Machine, names eval.Value) {
+// remove takes away the entries of a kind with the keys in a slice. One that may be taken away may as well be served, and stays.
+func (s *server) remove(m *eval.Machine, kind kinds.Kind, names eval.Value) {
 	for _, item := range m.Items(names).List {
 		m.Each(item.Value, func(v eval.Value) eval.Value {
 			name := eval.AsConst(v)
 			if name == nil || name.Soft() || item.Maybe {
-				s.mayRemove(m, name)
+				s.mayRemove(m, kind, name)
 				return nil
 			}
-			for _, reg := range s.byName[name.Text] {
+			for _, reg := range s.byKey[entryKey{kind, name.Text}] {
 				m.Store(reg.alive, none)
 			}
 			return nil
@@ -115,20 +122,24 @@ func (s *server) remove(m *eval.Machine, names eval.Value) {
 	}
 }
 
-func (s *server) mayRemove(m *eval.Machine, name *eval.Const) {
+func (s *server) mayRemove(m *eval.Machine, kind kinds.Kind, name *eval.Const) {
 	m.Maybe(func() {
-		for _, reg := range s.all {
-			if name == nil || name.Soft() || name.Text == reg.entry.Name {
+		for _, reg := range ofKind(s.all, kind) {
+			if name == nil || name.Soft() || name.Text == reg.entry.ID() {
 				m.Store(reg.alive, none)
 			}
 		}
 	})
 }
 
-func (s *server) clear(m *eval.Machine) {
-	for _, reg := range s.all {
+func (s *server) clear(m *eval.Machine, kind kinds.Kind) {
+	for _, reg := range ofKind(s.all, kind) {
 		m.Store(reg.alive, eval.Bool(s.several && m.May(m.Load(reg.alive), true)))
 	}
+}
+
+func ofKind(all []*registration, kind kinds.Kind) []*registration {
+	return slices.DeleteFunc(slices.Clone(all), func(reg *registration) bool { return reg.entry.Kind != kind })
 }
 
 // held returns the registrations that the server may have on the current path.
@@ -137,12 +148,12 @@ func (s *server) held(m *eval.Machine) []*registration {
 }
 
 // certainNames returns the names that the server certainly lists if it is serving, or nil if it certainly is not.
-func (s *server) certainNames(m *eval.Machine, held []*registration) (names map[string]bool) {
+func (s *server) certainNames(m *eval.Machine, held []*registration) (names map[entryKey]bool) {
 	m.If(m.Load(s.serving), func() eval.Value {
-		names = make(map[string]bool)
+		names = make(map[entryKey]bool)
 		for _, reg := range held {
-			if s.views == nil && !s.stranger && !reg.entry.Unconfirmed && !reg.edited() && !m.May(m.Load(reg.alive), false) {
-				names[reg.entry.Name] = true
+			if s.views[reg.entry.Kind] == nil && !s.stranger && !reg.entry.Unconfirmed && !reg.edited() && !m.May(m.Load(reg.alive), false) {
+				names[keyOf(reg.entry)] = true
 			}
 		}
 		return nil
@@ -161,17 +172,20 @@ func (env *env) list(m *eval.Machine, s *server, doubtful bool) {
 		env.retrace(m, reg)
 	}
 	l.certain = s.certainNames(m, held)
-	if s.views != nil && len(held) > 0 {
-		l.tools = env.throughViews(m, s, held)
-		m.Emit(l)
-		return
+	s.noteRivals(m, ofKind(held, kinds.Template))
+	for _, kind := range slices.Sorted(maps.Keys(s.views)) {
+		if own := ofKind(held, kind); len(own) > 0 {
+			l.tools = append(l.tools, env.throughViews(m, s.views[kind], own)...)
+		}
 	}
 	for _, reg := range held {
-		if !reg.edited() {
+		switch {
+		case s.views[reg.entry.Kind] != nil:
+		case reg.edited():
+			l.tools = append(l.tools, env.reread(m, reg, reg.value)...)
+		default:
 			l.tools = append(l.tools, listed{reg, reg.entry})
-			continue
 		}
-		l.tools = append(l.tools, env.reread(m, reg, reg.value)...)
 	}
 	m.Emit(l)
 }
@@ -186,57 +200,18 @@ func (env *env) reread(m *eval.Machine, reg *registration, tool eval.Value) (too
 				e = &clone
 				env.doubt(e, m.Cause(reg.form.nameOf(m, deref(m, tool))))
 			}
-			if bytes.Equal(e.InputSchema, reg.entry.InputSchema) && bytes.Equal(e.OutputSchema, reg.entry.OutputSchema) {
+			sameSchemas := bytes.Equal(e.InputSchema, reg.entry.InputSchema) && bytes.Equal(e.OutputSchema, reg.entry.OutputSchema)
+			if sameSchemas && slices.Equal(e.Arguments, reg.entry.Arguments) {
 				reg.trace.applyTo(e)
 			}
-			if e.Handler, e.Server = reg.entry.Handler, reg.entry.Server; e.Name == reg.entry.Name {
+			e.Handler, e.Server = reg.entry.Handler, reg.entry.Server
+			if e.ID() == reg.entry.ID() {
 				e.Source, e.Line, e.Col, e.Pos = reg.entry.Source, reg.entry.Line, reg.entry.Col, reg.entry.Pos
 				e.Key, e.Foreign, e.Via = reg.entry.Key, reg.entry.Foreign, reg.entry.Via
 			}
 			tools = append(tools, listed{reg, e})
 		})
 	})
-	return tools
-}
-
-// throughViews runs a server's filters and middleware on its list, as they would run for some request.
-func (env *env) throughViews(m *eval.Machine, s *server, held []*registration) (tools []listed) {
-	slices.SortStableFunc(held, func(a, b *registration) int { return strings.Compare(a.entry.Name, b.entry.Name) })
-	var items eval.Items
-	for _, reg := range held {
-		items.List = append(items.List, eval.Item{Value: reg.value, Maybe: m.May(m.Load(reg.alive), false)})
-	}
-	defer func(was bool) { env.reading = was }(env.reading)
-	env.reading = true
-	lost := m.Unknown("a filter of the tool list that toolvet cannot follow").Why
-	m.Try(bounds.View, func() {
-		var shown eval.Value = m.NewList(items)
-		for _, v := range s.views {
-			shown = v(m, shown)
-		}
-		if m.Dead() {
-			return
-		}
-		lost = nil
-		for _, item := range m.Items(shown).List {
-			for _, tool := range m.Alternatives(item.Value) {
-				name := held[0].form.nameOf(m, deref(m, tool))
-				text, known := eval.Text(name)
-				if known {
-					tools = append(tools, env.shownAs(m, held, text, tool)...)
-				} else {
-					lost = m.Cause(name)
-				}
-			}
-		}
-	})
-	for _, reg := range held {
-		if shown := slices.ContainsFunc(tools, func(l listed) bool { return l.registration == reg }); lost != nil && !shown {
-			clone := *reg.entry
-			env.doubt(&clone, lost)
-			tools = append(tools, listed{reg, &clone})
-		}
-	}
 	return tools
 }
 
@@ -341,29 +316,4 @@ func (env *env) serverPackage(blocking ...string) eval.Builtin {
 		}
 		return c.Result(reach...)
 	}
-}
-
-// sometimes returns a view that applies only on the paths that have installed it, and may be skipped even there if maybe is set.
-func sometimes(m *eval.Machine, maybe bool, v view) view {
-	installed := m.Flag()
-	if m.Store(installed, eval.True); maybe {
-		m.Store(installed, m.Join(eval.True, none))
-	}
-	return func(m *eval.Machine, tools eval.Value) eval.Value {
-		return m.If(m.Load(installed), func() eval.Value { return v(m, tools) }, func() eval.Value { return tools })
-	}
-}
-
-// shownAs returns the entries of a tool that has come through a server's views.
-func (env *env) shownAs(m *eval.Machine, held []*registration, name string, tool eval.Value) (tools []listed) {
-	named := slices.DeleteFunc(slices.Clone(held), func(reg *registration) bool { return reg.entry.Name != name })
-	// One value has a registration for each of its variants.
-	same := slices.DeleteFunc(slices.Clone(named), func(reg *registration) bool { return !eval.Same(reg.value, tool) })
-	if len(same) == 0 || slices.ContainsFunc(same, func(reg *registration) bool { return reg.edited() }) {
-		return env.reread(m, slices.Concat(same, named, held[:1])[0], tool)
-	}
-	for _, reg := range same {
-		tools = append(tools, listed{reg, reg.entry})
-	}
-	return tools
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/handling"
@@ -171,7 +172,10 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 			e.Handler = fn.ID
 		}
 		if on != nil {
-			e.Validated, e.Server = e.Validated || on.validates, on.name
+			e.Validated, e.Server = e.Validated || on.validates && e.Kind == kinds.Tool, on.name
+		}
+		if on != nil && e.Kind == kinds.Server && e.Instructions == "" && e.Known("instructions") {
+			return
 		}
 		env.keepHandler(m, e, handler)
 		reg.trace = env.traceHandler(m, e, handler)
@@ -241,7 +245,7 @@ func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 		if halfBuilt {
 			*e = entry.Entry{Kind: e.Kind, Pos: e.Pos, Line: e.Line, Col: e.Col, Account: e.Account, Reason: e.Reason, Foreign: e.Foreign, MCP: e.MCP, Entry: withoutContent(e.Entry)}
 			r := &reader{Entry: e, env: env}
-			for _, key := range []string{"annotations", "description", "input_schema", "output_schema", "title"} {
+			for _, key := range optionKeys[e.Kind] {
 				r.unresolved(key, &eval.Why{Site: why.Site, What: "an option that is not known"})
 			}
 		}
@@ -266,8 +270,16 @@ func calledFrom(stack *eval.Stack, method string) bool {
 	return false
 }
 
+// optionKeys has the keys that the options of each kind of entry may set.
+var optionKeys = map[kinds.Kind][]string{
+	kinds.Tool:     {"annotations", "description", "input_schema", "output_schema", "title"},
+	kinds.Prompt:   {"arguments", "description", "title"},
+	kinds.Resource: {"annotations", "description", "mime_type", "title"},
+	kinds.Template: {"annotations", "description", "mime_type", "title"},
+}
+
 func withoutContent(e manifest.Entry) manifest.Entry {
-	return manifest.Entry{Name: e.Name, Source: e.Source}
+	return manifest.Entry{URI: e.URI, URITemplate: e.URITemplate, Name: e.Name, Source: e.Source}
 }
 
 const handedOut = "a result or a variable that no code in sight registers"
@@ -327,12 +339,19 @@ func (env *env) made(m *eval.Machine, s *eval.Struct) {
 }
 
 // sightUnused notes the tools that a library takes from a method, whoever has called it. With all set, it notes the
-// others too if none was registered. The program then does something else with them, such as serving copies itself.
+// others too if none of their kind was registered. The program then does something else with them, such as serving copies itself.
 func (env *env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
-	all = all && !slices.ContainsFunc(events, func(e eval.Event) bool { _, ok := e.(*registration); return ok })
+	registered := make(map[kinds.Kind]bool)
+	for _, event := range events {
+		if reg, ok := event.(*registration); ok {
+			registered[reg.entry.Kind] = true
+		}
+	}
 	for _, event := range events {
 		if origin, ok := event.(*eval.Origin); ok {
-			if _, f := env.formOf(origin.Latest); all || f.servedFrom != "" && calledFrom(origin.Stack, f.servedFrom) {
+			_, f := env.formOf(origin.Latest)
+			isTaken := f.servedFrom != "" && calledFrom(origin.Stack, f.servedFrom)
+			if isTaken || all && !registered[f.kind] {
 				env.sight(m, origin.Latest, &eval.Why{Site: origin.Site, What: "code that only reads it"})
 			}
 		}
@@ -356,7 +375,7 @@ func (env *env) isAccountedFor(m *eval.Machine, s *eval.Struct, f *form) bool {
 		return event.origin == s.Origin
 	case *sighting:
 		name, known := eval.Text(f.nameOf(m, s))
-		return event.origin == s.Origin && known && name == event.entry.Name
+		return event.origin == s.Origin && known && name == event.entry.ID()
 	}
 	return false
 }

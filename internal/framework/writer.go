@@ -3,6 +3,7 @@ package framework
 import (
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -25,7 +26,11 @@ func doubtOwnWriter(c *eval.Call, servers []*server) {
 	}
 	edited := c.Unknown(rewriter.Name + ", which may edit what the server writes")
 	for _, s := range servers {
-		s.views = append(s.views, sometimes(c.Machine, false, func(*eval.Machine, eval.Value) eval.Value { return edited }))
+		for _, section := range kinds.Sections {
+			if section.List.Method != "" {
+				s.addView(section.Kind, sometimes(c.Machine, false, func(*eval.Machine, eval.Value) eval.Value { return edited }))
+			}
+		}
 	}
 }
 

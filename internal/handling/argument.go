@@ -103,6 +103,8 @@ func (r *run) argument(key string) *argument {
 func (r *run) typesFor(a *argument) []*ir.Type {
 	p := r.input.properties[a.key]
 	switch {
+	case r.tool.Kind.HasURI() && !r.tool.Marked():
+		return variableTypes
 	case a.presence == mistyped:
 		return r.subject.general.argument(a.key).wrongTypes(p)
 	case a.presence == filled && p == nil:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
@@ -36,7 +37,7 @@ func (s *subject) checkArguments() {
 	s.checkUndeclared(undeclared, needed)
 	s.checkPanics()
 	s.checkUnapplied()
-	if !s.general.lost && s.general.succeeds && !misreads {
+	if !s.general.lost && s.general.succeeds && !misreads && !s.general.readsURI() {
 		s.checkUses()
 	}
 }
@@ -44,8 +45,12 @@ func (s *subject) checkArguments() {
 // checkType finds an argument that is only ever taken as a type that it cannot have.
 func (s *subject) checkType(a *argument) {
 	p := s.input.properties[a.key]
+	possible := p.goTypes()
+	if s.tool.Kind.HasURI() && !s.tool.Marked() {
+		possible = variableTypes
+	}
 	fits := func(asserted assertion) bool {
-		return asserted.typ.Kind == ir.Interface || asserted.typ.Generic() || containsType(p.goTypes(), asserted.typ)
+		return asserted.typ.Kind == ir.Interface || asserted.typ.Generic() || containsType(possible, asserted.typ)
 	}
 	i := slices.IndexFunc(a.assertions, func(asserted assertion) bool { return !asserted.checked })
 	if i < 0 {
@@ -116,7 +121,7 @@ func (s *subject) checkNeeds(undeclared []*argument) (needed []string) {
 			s.report(s.problem(entry.OptionalNeeded, a.key, a.reads[0]))
 		}
 	}
-	if needed == nil && least.panics == nil && undeclared == nil && !s.saysOneOf() {
+	if needed == nil && least.panics == nil && undeclared == nil && s.tool.Kind == kinds.Tool && !s.saysOneOf() {
 		s.report(entry.HandlerProblem{Code: entry.NeedsSomeOptional})
 	}
 	return needed

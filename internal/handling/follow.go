@@ -65,7 +65,7 @@ func (r *run) mustFollow(c *eval.Call, code *ir.Func, held holdings) bool {
 	if mayGiveKey := len(c.Args) > 0 && all(c.Args, isConstant); mayGiveKey {
 		return true
 	}
-	return slices.ContainsFunc(code.Code().Signature.Detail().Results, func(t *ir.Type) bool { return isResult(t) || t.Kind == ir.Signature })
+	return slices.ContainsFunc(code.Code().Signature.Detail().Results, func(t *ir.Type) bool { return isResult(t) || isMessage(t) || t.Kind == ir.Signature })
 }
 
 func all[T any](list []T, test func(T) bool) bool {
@@ -77,7 +77,7 @@ func (r *run) isWorthFollowing(c *eval.Call, code *ir.Func) bool {
 	if !r.isGeneral {
 		return r.deep && r.followed[code]
 	}
-	return r.mayDoHarm(c, code) || r.mayConflict(code)
+	return r.mayDoHarm(c, code) || r.mayConflict(code) || r.mayReadQuery(c, code)
 }
 
 // mayDoHarm reports whether a call is given an argument that nothing has checked yet, and may put it into syntax or an index.

@@ -107,7 +107,7 @@ func (r *run) noteControl(kind effect.Kind, operand eval.Value) {
 }
 
 func (r *run) footprint() *entry.Footprint {
-	f := &entry.Footprint{Packages: slices.Sorted(slices.Values(r.packages))}
+	f := &entry.Footprint{Packages: slices.Sorted(slices.Values(r.packages)), Mentions: r.mentions}
 	for _, kind := range effect.Kinds {
 		if slices.Contains(r.kinds, kind) {
 			f.Actions = append(f.Actions, entry.Action{Kind: kind, ControlledBy: slices.Compact(slices.Sorted(slices.Values(r.controls[kind])))})

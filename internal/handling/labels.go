@@ -169,6 +169,9 @@ func (r *run) compute(c *eval.Call, proceed func() eval.Value) eval.Value {
 	}
 	r.muted = true
 	r.noteMust(c)
+	if c.ID == "net/url.Values.Get" || c.ID == "net/url.Values.Has" {
+		r.noteQuery(c.Arg(0), c.Arg(1))
+	}
 	if result := r.encodeBase64(c); result != nil {
 		return result
 	}

@@ -66,6 +66,7 @@ func (r *run) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Valu
 		r.callNode = n
 	case ir.OpField:
 		r.noteField(t, n.Text)
+		r.noteURI(n, t)
 	case ir.OpAssert:
 		r.noteAssertion(t, n.Flag, operands[0])
 	case ir.OpConvert:
@@ -75,6 +76,7 @@ func (r *run) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Valu
 	case ir.OpBinary:
 		return r.binary(n, t, operands)
 	case ir.OpStruct:
+		r.noteURI(n, t)
 		r.noteDefaults(here(r.m), operands, false)
 		for i, name := range n.Keys {
 			r.noteURLField(t, name, operands[i])
@@ -96,6 +98,9 @@ func (r *run) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Valu
 	case ir.OpLookup:
 		r.noteLookUp(operands[0], operands[1])
 		r.noteKey(operands[1])
+		if t.QualifiedName() == "net/url.Values" {
+			r.noteQuery(operands[0], operands[1])
+		}
 	case ir.OpIndex, ir.OpSlice:
 		return r.index(n, t, operands)
 	case ir.OpUnknown: // a channel, above all

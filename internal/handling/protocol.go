@@ -41,6 +41,7 @@ type failure struct {
 func (r *run) noteReturn(results []eval.Value) {
 	signature := r.m.Stack().Func.Code().Signature
 	types := signature.Detail().Results
+	r.noteContents(signature.Detail(), results)
 	if r.inLibrary() || r.speculating || len(types) != 2 || len(results) != 2 || !isResult(types[0]) || types[1].Name != "error" {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -58,7 +59,9 @@ func (r *run) parameters() []eval.Value {
 		switch {
 		case isRequest(t):
 			list[i] = r.request(t)
-		case !isDecoded && !isContext(t):
+		case t.Name == "CompleteContext":
+			list[i] = r.request(t)
+		case !isDecoded && !isContext(t) && r.tool.Kind != kinds.Completion:
 			r.exactCase = r.tool.ExactCase
 			list[i], isDecoded = r.decoded(t, eval.Zero{}), true
 			r.exactCase = false
@@ -112,12 +115,16 @@ func (r *run) requestField(f ir.Field) eval.Value {
 		return r.request(f.Type)
 	case f.Name == "Name":
 		return eval.String(r.tool.Name)
+	case f.Name == "URI":
+		return r.requestURI()
 	case f.Name == "RawArguments": // mcp-go's own methods do as well without the raw text
 		return eval.Zero{}
 	case f.Name == "Arguments" && r.noArguments, isOptionalPart(f) && r.bare:
 		return eval.Zero{}
 	case f.Name == "Arguments":
 		return r.decoded(f.Type, eval.Zero{})
+	case f.Type.Deref().Name == "CompleteContext":
+		return r.request(f.Type)
 	}
 	return r.m.Computed(r.raw)
 }

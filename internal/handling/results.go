@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -31,6 +32,9 @@ func (r *run) judge(results eval.Value) {
 			if r.isGeneral && t.Name != "error" && (i > 0 || !isProtocol) {
 				r.keep(r.holdingsOf(result(i)), result(i))
 			}
+		}
+		if r.isGeneral && r.tool.Kind == kinds.Prompt && len(types) > 0 {
+			r.judgeMessages(result(0))
 		}
 		if !isProtocol {
 			r.succeeds = true

@@ -83,6 +83,9 @@ type run struct {
 	defaults
 	effectsSeen
 	answers
+	uriUses
+	// mentions has the words that a prompt's messages call tools.
+	mentions []string
 }
 
 // call calls the handler.

@@ -11,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/uri"
 )
 
 // This file decides which syntax an argument has been spliced into, by the call that is given the text or by the text itself.
@@ -152,6 +153,9 @@ func (r *run) judgeSplices(sink string, values []eval.Value, syntaxOf func(label
 
 // isConfined reports whether something besides the handler may keep an argument to harmless values.
 func (r *run) isConfined(key string) bool {
+	if key == uriKey { // only a variable that spans slashes lets through a character that means anything
+		return !slices.ContainsFunc(uri.Variables(r.tool.URITemplate), uri.Variable.SpansSlashes)
+	}
 	p := r.input.properties[key]
 	if p == nil {
 		return !r.input.closed // its schema may be among those that are not known

@@ -56,7 +56,7 @@ type subject struct {
 
 // Trace returns what a handler does. Its code must be known.
 func (t *Tracer) Trace(m *eval.Machine, tool *entry.Entry, handler eval.Value) *entry.Handling {
-	handler = Unboxed(m, handler)
+	handler, tool = Unboxed(m, handler), asTool(tool)
 	s := &subject{
 		Tracer: t, m: m, tool: tool, handler: handler, signature: m.Signature(handler).Detail(), input: readInput(tool),
 		followed: make(map[*ir.Func]bool), found: new(entry.Handling),
@@ -74,6 +74,7 @@ func (t *Tracer) Trace(m *eval.Machine, tool *entry.Entry, handler eval.Value) *
 	s.general = s.call(scenario{isGeneral: true})
 	s.found.Succeeds = !s.general.cannotSucceed()
 	s.checkArguments()
+	s.checkEnforced()
 	s.checkOptionalParts()
 	s.checkMutation()
 	s.checkElicitation()

@@ -20,6 +20,8 @@ type fate struct {
 	logged, checked bool
 	// inspected says that it has been in a test of more than whether it is empty.
 	inspected bool
+	// branched says that an if statement has depended on it.
+	branched bool
 	// compared says that its number has been compared with another.
 	compared bool
 }
@@ -68,7 +70,7 @@ func (r *run) noteShortCircuit(n *ir.Node, left eval.Value) {
 // noteBranch is told of the test of an if statement.
 func (r *run) noteBranch(n *ir.Node, outcome eval.Value) {
 	for l := range r.labelsOn(outcome) {
-		l.inspected = l.inspected || l.form == derived
+		l.inspected, l.branched = l.inspected || l.form == derived, true
 		// To refuse a call for a wrong password, or for want of a confirmation, is what such an argument is for.
 		isOwnBounds := l.form != derived && l.form != flag
 		switch kind := r.kindOf(n); {

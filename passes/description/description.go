@@ -1,6 +1,7 @@
 package description
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 			}
 		}
 	}
-	return append(findings, nearMisses(pkg)...)
+	return slices.Concat(findings, nearMisses(pkg))
 }
 
 const (
@@ -95,8 +96,20 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 		add("", emptyFault(e.Description, e.Name))
 	case e.Marked():
 		add("", missing+"; write a doc comment")
+	case e.Kind.HasURI():
+		add("", missing+"; say what it holds")
 	default:
 		add("", missing+"; say what it does, and when to use it")
+	}
+	add("", hiddenFault(e.Instructions, "instructions"))
+	for _, a := range e.Arguments {
+		fault := cmp.Or(hiddenFault(a.Title+a.Description, "description"), emptyFault(a.Description, a.Name))
+		if a.Description == "" {
+			fault = "has no description, so a user must guess; add one"
+		}
+		if fault != "" && !e.Marked() {
+			findings = append(findings, graded(finding.About(e, "has the argument %q, which %s", a.Name, fault), fault))
+		}
 	}
 	if !e.Handwritten {
 		return findings

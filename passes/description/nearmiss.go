@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
@@ -22,6 +23,10 @@ func nearMisses(pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	known := sync.OnceValue(func() *vocabulary { return newVocabulary(pkg) })
 	for _, e := range pkg.Entries {
+		misnamed := misnamedTools(e, known)
+		for _, word := range misnamed {
+			findings = append(findings, finding.About(e, "names the tool %q, which is not there; did you mean %q?", word, known().nearestTool(word)))
+		}
 		if e.Foreign || e.Kind != kinds.Tool || !e.Known("input_schema") {
 			continue
 		}
@@ -34,7 +39,7 @@ func nearMisses(pkg *fragment.Package) []finding.Finding {
 			words = append(words, identifier.FindAllString(text, -1)...)
 		}
 		for _, word := range words {
-			if known().isReal[word] {
+			if known().isReal[word] || slices.Contains(misnamed, word) {
 				continue
 			}
 			if meant := cmp.Or(nearest(word, parameters), known().nearestTool(word)); meant != "" && (meant != e.Name || letters(meant) != letters(word)) {
@@ -46,21 +51,44 @@ func nearMisses(pkg *fragment.Package) []finding.Finding {
 	return findings
 }
 
+// misnamedTools returns the words that an entry calls tools, and that are a slip away from one.
+// Only a command has all the tools of a server in sight.
+func misnamedTools(e *entry.Entry, known func() *vocabulary) []string {
+	if e.Foreign || !e.FromMain && (!e.Marked() || e.Kind == kinds.Tool) {
+		return nil
+	}
+	words := entry.ToolsNamedIn(e.Description + "\n" + e.Instructions)
+	if e.Footprint != nil {
+		words = append(words, e.Footprint.Mentions...)
+	}
+	return slices.DeleteFunc(words, func(word string) bool {
+		return known().hasUnnamed || known().isReal[word] || known().nearestTool(word) == ""
+	})
+}
+
 // A vocabulary has the names that a package's descriptions may use.
 type vocabulary struct {
 	tools []string
 	// isReal has those, and each word that a schema has as a property or a value.
 	isReal  map[string]bool
 	nearest map[string]string
+	// hasUnnamed says that some tool's name is not known.
+	hasUnnamed bool
 }
 
 func newVocabulary(pkg *fragment.Package) *vocabulary {
 	v := &vocabulary{isReal: make(map[string]bool), nearest: make(map[string]string)}
 	for _, f := range append(slices.Clip(pkg.Inherited), pkg.Own) {
 		for _, r := range f.Records {
-			v.tools, v.isReal[r.Name] = append(v.tools, r.Name), true
+			v.isReal[r.Name] = true
+			if r.Kind.IsCallable() {
+				v.tools = append(v.tools, r.Name)
+			}
 		}
 	}
+	v.hasUnnamed = slices.ContainsFunc(fragment.Records(append(slices.Clip(pkg.Inherited), pkg.Own)), func(r *fragment.Record) bool {
+		return r.Reason != "" && r.Kind == kinds.Tool
+	})
 	for _, e := range pkg.Entries {
 		for _, schema := range [][]byte{e.InputSchema, e.OutputSchema} {
 			jsontree.FromRaw(schema).Walk(func(_ string, at jsontree.Child) {

@@ -78,7 +78,7 @@ func link(pkg *fragment.Package) error {
 func visibleRecords(pkg *fragment.Package) (map[string]*fragment.Record, error) {
 	visible := make(map[string]*fragment.Record)
 	add := func(r *fragment.Record) {
-		if visible[r.Name] == nil && r.Name != "" {
+		if visible[r.Name] == nil && r.Name != "" && r.Kind.IsCallable() {
 			visible[r.Name] = r
 		}
 	}

@@ -85,7 +85,7 @@ func compare(e *entry.Entry, b *binding) (string, finding.Level) {
 		return order("parameters", e.Binding.Params, b.params), finding.Error
 	case !slices.Equal(e.Binding.Results, b.results):
 		return order("results", e.Binding.Results, b.results), finding.Error
-	case e.Name != b.name:
+	case e.ID() != b.name:
 		return fmt.Sprintf("is still served as %q by %s", b.name, fileName), finding.Error
 	case !hasVariants(e, b):
 		return "has a union with other variants than " + fileName + " has", finding.Error

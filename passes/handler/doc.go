@@ -2,7 +2,7 @@
 //
 // # Analyzer handler
 //
-// handler: check that a tool's handler agrees with its schemas
+// handler: check that a handler agrees with what its tool, prompt or template declares
 //
 // This check calls each handler on toolvet's evaluator, through helpers, wrappers
 // and other packages.
@@ -15,6 +15,8 @@
 //   - an argument with no bound that reaches an index, a slice bound, make or a Must function
 //   - a map that outlives the call and is written with no lock
 //   - structured content that is missing, or does not fit the output schema
+//   - a template's variable that is asserted to be a string, where mcp-go gives a []string
+//   - a request's Meta, or a completion's Context, that is followed when it is nil
 //
 // Warnings:
 //   - an argument that is read and not declared, or declared and never read
@@ -23,6 +25,9 @@
 //   - a tool that fails with only its required arguments, unless it says "one of"
 //   - a whole number printed with %v
 //   - struct{} as an output, and an error's text returned as a success
+//
+// Notes:
+//   - a required argument of a prompt that neither the server nor the handler enforces
 //
 // A handler whose arguments reach code that cannot be followed has a gap, which
 // toolvet list -why explains and -complete reports. None of its arguments is then

@@ -10,7 +10,6 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/catalog/kinds"
 )
 
 // This file has the rules for marked functions that go by their syntax.
@@ -20,7 +19,7 @@ func unusedParameters(pass *analysis.Pass, pkg *fragment.Package, stubs map[type
 	var findings []finding.Finding
 	var used map[types.Object]bool
 	for _, e := range pkg.Entries {
-		if !e.Marked() || e.Kind != kinds.Tool || e.Input == nil || e.Handling == nil || !e.Handling.Succeeds || stubs[e.Func] {
+		if !e.Marked() || e.Input == nil || e.Handling == nil || !e.Handling.Succeeds || stubs[e.Func] {
 			continue
 		}
 		if used == nil {

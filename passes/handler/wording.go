@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/spell"
 )
 
@@ -20,6 +21,9 @@ func word(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
 	}
 	fail := func(format string, args ...any) (string, finding.Level) {
 		return fmt.Sprintf(format, args...), finding.Error
+	}
+	if text, level := wordListed(e, p); text != "" {
+		return text, level
 	}
 	const checkIt = "check the assertion with a second result"
 	switch p.Code {
@@ -84,6 +88,36 @@ func word(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
 	default:
 		return "", finding.Warning
 	}
+}
+
+// wordListed is like [word], for the problems that read differently for a prompt, a resource or a completion.
+func wordListed(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
+	if e.Kind == kinds.Tool || e.Marked() {
+		return "", finding.Warning
+	}
+	what := fmt.Sprintf("the argument %q", p.Key)
+	if e.Kind.HasURI() {
+		what = fmt.Sprintf("the variable %q", p.Key)
+	}
+	switch isUndeclared := p.Code == entry.Undeclared || p.Code == entry.UndeclaredNeeded; {
+	case isUndeclared && e.Kind == kinds.Completion:
+		return "reads " + what + ", which no prompt or template has, so it never comes; correct the name", finding.Warning
+	case p.Code == entry.Undeclared:
+		return "reads " + what + ", which it does not declare, so it never comes" + hint(e, p.Key), finding.Warning
+	case p.Code == entry.UndeclaredNeeded:
+		return "needs " + what + ", which it does not declare, so every request fails" + hint(e, p.Key), finding.Error
+	case p.Code == entry.NeverRead:
+		return "never reads " + what + ", so its value is ignored; read it, or remove it", finding.Warning
+	case p.Code == entry.NoEffect:
+		return "has " + what + ", which " + noEffect(p) + ", so its value is ignored; use it, or remove it", finding.Warning
+	case p.Code == entry.OptionalNeeded:
+		return "fails without " + what + ", which is optional; require it, or give it a default", finding.Error
+	case p.Code == entry.WrongType, p.Code == entry.ImpossibleType:
+		return "asserts that " + what + " is " + p.Have + ", which always fails, since mcp-go gives a []string; assert that, and take its first item", finding.Error
+	case p.Code == entry.Unenforced:
+		return "is served with a hole when a request lacks " + what + ", which the server does not enforce; return an error if it is empty", finding.Note
+	}
+	return "", finding.Warning
 }
 
 func noEffect(p entry.HandlerProblem) string {

@@ -10,6 +10,8 @@
 // Errors:
 //   - a tool's handler that returns neither a result nor an error
 //   - data that is base64-encoded twice
+//   - a prompt's message whose role is neither user nor assistant
+//   - a read of a resource that succeeds with no contents
 //   - a request to the user that fails on revision 2026-07-28, if the handler then goes on with its work
 //
 // Warnings:

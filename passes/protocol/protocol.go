@@ -46,6 +46,10 @@ func word(p entry.HandlerProblem) string {
 		return "returns neither a result nor an error, which is no valid answer; return a result, even if it only says that there is nothing"
 	case entry.EncodedTwice:
 		return fmt.Sprintf("encodes the data of %s as base64 twice, so a client cannot read it; encode it once fewer", p.Have)
+	case entry.WrongRole:
+		return fmt.Sprintf("has a message with the role %q, which MCP lacks, so a client refuses the prompt; use user or assistant", p.Have)
+	case entry.NoContents:
+		return "succeeds with no contents, which is no valid answer; return some, or the error for a resource that is not found"
 	default:
 		return ""
 	}

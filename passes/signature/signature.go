@@ -54,6 +54,10 @@ func word(e *entry.Entry, p entry.SignatureProblem) string {
 		return "returns an error that is not its last result, where it would be encoded as {}; return one error, last"
 	case entry.ResultNotJSON:
 		return fmt.Sprintf("returns %s, which has no JSON form; return a value, a <-chan T, an iter.Seq[T] or an iter.Seq2[T, error]", typeref.String(p.Type))
+	case entry.PromptResult:
+		return "does not return its messages; return a string or a []registry.Message, and perhaps an error"
+	case entry.ResourceResult:
+		return "does not return its content; return a string, a []byte, a registry.Blob or a value for JSON"
 	case entry.UnnamedResults:
 		return "has several results, not all of them named, so they cannot be the properties of an object; name them, or return a struct"
 	}

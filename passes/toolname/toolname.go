@@ -38,7 +38,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		if ok, rule := provider.CommonName(e.Name); named && !ok && (e.Name != "" || !e.Marked()) {
 			findings = append(findings, finding.About(e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", rule).As(finding.Error))
 		}
-		if e.Earlier != nil {
+		if e.Earlier != nil && !e.Kind.HasURI() { // the resource check has those
 			findings = append(findings, finding.About(e, "overwrites the one registered at %s, which is never served; rename or remove one", e.Earlier.Place()).As(finding.Error))
 		}
 	}
@@ -49,11 +49,11 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 func ownDuplicates(pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	report := func(e *entry.Entry, first fragment.Place) {
-		findings = append(findings, finding.Finding{Pos: e.Pos, Level: finding.Error, Message: fragment.DuplicateMessage(e.Kind, e.Name, first)})
+		findings = append(findings, finding.Finding{Pos: e.Pos, Level: finding.Error, Message: fragment.DuplicateMessage(e.Kind, e.ID(), first)})
 	}
 	own := make(map[identity]*entry.Entry)
 	for _, e := range pkg.Entries {
-		if id := (identity{e.Kind, e.Name}); e.Marked() && own[id] != nil {
+		if id := (identity{e.Kind, e.ID()}); e.Marked() && own[id] != nil {
 			report(e, own[id].Place())
 		} else if e.Marked() {
 			own[id] = e

@@ -8,7 +8,6 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/schemas"
 )
@@ -24,7 +23,7 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	for _, e := range pkg.Entries {
 		// A tool that the dead code only takes from another package may be served by a program that is not in sight.
 		name, isWrittenThere := strings.CutPrefix(e.Root, e.Source.Package+".")
-		if e.Dead && e.Kind == kinds.Tool && e.Reason == "" && isWrittenThere {
+		if e.Dead && e.Kind.Section().List.Method != "" && e.Reason == "" && isWrittenThere {
 			findings = append(findings, finding.About(e, "is never served, because nothing uses %s; register it, or remove it", name))
 		}
 	}

@@ -46,7 +46,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	for _, e := range pkg.Entries {
 		for _, gap := range e.Gaps {
-			if id := (identity{gap.Place, e.Name, gap.Key}); !e.Dead && !reported[id] && (isCommand || !gap.Open) && gap.Pos.IsValid() {
+			if id := (identity{gap.Place, e.ID(), gap.Key}); !e.Dead && !reported[id] && (isCommand || !gap.Open) && gap.Pos.IsValid() {
 				f := finding.About(e, "%s", gap.Explain())
 				f.Pos, f.Place, reported[id] = gap.Pos, gap.Place, true
 				findings = append(findings, f)

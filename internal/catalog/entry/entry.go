@@ -55,6 +55,10 @@ type Entry struct {
 	Dead          bool      // nothing refers to the function or variable that holds it
 	OpenHandler   bool      // a caller gives its handler
 	Gaps          []Gap
+	// Rivals has the other templates that its server has whenever it has this one, and that it tries first.
+	// With RivalsByChance, it tries them in any order.
+	Rivals         []string
+	RivalsByChance bool
 	// Via has the call by which each of the user's packages leads to the registration. An ignore directive works there too.
 	Via []Place
 	// Handling is nil if the handler is not known, or if a package that this one imports has judged it.
@@ -84,12 +88,23 @@ type Binding struct {
 // Marked reports whether a directive declares the entry.
 func (e *Entry) Marked() bool { return e.Func != nil }
 
+// ID returns what the entry goes by among those of its kind.
+func (e *Entry) ID() string { return kinds.Key(&e.Entry) }
+
 // Label names the entry in a message.
 func (e *Entry) Label() string {
 	if e.Reason != "" {
 		return fmt.Sprintf("%s in %s", e.Kind, e.Source.Function)
 	}
-	return fmt.Sprintf("%s %q", e.Kind, e.Name)
+	return Label(e.Kind, e.ID())
+}
+
+// Label names an entry of a kind in a message.
+func Label(kind kinds.Kind, id string) string {
+	if kind == kinds.Completion {
+		return "the completion handler"
+	}
+	return fmt.Sprintf("%s %q", kind, id)
 }
 
 // Known reports whether a key of the entry is resolved.

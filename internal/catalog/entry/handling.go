@@ -10,7 +10,9 @@ import (
 // A Handling is what a handler was seen to do.
 type Handling struct {
 	// Reads has each place where it asks for a declared property.
-	Reads    []Read
+	Reads []Read
+	// Queries has each place where it asks for a parameter of the query in the URI that is read.
+	Queries  []Query
 	Problems []HandlerProblem
 	Splices  []Splice
 	// RawErrors has the places where it returns an error that becomes one of JSON-RPC.
@@ -39,6 +41,12 @@ type Spot struct {
 type Read struct {
 	Key   string
 	Place Place
+}
+
+// A Query is a handler's asking for a parameter of a URI's query.
+type Query struct {
+	Spot
+	Key string
 }
 
 // An Effect is a call that acts on the world.
@@ -112,6 +120,8 @@ type Footprint struct {
 	Actions []Action `json:"actions,omitempty"`
 	// Packages has, sorted, those of other modules that it uses, and whose code is not read.
 	Packages []string `json:"packages,omitempty"`
+	// Mentions has the words that a prompt's messages call tools. See [ToolsNamedIn].
+	Mentions []string `json:"mentions,omitempty"`
 }
 
 // An Action is one kind of effect, with the arguments that are its whole command, path, URL or query.
@@ -166,4 +176,7 @@ const (
 	ResultHasExtra                       // its structured content has a property that the schema forbids
 	EmptyOutput                          // its output type is struct{}, and it returns text
 	ErrorAsSuccess                       // it returns the text of an error as a success
+	Unenforced                           // a prompt is served without a required argument
+	WrongRole                            // a prompt's message has the role that Have names
+	NoContents                           // a read succeeds with nothing
 )

@@ -29,4 +29,6 @@ const (
 	ErrorNotLast                           // an error stands before another result
 	ResultNotJSON                          // a result has no JSON form
 	UnnamedResults                         // one of several results has no name
+	PromptResult                           // a prompt returns neither a string nor messages
+	ResourceResult                         // a resource returns nothing
 )

@@ -44,7 +44,7 @@ func (e Error) Error() string { return fmt.Sprintf("%s: %s (%s)", e.Place, e.Mes
 // A Record is an entry. The fields that are not explained here are those of [entry.Entry].
 type Record struct {
 	Kind   kinds.Kind `json:"kind"`
-	Name   string     `json:"name"`
+	Name   string     `json:"name"` // its ID
 	Marked bool       `json:"marked,omitempty"`
 	Place  Place      `json:"place"`
 	// Entry is the JSON of a [manifest.Entry], which gob would not keep: it
@@ -72,7 +72,7 @@ func NewRecord(e *entry.Entry) (*Record, error) {
 		gaps[i].Pos = token.NoPos // it means nothing in another process
 	}
 	return &Record{
-		Kind: e.Kind, Name: e.Name, Marked: e.Marked(), Place: e.Place(), Entry: data[:len(data)-1],
+		Kind: e.Kind, Name: e.ID(), Marked: e.Marked(), Place: e.Place(), Entry: data[:len(data)-1],
 		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Server: e.Server, Gaps: gaps, Footprint: e.Footprint,
 	}, nil
 }
@@ -124,5 +124,5 @@ func (r *Record) Label() string {
 	if r.Reason != "" {
 		return fmt.Sprintf("a %s", r.Kind)
 	}
-	return fmt.Sprintf("%s %q", r.Kind, r.Name)
+	return entry.Label(r.Kind, r.Name)
 }

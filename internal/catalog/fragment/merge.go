@@ -96,7 +96,9 @@ func (m *merger) choose(records []*Record) []*Record {
 	for _, r := range records {
 		if marked := m.markerOf(r); marked != nil {
 			served[marked] = true
-			m.renamed[marked.Name] = cmp.Or(m.renamed[marked.Name], r.Name)
+			if r.Kind.IsCallable() {
+				m.renamed[marked.Name] = cmp.Or(m.renamed[marked.Name], r.Name)
+			}
 		}
 	}
 	records = slices.DeleteFunc(records, func(r *Record) bool { return served[r] })
@@ -126,7 +128,7 @@ func (m *merger) markerOf(r *Record) *Record {
 
 func (m *merger) add(r *Record) error {
 	e, err := r.Decode()
-	if err != nil {
+	if err != nil || r.Kind == kinds.Completion {
 		return err
 	}
 	if r.Reason != "" {
@@ -168,6 +170,9 @@ func (m *merger) add(r *Record) error {
 
 // DuplicateMessage words the finding for a marked entry whose name is taken.
 func DuplicateMessage(kind kinds.Kind, name string, first Place) string {
+	if kind.HasURI() {
+		return fmt.Sprintf("%s %q has the URI of the one at %s, so only one could be read; give one another uri=", kind, name, first)
+	}
 	return fmt.Sprintf("%s %q has the name of the one at %s, so a model could not tell them apart; rename one with name=", kind, name, first)
 }
 

@@ -13,6 +13,9 @@ type Server struct {
 	Name   string
 	Tools  []*manifest.Entry // sorted by name, each the first of its variants
 	Places []Place           // of each of Tools
+	// Instructions is the server's own entry, at InstructionsPlace, or nil if it has none.
+	Instructions      *manifest.Entry
+	InstructionsPlace Place
 }
 
 // Servers returns the servers of the fragments, sorted by name. It leaves any errors for [Merge] to return.
@@ -42,19 +45,23 @@ func Servers(fragments []*Fragment) (servers []*Server) {
 			}
 		}
 	}
+	for name, e := range doc.Servers {
+		s := cmp.Or(byName[name], &Server{Name: name})
+		s.Instructions, s.InstructionsPlace, byName[name] = e, places[e], s
+	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		servers = append(servers, byName[name])
 	}
 	return servers
 }
 
-// AlwaysServed returns the names of the tools that each command among the fragments lists, whatever its settings.
+// AlwaysServed returns the labels of the entries that each command among the fragments lists, whatever its settings.
 func AlwaysServed(fragments []*Fragment) (names []string) {
 	commands, counts := 0, make(map[string]int)
 	for _, f := range Unique(fragments) {
 		own := make(map[string]bool)
 		for _, r := range f.Records {
-			own[r.Name] = own[r.Name] || r.Always
+			own[r.Label()] = own[r.Label()] || r.Always
 		}
 		if !f.Command || len(own) == 0 {
 			continue

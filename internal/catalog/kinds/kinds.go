@@ -2,6 +2,7 @@
 package kinds
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -13,9 +14,15 @@ type Kind string
 
 // The kinds of entry.
 const (
-	Agent Kind = "agent"
-	Tool  Kind = "tool"
-	Graph Kind = "graph"
+	Agent    Kind = "agent"
+	Tool     Kind = "tool"
+	Graph    Kind = "graph"
+	Prompt   Kind = "prompt"
+	Resource Kind = "resource"
+	Template Kind = "template"
+	Server   Kind = "server" // it is an entry only if it has instructions
+	// Completion is a server's handler of completions. It is checked, and has no section.
+	Completion Kind = "completion"
 )
 
 // A Section is the part of the document that holds one kind of entry.
@@ -24,13 +31,45 @@ type Section struct {
 	Heading string
 	// In returns the address of the section in a document.
 	In func(*manifest.Document) *map[string]*manifest.Entry
+	// List says how an MCP server lists the kind. It is empty if none does.
+	List List
+}
+
+// A List is one of MCP's calls that list.
+type List struct {
+	// Capability is the one that a server states if it has the list, and Key is that of the items in the result.
+	Method, Capability, Key string
 }
 
 // Sections is the one table of kinds, in the order of the document.
 var Sections = []Section{
-	{Agent, "Agents", func(d *manifest.Document) *map[string]*manifest.Entry { return &d.Agents }},
-	{Tool, "Tools", func(d *manifest.Document) *map[string]*manifest.Entry { return &d.Tools }},
-	{Graph, "Graphs", func(d *manifest.Document) *map[string]*manifest.Entry { return &d.Graphs }},
+	{Agent, "Agents", func(d *manifest.Document) *entries { return &d.Agents }, List{}},
+	{Tool, "Tools", func(d *manifest.Document) *entries { return &d.Tools }, List{"tools/list", "tools", "tools"}},
+	{Graph, "Graphs", func(d *manifest.Document) *entries { return &d.Graphs }, List{}},
+	{Prompt, "Prompts", func(d *manifest.Document) *entries { return &d.Prompts }, List{"prompts/list", "prompts", "prompts"}},
+	{Resource, "Resources", func(d *manifest.Document) *entries { return &d.Resources }, List{"resources/list", "resources", "resources"}},
+	{Template, "Resource templates", func(d *manifest.Document) *entries { return &d.ResourceTemplates },
+		List{"resources/templates/list", "resources", "resourceTemplates"}},
+	{Server, "Servers", func(d *manifest.Document) *entries { return &d.Servers }, List{}},
+}
+
+type entries = map[string]*manifest.Entry
+
+// Key returns what an entry goes by in its section: its URI or template, or else its name.
+func Key(e *manifest.Entry) string { return cmp.Or(e.URITemplate, e.URI, e.Name) }
+
+// IsCallable reports whether a model calls entries of the kind, or an agent or a graph may name them.
+func (k Kind) IsCallable() bool { return k == Agent || k == Tool || k == Graph }
+
+// HasURI reports whether entries of the kind go by a URI or a template.
+func (k Kind) HasURI() bool { return k == Resource || k == Template }
+
+// Section returns the row of a kind. It is empty for one that has none.
+func (k Kind) Section() Section {
+	if i := slices.IndexFunc(Sections, func(s Section) bool { return s.Kind == k }); i >= 0 {
+		return Sections[i]
+	}
+	return Section{}
 }
 
 // Sorted returns the section's entries in a document, sorted by their keys.
@@ -43,10 +82,8 @@ func (s Section) Sorted(doc *manifest.Document) (list []*manifest.Entry) {
 
 // In returns the entries of a kind in a document, by their keys, or nil if there is no such kind.
 func (k Kind) In(doc *manifest.Document) map[string]*manifest.Entry {
-	for _, s := range Sections {
-		if s.Kind == k {
-			return *s.In(doc)
-		}
+	if s := k.Section(); s.In != nil {
+		return *s.In(doc)
 	}
 	return nil
 }

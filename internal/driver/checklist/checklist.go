@@ -14,6 +14,7 @@ import (
 	"github.com/toolvet/toolvet/passes/jsontype"
 	"github.com/toolvet/toolvet/passes/portability"
 	"github.com/toolvet/toolvet/passes/protocol"
+	"github.com/toolvet/toolvet/passes/resource"
 	"github.com/toolvet/toolvet/passes/schematag"
 	"github.com/toolvet/toolvet/passes/sdkschema"
 	"github.com/toolvet/toolvet/passes/signature"
@@ -67,6 +68,7 @@ var Others = []Check{
 	fixed(handler.Analyzer),
 	{Name: "protocol", Analyzer: protocol.Analyzer, OnceALine: true},
 	{Name: "injection", Analyzer: injection.Analyzer, OnceALine: true},
+	fixed(resource.Analyzer),
 	fixed(stdio.Analyzer),
 	fixed(annotations.Analyzer),
 	fixed(graph.Analyzer),

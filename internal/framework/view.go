@@ -1,0 +1,85 @@
+package framework
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/eval"
+)
+
+// This file takes a server's list through its filters and middleware.
+
+// A view returns the slice of tools that a client is shown in place of the given one.
+type view func(m *eval.Machine, tools eval.Value) eval.Value
+
+// sometimes returns a view that applies only on the paths that have installed it, and may be skipped even there if maybe is set.
+func sometimes(m *eval.Machine, maybe bool, v view) view {
+	installed := m.Flag()
+	if m.Store(installed, eval.True); maybe {
+		m.Store(installed, m.Join(eval.True, none))
+	}
+	return func(m *eval.Machine, tools eval.Value) eval.Value {
+		return m.If(m.Load(installed), func() eval.Value { return v(m, tools) }, func() eval.Value { return tools })
+	}
+}
+
+// throughViews runs a server's filters and middleware on its list, as they would run for some request.
+func (env *env) throughViews(m *eval.Machine, views []view, held []*registration) (tools []listed) {
+	slices.SortStableFunc(held, func(a, b *registration) int { return strings.Compare(a.entry.ID(), b.entry.ID()) })
+	var items eval.Items
+	for _, reg := range held {
+		items.List = append(items.List, eval.Item{Value: reg.value, Maybe: m.May(m.Load(reg.alive), false)})
+	}
+	defer func(was bool) { env.reading = was }(env.reading)
+	env.reading = true
+	lost := m.Unknown("a filter of the " + string(held[0].entry.Kind) + " list that toolvet cannot follow").Why
+	m.Try(bounds.View, func() {
+		var shown eval.Value = m.NewList(items)
+		for _, v := range views {
+			shown = v(m, shown)
+		}
+		if m.Dead() {
+			return
+		}
+		lost = nil
+		for _, item := range m.Items(shown).List {
+			for _, tool := range m.Alternatives(item.Value) {
+				name := held[0].form.nameOf(m, deref(m, tool))
+				text, known := eval.Text(name)
+				if known {
+					tools = append(tools, env.shownAs(m, held, text, tool)...)
+				} else {
+					lost = m.Cause(name)
+				}
+			}
+		}
+	})
+	for _, reg := range held {
+		if shown := slices.ContainsFunc(tools, func(l listed) bool { return l.registration == reg }); lost != nil && !shown {
+			clone := *reg.entry
+			env.doubt(&clone, lost)
+			tools = append(tools, listed{reg, &clone})
+		}
+	}
+	return tools
+}
+
+// shownAs returns the entries of a tool that has come through a server's views.
+func (env *env) shownAs(m *eval.Machine, held []*registration, name string, tool eval.Value) (tools []listed) {
+	named := slices.DeleteFunc(slices.Clone(held), func(reg *registration) bool { return reg.entry.ID() != name })
+	// One value has a registration for each of its variants.
+	same := slices.DeleteFunc(slices.Clone(named), func(reg *registration) bool { return !eval.Same(reg.value, tool) })
+	if len(same) == 0 || slices.ContainsFunc(same, func(reg *registration) bool { return reg.edited() }) {
+		return env.reread(m, slices.Concat(same, named, held[:1])[0], tool)
+	}
+	for _, reg := range same {
+		tools = append(tools, listed{reg, reg.entry})
+	}
+	return tools
+}
+
+func (s *server) addView(kind kinds.Kind, v view) {
+	s.views[kind] = append(slices.Clip(s.views[kind]), v)
+}

@@ -1,0 +1,143 @@
+package resource
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/uri"
+	"github.com/toolvet/toolvet/passes/export"
+	"github.com/toolvet/toolvet/passes/internal/check"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer is the resource check.
+var Analyzer = check.Once[tag]("resource", doc, export.Analyzer, find)
+
+func find(_ *analysis.Pass, pkg *fragment.Package) (findings []finding.Finding) {
+	for _, e := range pkg.Entries {
+		if !e.Kind.HasURI() || e.Reason != "" || e.Dead || e.Foreign {
+			continue
+		}
+		if fault := syntaxFault(e); fault != "" {
+			findings = append(findings, finding.About(e, "%s", fault).As(finding.Error))
+			continue
+		}
+		if !hasScheme.MatchString(e.ID()) {
+			findings = append(findings, finding.About(e, "has no scheme, which MCP requires, so clients may refuse it; start it with one, as in docs://"))
+		}
+		if e.Earlier != nil {
+			f := finding.About(e, "overwrites the one registered at %s, which is never served; change or remove one", e.Earlier.Place())
+			findings = append(findings, f.As(finding.Error))
+		}
+		findings = slices.Concat(findings, checkHidden(e, pkg.Entries), checkQueries(e, pkg.Entries))
+	}
+	return append(findings, checkLinks(pkg)...)
+}
+
+// hasScheme also takes a template that leaves the scheme to a variable.
+var hasScheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+._-]*:|[A-Za-z0-9+._-]*\{)`)
+
+var hasVariable = regexp.MustCompile(`\{[^{}"]+\}`)
+
+// syntaxFault says why no URI reaches an entry as it is written, or returns "".
+func syntaxFault(e *entry.Entry) string {
+	if e.Marked() { // its directive has been judged
+		return ""
+	}
+	if e.Kind == kinds.Template {
+		if err := uri.Check(e.URITemplate); err != nil {
+			return fmt.Sprintf("does not parse (%v), so the server panics at start-up; a variable's name takes only letters, digits and _", err)
+		}
+		return ""
+	}
+	if _, err := url.Parse(e.URI); err != nil && e.Source.Framework == "go-sdk" {
+		return fmt.Sprintf("does not parse (%v), so go-sdk panics at start-up; correct it, or add it as a template", errors.Unwrap(err))
+	}
+	if variable := hasVariable.FindString(e.URI); variable != "" {
+		return fmt.Sprintf("has %s in a fixed URI, which is matched letter for letter, so no real one can be read; add it as a template", variable)
+	}
+	return ""
+}
+
+func checkHidden(e *entry.Entry, all []*entry.Entry) []finding.Finding {
+	rivals := e.Rivals
+	for _, other := range all { // the registry serves through go-sdk, which sorts them
+		if e.Marked() && other.Marked() && other.Kind == kinds.Template && other.URITemplate < e.URITemplate {
+			rivals = append(rivals, other.URITemplate)
+		}
+	}
+	for _, rival := range rivals {
+		// Besides its pattern, mcp-go wants the names in a query to be the template's own.
+		mayPassOver := e.Source.Framework == "mcp-go" && strings.ContainsAny(rival, "?&;")
+		switch {
+		case mayPassOver || !uri.Covers(rival, e.URITemplate):
+		case e.RivalsByChance:
+			return []finding.Finding{finding.About(e, "has only URIs that %q takes too, and this release of mcp-go chooses between them by chance; make them differ", rival)}
+		default:
+			return []finding.Finding{finding.About(e, "is never reached, since %q is tried first and takes all its URIs; make them differ", rival).As(finding.Error)}
+		}
+	}
+	return nil
+}
+
+func checkQueries(e *entry.Entry, all []*entry.Entry) []finding.Finding {
+	if e.Handling == nil {
+		return nil
+	}
+	var names []string
+	var first entry.Spot
+	for _, query := range e.Handling.Queries {
+		// Code that several templates share may read what only some of them have.
+		isMeant := func(other *entry.Entry) bool {
+			isSameRead := func(q entry.Query) bool { return q.Key == query.Key && q.Place == query.Place }
+			return other.Handling != nil && slices.ContainsFunc(other.Handling.Queries, isSameRead) && uri.TakesQuery(other.URITemplate, query.Key)
+		}
+		if !slices.ContainsFunc(all, isMeant) {
+			names, first = append(names, query.Key), cmp.Or(first, query.Spot)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	f := finding.About(e, "matches no URI with a query, though its handler reads one (at %s), so such a read is not found; end it with {?%s}",
+		first.Place, strings.Join(names, ","))
+	return []finding.Finding{f.As(finding.Error)}
+}
+
+// checkLinks finds the tools whose interface is a resource that is not served. Only a command has all of them in sight.
+func checkLinks(pkg *fragment.Package) (findings []finding.Finding) {
+	records := sync.OnceValue(func() []*fragment.Record { return fragment.Records(append(slices.Clip(pkg.Inherited), pkg.Own)) })
+	for _, e := range pkg.Entries {
+		link := jsontree.FromRaw(e.Meta).Get("ui").Get("resourceUri").Str()
+		if link == "" || !e.FromMain || e.Kind != kinds.Tool || e.Unconfirmed {
+			continue
+		}
+		mayServe := func(r *fragment.Record) bool {
+			return r.Reason != "" && r.Kind != kinds.Server || r.Kind == kinds.Resource && r.Name == link || r.Kind == kinds.Template && uri.Matches(r.Name, link)
+		}
+		if !slices.ContainsFunc(records(), mayServe) {
+			f := finding.About(e, "has its interface at %q, which is not served, so a client shows none; add that resource, or correct _meta.ui.resourceUri", link)
+			findings = append(findings, f.As(finding.Error))
+		}
+	}
+	return findings
+}
+
+// tag sets this check's facts apart from those of the others.
+type tag struct{}
