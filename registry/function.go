@@ -37,8 +37,8 @@ var (
 func newFunction(b Binding) (*function, error) {
 	f := &function{Binding: b, value: reflect.ValueOf(b.Func)}
 	switch {
-	case b.Kind != kindAgent && b.Kind != kindTool && b.Kind != kindGraph:
-		return nil, errors.New("the kind is not agent, tool or graph")
+	case b.Kind != kindGraph && !slices.Contains(callableKinds, b.Kind):
+		return nil, errors.New("the kind is not one that this registry knows")
 	case f.value.Kind() != reflect.Func || f.value.IsNil():
 		return nil, errors.New("there is no function")
 	case !json.Valid([]byte(b.Entry)):

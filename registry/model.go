@@ -18,10 +18,10 @@ import (
 
 // This file has what a loop of tool calls needs: the tools in a provider's form, and a call whose outcome is for a model.
 
-// Filter returns an independent copy of the registry, with its middleware, and the agents and tools for which keep returns true.
+// Filter returns an independent copy of the registry, with its middleware, and the agents, tools, prompts and resources for which keep returns true.
 func (r *Registry) Filter(keep func(Definition) bool) *Registry {
 	filtered := r.emptyCopy()
-	for _, kind := range []string{kindTool, kindAgent} {
+	for _, kind := range callableKinds {
 		for _, d := range r.all(kind, nil) {
 			if keep(d) {
 				filtered.add(kind, d.function)

@@ -13,15 +13,16 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/manifest"
 	"github.com/toolvet/toolvet/registry/internal/union"
 )
 
 // A Binding ties an entry of the document to a function. It is for generated code to fill in.
 type Binding struct {
-	// Kind is agent, tool or graph.
+	// Kind is agent, tool, graph, prompt, resource or template.
 	Kind string
-	// Name is the entry's name.
+	// Name is the entry's name, or else its URI or template.
 	Name string
 	// Func is the function, or a method value.
 	Func any
@@ -48,14 +49,17 @@ type Union struct {
 }
 
 const (
-	kindAgent = "agent"
-	kindTool  = "tool"
-	kindGraph = "graph"
+	kindAgent    = "agent"
+	kindTool     = "tool"
+	kindGraph    = "graph"
+	kindPrompt   = "prompt"
+	kindResource = "resource"
+	kindTemplate = "template"
 )
 
 type key struct{ kind, name string }
 
-// A Registry holds agents, tools and graphs by name. Its zero value is empty, and it is safe for concurrent use.
+// A Registry holds agents, tools, graphs, prompts and resources. Its zero value is empty, and it is safe for concurrent use.
 type Registry struct {
 	mu         sync.RWMutex
 	functions  map[key]*function
@@ -113,7 +117,7 @@ func (r *Registry) find(kind, name string) *function {
 	return cmp.Or(r.functions[key{kind, name}], r.aliases[key{kind, name}])
 }
 
-// A Definition is an agent or a tool that can be called. Changing one does not change the registry.
+// A Definition is an agent, a tool, a prompt or a resource, which can be called. Changing one does not change the registry.
 type Definition struct {
 	manifest.Entry
 
@@ -204,7 +208,13 @@ func (r *Registry) Export() *manifest.Document {
 		}
 		return result
 	}
-	return &manifest.Document{Version: manifest.Version, Agents: entries(kindAgent), Tools: entries(kindTool), Graphs: entries(kindGraph)}
+	doc := &manifest.Document{Version: manifest.Version}
+	for _, section := range kinds.Sections {
+		if own := entries(string(section.Kind)); len(own) > 0 || section.Kind.IsCallable() {
+			*section.In(doc) = own
+		}
+	}
+	return doc
 }
 
 // ExportJSON returns the bytes that toolvet export -indent writes for what is registered.

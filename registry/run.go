@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"runtime/debug"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/registry/internal/caller"
 )
 
@@ -61,9 +62,9 @@ func (d Definition) guard(end func(json.RawMessage, error), work func() (json.Ra
 		switch v := reflect.ValueOf(returned); {
 		case cause == nil:
 		case v.Kind() == reflect.Pointer && v.IsNil():
-			err = fmt.Errorf("%s %q returned a nil %T as its error, which to Go is an error all the same", d.kind(), d.Name, returned)
+			err = fmt.Errorf("%s %q returned a nil %T as its error, which to Go is an error all the same", d.Kind(), d.Name, returned)
 		default:
-			err = fmt.Errorf("%s %q %w", d.kind(), d.Name, &PanicError{cause, debug.Stack()})
+			err = fmt.Errorf("%s %q %w", d.Kind(), d.Name, &PanicError{cause, debug.Stack()})
 		}
 		if err != nil {
 			result = nil
@@ -76,7 +77,8 @@ func (d Definition) guard(end func(json.RawMessage, error), work func() (json.Ra
 	err = returned
 }
 
-func (d Definition) kind() string {
+// Kind returns agent, tool, prompt, resource or template. Two definitions of different kinds may have one name.
+func (d Definition) Kind() string {
 	if d.function == nil {
 		return kindTool
 	}
@@ -153,6 +155,9 @@ func (f *function) prepare(ctx context.Context, args json.RawMessage) (map[strin
 	schema, err := f.schema()
 	if err != nil {
 		return nil, fmt.Errorf("%s %q has an input schema that does not compile: %w", f.Kind, f.Name, err)
+	}
+	if !kinds.Kind(f.Kind).IsCallable() {
+		args = f.parseStrings(args)
 	}
 	object, err := schema.Prepare(ctx, args)
 	if err != nil {

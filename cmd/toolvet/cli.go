@@ -50,10 +50,10 @@ func commands() []command {
 	return []command{
 		{"check", "[flags] [packages]", "report what is wrong (the default)", (*cli).check},
 		{"export", "[flags] [packages]", "write the document, or a provider's format", (*cli).export},
-		{"list", "[flags] [packages]", "list the agents, tools and graphs", (*cli).list},
+		{"list", "[flags] [packages]", "list the agents, tools, graphs, prompts and resources", (*cli).list},
 		{"show", "[flags] NAME [packages]", "print one entry as JSON", (*cli).show},
 		{"diff", "[flags] OLD NEW", "compare two documents, and fail on a breaking change", (*cli).diff},
-		{"verify", "[flags] [packages] (-url URL | -- COMMAND...)", "compare the tools with those that a running MCP server lists", (*cli).verify},
+		{"verify", "[flags] [packages] (-url URL | -- COMMAND...)", "compare the source with what a running MCP server lists", (*cli).verify},
 		{"gen", "[flags] [packages]", "write toolvet_gen.go, which makes marked functions callable", (*cli).gen},
 		{"call", "[flags] NAME JSON [packages]", "run one marked function", (*cli).call},
 		{"serve", "[flags] [packages]", "serve the marked functions over MCP", (*cli).serve},

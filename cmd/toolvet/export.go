@@ -28,7 +28,7 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 	output := flags.String("o", "", "write to `file` instead of standard output")
 	verify := flags.Bool("check", false, "fail if the file named by -o is out of date, and write nothing")
 	fromVet := flags.Bool("from-vet", false, "read the output of go vet -json -export.emit, from standard input or the one file named")
-	fromMCP := flags.Bool("from-mcp", false, "read the tools from a running MCP server, at -url or started by the command after --")
+	fromMCP := flags.Bool("from-mcp", false, "read what a running MCP server lists, at -url or started by the command after --")
 	c.serverFlags(flags)
 	flags.StringVar(&opts.Format, "format", "json", "the `format`: "+strings.Join(format.Names(), ", "))
 	flags.BoolVar(&opts.Strict, "strict", false, "write schemas for the provider's strict mode")

@@ -83,7 +83,8 @@ func (c *cli) printTable(doc *manifest.Document, places map[*manifest.Entry]frag
 		for _, first := range section.Sorted(doc) {
 			all := append([]*manifest.Entry{first}, first.Variants...)
 			for _, e := range all {
-				row(string(section.Kind), e.Name, c.position(places[e], result), shorten(doctext.FirstSentence(e.Description)), strings.Join(flaws(e), ", "))
+				summary := shorten(doctext.FirstSentence(e.Description + e.Instructions))
+				row(string(section.Kind), kinds.Key(e), c.position(places[e], result), summary, strings.Join(flaws(e), ", "))
 			}
 			if section.Kind == kinds.Tool && !slices.ContainsFunc(all, func(e *manifest.Entry) bool { return flaws(e) != nil }) {
 				resolved++
@@ -91,7 +92,8 @@ func (c *cli) printTable(doc *manifest.Document, places map[*manifest.Entry]frag
 		}
 	}
 	for _, u := range doc.Unresolved {
-		if row(u.Kind, "?", u.Source.File+" ("+u.Source.Function+")", "", u.Reason); u.Kind == "tool" {
+		row(u.Kind, "?", u.Source.File+" ("+u.Source.Function+")", "", u.Reason)
+		if kinds.Kind(u.Kind).Section().List.Method != "" {
 			unnamed++
 		}
 	}

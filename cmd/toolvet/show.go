@@ -24,7 +24,7 @@ func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
 	server := flags.String("server", "", "for -as: the `name` that clients put before a tool's, if not the server's own")
 	return func(ctx context.Context, args []string) error {
 		if len(args) == 0 || strings.HasPrefix(args[0], "./") {
-			return errors.New("show needs the name of an agent, tool or graph; toolvet list has them")
+			return errors.New("show needs the name or the URI of an entry; toolvet list has them")
 		}
 		targets, err := provider.Targets(commaList(*as))
 		if err != nil || len(targets) > 1 {
@@ -38,19 +38,43 @@ func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
 		if err != nil {
 			return err
 		}
-		e, ok := doc.Lookup(args[0])
-		if !ok {
-			var names []string
-			for _, e := range kinds.All(doc) {
-				names = append(names, e.Name)
-			}
-			return fmt.Errorf("there is no agent, tool or graph named %q%s", args[0], spell.Hint(args[0], names, "; toolvet list has the names"))
-		}
-		if targets != nil {
+		e, isCallable := doc.Lookup(args[0])
+		switch {
+		case isCallable && targets != nil:
 			return c.showAs(targets[0], e, cmp.Or(*server, serverOf(e.Name, result)))
+		case isCallable:
+			return c.printJSON(e)
 		}
-		return c.printJSON(e)
+		all := kinds.All(doc)
+		i := slices.IndexFunc(all, func(e *manifest.Entry) bool { return answersTo(e, args[0]) })
+		switch {
+		case i < 0:
+			return noSuchEntry(doc, args[0])
+		case targets != nil:
+			return fmt.Errorf("-as shows a tool, and %q is none", args[0])
+		}
+		return c.printBrief(all[i])
 	}
+}
+
+// answersTo reports whether a word is an entry's name, or its URI or template.
+func answersTo(e *manifest.Entry, word string) bool { return e.Name == word || kinds.Key(e) == word }
+
+func noSuchEntry(doc *manifest.Document, word string) error {
+	var names []string
+	for _, e := range kinds.All(doc) {
+		names = append(names, kinds.Key(e))
+	}
+	return fmt.Errorf("there is no entry named %q%s", word, spell.Hint(word, names, "; toolvet list has the names"))
+}
+
+// printBrief prints a prompt, a resource, a template or a server as the document has it.
+func (c *cli) printBrief(e *manifest.Entry) error {
+	data, err := (&manifest.Document{Prompts: map[string]*manifest.Entry{"": e}}).Marshal(0)
+	if err != nil {
+		return err
+	}
+	return c.printJSON(jsontree.FromRaw(data).Get("prompts").Get("").Raw())
 }
 
 func (c *cli) printJSON(value any) error {

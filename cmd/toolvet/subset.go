@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
@@ -21,7 +22,7 @@ func subsetFlags(flags *flag.FlagSet) *subset {
 	s := new(subset)
 	list := func(to *[]string) func(string) error {
 		return func(names string) error {
-			*to = append(*to, commaList(names)...)
+			*to = append(*to, nameList(names)...)
 			return nil
 		}
 	}
@@ -33,13 +34,9 @@ func subsetFlags(flags *flag.FlagSet) *subset {
 
 // apply removes from a document what is not chosen. A name that it lacks is an error, since a typing slip would otherwise go unseen.
 func (s *subset) apply(doc *manifest.Document) error {
-	var names []string
-	for _, section := range kinds.Sections {
-		names = slices.AppendSeq(names, maps.Keys(*section.In(doc)))
-	}
 	for _, name := range slices.Concat(s.only, s.exclude) {
-		if !slices.Contains(names, name) {
-			return fmt.Errorf("there is no agent, tool or graph named %q%s", name, spell.Hint(name, names, "; toolvet list has the names"))
+		if !slices.ContainsFunc(kinds.All(doc), func(e *manifest.Entry) bool { return answersTo(e, name) }) {
+			return noSuchEntry(doc, name)
 		}
 	}
 	if s.agent != "" {
@@ -48,8 +45,11 @@ func (s *subset) apply(doc *manifest.Document) error {
 		}
 	}
 	for _, section := range kinds.Sections {
-		maps.DeleteFunc(*section.In(doc), func(name string, _ *manifest.Entry) bool {
-			return s.only != nil && !slices.Contains(s.only, name) || slices.Contains(s.exclude, name)
+		maps.DeleteFunc(*section.In(doc), func(_ string, e *manifest.Entry) bool {
+			isAmong := func(names []string) bool {
+				return slices.ContainsFunc(names, func(name string) bool { return answersTo(e, name) })
+			}
+			return isAmong(s.exclude) || s.only != nil && !isAmong(s.only)
 		})
 	}
 	if s.only != nil || s.agent != "" {
@@ -78,8 +78,16 @@ func (s *subset) keepAgent(doc *manifest.Document) error {
 			doc.Tools[name] = doc.Agents[name]
 		}
 	}
-	clear(doc.Agents)
-	clear(doc.Graphs)
+	for _, section := range kinds.Sections {
+		if section.Kind != kinds.Tool {
+			clear(*section.In(doc))
+		}
+	}
 	doc.Agents[s.agent] = agent
 	return nil
 }
+
+// listedName matches one item of a list of names. A template may have commas of its own, between its braces.
+var listedName = regexp.MustCompile(`(\{[^{}]*\}|[^, ])+`)
+
+func nameList(text string) []string { return listedName.FindAllString(text, -1) }

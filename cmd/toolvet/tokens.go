@@ -24,12 +24,16 @@ type cost struct {
 	partial bool
 }
 
-// costs returns those of a server's tools, heaviest first, and their sum.
+// costs returns those of a server's tools and instructions, heaviest first, and their sum.
 func costs(server *fragment.Server) (list []cost, total int) {
 	for i, e := range server.Tools {
 		partial := slices.Contains(e.Unresolved, "description") || slices.Contains(e.Unresolved, "input_schema")
 		list = append(list, cost{e.Name, server.Places[i], tokens.Of(e), partial})
 		total += list[i].tokens
+	}
+	if e := server.Instructions; e != nil {
+		list = append(list, cost{"(instructions)", server.InstructionsPlace, tokens.OfText(e.Instructions), slices.Contains(e.Unresolved, "instructions")})
+		total += list[len(list)-1].tokens
 	}
 	slices.SortStableFunc(list, func(a, b cost) int { return b.tokens - a.tokens })
 	return list, total

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/live"
 	"github.com/toolvet/toolvet/manifest"
@@ -55,7 +56,12 @@ func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error 
 		for _, remark := range report.Remarks {
 			c.note("%s", remark)
 		}
-		if c.note("%d of the server's %d tools are as the source says", report.Agreeing, len(listed.Tools)); report.Differences != nil {
+		for _, section := range kinds.Sections {
+			if count := len(*section.In(listed.Document)); section.Kind == kinds.Tool || section.List.Method != "" && count > 0 {
+				c.note("%d of the server's %d %ss are as the source says", report.Agreeing[section.Kind], count, section.Kind)
+			}
+		}
+		if report.Differences != nil {
 			return errFindings
 		}
 		return nil

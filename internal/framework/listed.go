@@ -110,6 +110,7 @@ func (env *env) installURITemplates() {
 	parse := func(c *eval.Call) eval.Value {
 		return c.Each(c.Arg(0), func(text eval.Value) eval.Value { return &eval.Native{Data: parsedTemplate{text}} })
 	}
+	reads := func(c *eval.Call) eval.Value { return c.Result() }
 	env.Define("github.com/yosida95/uritemplate/v3", map[string]eval.Builtin{
 		"MustNew": parse,
 		"New": func(c *eval.Call) eval.Value {
@@ -118,6 +119,7 @@ func (env *env) installURITemplates() {
 			}
 			return library.OK(parse(c))
 		},
+		"Template.Match": reads, "Template.Regexp": reads, "Template.Expand": reads, "Template.Varnames": reads,
 		"Template.Raw": func(c *eval.Call) eval.Value { return templateText(c.Machine, c.Arg(0)) },
 	})
 }

@@ -70,12 +70,12 @@ func (r *run) requestURI() eval.Value {
 
 // noteURI is told of the selection of a field, and of a struct literal.
 func (r *run) noteURI(n *ir.Node, t *ir.Type) {
-	switch i := slices.Index(n.Keys, "URI"); {
+	switch {
 	case r.tool.Kind != kinds.Template:
 	case n.Op == ir.OpField && n.Text == "URI" && !strings.Contains(t.Name, "Contents"):
 		r.selections = append(r.selections, n)
-	case n.Op == ir.OpStruct && i >= 0 && strings.Contains(t.Name, "Contents"):
-		r.echoes = append(r.echoes, n.Args[i])
+	case n.Op == ir.OpStruct && strings.Contains(t.Name, "Contents") && slices.Contains(n.Keys, "URI"):
+		r.echoes = append(r.echoes, n.Args[slices.Index(n.Keys, "URI")])
 	}
 }
 

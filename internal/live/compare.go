@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/manifest"
@@ -15,53 +16,40 @@ type Report struct {
 	// Differences are where the server contradicts what the document states.
 	Differences []string
 	// Remarks are about what the document leaves open.
-	Remarks  []string
-	Agreeing int
+	Remarks []string
+	// Agreeing counts, by kind, the items that are as the document says.
+	Agreeing map[kinds.Kind]int
 }
 
-// keys gives the key of a listed tool for each key of an entry.
+// keys gives the key of a listed item for each key of an entry.
 var keys = [][2]string{
 	{"title", "title"}, {"description", "description"}, {"input_schema", "inputSchema"}, {"output_schema", "outputSchema"},
 	{"annotations", "annotations"}, {"_meta", "_meta"}, {"icons", "icons"}, {"execution", "execution"}, {"defer_loading", "defer_loading"},
+	{"name", "name"}, {"arguments", "arguments"}, {"mime_type", "mimeType"}, {"size", "size"}, {"instructions", "instructions"},
 }
 
-// Compare holds the tools that a server lists against those of a document. The tools named in always are served whatever the settings.
+// Compare holds what a server lists against a document. The entries whose labels are in always are served whatever the settings.
 func Compare(exported *manifest.Document, always []string, listed *Listing) Report {
-	r := Report{Differences: slices.Clone(listed.Faults)}
-	for _, tool := range listed.AllTools() {
-		e := exported.Tools[tool.Name]
-		if e == nil {
-			if slices.ContainsFunc(exported.Unresolved, func(u manifest.Unresolved) bool { return u.Kind == "tool" }) {
-				r.Remarks = append(r.Remarks, fmt.Sprintf("tool %q is listed, and may be one of those whose name is not known from source", tool.Name))
-			} else {
-				r.Differences = append(r.Differences, fmt.Sprintf("tool %q is listed, and was not found in the source", tool.Name))
-			}
+	r := Report{Differences: slices.Clone(listed.Faults), Agreeing: make(map[kinds.Kind]int)}
+	var absent []string
+	for _, section := range kinds.Sections {
+		if section.List.Method == "" && section.Kind != kinds.Server {
 			continue
 		}
-		best, differences := e, differ(e, tool)
-		for _, variant := range e.Variants {
-			if other := differ(variant, tool); len(other) < len(differences) {
-				best, differences = variant, other
+		for _, item := range section.Sorted(listed.Document) {
+			r.compare(section.Kind, exported, item)
+		}
+		for _, e := range section.Sorted(exported) {
+			switch label := fmt.Sprintf("%s %q", section.Kind, kinds.Key(e)); {
+			case section.Kind.In(listed.Document)[kinds.Key(e)] != nil:
+			case slices.Contains(always, label) && section.Kind != kinds.Server:
+				r.Differences = append(r.Differences, label+" is not listed, though the source registers it whatever the settings")
+			default:
+				absent = append(absent, strings.TrimPrefix(label, "tool "))
 			}
 		}
-		switch {
-		case differences == nil:
-			r.Agreeing++
-		case best.Unconfirmed:
-			r.Remarks = append(r.Remarks, differences...)
-		default:
-			r.Differences = append(r.Differences, differences...)
-		}
 	}
-	var absent []string
-	for _, e := range exported.AllTools() {
-		if listed.Tools[e.Name] == nil && slices.Contains(always, e.Name) {
-			r.Differences = append(r.Differences, fmt.Sprintf("tool %q is not listed, though the source registers it whatever the settings", e.Name))
-		} else if listed.Tools[e.Name] == nil {
-			absent = append(absent, fmt.Sprintf("%q", e.Name))
-		}
-	}
-	if absent != nil && r.Agreeing == 0 && r.Differences == nil {
+	if len(exported.Tools) > 0 && absent != nil && r.Agreeing[kinds.Tool] == 0 && r.Differences == nil {
 		r.Differences = []string{"the server lists none of the tools in the source"}
 	} else if absent != nil {
 		r.Remarks = append(r.Remarks, "in the source, and not listed with these settings: "+strings.Join(absent, ", "))
@@ -69,8 +57,41 @@ func Compare(exported *manifest.Document, always []string, listed *Listing) Repo
 	return r
 }
 
-func differ(e, listed *manifest.Entry) (differences []string) {
-	want, have := provider.AsListed(e), provider.AsListed(listed)
+// compare holds one listed item against its entry, or the variant of that which it is most like.
+func (r *Report) compare(kind kinds.Kind, exported *manifest.Document, item *manifest.Entry) {
+	e, label := kind.In(exported)[kinds.Key(item)], fmt.Sprintf("%s %q", kind, kinds.Key(item))
+	// A function that was not followed stands as a tool with no name, and may register anything.
+	mayBeIt := func(u manifest.Unresolved) bool {
+		return u.Kind == string(kind) || u.Kind == "tool" && u.Source.Framework == ""
+	}
+	switch {
+	case e != nil:
+	case slices.ContainsFunc(exported.Unresolved, mayBeIt):
+		r.Remarks = append(r.Remarks, label+" is listed, and may be one of those whose name is not known from source")
+		return
+	default:
+		r.Differences = append(r.Differences, label+" is listed, and was not found in the source")
+		return
+	}
+	best, differences := e, differ(kind, e, item)
+	for _, variant := range e.Variants {
+		if other := differ(kind, variant, item); len(other) < len(differences) {
+			best, differences = variant, other
+		}
+	}
+	switch {
+	case differences == nil:
+		r.Agreeing[kind]++
+	case best.Unconfirmed:
+		r.Remarks = append(r.Remarks, differences...)
+	default:
+		r.Differences = append(r.Differences, differences...)
+	}
+}
+
+func differ(kind kinds.Kind, e, listed *manifest.Entry) (differences []string) {
+	want := provider.Item(kind, e).SetText("instructions", e.Instructions)
+	have := provider.Item(kind, listed).SetText("instructions", listed.Instructions)
 	for _, key := range keys {
 		if slices.Contains(e.Unresolved, key[0]) || slices.Contains(e.Defaulted, key[0]) {
 			continue
@@ -80,7 +101,7 @@ func differ(e, listed *manifest.Entry) (differences []string) {
 			a, b = withoutDefaults(a), withoutDefaults(b)
 		}
 		if path, a, b := firstDifference(key[0], a, b); path != "" {
-			differences = append(differences, fmt.Sprintf("tool %q: %s is %s on the server, and %s in the source", e.Name, path, show(b), show(a)))
+			differences = append(differences, fmt.Sprintf("%s %q: %s is %s on the server, and %s in the source", kind, kinds.Key(e), path, show(b), show(a)))
 		}
 	}
 	return differences

@@ -1,8 +1,9 @@
-// Package live reads the tools of a running MCP server, and compares them with those of a document.
+// Package live reads what a running MCP server lists, and compares that with a document.
 package live
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,7 +47,7 @@ type Listing struct {
 	Faults []string
 }
 
-// List returns the server's tools. Any command that it starts has ended when it returns.
+// List returns the server's tools, prompts, resources, templates and instructions. Any command that it starts has ended when it returns.
 func (s *Server) List(ctx context.Context) (*Listing, error) {
 	if (s.URL == "") == (len(s.Command) == 0) {
 		return nil, errors.New("name one server, with -url URL or with -- COMMAND")
@@ -93,54 +94,75 @@ func (c *client) listAll(ctx context.Context, transport mcp.Transport) (_ *Listi
 		return nil, err
 	}
 	listing := &Listing{Document: kinds.NewDocument()}
-	if !server.Get("capabilities").Get("tools").Is(jsontree.KindObject) {
-		return listing, nil
+	if instructions := server.Get("instructions").Str(); instructions != "" {
+		name := cmp.Or(server.Get("serverInfo"), server.Get("_meta").Get(mcp.MetaKeyServerInfo)).Get("name").Str()
+		listing.Servers[name] = &manifest.Entry{Name: name, Instructions: instructions, Source: manifest.Source{Framework: provider.Listed}}
 	}
-	tools, err := c.list(ctx, "tools/list", "tools")
-	if err != nil {
-		return nil, err
-	}
-	for _, tool := range tools {
-		e, err := entryOf(tool)
-		if err != nil {
-			return nil, fmt.Errorf("tool %q: %w", e.Name, err)
+	for _, section := range kinds.Sections {
+		if !server.Get("capabilities").Get(section.List.Capability).Is(jsontree.KindObject) {
+			continue
 		}
-		listing.add(e)
+		items, err := c.list(ctx, section.List.Method, section.List.Key)
+		// A server with resources need not have templates, and some state a capability that they do not have.
+		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound && section.Kind != kinds.Tool {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		for _, item := range items {
+			e, err := entryOf(item)
+			if err != nil {
+				return nil, fmt.Errorf("%s %q: %w", section.Kind, kinds.Key(e), err)
+			}
+			listing.add(section.Kind, e)
+		}
 	}
 	return listing, nil
 }
 
-func (l *Listing) add(tool *manifest.Entry) {
+func (l *Listing) add(kind kinds.Kind, e *manifest.Entry) {
+	key := kinds.Key(e)
 	switch {
-	case tool.Name == "":
-		l.Faults = append(l.Faults, "the list of tools has an item with no name")
+	case kind.HasURI() && e.URI+e.URITemplate == "":
+		l.Faults = append(l.Faults, fmt.Sprintf("the list of %ss has an item with no URI", kind))
 		return
-	case l.Tools[tool.Name] != nil:
-		l.Faults = append(l.Faults, fmt.Sprintf("tool %q is listed twice, so a client may take either", tool.Name))
+	case key == "":
+		l.Faults = append(l.Faults, fmt.Sprintf("the list of %ss has an item with no name", kind))
+		return
+	case kind.In(l.Document)[key] != nil:
+		l.Faults = append(l.Faults, fmt.Sprintf("%s %q is listed twice, so a client may take either", kind, key))
 		return
 	}
-	l.Tools[tool.Name] = tool
-	for _, fault := range lint.Headers(jsontree.FromRaw(tool.InputSchema)) {
-		l.Faults = append(l.Faults, fmt.Sprintf("tool %q is dropped by a client over HTTP, since the x-mcp-header of %s %s", tool.Name, fault.Path, fault.Code.Reason()))
+	kind.In(l.Document)[key] = e
+	for _, fault := range lint.Headers(jsontree.FromRaw(e.InputSchema)) {
+		l.Faults = append(l.Faults, fmt.Sprintf("tool %q is dropped by a client over HTTP, since the x-mcp-header of %s %s", key, fault.Path, fault.Code.Reason()))
 	}
 }
 
-func entryOf(tool *jsontree.Value) (*manifest.Entry, error) {
+func entryOf(item *jsontree.Value) (*manifest.Entry, error) {
 	raw := func(key string) json.RawMessage {
-		if tool.Get(key).Is(jsontree.KindNull) {
+		if item.Get(key).Is(jsontree.KindNull) {
 			return nil
 		}
-		return tool.Get(key).Raw()
+		return item.Get(key).Raw()
 	}
 	e := &manifest.Entry{
-		Name: tool.Get("name").Str(), Title: tool.Get("title").Str(), Description: tool.Get("description").Str(),
+		URI: item.Get("uri").Str(), URITemplate: item.Get("uriTemplate").Str(), MIMEType: item.Get("mimeType").Str(),
+		Name: item.Get("name").Str(), Title: item.Get("title").Str(), Description: item.Get("description").Str(),
 		InputSchema: raw("inputSchema"), OutputSchema: raw("outputSchema"), Meta: raw("_meta"), Icons: raw("icons"), Execution: raw("execution"),
-		DeferLoading: tool.Get("defer_loading").IsTrue(), Metadata: map[string]json.RawMessage{}, Source: manifest.Source{Framework: provider.Listed},
+		DeferLoading: item.Get("defer_loading").IsTrue(), Metadata: map[string]json.RawMessage{}, Source: manifest.Source{Framework: provider.Listed},
 	}
-	if len(tool.Get("annotations").Pairs()) == 0 {
-		return e, nil
+	var err error
+	if len(item.Get("annotations").Pairs()) > 0 {
+		err = json.Unmarshal(raw("annotations"), &e.Annotations)
 	}
-	return e, json.Unmarshal(raw("annotations"), &e.Annotations)
+	if len(item.Get("arguments").Elems()) > 0 {
+		err = errors.Join(err, json.Unmarshal(raw("arguments"), &e.Arguments))
+	}
+	if item.Get("size").Is(jsontree.KindNumber) {
+		err = errors.Join(err, json.Unmarshal(raw("size"), &e.Size))
+	}
+	return e, err
 }
 
 type roundTripper struct {

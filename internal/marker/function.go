@@ -2,10 +2,13 @@ package marker
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"mime"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,10 +20,11 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/uri"
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A Marker is a function with a tool, agent or graph directive.
+// A Marker is a function with a tool, agent, graph, prompt or resource directive.
 type Marker struct {
 	// Entry has all that the directives and the doc comment say.
 	entry.Entry
@@ -31,6 +35,7 @@ type Marker struct {
 
 	InputType, OutputType, StateType types.Type // nil unless stated
 	Params                           []*Param
+	URIPos                           token.Pos
 }
 
 // A Param is what param directives say of one parameter.
@@ -45,9 +50,11 @@ var (
 	commonKeys = []string{"name", "description", "title", "input", "output"}
 	toolFlags  = []string{"async", "readonly", "destructive", "idempotent", "openworld"}
 	keys       = map[kinds.Kind][]string{
-		kinds.Tool:  slices.Concat(commonKeys, toolFlags, []string{"alias"}),
-		kinds.Agent: slices.Concat(commonKeys, toolFlags, []string{"tools", "alias"}),
-		kinds.Graph: slices.Concat(commonKeys, []string{"state"}),
+		kinds.Tool:     slices.Concat(commonKeys, toolFlags, []string{"alias"}),
+		kinds.Agent:    slices.Concat(commonKeys, toolFlags, []string{"tools", "alias"}),
+		kinds.Graph:    slices.Concat(commonKeys, []string{"state"}),
+		kinds.Prompt:   {"name", "description", "title"},
+		kinds.Resource: {"name", "description", "title", "uri", "mime"},
 	}
 	paramKeys = slices.Concat([]string{"name", "description", "optional"}, tags.Constraints)
 )
@@ -90,6 +97,9 @@ func (s *scanner) scanFunction(file *ast.File, decl *ast.FuncDecl, list []direct
 	}
 	if b.Doc = doctext.ParseFunction(decl.Doc.Text()); !b.given[string(b.Kind)+" description"] {
 		b.Description = b.Doc.Description
+	}
+	if b.Kind == kinds.Resource {
+		b.checkURI()
 	}
 	b.Deprecated = doctext.IsDeprecated(decl.Doc.Text())
 	if slices.Contains(b.Aliases, b.Name) {
@@ -137,7 +147,7 @@ func (b *builder) key(arg directive.Arg, scope string, known, flags []string) (s
 	return "", false
 }
 
-// declare reads a tool, agent or graph directive.
+// declare reads the directive that marks a function.
 func (b *builder) declare(d directive.Directive) {
 	args, _ := b.args(d)
 	for _, arg := range args {
@@ -148,6 +158,13 @@ func (b *builder) declare(d directive.Directive) {
 			if b.Name = arg.Value; b.Name == "" {
 				b.errorf(arg.Pos, "%s%s has an empty name; give one, or remove name=", directive.Prefix, d.Name)
 			}
+		case key == "uri":
+			b.URI, b.URIPos = arg.Value, arg.Pos
+		case key == "mime":
+			if _, _, err := mime.ParseMediaType(arg.Value); err != nil || !strings.Contains(arg.Value, "/") {
+				b.errorf(arg.Pos, "mime=%s is no media type; write one such as text/markdown", arg.Value)
+			}
+			b.MIMEType = arg.Value
 		case key == "title":
 			b.Title = arg.Value
 		case key == "description":
@@ -171,6 +188,23 @@ func (b *builder) declare(d directive.Directive) {
 		default:
 			b.annotate(key, b.flag(arg))
 		}
+	}
+}
+
+// checkURI judges the URI of a resource, and makes it a template if it has variables.
+func (b *builder) checkURI() {
+	var err error
+	if uri.IsTemplate(b.URI) {
+		b.Kind, b.URITemplate, b.URI = kinds.Template, b.URI, ""
+		err = uri.Check(b.URITemplate)
+	} else if _, err = url.Parse(b.URI); err != nil {
+		err = errors.Unwrap(err)
+	}
+	switch {
+	case b.URI+b.URITemplate == "":
+		b.errorf(b.Pos, "%sresource has no URI; add one, as in uri=docs://pages/{name}", directive.Prefix)
+	case err != nil:
+		b.errorf(b.URIPos, "uri=%s does not parse (%v); correct it", b.ID(), err)
 	}
 }
 
@@ -219,9 +253,9 @@ func (b *builder) evalType(arg directive.Arg) types.Type {
 	return nil
 }
 
-// refine reads a directive that adds to a tool, agent or graph.
+// refine reads a directive that adds to that one.
 func (b *builder) refine(d directive.Directive, list []directive.Directive) {
-	needs := map[string]string{"meta": "tool, agent or graph", "param": "tool or agent", "edge": "graph"}[d.Name]
+	needs := map[string]string{"meta": "tool, agent, graph, prompt or resource", "param": "tool, agent, prompt or resource", "edge": "graph"}[d.Name]
 	if needs == "" {
 		return
 	}

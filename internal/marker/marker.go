@@ -77,7 +77,8 @@ func Respell(pos token.Pos, word string, candidates []string) *analysis.Suggeste
 
 // homes says what each directive belongs on.
 var homes = map[string]string{
-	"tool": "function", "agent": "function", "graph": "function", "edge": "function", "meta": "function",
+	"tool": "function", "agent": "function", "graph": "function", "prompt": "function", "resource": "function",
+	"edge": "function", "meta": "function",
 	"param": "function", "register": "function or type", "enum": "type", "schema": "type or field", "union": "type", "options": "package",
 }
 

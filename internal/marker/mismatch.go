@@ -1,6 +1,8 @@
 package marker
 
 import (
+	"cmp"
+	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -46,4 +48,16 @@ func (m *Marker) StrayEntry(arg doctext.Arg, section, what string, names []strin
 		}
 	}
 	return f
+}
+
+// UnknownVariable is the finding for a variable of a resource's URI that names no argument.
+func (m *Marker) UnknownVariable(name string, arguments []string) finding.Finding {
+	text := fmt.Sprintf("the URI has the variable %q, which is no parameter of %s%s", name, m.Func.Name(), spell.Hint(name, arguments, "; add one"))
+	return finding.Finding{Pos: m.URIPos, Message: text, Fatal: true}
+}
+
+// UnboundArgument is the finding for an argument of a resource that its URI has no variable for.
+func (m *Marker) UnboundArgument(name string) finding.Finding {
+	text := fmt.Sprintf("%s takes %s, which nothing in its URI gives; add {%[2]s} to the path, or {?%[2]s} at the end", m.Func.Name(), name)
+	return finding.Finding{Pos: cmp.Or(m.URIPos, m.Pos), Message: text, Fatal: true}
 }

@@ -44,7 +44,7 @@ var (
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	for _, e := range pkg.Entries {
-		if e.Annotations == nil || e.Reason != "" {
+		if e.Annotations == nil || e.Reason != "" || e.Kind.HasURI() {
 			continue
 		}
 		readOnly, destructive := isSet(e.Annotations.ReadOnlyHint), isSet(e.Annotations.DestructiveHint)

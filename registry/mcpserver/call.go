@@ -87,9 +87,13 @@ func (t *tool) success(outcome registry.Result) *mcp.CallToolResult {
 		result.Content = append(result.Content, &mcp.TextContent{Text: text})
 	}
 	for i, blob := range outcome.Blobs {
-		result.Content = append(result.Content, content(blob, fmt.Sprintf("blob:%s/%d", url.PathEscape(t.Name), i+1)))
+		result.Content = append(result.Content, content(blob, blobURI(t.Name, i)))
 	}
 	return result
+}
+
+func blobURI(name string, index int) string {
+	return fmt.Sprintf("blob:%s/%d", url.PathEscape(name), index+1)
 }
 
 // content returns a blob as an image, a sound, or else a resource with the given name.

@@ -27,11 +27,11 @@ type Options struct {
 	// to MCP, that is any which is marked neither readonly nor destructive=false.
 	// A client that cannot ask cannot call such a tool.
 	Confirm bool
-	// Filter, if not nil, chooses the tools that each request may list and call.
+	// Filter, if not nil, chooses the tools, prompts and resources that each request may list and use.
 	Filter Filter
 }
 
-// A Filter chooses tools for a request. Its token and headers are in its GetExtra.
+// A Filter chooses tools, prompts and resources for a request. Its token and headers are in its GetExtra.
 type Filter interface {
 	Allows(ctx context.Context, request mcp.Request, d registry.Definition) bool
 }
@@ -45,12 +45,13 @@ func (f FilterFunc) Allows(ctx context.Context, request mcp.Request, d registry.
 }
 
 // Request returns the request that a function or middleware is serving, or nil if the call did not come over MCP.
+// For a prompt or a resource, it is a call of that name, with the session, token, headers and _meta of the real request.
 func Request(ctx context.Context) *mcp.CallToolRequest {
 	request, _ := caller.From(ctx).Request.(*mcp.CallToolRequest)
 	return request
 }
 
-// Add adds the registry's tools to the server, as toolvet export -format mcp
+// Add adds the registry's tools, prompts and resources to the server, as toolvet export
 // describes them. The options may be nil. If it fails, it has added nothing.
 func Add(server *mcp.Server, r *registry.Registry, opts *Options) error {
 	if opts == nil {
@@ -71,13 +72,18 @@ func Add(server *mcp.Server, r *registry.Registry, opts *Options) error {
 	for _, name := range slices.Sorted(maps.Keys(definitions)) {
 		t, err := newTool(definitions[name], *opts)
 		if err == nil {
-			err = t.tryOn(trial)
+			err = panicsAsError(func() { trial.AddTool(t.listed, t.handle) })
 		}
 		if err != nil {
 			return fmt.Errorf("mcpserver: %q %w", name, err)
 		}
 		tools, byName[name] = append(tools, t), t
 	}
+	others := newCatalog(r, *opts)
+	if err := panicsAsError(func() { others.addTo(trial) }); err != nil {
+		return fmt.Errorf("mcpserver: a prompt or a resource %w", err)
+	}
+	others.addTo(server)
 	for _, t := range tools {
 		for _, alias := range t.Aliases {
 			if byName[alias] == nil {
@@ -92,11 +98,30 @@ func Add(server *mcp.Server, r *registry.Registry, opts *Options) error {
 	return nil
 }
 
-// A tool is a definition as it is served.
-type tool struct {
+// A served is a definition with the options that it is served under.
+type served struct {
 	registry.Definition
 
 	options Options
+}
+
+func (s served) meta() (meta mcp.Meta) {
+	if s.options.Meta && len(s.Metadata) > 0 {
+		meta = make(mcp.Meta)
+		for key, value := range s.Metadata {
+			meta[key] = value
+		}
+	}
+	return meta
+}
+
+func (s served) isHidden(ctx context.Context, request mcp.Request) bool {
+	return s.options.Filter != nil && !s.options.Filter.Allows(ctx, request, s.Definition)
+}
+
+type tool struct {
+	served
+
 	listed  *mcp.Tool
 	nests   bool // its result goes under the key "result"
 	waiting *waitingCalls
@@ -120,27 +145,19 @@ func newTool(d registry.Definition, opts Options) (*tool, error) {
 			return nil, fmt.Errorf("has annotations that the SDK does not take: %w", err)
 		}
 	}
-	if opts.Meta && len(d.Metadata) > 0 {
-		listed.Meta = make(mcp.Meta)
-		for key, value := range d.Metadata {
-			listed.Meta[key] = value
-		}
-	}
-	return &tool{d, opts, listed, provider.NestsResult(&d.Entry), new(waitingCalls)}, nil
+	t := &tool{served{d, opts}, listed, provider.NestsResult(&d.Entry), new(waitingCalls)}
+	listed.Meta = t.meta()
+	return t, nil
 }
 
-func (t *tool) tryOn(server *mcp.Server) (err error) {
+func panicsAsError(add func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("is refused by the SDK: %v", cause)
 		}
 	}()
-	server.AddTool(t.listed, t.handle)
+	add()
 	return nil
-}
-
-func (t *tool) isHidden(ctx context.Context, request mcp.Request) bool {
-	return t.options.Filter != nil && !t.options.Filter.Allows(ctx, request, t.Definition)
 }
 
 // names has the tools by name and by alias.

@@ -16,7 +16,7 @@ import (
 const Prefix = "//toolvet:"
 
 // Names lists the directives.
-var Names = []string{"tool", "agent", "graph", "edge", "meta", "param", "enum", "schema", "union", "options", "register", "ignore"}
+var Names = []string{"tool", "agent", "graph", "prompt", "resource", "edge", "meta", "param", "enum", "schema", "union", "options", "register", "ignore"}
 
 // A Directive is one comment line of the form //toolvet:name arguments.
 type Directive struct {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -69,9 +70,9 @@ func (d *differ) add(impact Impact, path, format string, args ...any) {
 // Compare returns the changes from one document to another, by kind and name.
 func Compare(before, after *manifest.Document) []Change {
 	d := &differ{changes: []Change{}}
-	d.entries("agent", before.Agents, after.Agents)
-	d.entries("tool", before.Tools, after.Tools)
-	d.entries("graph", before.Graphs, after.Graphs)
+	for _, section := range kinds.Sections {
+		d.entries(section.Kind, *section.In(before), *section.In(after))
+	}
 	if n := len(after.Unresolved) - len(before.Unresolved); n != 0 {
 		d.kind, d.name = "document", "unresolved"
 		impact := Compatible
@@ -83,7 +84,7 @@ func Compare(before, after *manifest.Document) []Change {
 	return d.changes
 }
 
-func (d *differ) entries(kind string, before, after map[string]*manifest.Entry) {
+func (d *differ) entries(kind kinds.Kind, before, after map[string]*manifest.Entry) {
 	successors := make(map[string]*manifest.Entry) // by an earlier name
 	for _, e := range after {
 		for _, alias := range e.Aliases {
@@ -93,7 +94,7 @@ func (d *differ) entries(kind string, before, after map[string]*manifest.Entry) 
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		d.kind, d.name = kind, name
+		d.kind, d.name = string(kind), name
 		switch isRenamed := func(alias string) bool { return before[alias] != nil && after[alias] == nil }; {
 		case before[name] == nil && slices.ContainsFunc(after[name].Aliases, isRenamed): // it is compared under that name
 		case before[name] == nil:
@@ -103,6 +104,10 @@ func (d *differ) entries(kind string, before, after map[string]*manifest.Entry) 
 		case successors[name] != nil:
 			d.add(Compatible, "", "was renamed to %q, and still answers to its old name", successors[name].Name)
 			d.variants(before[name], successors[name])
+		case kind == kinds.Template:
+			d.replacedTemplate(before[name], before, after)
+		case kind == kinds.Server:
+			d.add(Compatible, "", "lost its instructions, or has another name")
 		default:
 			d.add(Breaking, "", "was removed")
 		}
@@ -118,7 +123,7 @@ func (d *differ) variants(before, after *manifest.Entry) {
 	olds, news := append([]*manifest.Entry{before}, before.Variants...), append([]*manifest.Entry{after}, after.Variants...)
 	olds = slices.DeleteFunc(olds, func(old *manifest.Entry) bool {
 		i := slices.IndexFunc(news, func(e *manifest.Entry) bool {
-			trial := new(differ)
+			trial := &differ{kind: d.kind}
 			trial.entry(old, e)
 			return trial.changes == nil
 		})

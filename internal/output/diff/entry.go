@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/manifest"
@@ -43,6 +44,10 @@ func (d *differ) entry(before, after *manifest.Entry) {
 	}
 	d.keyed("metadata", trees(before.Metadata), trees(after.Metadata))
 	d.keyed("_meta", jsontree.FromRaw(before.Meta).ByKey(), jsontree.FromRaw(after.Meta).ByKey())
+	if !kinds.Kind(d.kind).IsCallable() {
+		d.listed(before, after)
+		return
+	}
 	d.hints(before, after)
 	for _, alias := range before.Aliases {
 		if alias != after.Name && !slices.Contains(after.Aliases, alias) {
@@ -119,7 +124,7 @@ func (d *differ) value(impact Impact, path, name string, before, after *jsontree
 	switch {
 	case jsontree.Equal(before, after):
 		return
-	case name == "description" || name == "examples":
+	case name == "description" || name == "instructions" || name == "examples":
 		d.add(impact, path, "has a change to its %s", name)
 	case before == nil:
 		d.add(impact, path, "gained the %s %s", name, after)
@@ -129,7 +134,7 @@ func (d *differ) value(impact Impact, path, name string, before, after *jsontree
 		d.add(impact, path, "changed its %s from %s to %s", name, before, after)
 	}
 	switch added := &d.changes[len(d.changes)-1]; {
-	case name == "description":
+	case name == "description" || name == "instructions":
 		added.topic, added.before, added.after = descriptionTopic, before.Str(), after.Str()
 	case strings.HasPrefix(name, "annotation "):
 		added.topic = hintTopic

@@ -42,6 +42,9 @@ func agentCard(doc *manifest.Document, opts Options, out *Output) (err error) {
 	var first *manifest.Entry
 	streams, ids := false, make(map[string]bool)
 	for _, section := range kinds.Sections {
+		if !section.Kind.IsCallable() {
+			continue
+		}
 		for _, e := range section.Sorted(doc) {
 			id := e.Name
 			if ids[id] {

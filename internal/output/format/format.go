@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/internal/spell"
@@ -46,6 +47,9 @@ type format struct {
 var formats = []format{
 	{name: "json", text: document},
 	{name: "mcp", rules: provider.MCP, tools: mcp},
+	{name: "mcp-prompts", text: mcpList(kinds.Prompt)},
+	{name: "mcp-resources", text: mcpList(kinds.Resource)},
+	{name: "mcp-resource-templates", text: mcpList(kinds.Template)},
 	{name: "openai", rules: provider.OpenAI, strict: provider.OpenAIStrict, tools: openAI},
 	{name: "openai-responses", rules: provider.OpenAI, strict: provider.OpenAIStrict, tools: openAIResponses},
 	{name: "anthropic", rules: provider.Anthropic, strict: provider.AnthropicStrict, tools: anthropic},
@@ -170,9 +174,7 @@ func (out *Output) adapt(doc *manifest.Document, rules, lenient *provider.Rules)
 			out.refuse("there are %s", v.Text)
 		}
 	}
-	for _, u := range doc.Unresolved {
-		out.warn("a %s in %s.%s is left out: %s", u.Kind, u.Source.Package, u.Source.Function, u.Reason)
-	}
+	out.warnOfUnnamed(doc, kinds.Kind.IsCallable)
 	if n := len(doc.Agents) + len(doc.Graphs); n > 0 {
 		out.warn("the format has only tools; agents and graphs (%d) are left out", n)
 	}
@@ -191,4 +193,12 @@ func whyNotStrict(t *provider.Tool, others []*provider.Tool, rules *provider.Rul
 		return "would make " + excess[0].Text
 	}
 	return ""
+}
+
+func (out *Output) warnOfUnnamed(doc *manifest.Document, belongs func(kinds.Kind) bool) {
+	for _, u := range doc.Unresolved {
+		if belongs(kinds.Kind(u.Kind)) {
+			out.warn("a %s in %s.%s is left out: %s", u.Kind, u.Source.Package, u.Source.Function, u.Reason)
+		}
+	}
 }

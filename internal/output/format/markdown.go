@@ -51,20 +51,32 @@ func markdown(doc *manifest.Document, _ Options, out *Output) error {
 }
 
 func (p *page) entry(e *manifest.Entry, suffix string) {
-	p.line("\n### %s%s", text(e.Name), suffix)
+	p.line("\n### %s%s", text(kinds.Key(e)), suffix)
 	if e.Title != "" {
 		p.line("\nTitle: %s", text(e.Title))
 	}
-	for paragraph := range strings.SplitSeq(e.Description, "\n\n") {
+	for paragraph := range strings.SplitSeq(e.Description+e.Instructions, "\n\n") {
 		if paragraph = text(paragraph); paragraph != "" {
 			p.line("\n%s", blockStart.ReplaceAllString(paragraph, `$1\$2`))
 		}
 	}
 	p.line("\n- Source: %s", text(e.Source.Package+"."+e.Source.Function))
+	if kinds.Key(e) != e.Name {
+		p.list("Name", []string{e.Name})
+	}
+	if e.MIMEType != "" {
+		p.list("Media type", []string{e.MIMEType})
+	}
 	p.list("Traits", traits(e))
 	p.list("Earlier names", e.Aliases)
 	p.list("Tools", e.Tools)
 	p.list("Not known from source", e.Unresolved)
+	if e.Arguments != nil && e.InputSchema == nil {
+		p.line("\n| Argument | Required | Description |\n|---|---|---|")
+		for _, a := range e.Arguments {
+			p.line("| %s | %s | %s |", text(a.Name), yesOrNo(a.Required), text(a.Description))
+		}
+	}
 	p.schema("Parameter", jsontree.FromRaw(e.InputSchema))
 	p.schema("Result", jsontree.FromRaw(e.OutputSchema))
 	p.schema("State", jsontree.FromRaw(e.StateSchema))
@@ -128,10 +140,7 @@ func (p *page) schema(heading string, root *jsontree.Value) {
 		for child := range s.Children() {
 			switch child.Keyword {
 			case "properties":
-				required := "no"
-				if s.Requires(child.Name) {
-					required = "yes"
-				}
+				required := yesOrNo(s.Requires(child.Name))
 				rows = append(rows, fmt.Sprintf("| %s | %s | %s | %s |", text(child.Path(path)), text(typeName(child.Schema, root, 0)), required, describe(child.Schema)))
 				fallthrough
 			case "items", "additionalProperties", "allOf":
@@ -195,4 +204,11 @@ func describe(s *jsontree.Value) string {
 		}
 	}
 	return text(strings.Join(parts, "\n"))
+}
+
+func yesOrNo(is bool) string {
+	if is {
+		return "yes"
+	}
+	return "no"
 }

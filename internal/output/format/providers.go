@@ -3,9 +3,12 @@ package format
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/manifest"
 )
 
 func each(tools []*provider.Tool, convert func(*provider.Tool) *jsontree.Value) *jsontree.Value {
@@ -30,8 +33,31 @@ func flag(set bool) *jsontree.Value {
 
 // mcp returns the result of tools/list. The older revision ignores the keys that the newer one requires.
 func mcp(tools []*provider.Tool, _ Options) *jsontree.Value {
-	list := each(tools, func(t *provider.Tool) *jsontree.Value { return t.MCP() })
-	return jsontree.Object().Set("tools", list).SetText("resultType", "complete").Set("ttlMs", jsontree.Number("0")).SetText("cacheScope", "private")
+	return listResult(kinds.Tool, each(tools, (*provider.Tool).MCP))
+}
+
+func listResult(kind kinds.Kind, items *jsontree.Value) *jsontree.Value {
+	return jsontree.Object().Set(kind.Section().List.Key, items).
+		SetText("resultType", "complete").Set("ttlMs", jsontree.Number("0")).SetText("cacheScope", "private")
+}
+
+// mcpList returns the format that is the result of one of MCP's other calls that list.
+func mcpList(kind kinds.Kind) func(*manifest.Document, Options, *Output) error {
+	return func(doc *manifest.Document, opts Options, out *Output) (err error) {
+		items := jsontree.Array()
+		for _, e := range kind.Section().Sorted(doc) {
+			items.Items = append(items.Items, provider.Item(kind, e))
+			if e.Unresolved != nil {
+				out.warn("%s %q is exported without what is not known from source: %s", kind, kinds.Key(e), strings.Join(e.Unresolved, ", "))
+			}
+			if e.Variants != nil {
+				out.warn("%s %q is registered %d times; the first is exported", kind, kinds.Key(e), len(e.Variants)+1)
+			}
+		}
+		out.warnOfUnnamed(doc, func(other kinds.Kind) bool { return other == kind })
+		out.Data, err = jsontree.Encode(listResult(kind, items), opts.Indent)
+		return err
+	}
 }
 
 // openAI returns the tools parameter of Chat Completions.

@@ -196,7 +196,7 @@ func (g *generator) binding(e *entry.Entry, registry, prefix string) error {
 	if err != nil {
 		return err
 	}
-	g.printf("%s.Binding{\nKind: %q,\nName: %q,\nFunc: %s%s,\n", registry, e.Kind, e.Name, prefix, e.Func.Name())
+	g.printf("%s.Binding{\nKind: %q,\nName: %q,\nFunc: %s%s,\n", registry, e.Kind, e.ID(), prefix, e.Func.Name())
 	if e.Binding.Params != nil {
 		g.printf("Params: %#v,\n", e.Binding.Params)
 	}

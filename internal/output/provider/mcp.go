@@ -65,8 +65,7 @@ func (t *Tool) MCP() *jsontree.Value {
 	tool := jsontree.Object().SetText("name", t.Name).SetText("title", t.Title).SetText("description", t.Description).
 		Set("inputSchema", t.Input).Set("outputSchema", output)
 	if t.Annotations != nil {
-		data, _ := jsontree.Encode(t.Annotations, 0) // strings and booleans always encode
-		tool.Set("annotations", jsontree.FromRaw(data))
+		tool.Set("annotations", treeOf(t.Annotations))
 	}
 	if t.DeferLoading {
 		tool.Set("defer_loading", jsontree.Bool(true))

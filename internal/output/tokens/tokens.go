@@ -22,7 +22,12 @@ func Of(e *manifest.Entry) int {
 	for _, key := range []string{"name", "description", "inputSchema"} {
 		sent.Set(key, listed.Get(key))
 	}
-	count, _ := vocabulary().Count(sent.String()) // it fails only on a time limit, and none is set
+	return OfText(sent.String())
+}
+
+// OfText returns the tokens in a text.
+func OfText(text string) int {
+	count, _ := vocabulary().Count(text) // it fails only on a time limit, and none is set
 	return count
 }
 

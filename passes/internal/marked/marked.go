@@ -47,6 +47,7 @@ func Of(pass *analysis.Pass, m *marker.Marker, index *typeinfo.Index, options ma
 		s.input()
 		s.output()
 		s.state()
+		s.listed()
 	}
 	return &e, s.findings
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,10 +27,7 @@ type Call struct {
 
 // Run is a [Job].
 func (c Call) Run(ctx context.Context, output io.Writer) (int, error) {
-	d, ok := registry.ToolSchema(c.Name)
-	if !ok {
-		d, _ = registry.AgentSchema(c.Name)
-	}
+	d := find(c.Name)
 	args := []byte(os.Getenv(ArgumentsVariable))
 	if _ = os.Unsetenv(ArgumentsVariable); len(args) == 0 {
 		var err error
@@ -47,6 +46,26 @@ func (c Call) Run(ctx context.Context, output io.Writer) (int, error) {
 		return exitBroken, err
 	}
 	return 0, nil
+}
+
+// find returns the tool of a name, or else the agent, the prompt or the resource. toolvet has seen that there is one.
+func find(name string) registry.Definition {
+	if d, ok := registry.ToolSchema(name); ok {
+		return d
+	}
+	if d, ok := registry.AgentSchema(name); ok {
+		return d
+	}
+	if d, ok := registry.Default.Prompts()[name]; ok {
+		return d
+	}
+	resources := registry.Default.Resources()
+	for _, key := range slices.Sorted(maps.Keys(resources)) {
+		if resources[key].Name == name {
+			return resources[key]
+		}
+	}
+	return resources[name]
 }
 
 func (c Call) ask(ctx context.Context, message string) (bool, error) {
