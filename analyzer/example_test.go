@@ -23,5 +23,5 @@ func ExampleAnalyzers() {
 	for _, a := range analyzer.Analyzers() {
 		fmt.Print(a.Name, " ")
 	}
-	// Output: marker signature description jsontype schematag toolname sdkschema portability handler protocol injection stdio annotations graph unregistered generated unresolved export
+	// Output: marker signature description jsontype schematag toolname sdkschema portability handler protocol injection resource stdio annotations graph unregistered generated unresolved export
 }

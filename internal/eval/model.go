@@ -32,6 +32,8 @@ type Model struct {
 	Changes map[string]summary.Access
 	// IsDefinition reports whether a struct type is one through whose parts no library writes.
 	IsDefinition func(typeName string) bool
+	// Immutable lists the struct types whose values never change once they are made.
+	Immutable []string
 	// IsHandler reports whether functions of a type run only once the program serves, too late to change what it has set up.
 	IsHandler func(*ir.Type) bool
 	// Bound returns a bound for the calls of a function that leads to a goal, or nil if they are to be followed whole.

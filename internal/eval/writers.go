@@ -97,6 +97,10 @@ func (p summarized) IsDefinition(t *ir.Type) bool {
 	return t.Kind == ir.Struct && t.Name != "" && p.model.IsDefinition != nil && p.model.IsDefinition(t.QualifiedName())
 }
 
+func (p summarized) IsImmutable(t *ir.Type) bool {
+	return t.Name != "" && slices.Contains(p.model.Immutable, t.QualifiedName())
+}
+
 func (p summarized) MethodsNamed(name string) (methods []*ir.Func) {
 	for _, unit := range p.units {
 		methods = append(methods, unit.MethodsNamed(name)...)

@@ -111,7 +111,9 @@ func (env *env) installURITemplates() {
 		return c.Each(c.Arg(0), func(text eval.Value) eval.Value { return &eval.Native{Data: parsedTemplate{text}} })
 	}
 	reads := func(c *eval.Call) eval.Value { return c.Result() }
-	env.Define("github.com/yosida95/uritemplate/v3", map[string]eval.Builtin{
+	const pkg = "github.com/yosida95/uritemplate/v3"
+	env.model.Immutable = append(env.model.Immutable, pkg+".Template")
+	env.Define(pkg, map[string]eval.Builtin{
 		"MustNew": parse,
 		"New": func(c *eval.Call) eval.Value {
 			if text, known := eval.Text(c.Resolve(c.Arg(0))); !known || uri.Check(text) != nil {

@@ -109,7 +109,7 @@ func TestCompareMissesNoUnconditionalTool(t *testing.T) {
 	}
 	exported := &manifest.Document{Tools: map[string]*manifest.Entry{"kept": tool("kept"), "always": tool("always"), "optional": tool("optional")}}
 	listed := &live.Listing{Document: &manifest.Document{Tools: map[string]*manifest.Entry{"kept": tool("kept")}}}
-	report := live.Compare(exported, []string{"kept", "always"}, listed)
+	report := live.Compare(exported, []string{`tool "kept"`, `tool "always"`}, listed)
 	if len(report.Differences) != 1 || !strings.Contains(report.Differences[0], `"always"`) || !strings.Contains(fmt.Sprint(report.Remarks), `"optional"`) {
 		t.Errorf("got %+v", report)
 	}

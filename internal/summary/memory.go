@@ -15,15 +15,15 @@ type memory struct {
 	// refers says that there is more of it than the variable itself, so that a copy of the variable shares some.
 	refers bool
 
-	isDefinition func(*ir.Type) bool // see [Program]
+	program Program
 	// boxed, unless it is nil, has all the types that its interfaces hold.
 	boxed     []*ir.Type
 	reached   map[*ir.Type]bool
 	summaries map[parameter]*outcome
 }
 
-func newMemory(t *ir.Type, boxed []*ir.Type, isDefinition func(*ir.Type) bool) *memory {
-	m := &memory{boxed: boxed, isDefinition: isDefinition, types: make(map[string]bool), reached: make(map[*ir.Type]bool), summaries: make(map[parameter]*outcome)}
+func newMemory(t *ir.Type, boxed []*ir.Type, program Program) *memory {
+	m := &memory{boxed: boxed, program: program, types: make(map[string]bool), reached: make(map[*ir.Type]bool), summaries: make(map[parameter]*outcome)}
 	m.add(t)
 	return m
 }
@@ -33,6 +33,9 @@ func (m *memory) add(t *ir.Type) {
 		return
 	}
 	m.types[shape(t)] = true
+	if t.Kind == ir.Pointer && m.program.IsImmutable(t.Elem()) {
+		return
+	}
 	if t.Kind == ir.Signature { // what a function has captured comes out only by way of its results
 		for _, result := range t.Detail().Results {
 			m.add(result)
@@ -138,7 +141,7 @@ func (m *memory) contactAs(t *ir.Type, c contact) contact {
 	switch {
 	case t == nil || c == apart:
 		return c
-	case m.isDefinition(t.Deref()) && !m.types[shape(t.Deref())]:
+	case m.program.IsDefinition(t.Deref()) && !m.types[shape(t.Deref())]:
 		return enclosed
 	case c == enclosed && !isOpaque(t) && t.Kind != ir.Struct && m.types[shape(t.Deref())]: // it has been taken out again
 		return touches

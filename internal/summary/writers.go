@@ -17,6 +17,8 @@ type Program interface {
 	Declares(path string) bool
 	// IsDefinition reports whether a type is a library's for a tool or a schema, whose parts libraries only read.
 	IsDefinition(t *ir.Type) bool
+	// IsImmutable reports whether a type is a library's whose values never change once they are made.
+	IsImmutable(t *ir.Type) bool
 	// MethodsNamed returns the methods that have a name, and MethodUsers the functions that mention any of that name.
 	MethodsNamed(name string) []*ir.Func
 	MethodUsers(name string) []*ir.Func
@@ -104,7 +106,7 @@ func (s *search) flowOf(fn *ir.Func) *flow {
 		}
 		key := strings.Join(ids, ";")
 		if s.memories[key] == nil {
-			s.memories[key] = newMemory(t, s.boxed, s.program.IsDefinition)
+			s.memories[key] = newMemory(t, s.boxed, s.program)
 		}
 		f := s.newFlow(s.memories[key], fn)
 		f.variable, s.flows[fn] = f.graph.globals[s.variable.ID], f

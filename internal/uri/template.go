@@ -56,6 +56,12 @@ func Matches(template, uri string) bool {
 	return err == nil && parsed.Regexp().MatchString(uri)
 }
 
+// Splits reports whether a template can give its variables their values from a URI.
+func Splits(template, uri string) bool {
+	parsed, err := uritemplate.New(template)
+	return err == nil && parsed.Match(uri) != nil
+}
+
 // Example returns a URI that a template takes, with no optional query.
 func Example(template string) string {
 	parsed, err := uritemplate.New(template)

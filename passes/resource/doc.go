@@ -11,7 +11,7 @@
 //   - a URI or a template on which the SDK panics
 //   - a variable in the URI of a fixed resource, which is matched letter for letter
 //   - a resource or a template that overwrites another
-//   - a template whose every URI goes to another
+//   - a template whose URIs go to another
 //   - a parameter of the query that the handler reads, and the template cannot match
 //   - a tool whose _meta.ui.resourceUri is not served
 //

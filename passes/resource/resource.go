@@ -83,12 +83,15 @@ func checkHidden(e *entry.Entry, all []*entry.Entry) []finding.Finding {
 		}
 	}
 	for _, rival := range rivals {
-		// Besides its pattern, mcp-go wants the names in a query to be the template's own.
-		mayPassOver := e.Source.Framework == "mcp-go" && strings.ContainsAny(rival, "?&;")
+		// mcp-go passes over a template that cannot split a URI into its variables, so an odd URI may still get through.
+		maySplit, example := e.Source.Framework == "mcp-go", uri.Example(e.URITemplate)
 		switch {
-		case mayPassOver || !uri.Covers(rival, e.URITemplate):
+		case !uri.Covers(rival, e.URITemplate):
+		case maySplit && (strings.ContainsAny(rival, "?&;") || !uri.Splits(rival, example)):
 		case e.RivalsByChance:
 			return []finding.Finding{finding.About(e, "has only URIs that %q takes too, and this release of mcp-go chooses between them by chance; make them differ", rival)}
+		case maySplit:
+			return []finding.Finding{finding.About(e, "is not reached by %s and its like, since %q is tried first; register it first, or make them differ", example, rival).As(finding.Error)}
 		default:
 			return []finding.Finding{finding.About(e, "is never reached, since %q is tried first and takes all its URIs; make them differ", rival).As(finding.Error)}
 		}

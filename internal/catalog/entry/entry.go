@@ -102,7 +102,7 @@ func (e *Entry) Label() string {
 // Label names an entry of a kind in a message.
 func Label(kind kinds.Kind, id string) string {
 	if kind == kinds.Completion {
-		return "the completion handler"
+		return "the server's completion"
 	}
 	return fmt.Sprintf("%s %q", kind, id)
 }

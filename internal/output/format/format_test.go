@@ -12,8 +12,12 @@ import (
 func TestTextStaysText(t *testing.T) {
 	const hostile = "<script>[a](b) | \"q\"] --> x\n# heading \x1b[2J"
 	doc := &manifest.Document{
-		Tools:  map[string]*manifest.Entry{"tool": {Name: "tool", Description: hostile}},
-		Graphs: map[string]*manifest.Entry{hostile: {Name: hostile}},
+		Tools:             map[string]*manifest.Entry{"tool": {Name: "tool", Description: hostile}},
+		Graphs:            map[string]*manifest.Entry{hostile: {Name: hostile}},
+		Prompts:           map[string]*manifest.Entry{hostile: {Name: hostile, Arguments: []manifest.Argument{{Name: hostile, Description: hostile}}}},
+		Resources:         map[string]*manifest.Entry{hostile: {Name: hostile, URI: hostile, MIMEType: hostile}},
+		ResourceTemplates: map[string]*manifest.Entry{hostile: {Name: hostile, URITemplate: hostile}},
+		Servers:           map[string]*manifest.Entry{hostile: {Name: hostile, Instructions: hostile}},
 	}
 	for _, name := range Names() {
 		opts := Options{Format: name}

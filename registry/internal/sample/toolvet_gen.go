@@ -1285,3 +1285,207 @@ func init() {
 		panic(err)
 	}
 }
+
+// RegisterLibrary adds the marked methods of value to r.
+func RegisterLibrary(r *registry.Registry, value Library) error {
+	return r.Register(
+		registry.Binding{
+			Kind:   "prompt",
+			Name:   "cover",
+			Func:   value.Cover,
+			Params: []string{},
+			Entry: `{
+  "name": "cover",
+  "description": "Cover shows a cover to the model.",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Library.Cover",
+    "file": "listed.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "template",
+			Name:   "library://books/{id}{?first,mood}",
+			Func:   value.Pages,
+			Params: []string{"id", "first", "mood"},
+			Entry: `{
+  "uri_template": "library://books/{id}{?first,mood}",
+  "name": "Pages",
+  "description": "Pages lists some pages of a book.",
+  "mime_type": "application/json",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "id": {
+        "type": "integer",
+        "description": "the book's number"
+      },
+      "first": {
+        "type": "integer",
+        "description": "where to start",
+        "default": 1
+      },
+      "mood": {
+        "type": "string",
+        "description": "Mood is how a review sounds.",
+        "enum": [
+          "kind",
+          "keen",
+          "harsh"
+        ]
+      }
+    },
+    "required": [
+      "id"
+    ],
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "anyOf": [
+      {
+        "type": "array",
+        "items": {}
+      },
+      {
+        "type": "null"
+      }
+    ]
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Library.Pages",
+    "file": "listed.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "prompt",
+			Name:   "review",
+			Func:   value.Review,
+			Params: []string{"stars", "mood"},
+			Entry: `{
+  "name": "review",
+  "description": "Review asks for a review.",
+  "arguments": [
+    {
+      "name": "stars",
+      "description": "how good the book is",
+      "required": true
+    },
+    {
+      "name": "mood",
+      "description": "Mood is how a review sounds."
+    }
+  ],
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "stars": {
+        "type": "integer",
+        "description": "how good the book is",
+        "maximum": 5
+      },
+      "mood": {
+        "type": "string",
+        "description": "Mood is how a review sounds.",
+        "enum": [
+          "kind",
+          "keen",
+          "harsh"
+        ],
+        "default": "kind"
+      }
+    },
+    "required": [
+      "stars"
+    ],
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Library.Review",
+    "file": "listed.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "resource",
+			Name:   "library://rules",
+			Func:   value.Rules,
+			Params: []string{},
+			Entry: `{
+  "uri": "library://rules",
+  "name": "Rules",
+  "description": "Rules are what members agree to.",
+  "mime_type": "text/markdown",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "type": "string"
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Library.Rules",
+    "file": "listed.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "template",
+			Name:   "library://scans/{+path}",
+			Func:   value.Scan,
+			Params: []string{"path"},
+			Entry: `{
+  "uri_template": "library://scans/{+path}",
+  "name": "Scan",
+  "description": "Scan is a picture of a page.",
+  "mime_type": "application/octet-stream",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "path": {
+        "type": "string",
+        "description": "where it is kept"
+      }
+    },
+    "required": [
+      "path"
+    ],
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "anyOf": [
+      {
+        "type": "string",
+        "contentEncoding": "base64"
+      },
+      {
+        "type": "null"
+      }
+    ]
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Library.Scan",
+    "file": "listed.go"
+  }
+}`,
+		},
+	)
+}
