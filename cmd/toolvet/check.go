@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/budget"
 	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/report"
@@ -51,13 +53,16 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 	asJSON := flags.Bool("json", false, "write the findings as JSON")
 	asSARIF := flags.Bool("sarif", false, "write the findings as SARIF 2.1.0")
 	root := flags.String("root", "", "the `dir` that the paths of findings are relative to, if not that of -C")
-	budget := flags.Int("budget", 0, "report a server whose tool list is over this many `tokens`")
+	limit := flags.Int("budget", 0, "report a server whose tool list is over this many `tokens`")
 	gate := newGate(c, flags)
 	return func(ctx context.Context, patterns []string) error {
+		if err := c.applySettings(flags); err != nil {
+			return err
+		}
 		if *asJSON && *asSARIF || *preview && (*asJSON || *asSARIF) {
 			return errors.New("-diff, -json and -sarif all write to standard output; give one")
 		}
-		if *budget < 0 {
+		if *limit < 0 {
 			return errors.New("-budget is a number of tokens, and cannot be negative")
 		}
 		if err := gate.prepare(); err != nil {
@@ -83,7 +88,7 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		if err != nil && (result == nil || gate.write != "") {
 			return err
 		}
-		result.Findings = append(result.Findings, overBudget(result, *budget)...)
+		result.Findings = append(result.Findings, budget.Findings(result, *limit)...)
 		if result.Findings, err = gate.sift(result, checks); err != nil {
 			return err
 		}
@@ -94,6 +99,8 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 			err = report.JSON(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir))
 		case *asSARIF:
 			err = report.SARIF(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir), checks, buildVersion())
+		case isTerminal(c.stdout):
+			err = report.Terminal(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir), os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
 		default:
 			err = report.Text(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir))
 		}
@@ -101,6 +108,9 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 			return err
 		}
 		incomplete := c.sayWhatWasNotRead(result, load.SkippedModules(c.config.Dir, patterns, result.NamedDirs()))
+		if isTerminal(c.stdout) && countSet(*preview, *asJSON, *asSARIF) == 0 {
+			c.note("%s", summary(result, gate.recorded))
+		}
 		if gate.fails(result.Findings) || incomplete && gate.demandsAll(result) {
 			return errFindings
 		}

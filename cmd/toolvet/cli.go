@@ -57,6 +57,7 @@ func commands() []command {
 		{"gen", "[flags] [packages]", "write toolvet_gen.go, which makes marked functions callable", (*cli).gen},
 		{"call", "[flags] NAME JSON [packages]", "run one marked function", (*cli).call},
 		{"serve", "[flags] [packages]", "serve the marked functions over MCP", (*cli).serve},
+		{"lsp", "[flags]", "run a language server on standard input and output", (*cli).lsp},
 		{"help", "[COMMAND | CHECK]", "explain a command or a check", (*cli).help},
 		{"version", "", "print the version", (*cli).version},
 	}

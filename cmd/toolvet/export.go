@@ -26,7 +26,8 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 	chosen := checkFlags(flags)
 	var opts format.Options
 	output := flags.String("o", "", "write to `file` instead of standard output")
-	verify := flags.Bool("check", false, "fail if the file named by -o is out of date, and write nothing")
+	into := flags.String("into", "", "for markdown: put only the table of tools into `file`, between its markers")
+	verify := flags.Bool("check", false, "fail if the file named by -o or -into is out of date, and write nothing")
 	fromVet := flags.Bool("from-vet", false, "read the output of go vet -json -export.emit, from standard input or the one file named")
 	fromMCP := flags.Bool("from-mcp", false, "read what a running MCP server lists, at -url or started by the command after --")
 	c.serverFlags(flags)
@@ -43,12 +44,15 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 	flags.StringVar(&opts.Card.Name, "card-name", "", "for a2a: the card's `name`, if not that of the one agent")
 	flags.StringVar(&opts.Card.Description, "card-description", "", "for a2a: the card's `text`, if not that of the one agent")
 	return func(ctx context.Context, args []string) error {
-		opts.Strict = opts.Strict || opts.WherePossible
+		opts.Strict, opts.IndexOnly = opts.Strict || opts.WherePossible, *into != ""
 		checks, err := chosen()
 		if err = errors.Join(err, opts.Check()); err != nil {
 			return err
 		}
-		if *verify && *output == "" {
+		if *into != "" && *output != "" {
+			return errors.New("-o replaces a file and -into a part of one; give one")
+		}
+		if *verify && *output+*into == "" {
 			return errors.New("-check compares with a file; name it with -o")
 		}
 		if isSource(c.path(*output)) {
@@ -82,6 +86,8 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		case out.Refusals != nil:
 			c.note("nothing was written")
 			return errFindings
+		case *into != "":
+			return c.writeInto(*into, out.Data, *verify)
 		case *verify:
 			return c.compareFile(*output, out.Data)
 		case *output != "" && *output != "-":
@@ -90,6 +96,25 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		_, err = c.stdout.Write(out.Data)
 		return err
 	}
+}
+
+// writeInto puts a table between the markers of a page, or only compares it with what is there.
+func (c *cli) writeInto(name string, table []byte, onlyCompare bool) error {
+	old, err := os.ReadFile(c.path(name))
+	if err != nil {
+		return err
+	}
+	page, err := format.Splice(old, table)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, err)
+	case bytes.Equal(page, old):
+		return nil
+	case onlyCompare:
+		c.note("the table in %s is out of date; run toolvet export without -check", name)
+		return errFindings
+	}
+	return atomicfile.Write(c.path(name), page)
 }
 
 func (c *cli) readVet(args []string) (*driver.Result, error) {

@@ -31,7 +31,7 @@ func (f *fixer) analyze(ctx context.Context) (*driver.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	fix.Withhold(result.Findings, result.NamedDirs())
+	fix.Withhold(result.Findings, result.NamedDirs(), f.analysed)
 	return result, nil
 }
 
@@ -46,7 +46,7 @@ func (f *fixer) analysed(name string) []byte {
 func (f *fixer) apply(ctx context.Context) (*driver.Result, error) {
 	const maxRounds = 5
 	var w fix.Writer
-	skipped := make(map[string]bool)
+	skipped, applied := make(map[string]bool), 0
 	result, err := f.analyze(ctx)
 	for round := 0; err == nil && round < maxRounds; round++ {
 		files := slices.DeleteFunc(fix.Apply(result.Findings, f.analysed), func(file fix.File) bool { return skipped[file.Name] })
@@ -57,7 +57,9 @@ func (f *fixer) apply(ctx context.Context) (*driver.Result, error) {
 			if err := w.Write(file); err != nil {
 				skipped[file.Name] = true
 				f.note("%s is not fixed: %v", load.Relative(file.Name, f.config.Dir), err)
+				continue
 			}
+			applied += file.Fixes
 		}
 		result, err = f.analyze(ctx)
 	}
@@ -72,6 +74,11 @@ func (f *fixer) apply(ctx context.Context) (*driver.Result, error) {
 		f.note("fixed %s", load.Relative(name, f.config.Dir))
 	}
 	f.explainWithheld(result.Findings)
+	if n := countFunc(result.Hidden, hasFix); n > 0 {
+		f.note("applied %s; with -notes, there are %d more", count(applied, "fix"), n)
+	} else {
+		f.note("applied %s", count(applied, "fix"))
+	}
 	return result, nil
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/baseline"
+	"github.com/toolvet/toolvet/internal/driver/settings"
 )
 
 // A gate decides which findings are shown, and which of those fail the run.
@@ -27,10 +28,9 @@ type gate struct {
 
 	level   finding.Level
 	entries []baseline.Entry
+	// recorded counts the findings that the baseline has kept back.
+	recorded int
 }
-
-// never is the value of -fail-on under which nothing fails.
-const never = "none"
 
 func newGate(c *cli, flags *flag.FlagSet) *gate {
 	g := &gate{cli: c, flags: flags, level: finding.Note}
@@ -42,10 +42,10 @@ func newGate(c *cli, flags *flag.FlagSet) *gate {
 
 // prepare checks the flags and reads the baseline, so that a mistake shows before a long analysis.
 func (g *gate) prepare() (err error) {
-	if g.failOn != "" && g.failOn != never {
+	if g.failOn != "" && g.failOn != settings.Never {
 		var known bool
 		if g.level, known = finding.ParseLevel(g.failOn); !known {
-			return fmt.Errorf("unknown level %q; use one of %s, or %s", g.failOn, strings.Join(finding.LevelNames, ", "), never)
+			return fmt.Errorf("unknown level %q; use one of %s, or %s", g.failOn, strings.Join(finding.LevelNames, ", "), settings.Never)
 		}
 		if g.level == finding.Note {
 			err = g.flags.Set("notes", "true")
@@ -80,6 +80,8 @@ func (g *gate) sift(result *driver.Result, checks []*analysis.Analyzer) ([]drive
 		return result.Findings, nil
 	}
 	fresh, unused := baseline.Subtract(result.Findings, g.entries, baseline.Dir(g.path(g.read)))
+	g.recorded = len(result.Findings) - len(fresh)
+	result.Hidden, _ = baseline.Subtract(result.Hidden, unused, baseline.Dir(g.path(g.read)))
 	for _, e := range unused {
 		if g.wasLookedFor(e, result, checks) {
 			g.note("%s:%d: this finding is gone, so its line is no longer needed: %s", g.read, e.Number, e.Text)
@@ -102,11 +104,11 @@ func (g *gate) wasLookedFor(e baseline.Entry, result *driver.Result, checks []*a
 }
 
 func (g *gate) fails(shown []driver.Finding) bool {
-	return g.failOn != never && slices.ContainsFunc(shown, func(f driver.Finding) bool { return f.Level >= g.level })
+	return g.failOn != settings.Never && slices.ContainsFunc(shown, func(f driver.Finding) bool { return f.Level >= g.level })
 }
 
 // demandsAll reports whether a run fails for what it has not read. With a level or a baseline, a gap is a finding like any other.
 func (g *gate) demandsAll(result *driver.Result) bool {
 	hasNoFinding := result.Unread != nil || len(fragment.Records(result.Fragments)) == 0
-	return g.failOn != never && g.isOn("complete") && (hasNoFinding || g.failOn+g.read+g.write == "")
+	return g.failOn != settings.Never && g.isOn("complete") && (hasNoFinding || g.failOn+g.read+g.write == "")
 }

@@ -18,7 +18,7 @@ type meter struct {
 
 func startMeter(w io.Writer) *meter {
 	m := &meter{stop: func() {}}
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(w) {
 		return m
 	}
 	quit, gone := make(chan struct{}), make(chan struct{})
@@ -56,4 +56,9 @@ func (m *meter) String() string {
 		return fmt.Sprintf("loading packages (%d of %d)", done, total)
 	}
 	return "analysing"
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -5,6 +5,7 @@
 //	go run ./internal/bench MODULE-DIR...           the command, on any modules
 //	go run ./internal/bench -vet MODULE-DIR...      a first run under go vet
 //	go run ./internal/bench -edit FILE MODULE-DIR   a run under go vet after an edit to one file, in a copy
+//	go run ./internal/bench -lsp FILE MODULE-DIR    the language server, on unsaved edits to one file
 //	go run ./internal/bench -scale                  generated modules, each at two sizes
 package main
 
@@ -56,6 +57,8 @@ func run() error {
 	for _, dir := range flag.Args() {
 		title := filepath.Base(dir)
 		switch {
+		case *typeIn != "":
+			err = measureServer(dir, toolvet, idle)
 		case *edit != "":
 			duplicate := filepath.Join(temp, "modules", title)
 			if err = os.CopyFS(duplicate, os.DirFS(dir)); err == nil {

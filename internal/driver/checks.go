@@ -40,12 +40,15 @@ func Checks(options checklist.Options, disabled []string) ([]*analysis.Analyzer,
 	return slices.DeleteFunc(all, func(a *analysis.Analyzer) bool { return slices.Contains(disabled, a.Name) }), nil
 }
 
+// A noter is the result of a check that may have notes.
+type noter interface{ ReportNotes(*analysis.Pass) }
+
 // withNotes returns a copy of a check that reports its notes. To set the check's own flag would change it for every other run.
 func withNotes(check *analysis.Analyzer) *analysis.Analyzer {
 	clone := *check
 	clone.Run = func(pass *analysis.Pass) (any, error) {
 		result, err := check.Run(pass)
-		if noted, ok := result.(interface{ ReportNotes(*analysis.Pass) }); ok {
+		if noted, ok := result.(noter); ok {
 			noted.ReportNotes(pass)
 		}
 		return result, err

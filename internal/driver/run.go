@@ -18,13 +18,16 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/passes/export"
 )
 
 // A Result is what a run found.
 type Result struct {
-	Findings  []Finding // in source order
+	Findings []Finding // in source order
+	// Hidden has the notes that were not asked for.
+	Hidden    []Finding
 	Fragments []*fragment.Fragment
 	Packages  []Package // those that were named
 	// Dirs gives the directory of each package that was loaded, by import path.
@@ -81,9 +84,15 @@ func Run(ctx context.Context, cfg load.Config, checks []*analysis.Analyzer, patt
 
 // Check is [Run] for packages that are loaded. A pass reads any file of the user's with the given function, so that it can offer a fix there.
 func Check(roots []*packages.Package, checks []*analysis.Analyzer, readFile func(name string) ([]byte, error)) (*Result, error) {
+	return checkWith(roots, checks, readWith(readFile))
+}
+
+// checkWith runs the checks with some wrappers inside the usual ones.
+func checkWith(roots []*packages.Package, checks []*analysis.Analyzer, wrappers ...func(fault.Run) fault.Run) (*Result, error) {
 	var faults faults
 	imported := newImported(roots, checks)
-	result, err := Analyze(roots, adapt(append(slices.Clip(checks), export.Analyzer), shareObjectFacts(), readWith(readFile), imported.collect, faults.survive))
+	wrappers = append(wrappers, shareObjectFacts(), imported.collect, faults.survive)
+	result, err := Analyze(roots, adapt(append(slices.Clip(checks), export.Analyzer), wrappers...))
 	if err != nil {
 		return nil, errors.Join(faults.err(), err)
 	}
@@ -122,9 +131,24 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 		for _, d := range action.Diagnostics {
 			result.Findings = append(result.Findings, newFinding(action, d))
 		}
+		result.Hidden = append(result.Hidden, hiddenNotes(action)...)
 	}
 	slices.Sort(result.Unread)
 	result.Fragments = fragment.Unique(result.Fragments)
+	result.Findings, result.Hidden = inOrder(result.Findings), inOrder(result.Hidden)
+	return result, nil
+}
+
+func hiddenNotes(action *checker.Action) (notes []Finding) {
+	isNote := func(d analysis.Diagnostic) bool { return d.Category == finding.Note.String() }
+	if noted, ok := action.Result.(noter); ok && !slices.ContainsFunc(action.Diagnostics, isNote) {
+		noted.ReportNotes(&analysis.Pass{Report: func(d analysis.Diagnostic) { notes = append(notes, newFinding(action, d)) }})
+	}
+	return notes
+}
+
+// inOrder sorts findings by their places, and drops those that repeat another.
+func inOrder(findings []Finding) []Finding {
 	order := func(a, b Finding) int {
 		return cmp.Or(
 			cmp.Compare(a.Position.Filename, b.Position.Filename), cmp.Compare(a.Position.Line, b.Position.Line),
@@ -138,10 +162,8 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 		}
 		return len(f.Fix.Edits)
 	}
-	slices.SortFunc(result.Findings, func(a, b Finding) int { return cmp.Or(order(a, b), edits(a)-edits(b)) })
-	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
-	result.Findings = onceALine(result.Findings)
-	return result, nil
+	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Or(order(a, b), edits(a)-edits(b)) })
+	return onceALine(slices.CompactFunc(findings, func(a, b Finding) bool { return order(a, b) == 0 }))
 }
 
 // onceALine drops the findings that other packages have on the same line, for the checks that ask for that.

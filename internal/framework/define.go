@@ -100,12 +100,29 @@ func (f *finder) runDefiners() {
 	for again := true; again; { // one root may also expose the methods that are the next
 		again = false
 		for _, fn := range ordered {
-			if !f.ran[fn] && f.isCalledFromOutside(fn) && f.defines(fn) {
+			if !f.ran[fn] && f.isWanted(fn) && f.isCalledFromOutside(fn) && f.defines(fn) {
 				f.run(root{id: fn.ID, fn: fn})
 				again = true
 			}
 		}
 	}
+}
+
+// isWanted reports whether a function is within the scope that an editor has set, if any.
+func (f *finder) isWanted(root *ir.Func) bool {
+	if f.IsStale != nil && f.IsStale() {
+		return false
+	}
+	seen := make(map[*ir.Func]bool)
+	var usesFocus func(*ir.Func) bool
+	usesFocus = func(fn *ir.Func) bool {
+		if fn == nil || seen[fn] {
+			return false
+		}
+		seen[fn] = true
+		return f.Focus[fn.ID] || slices.ContainsFunc(fn.Refs, func(id string) bool { return usesFocus(f.own.Func(id)) })
+	}
+	return f.Focus == nil || usesFocus(root)
 }
 
 // calleesFirst returns the package's functions and variables that lead to a framework, each after those that it uses.

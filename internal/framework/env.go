@@ -47,6 +47,11 @@ type Input struct {
 	WrittenElsewhere func(rare, other *regexp.Regexp) bool
 	// SkipHandlers says that nobody will see findings about the package.
 	SkipHandlers bool
+
+	// Focus, unless it is nil, has the IDs of some functions. A definer that uses none of them is not evaluated.
+	Focus map[string]bool
+	// IsStale, unless it is nil, reports whether the result is no longer wanted. No further root is then evaluated.
+	IsStale func() bool
 }
 
 // An env is the frameworks as one package sees them.

@@ -26,7 +26,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:       "registrations",
 	Doc:        "find what is registered with a framework, for other passes",
 	Run:        fault.Guard(run),
-	Requires:   []*analysis.Analyzer{directives.Analyzer, typenotes.Analyzer},
+	Requires:   []*analysis.Analyzer{directives.Analyzer, typenotes.Analyzer, Scoping},
 	FactTypes:  []analysis.Fact{new(library)},
 	ResultType: reflect.TypeFor[*framework.Found](),
 }
@@ -56,7 +56,9 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	lib.addOwn(pass, index, declared.Ignores, isProgram)
 	if isProgram && lib.mayDefine() {
-		found = framework.Find(lib.input(pass, index))
+		in := lib.input(pass, index)
+		pass.ResultOf[Scoping].(*Scope).narrow(pass, &in)
+		found = framework.Find(in)
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
 		lib.Traced, lib.Open = append(lib.Traced, found.Traced...), append(lib.Open, found.Open...)
 	}

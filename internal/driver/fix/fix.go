@@ -15,6 +15,8 @@ import (
 type File struct {
 	Name     string
 	Old, New []byte
+	// Fixes counts the findings whose fixes start in it, and are applied.
+	Fixes int
 }
 
 // Apply returns the files that the findings' fixes change, sorted by name. It writes nothing.
@@ -33,23 +35,31 @@ func Apply(findings []driver.Finding, analysed func(name string) []byte) []File 
 	var files []File
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
 		if old := analysed(name); old != nil {
-			files = append(files, File{name, old, keepFormat(old, splice(old, edits[name]))})
+			edited, made := splice(old, edits[name])
+			file := File{Name: name, Old: old, New: keepFormat(old, edited)}
+			for _, f := range findings {
+				if f.Fix != nil && made[f.Fix.Edits[0]] {
+					file.Fixes++
+				}
+			}
+			files = append(files, file)
 		}
 	}
 	return files
 }
 
-func splice(src []byte, edits []driver.Edit) []byte {
+// splice returns a text after some edits, and those of them that it has made.
+func splice(src []byte, edits []driver.Edit) (out []byte, made map[driver.Edit]bool) {
 	slices.SortStableFunc(edits, func(a, b driver.Edit) int { return a.Start.Offset - b.Start.Offset })
-	var out []byte
+	made = make(map[driver.Edit]bool)
 	done, lastStart := 0, -1
 	for _, edit := range edits {
 		if edit.Start.Offset >= done && edit.Start.Offset != lastStart && edit.End.Offset <= len(src) {
 			out = append(append(out, src[done:edit.Start.Offset]...), edit.Text...)
-			done, lastStart = edit.End.Offset, edit.Start.Offset
+			done, lastStart, made[edit] = edit.End.Offset, edit.Start.Offset, true
 		}
 	}
-	return append(out, src[done:]...)
+	return append(out, src[done:]...), made
 }
 
 // keepFormat formats a file only if it was formatted before, so that line endings and odd spacing are left alone.

@@ -19,7 +19,7 @@ func TestApply(t *testing.T) {
 	findings := []driver.Finding{edit(4, 7, "2"), edit(0, 3, "1"), edit(0, 3, "1"), edit(5, 9, "overlaps"), {}}
 	files := Apply(findings, func(string) []byte { return []byte("one two\r\nthree") })
 	if len(files) != 1 || string(files[0].New) != "1 2\r\nthree" {
-		t.Errorf("got %q", files)
+		t.Errorf("got %v", files)
 	}
 }
 
@@ -33,10 +33,10 @@ func TestEditorSaves(t *testing.T) {
 	}
 	var w Writer
 	save("saved")
-	if err := w.Write(File{name, []byte("analysed"), []byte("fixed")}); !errors.Is(err, ErrChanged) || len(w.Written()) > 0 {
+	if err := w.Write(File{Name: name, Old: []byte("analysed"), New: []byte("fixed")}); !errors.Is(err, ErrChanged) || len(w.Written()) > 0 {
 		t.Errorf("a changed file: got %v, and wrote %v", err, w.Written())
 	}
-	if err := w.Write(File{name, []byte("saved"), []byte("fixed")}); err != nil {
+	if err := w.Write(File{Name: name, Old: []byte("saved"), New: []byte("fixed")}); err != nil {
 		t.Fatal(err)
 	}
 	save("saved again")

@@ -24,13 +24,13 @@ type spelling struct {
 //
 // Tags are part of a struct type's identity, so a test that passes an anonymous struct would no longer compile.
 // A check sees one build of one package. This goes by syntax, through every Go file in the directories.
-func Withhold(findings []driver.Finding, dirs []string) {
+func Withhold(findings []driver.Finding, dirs []string, analysed func(name string) []byte) {
 	if !slices.ContainsFunc(findings, func(f driver.Finding) bool { return f.Fix != nil }) {
 		return
 	}
 	type pin struct{ spelling, twin spelling }
 	pins := make(map[string][]pin) // by file
-	for _, twins := range structSpellings(dirs) {
+	for _, twins := range structSpellings(dirs, analysed) {
 		for _, s := range twins {
 			if i := slices.IndexFunc(twins, func(other spelling) bool { return other != s && (!s.defines || !other.defines) }); i >= 0 {
 				pins[s.start.Filename] = append(pins[s.start.Filename], pin{s, twins[i]})
@@ -52,7 +52,7 @@ func Withhold(findings []driver.Finding, dirs []string) {
 }
 
 // structSpellings returns the struct types in some directories, grouped by the names and tags of their fields.
-func structSpellings(dirs []string) map[string][]spelling {
+func structSpellings(dirs []string, analysed func(name string) []byte) map[string][]spelling {
 	fset, groups := token.NewFileSet(), make(map[string][]spelling)
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir) // the go command has just listed it
@@ -60,7 +60,12 @@ func structSpellings(dirs []string) map[string][]spelling {
 			if filepath.Ext(entry.Name()) != ".go" {
 				continue
 			}
-			file, err := parser.ParseFile(fset, filepath.Join(dir, entry.Name()), nil, parser.SkipObjectResolution)
+			name := filepath.Join(dir, entry.Name())
+			text := analysed(name)
+			if text == nil { // it is a test, or for another platform
+				text, _ = os.ReadFile(name)
+			}
+			file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
 			if err != nil {
 				continue // it does not compile now either
 			}

@@ -48,6 +48,9 @@ func listErrors(roots []*packages.Package, cfg Config) error {
 	return summarize("the packages do not load", lines, remedy)
 }
 
+// A SourceError says that the packages have errors that go build would show too.
+type SourceError struct{ error }
+
 // summarize makes one short error of many lines, or returns nil if there are none.
 func summarize(heading string, lines []string, remedy string) error {
 	const shown = 5
@@ -57,7 +60,7 @@ func summarize(heading string, lines []string, remedy string) error {
 	if len(lines) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s:\n\t%s\n%s", heading, strings.Join(lines, "\n\t"), remedy)
+	return SourceError{fmt.Errorf("%s:\n\t%s\n%s", heading, strings.Join(lines, "\n\t"), remedy)}
 }
 
 // sourceErrors returns the syntax and type errors of the first packages that have any.

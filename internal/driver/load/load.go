@@ -39,6 +39,9 @@ type Config struct {
 	Read func(name string, text []byte)
 	// Progress, if not nil, is called from several goroutines as packages are done.
 	Progress func(done, total int)
+
+	// unsaved has the texts that stand in for files. Only a [Watcher] sets it, and never to nil.
+	unsaved map[string][]byte
 }
 
 const metadata = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule | packages.NeedForTest
@@ -48,8 +51,16 @@ var errNeedsCgo = errors.New("needs cgo")
 
 // Packages returns the packages that match the patterns, with syntax and types.
 func Packages(ctx context.Context, cfg Config, patterns ...string) ([]*packages.Package, error) {
+	l, err := loadAll(ctx, cfg, patterns)
+	if err != nil {
+		return nil, err
+	}
+	return l.roots, nil
+}
+
+func loadAll(ctx context.Context, cfg Config, patterns []string) (*loader, error) {
 	patterns = packagePatterns(patterns, cfg.Dir)
-	list := &packages.Config{Context: ctx, Mode: metadata, Dir: cfg.Dir, Env: cfg.Env}
+	list := &packages.Config{Context: ctx, Mode: metadata, Dir: cfg.Dir, Env: cfg.Env, Overlay: cfg.unsaved}
 	if cfg.Tags != "" {
 		list.BuildFlags = []string{"-tags=" + cfg.Tags}
 	}
@@ -75,17 +86,15 @@ func Packages(ctx context.Context, cfg Config, patterns ...string) ([]*packages.
 	}
 
 	sizes := types.SizesFor("gc", env.GOARCH)
-	err = newLoader(ctx, cfg, sizes, files, roots).run()
-	if errors.Is(err, errNeedsCgo) {
+	l := newLoader(ctx, cfg, sizes, files, roots)
+	if err = l.run(); errors.Is(err, errNeedsCgo) {
 		list.Mode |= packages.NeedCompiledGoFiles
 		if roots, err = listRoots(list, cfg, patterns); err == nil {
-			err = newLoader(ctx, cfg, sizes, files, roots).run()
+			l = newLoader(ctx, cfg, sizes, files, roots)
+			err = l.run()
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return roots, nil
+	return l, err
 }
 
 // packagePatterns puts its package in the place of each Go file, since an editor or a commit hook names only the files that changed.
@@ -118,7 +127,7 @@ func listRoots(list *packages.Config, cfg Config, patterns []string) ([]*package
 	if err != nil {
 		return nil, goCommandError(err)
 	}
-	if cfg.Tests && !list.Tests && slices.ContainsFunc(roots, hasMarkedTests) {
+	if cfg.Tests && !list.Tests && slices.ContainsFunc(roots, cfg.hasMarkedTests) {
 		list.Tests = true
 		return listRoots(list, cfg, patterns)
 	}
@@ -128,7 +137,7 @@ func listRoots(list *packages.Config, cfg Config, patterns []string) ([]*package
 		}
 	}
 	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool {
-		return strings.HasSuffix(p.ID, ".test") || p.ForTest != "" && !hasMarkedTests(p)
+		return strings.HasSuffix(p.ID, ".test") || p.ForTest != "" && !cfg.hasMarkedTests(p)
 	})
 	if len(roots) == 0 {
 		return nil, fmt.Errorf("no packages match %s; check the pattern, and any -tags", strings.Join(patterns, " "))
@@ -136,15 +145,23 @@ func listRoots(list *packages.Config, cfg Config, patterns []string) ([]*package
 	return roots, listErrors(roots, cfg)
 }
 
-func hasMarkedTests(p *packages.Package) bool {
+func (cfg Config) hasMarkedTests(p *packages.Package) bool {
 	entries, _ := os.ReadDir(p.Dir) // a directory that cannot be read has been reported by the go command
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		if !strings.HasSuffix(entry.Name(), "_test.go") {
+		name := filepath.Join(p.Dir, entry.Name())
+		if !strings.HasSuffix(name, "_test.go") {
 			return false
 		}
-		data, _ := os.ReadFile(filepath.Join(p.Dir, entry.Name()))
-		return bytes.Contains(data, []byte("toolvet:")) && directiveLine.Match(data) // the pattern alone is slow
+		text, isUnsaved := cfg.unsaved[name]
+		if !isUnsaved {
+			text, _ = os.ReadFile(name)
+		}
+		return hasDirective(text)
 	})
+}
+
+func hasDirective(text []byte) bool {
+	return bytes.Contains(text, []byte("toolvet:")) && directiveLine.Match(text) // the pattern alone is slow
 }
 
 // Relative returns a file's name relative to dir, or as it is if that cannot be done.

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,9 +33,11 @@ type node struct {
 	*packages.Package
 
 	imports, importers []*node
-	whole              bool // it keeps every declaration and body
-	reachesAPI         bool // it imports a framework's API, directly or not
-	reachesFramework   bool // it imports any package whose version the analysis wants
+	// declared has the imports by the paths that the source gives them. Package.Imports keeps only those that are needed.
+	declared         map[string]*node
+	whole            bool // it keeps every declaration and body
+	reachesAPI       bool // it imports a framework's API, directly or not
+	reachesFramework bool // it imports any package whose version the analysis wants
 
 	strict bool // it was read whole, so its errors are real
 	// lacksC says that it, or a package that it needs, uses names from C that were not looked up. See cgo.go.
@@ -44,9 +47,39 @@ type node struct {
 	wanted map[string]bool // the names that its importers use
 	needed map[*node]bool  // the imports that what it keeps refers to
 
+	// sources has, by name, the files of a package that the user can edit.
+	sources map[string]source
+	// outgrown says that it uses a name which was cut from an import in an earlier load. See watch.go.
+	outgrown bool
+
 	read, checked chan struct{}
 	errors        []sourceError
 	broken        bool
+}
+
+// A source is a file as it was parsed.
+type source struct {
+	text []byte
+	file *ast.File
+}
+
+func newNode(p *packages.Package) *node {
+	return &node{Package: p, declared: make(map[string]*node), needed: make(map[*node]bool), read: make(chan struct{}), checked: make(chan struct{})}
+}
+
+// isChecked reports whether an earlier load has finished with the package, which must then stay as it is.
+func (n *node) isChecked() bool {
+	select {
+	case <-n.checked:
+		return true
+	default:
+		return false
+	}
+}
+
+// isEditable reports whether the package is in a directory of the user's, and not in the module cache or the standard library.
+func (n *node) isEditable() bool {
+	return n.Module != nil && cmp.Or(n.Module.Replace, n.Module).Version == ""
 }
 
 type sourceError struct {
@@ -62,12 +95,13 @@ type loader struct {
 	sizes   types.Sizes
 	files   overlay
 	nodes   []*node // imports first
+	roots   []*packages.Package
 	workers chan struct{}
 	done    atomic.Int64
 }
 
 func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, files overlay, roots []*packages.Package) *loader {
-	l := &loader{Config: cfg, ctx: ctx, fset: token.NewFileSet(), sizes: sizes, files: files, workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	l := &loader{Config: cfg, ctx: ctx, fset: token.NewFileSet(), sizes: sizes, files: files, roots: roots, workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	named, modules := make(map[*packages.Package]bool), make(map[string]bool)
 	for _, p := range roots {
 		if named[p] = true; p.Module != nil {
@@ -76,15 +110,19 @@ func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, files overlay
 	}
 	nodes := make(map[*packages.Package]*node)
 	for p := range packages.Postorder(roots) {
-		n := &node{Package: p, needed: make(map[*node]bool), read: make(chan struct{}), checked: make(chan struct{})}
+		n := newNode(p)
 		isFramework := framework.Owner(p.PkgPath) != ""
 		n.reachesAPI, n.reachesFramework = framework.IsAPI(p.PkgPath), isFramework
 		for _, path := range slices.Sorted(maps.Keys(p.Imports)) {
 			dep := nodes[p.Imports[path]]
+			n.declared[path] = dep
 			n.imports, dep.importers = append(n.imports, dep), append(dep.importers, n)
 			n.reachesAPI, n.reachesFramework = n.reachesAPI || dep.reachesAPI, n.reachesFramework || dep.reachesFramework
 		}
 		n.whole = named[p] || p.Module != nil && (p.Module.Version == "" || modules[p.Module.Path]) || n.reachesAPI && !isFramework || framework.Followed(p.PkgPath)
+		if cfg.unsaved != nil && n.whole && n.isEditable() {
+			n.sources = make(map[string]source)
+		}
 		nodes[p], l.nodes = n, append(l.nodes, n)
 	}
 	return l
@@ -93,7 +131,7 @@ func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, files overlay
 // run reads each package once its importers have said what they want of it, and checks it once its imports are checked.
 func (l *loader) run() error {
 	var group errgroup.Group
-	for _, n := range l.nodes {
+	for _, n := range slices.DeleteFunc(slices.Clone(l.nodes), (*node).isChecked) {
 		group.Go(func() error {
 			defer close(n.checked)
 			if !n.whole {
@@ -153,7 +191,7 @@ func (l *loader) read(n *node) error {
 	whole, size := n.whole, 0
 	for i, name := range names {
 		var err error
-		if sources[i], err = l.files.read(name); err != nil {
+		if sources[i], err = l.readFile(name); err != nil {
 			return err
 		}
 		if l.Read != nil && n.whole {
@@ -162,7 +200,7 @@ func (l *loader) read(n *node) error {
 		size += len(sources[i])
 		whole = whole || n.Module != nil && framework.Owner(n.PkgPath) == "" && bytes.Contains(sources[i], []byte(directive.Prefix))
 	}
-	whole = whole || n.Module != nil && framework.IsSmallHelper(size, maps.Keys(n.Imports))
+	whole = whole || n.Module != nil && framework.IsSmallHelper(size, maps.Keys(n.declared))
 	for i, name := range names {
 		if l.Forgive != nil && filepath.Base(name) == Generated && n.Module != nil && n.Module.Main && IsGenerated(sources[i]) {
 			continue
@@ -170,13 +208,7 @@ func (l *loader) read(n *node) error {
 		if !whole {
 			sources[i] = dropBodies(sources[i])
 		}
-		file, err := parser.ParseFile(l.fset, name, sources[i], parser.ParseComments|parser.SkipObjectResolution)
-		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-			for _, e := range list {
-				n.errors = append(n.errors, sourceError{e.Pos, e.Msg})
-			}
-		}
-		n.Syntax = append(n.Syntax, file)
+		n.Syntax = append(n.Syntax, l.parse(n, name, sources[i]))
 	}
 	if !whole {
 		n.Syntax = shake(n.Syntax, n.wanted)
@@ -187,6 +219,31 @@ func (l *loader) read(n *node) error {
 		return errNeedsCgo
 	}
 	return nil
+}
+
+// readFile returns a file's text, which the caller may change.
+func (l *loader) readFile(name string) ([]byte, error) {
+	if text, isUnsaved := l.unsaved[name]; isUnsaved {
+		return slices.Clone(text), nil
+	}
+	return l.files.read(name)
+}
+
+// parse returns the syntax of one of a package's files, which an earlier load may have left.
+func (l *loader) parse(n *node, name string, text []byte) *ast.File {
+	if earlier := n.sources[name]; earlier.file != nil && bytes.Equal(earlier.text, text) {
+		return earlier.file
+	}
+	file, err := parser.ParseFile(l.fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		for _, e := range list {
+			n.errors = append(n.errors, sourceError{e.Pos, e.Msg})
+		}
+	}
+	if n.sources != nil {
+		n.sources[name] = source{text, file}
+	}
+	return file
 }
 
 func newInfo(bodies bool) *types.Info {
@@ -219,8 +276,8 @@ func (n *node) passOn() {
 		for _, spec := range file.Imports {
 			path := strings.Trim(spec.Path.Value, "\"`")
 			n.lacksC = n.lacksC || path == "C" && (n.strict || used["C"] != nil) && n.CompiledGoFiles == nil
-			if i := slices.IndexFunc(n.imports, func(dep *node) bool { return dep.Package == n.Imports[path] }); i >= 0 {
-				n.want(n.imports[i], spec, used)
+			if dep := n.declared[path]; dep != nil {
+				n.want(dep, spec, used)
 			}
 		}
 	}
@@ -242,6 +299,10 @@ func (n *node) want(dep *node, spec *ast.ImportSpec, used map[string][]string) {
 	if names == nil || dep.whole {
 		return
 	}
+	if dep.isChecked() {
+		n.outgrown = n.outgrown || slices.ContainsFunc(names, dep.wasCut)
+		return
+	}
 	dep.mu.Lock()
 	defer dep.mu.Unlock()
 	if dep.wanted == nil {
@@ -252,9 +313,13 @@ func (n *node) want(dep *node, spec *ast.ImportSpec, used map[string][]string) {
 	}
 }
 
+// wasCut reports whether a package that has been checked may have a name that was not kept.
+func (n *node) wasCut(name string) bool {
+	return !n.strict && !n.wanted[name] && !n.wanted[everything] && n.Types.Scope().Lookup(name) == nil
+}
+
 // check type-checks what was read of a package, and leaves it as a driver expects it.
 func (l *loader) check(n *node) {
-	declared := n.Imports
 	n.Fset, n.TypesSizes, n.Imports = l.fset, l.sizes, make(map[string]*packages.Package)
 	var imports []*types.Package
 	for _, dep := range n.imports {
@@ -274,7 +339,7 @@ func (l *loader) check(n *node) {
 	config := types.Config{
 		Sizes: l.sizes, FakeImportC: n.CompiledGoFiles == nil,
 		Importer: importerFunc(func(path string) (*types.Package, error) {
-			dep := declared[path]
+			dep := n.declared[path]
 			switch {
 			case dep == nil:
 				return nil, fmt.Errorf("the go command does not list %s as an import", path)

@@ -21,7 +21,7 @@ func SkippedModules(dir string, patterns, named []string) (skipped []string) {
 		_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
 			switch base := filepath.Base(name); {
 			case err != nil: // the go command cannot read it either
-			case entry.IsDir() && name != top && (base[0] == '.' || base[0] == '_' || slices.Contains([]string{"testdata", "vendor", "node_modules"}, base)):
+			case entry.IsDir() && name != top && holdsNoPackages(base):
 				return fs.SkipDir
 			case base == "go.mod":
 				modules = append(modules, filepath.Dir(name))
@@ -45,4 +45,9 @@ func hasPackage(module string, modules, dirs []string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool {
 		return holds(module, dir) && !slices.ContainsFunc(modules, func(inner string) bool { return len(inner) > len(module) && holds(inner, dir) })
 	})
+}
+
+// holdsNoPackages reports whether ./... passes over a directory, or would find nothing of the user's there.
+func holdsNoPackages(base string) bool {
+	return base[0] == '.' || base[0] == '_' || slices.Contains([]string{"testdata", "vendor", "node_modules"}, base)
 }

@@ -15,9 +15,6 @@ import (
 // Prefix starts every directive.
 const Prefix = "//toolvet:"
 
-// Names lists the directives.
-var Names = []string{"tool", "agent", "graph", "prompt", "resource", "edge", "meta", "param", "enum", "schema", "union", "options", "register", "ignore"}
-
 // A Directive is one comment line of the form //toolvet:name arguments.
 type Directive struct {
 	Name    string

@@ -25,6 +25,8 @@ type Options struct {
 	OutputSchemas, InputExamples, DeferLoading bool
 	Indent                                     int
 	Card                                       Card
+	// IndexOnly, for markdown, writes only the table of tools.
+	IndexOnly bool
 }
 
 // An Output is a document in some format.
@@ -84,6 +86,8 @@ func (opts Options) Check() error {
 		return errors.New("-input-examples goes with the format anthropic")
 	case opts.DeferLoading && opts.Format != "anthropic" && opts.Format != "openai-responses":
 		return errors.New("-defer-loading goes with the formats anthropic and openai-responses")
+	case opts.IndexOnly && opts.Format != "markdown":
+		return errors.New("-into goes with the format markdown")
 	case opts.Indent < 0 || opts.Indent > 16:
 		return fmt.Errorf("-indent is %d; use 0 to 16", opts.Indent)
 	}

@@ -26,9 +26,19 @@ type page struct{ strings.Builder }
 func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
 // markdown writes a reference page.
-func markdown(doc *manifest.Document, _ Options, out *Output) error {
+func markdown(doc *manifest.Document, opts Options, out *Output) error {
 	var p page
+	if opts.IndexOnly {
+		p.index(doc)
+		out.warnOfUnnamed(doc, kinds.Kind.IsCallable)
+		out.Data = []byte(p.String())
+		return nil
+	}
 	p.line("# Reference")
+	if len(doc.Tools) > 0 {
+		p.line("")
+		p.index(doc)
+	}
 	for _, section := range kinds.Sections {
 		if len(section.Sorted(doc)) > 0 {
 			p.line("\n## %s", section.Heading)

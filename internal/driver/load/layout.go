@@ -1,0 +1,87 @@
+package load
+
+import (
+	"fmt"
+	"go/build/constraint"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// This file tells whether the go command would list the same packages as before, without asking it.
+
+// A layout has, by file, all that can bear on the list: the header of a Go file, and the size and time of any other, which may be go.mod or be embedded.
+type layout map[string]string
+
+// stamps keeps the header of each Go file, for as long as the file has the same size and time.
+type stamps map[string]struct{ stamp, header string }
+
+func (s stamps) survey(dirs []string, unsaved map[string][]byte) layout {
+	found := make(layout)
+	for _, top := range dirs {
+		_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil: // the go command cannot read it either
+			case entry.IsDir() && name != top && holdsNoPackages(entry.Name()):
+				return fs.SkipDir
+			case !entry.IsDir() && !isEditorsOwn(entry.Name()):
+				found[name] = s.describe(name)
+			}
+			return nil //nolint:nilerr // What cannot be read is passed over.
+		})
+	}
+	for dir := dirs[0]; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		found[filepath.Join(dir, "go.work")] = stampOf(filepath.Join(dir, "go.work"))
+	}
+	for name, text := range unsaved {
+		found[name] = headerOf(name, text)
+	}
+	return found
+}
+
+// isEditorsOwn reports whether a file is hidden or a backup, as those are that editors write while one types.
+func isEditorsOwn(base string) bool {
+	return base[0] == '.' || base[0] == '#' || strings.HasSuffix(base, "~")
+}
+
+func stampOf(name string) string {
+	info, err := os.Stat(name)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}
+
+func (s stamps) describe(name string) string {
+	stamp := stampOf(name)
+	if filepath.Ext(name) != ".go" {
+		return stamp
+	}
+	known := s[name]
+	if known.stamp != stamp {
+		text, _ := os.ReadFile(name) // an empty text has a header that no Go file has
+		known.stamp, known.header = stamp, headerOf(name, text)
+		s[name] = known
+	}
+	return known.header
+}
+
+// headerOf returns a Go file's package, build constraint and imports, and whether it makes its package's tests count.
+func headerOf(name string, text []byte) string {
+	file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly|parser.ParseComments|parser.SkipObjectResolution)
+	parts := []string{file.Name.Name, fmt.Sprint(err == nil, strings.HasSuffix(name, "_test.go") && hasDirective(text))}
+	for _, spec := range file.Imports {
+		parts = append(parts, spec.Path.Value)
+	}
+	for _, group := range file.Comments {
+		for _, c := range group.List {
+			if constraint.IsGoBuild(c.Text) || constraint.IsPlusBuild(c.Text) {
+				parts = append(parts, c.Text)
+			}
+		}
+	}
+	return strings.Join(parts, "\n")
+}

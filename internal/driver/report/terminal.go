@@ -1,0 +1,56 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/display"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/load"
+)
+
+// colours has the terminal's code for each level.
+var colours = map[finding.Level]string{finding.Error: "1;31", finding.Warning: "1;33", finding.Note: "1;36"}
+
+// Terminal writes each finding with its level and its line of source, with file names relative to dir.
+func Terminal(w io.Writer, findings []driver.Finding, dir string, inColour bool) error {
+	paint := func(code, text string) string {
+		if !inColour {
+			return text
+		}
+		return "\x1b[" + code + "m" + text + "\x1b[0m"
+	}
+	out, files := bufio.NewWriter(w), make(sources)
+	for i, f := range findings {
+		place := f.Position
+		place.Filename = display.Printable(load.Relative(place.Filename, dir))
+		fmt.Fprintf(out, "%s %s %s %s\n", paint("1", place.String()+":"), paint(colours[f.Level], f.Level.String()+":"), f.Message, paint("2", "("+f.Check+")"))
+		isLastHere := i == len(findings)-1 || findings[i+1].Position != f.Position
+		if line := files.line(f.Position); line != nil && isLastHere {
+			before, rest := excerpt(line, f.Position.Column-1)
+			fmt.Fprintf(out, "    %s%s\n    %*s%s\n", before, rest, utf8.RuneCountInString(before), "", paint(colours[f.Level], "^"))
+		}
+	}
+	return out.Flush()
+}
+
+// excerpt returns the parts of a line before and from an offset, safe to show, and short enough for most terminals.
+func excerpt(line []byte, offset int) (before, rest string) {
+	const widthBefore, widthAfter = 40, 70
+	show := func(text []byte) []rune {
+		return []rune(display.Printable(strings.NewReplacer("\t", " ", "\r", "", "\ufeff", "").Replace(string(text))))
+	}
+	head, tail := show(bytes.TrimLeft(line[:offset], " \t")), show(line[offset:])
+	if len(head) > widthBefore {
+		head = append([]rune("..."), head[len(head)-widthBefore:]...)
+	}
+	if len(tail) > widthAfter {
+		tail = append(tail[:widthAfter], []rune("...")...)
+	}
+	return string(head), string(tail)
+}

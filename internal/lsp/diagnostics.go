@@ -1,0 +1,121 @@
+package lsp
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/fault"
+)
+
+// This file runs the analysis after each change, and publishes its findings.
+
+// pause lets a burst of keys count as one change.
+const pause = 30 * time.Millisecond
+
+// settled is sent, with the count of changes, when none is left to analyse. Editors pass over a method that starts with $/ and that they do not know.
+const settled = "$/toolvet/settled"
+
+func (s *server) analyzeChanges(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.changed:
+			time.Sleep(pause)
+			if len(s.changed) == 0 {
+				s.analyze(ctx)
+			}
+		}
+	}
+}
+
+func (s *server) analyze(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s.mu.Lock()
+	s.cancel = cancel
+	open, modules := maps.Clone(s.open), slices.Clone(s.modules)
+	s.mu.Unlock()
+
+	unsaved := make(map[string][]byte)
+	for name, t := range open {
+		if saved, err := os.ReadFile(name); err != nil || !bytes.Equal(saved, t) {
+			unsaved[name] = t
+		}
+	}
+	for _, m := range modules {
+		var err error
+		show := func(v *view) { s.show(ctx, m, v) }
+		if caught := fault.Catch("the analysis", func() { err = m.analyze(ctx, unsaved, m.view, show) }); caught != nil {
+			err = caught
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		s.complain(m, err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if ctx.Err() == nil && len(s.changed) == 0 {
+		s.notify(settled, map[string]int{"changes": s.changes})
+	}
+}
+
+// complain tells the user of an error once. One that gopls shows too goes only to the log.
+func (s *server) complain(m *module, err error) {
+	switch {
+	case err == nil:
+		m.complaint = ""
+	case err.Error() == m.complaint:
+	case isNoise(err):
+		m.complaint = err.Error()
+		s.notify("window/logMessage", message{severityInformation, m.complaint})
+	default:
+		m.complaint = err.Error()
+		s.notify("window/showMessage", message{severityError, "toolvet: " + m.complaint})
+	}
+}
+
+// show makes a view that of its module, and publishes the files whose findings differ. A view that is out of date is dropped.
+func (s *server) show(ctx context.Context, m *module, v *view) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if ctx.Err() != nil {
+		return
+	}
+	m.view = v
+	current := make(map[string][]diagnostic)
+	for name := range s.published {
+		current[name] = []diagnostic{}
+	}
+	for _, m := range s.modules {
+		for _, f := range m.view.findings {
+			if d, name := m.view.diagnostic(f), f.Position.Filename; !slices.Contains(current[name], d) {
+				current[name] = append(current[name], d)
+			}
+		}
+	}
+	for name, list := range current {
+		if !slices.Equal(list, s.published[name]) {
+			s.notify("textDocument/publishDiagnostics", publication{uriOf(name), list})
+		}
+	}
+	s.published = current
+}
+
+var severities = map[finding.Level]int{finding.Error: severityError, finding.Warning: severityWarning, finding.Note: severityInformation}
+
+func (v *view) diagnostic(f driver.Finding) diagnostic {
+	t := text(v.texts[f.Position.Filename])
+	where := t.tokenAt(t.offsetAt(f.Position.Line, f.Position.Column))
+	if t == nil { // a //line directive has named a file that is not Go
+		where = span{position{Line: f.Position.Line - 1}, position{Line: f.Position.Line}}
+	}
+	return diagnostic{Range: where, Severity: severities[f.Level], Code: f.Check, Source: "toolvet", Message: f.Message}
+}

@@ -1,0 +1,144 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/baseline"
+	"github.com/toolvet/toolvet/internal/driver/budget"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/driver/fix"
+	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/driver/settings"
+)
+
+// A module is one Go module that the user works in.
+type module struct {
+	dir string
+	// view is guarded by the server's lock. The rest belongs to the goroutine that analyses.
+	view *view
+
+	watcher   *load.Watcher
+	checker   *driver.Incremental
+	settings  settings.Settings
+	baseline  []baseline.Entry
+	complaint string // the last error that the user was told of
+}
+
+func newModule(dir, tags string) *module {
+	return &module{dir: dir, view: new(view), watcher: load.NewWatcher(load.Config{Dir: dir, Tags: tags, Tests: true})}
+}
+
+// isDependency reports whether a module is in the module cache or in Go itself, where a jump to a definition may lead.
+func isDependency(dir string) bool {
+	data, _ := os.ReadFile(filepath.Join(dir, "go.mod")) // one that cannot be read is reported when it is loaded
+	return strings.Contains(filepath.Base(dir), "@v") || slices.Contains([]string{"std", "cmd"}, modfile.ModulePath(data))
+}
+
+// readSettings reads the settings and the baseline again, which is cheaper than to watch them.
+func (m *module) readSettings() error {
+	s, err := settings.Read(m.dir)
+	if err != nil {
+		return err
+	}
+	if m.baseline = nil; s.Baseline != "" {
+		if m.baseline, err = baseline.Read(s.Baseline); err != nil {
+			return err
+		}
+	}
+	if m.checker == nil || !reflect.DeepEqual(s, m.settings) {
+		m.settings, m.checker = s, new(driver.Incremental)
+		m.checker.Checks, err = s.Checks()
+	}
+	return err
+}
+
+// analyze shows each view of the module as it comes. The last view stays for as long as the module does not load.
+func (m *module) analyze(ctx context.Context, unsaved map[string][]byte, last *view, show func(*view)) error {
+	if settings.ModuleRoot(m.dir) != m.dir { // it has been deleted
+		show(new(view))
+		return nil
+	}
+	if err := m.readSettings(); err != nil {
+		return err
+	}
+	snapshot, err := m.watcher.Load(ctx, unsaved)
+	if err != nil {
+		return err
+	}
+	if preview, err := m.checker.Preview(ctx, snapshot); err == nil && preview != nil {
+		show(last.with(m.unrecorded(preview.Findings), snapshot.Texts))
+	}
+	result, err := m.checker.Check(ctx, snapshot)
+	if result == nil {
+		return err
+	}
+	found := m.unrecorded(append(result.Findings, budget.Findings(result, m.settings.Budget)...))
+	show(newView(result, found, snapshot.Texts))
+	return err // a fault of toolvet's own leaves the other findings good
+}
+
+func (m *module) unrecorded(findings []driver.Finding) []driver.Finding {
+	if m.baseline == nil {
+		return findings
+	}
+	fresh, _ := baseline.Subtract(findings, m.baseline, baseline.Dir(m.settings.Baseline))
+	return fresh
+}
+
+// isNoise reports whether an error is one that gopls shows, or that only says that the user has typed on.
+func isNoise(err error) bool {
+	_, isSourceError := errors.AsType[load.SourceError](err)
+	return isSourceError || errors.Is(err, context.Canceled)
+}
+
+// A view is what is known of a module at one time. It never changes, and holds no position that needs a file set.
+type view struct {
+	texts    map[string][]byte // as they were analysed
+	findings []driver.Finding
+	index    *index
+	// fixable returns the findings, with only the fixes that are safe. It parses the module, so it waits until it is asked.
+	fixable func() []driver.Finding
+}
+
+func newView(result *driver.Result, findings []driver.Finding, texts map[string][]byte) *view {
+	dirs := result.NamedDirs()
+	return &view{texts: texts, findings: findings, index: newIndex(result, texts), fixable: sync.OnceValue(func() []driver.Finding {
+		safe := slices.Clone(findings)
+		fix.Withhold(safe, dirs, func(name string) []byte { return texts[name] })
+		return safe
+	})}
+}
+
+// with returns the view for later texts, with those findings of a preview that are new.
+// The old ones stay until the whole check, since a preview cannot tell that one is gone.
+func (v *view) with(previewed []driver.Finding, texts map[string][]byte) *view {
+	next := &view{texts: texts, index: v.index}
+	for _, f := range v.findings {
+		old, current := text(v.texts[f.Position.Filename]), text(texts[f.Position.Filename])
+		if offset, isKept := old.carry(old.offsetAt(f.Position.Line, f.Position.Column), current); isKept {
+			start, _ := current.lineAround(offset)
+			f.Position.Line, f.Position.Column = current.position(offset).Line+1, offset-start+1
+			next.findings = append(next.findings, f)
+		}
+	}
+	for _, f := range previewed {
+		isKnown := slices.ContainsFunc(next.findings, func(old driver.Finding) bool {
+			return old.Check == f.Check && old.Position.Filename == f.Position.Filename && old.Position.Line == f.Position.Line
+		})
+		// These checks report what is absent, and a preview lacks much.
+		if !isKnown && !slices.Contains([]string{checklist.Marker, "graph", "unresolved", "unregistered"}, f.Check) {
+			next.findings = append(next.findings, f)
+		}
+	}
+	return next
+}
