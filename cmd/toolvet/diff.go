@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,12 @@ func (c *cli) diff(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.dirFlag(flags)
 	asJSON := flags.Bool("json", false, "write the changes as JSON")
 	asMarkdown := flags.Bool("markdown", false, "write a report for a pull request")
-	allow := flags.String("allow", "", "accept the changes that `file` lists, one to a line as diff prints them")
+	allow := flags.String("allow", "", "accept the changes that `file` lists, one to a line as diff prints them; * stands for any text")
+	var only []string
+	flags.Func("only", "compare only the entries with these comma-separated `names`", func(names string) error {
+		only = append(only, nameList(names)...)
+		return nil
+	})
 	return func(ctx context.Context, args []string) error {
 		switch {
 		case len(args) != 2:
@@ -37,10 +43,13 @@ func (c *cli) diff(flags *flag.FlagSet) func(context.Context, []string) error {
 			if after, err = c.readDocument(args[1]); err != nil {
 				return nil, err
 			}
+			if err := keepOnly(only, before, after); err != nil {
+				return nil, err
+			}
 			return diff.Compare(before, after), nil
 		})
 		if err == nil && *allow != "" {
-			err = c.allowChanges(changes, *allow)
+			err = c.allowChanges(changes, *allow, only != nil)
 		}
 		switch {
 		case err != nil:
@@ -69,8 +78,8 @@ func (c *cli) printChanges(changes []diff.Change) error {
 	return out.Flush()
 }
 
-// allowChanges marks the changes that a file lists, and says which of its lines list none.
-func (c *cli) allowChanges(changes []diff.Change, name string) error {
+// allowChanges marks the changes that a file lists, and says which of its lines list none, unless only some entries were compared.
+func (c *cli) allowChanges(changes []diff.Change, name string, isPartial bool) error {
 	lines, err := baseline.ReadLines(c.path(name))
 	if err != nil {
 		return err
@@ -82,7 +91,15 @@ func (c *cli) allowChanges(changes []diff.Change, name string) error {
 	}
 	for _, line := range lines {
 		matches := indexes[strings.TrimPrefix(line.Text, "allowed: ")]
-		if matches == nil {
+		if matches == nil && strings.Contains(line.Text, "*") {
+			pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimPrefix(line.Text, "allowed: "), "")), `\*`, ".*") + "$")
+			for text, own := range indexes {
+				if pattern.MatchString(text) {
+					matches = append(matches, own...)
+				}
+			}
+		}
+		if matches == nil && !isPartial {
 			c.note("%s:%d: there is no such change; remove the line", name, line.Number)
 		}
 		for _, i := range matches {

@@ -18,6 +18,7 @@ import (
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/output/format"
+	"github.com/toolvet/toolvet/internal/output/typed"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -37,6 +38,8 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 	flags.BoolVar(&opts.OutputSchemas, "output-schemas", false, "for openai-responses and gemini: add each tool's output schema")
 	flags.BoolVar(&opts.InputExamples, "input-examples", false, "for anthropic: add each tool's examples")
 	flags.BoolVar(&opts.DeferLoading, "defer-loading", false, "for anthropic and openai-responses: pass on which tools are loaded only when searched for")
+	var code typed.Options
+	flags.StringVar(&code.Package, "package", "", "for go: the package's `name`; tools by default")
 	subset := subsetFlags(flags)
 	flags.IntVar(&opts.Indent, "indent", 2, "`spaces` a level, or 0 for one line")
 	flags.StringVar(&opts.Card.URL, "url", "", "for a2a: the agent's `URL`; for -from-mcp: the server's")
@@ -55,8 +58,11 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		if *verify && *output+*into == "" {
 			return errors.New("-check compares with a file; name it with -o")
 		}
-		if isSource(c.path(*output)) {
-			return fmt.Errorf("-o names %s, which is part of a Go program; name another file, such as tools.json", *output)
+		if code.Package != "" && opts.Format != "go" {
+			return errors.New("-package goes with the format go")
+		}
+		if err := c.checkOutput(*output, opts.Format == "go", *verify); err != nil {
+			return err
 		}
 		var doc *manifest.Document
 		switch c.server.URL = opts.Card.URL; {
@@ -67,7 +73,11 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		case *fromVet: // without -from-mcp, -- only ends the flags
 			doc, err = c.document(untilInterrupt(ctx, func() (*driver.Result, error) { return c.readVet(append(args, c.server.Command...)) }))
 		default:
-			doc, err = c.document(c.analyze(ctx, checks, append(args, c.server.Command...)))
+			var result *driver.Result
+			if result, err = c.analyze(ctx, checks, append(args, c.server.Command...)); err == nil {
+				code.GoName = goNames(result)
+				doc, err = c.merge(result)
+			}
 		}
 		if err == nil {
 			err = subset.apply(doc)
@@ -75,6 +85,7 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		if err != nil {
 			return err
 		}
+		opts.WriteCode = code.Write
 		out, err := format.Write(doc, opts)
 		if err != nil {
 			return err
@@ -91,11 +102,27 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		case *verify:
 			return c.compareFile(*output, out.Data)
 		case *output != "" && *output != "-":
+			if opts.Format == "go" { // its package is new too
+				_ = os.MkdirAll(filepath.Dir(c.path(*output)), 0o777) // the write says so if this fails
+			}
 			return atomicfile.Write(c.path(*output), out.Data)
 		}
 		_, err = c.stdout.Write(out.Data)
 		return err
 	}
+}
+
+// checkOutput fails if to write a file could destroy source. Go code goes only into a new file, since its team then owns it.
+func (c *cli) checkOutput(name string, isGo, onlyCompare bool) error {
+	_, err := os.Lstat(c.path(name))
+	switch {
+	case !isSource(c.path(name)):
+	case !isGo || filepath.Ext(name) != ".go":
+		return fmt.Errorf("-o names %s, which is part of a Go program; name another file, such as tools.json", name)
+	case err == nil && !onlyCompare:
+		return fmt.Errorf("%s exists, and may have been edited; remove it first, or name another file", name)
+	}
+	return nil
 }
 
 // writeInto puts a table between the markers of a page, or only compares it with what is there.

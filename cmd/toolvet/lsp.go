@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"os"
-	"runtime/debug"
 
 	"github.com/toolvet/toolvet/internal/lsp"
 )
@@ -16,9 +14,6 @@ func (c *cli) lsp(flags *flag.FlagSet) func(context.Context, []string) error {
 	return func(ctx context.Context, args []string) error {
 		if len(args) > 0 {
 			return errors.New("lsp takes no arguments; the editor names the files")
-		}
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(100) // unlike a run of check, an editor's lasts, and makes garbage
 		}
 		return lsp.Serve(ctx, c.stdin, c.stdout, lsp.Options{Tags: c.config.Tags, Version: buildVersion()})
 	}

@@ -16,7 +16,9 @@ import (
 )
 
 func main() {
-	tuneCollector()
+	if isOneRun := len(os.Args) < 2 || os.Args[1] != "lsp"; isOneRun {
+		tuneCollector()
+	}
 	if calledByVet(os.Args[1:]) {
 		runAsVetTool()
 	}

@@ -91,3 +91,33 @@ func (s *subset) keepAgent(doc *manifest.Document) error {
 var listedName = regexp.MustCompile(`(\{[^{}]*\}|[^, ])+`)
 
 func nameList(text string) []string { return listedName.FindAllString(text, -1) }
+
+// keepOnly removes from two documents the entries that are not named, if any are. Each name must be in one of them.
+func keepOnly(names []string, before, after *manifest.Document) error {
+	if names == nil {
+		return nil
+	}
+	both := slices.Concat(kinds.All(before), kinds.All(after))
+	isNamed := func(e *manifest.Entry, name string) bool {
+		return answersTo(e, name) || slices.Contains(e.Aliases, name)
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(both, func(e *manifest.Entry) bool { return isNamed(e, name) }) {
+			return noSuchEntry(after, name)
+		}
+	}
+	for _, e := range kinds.All(after) { // a renamed entry is compared with its old self
+		if slices.Contains(names, e.Name) {
+			names = slices.Concat(names, e.Aliases)
+		}
+	}
+	for _, doc := range []*manifest.Document{before, after} {
+		doc.Unresolved = nil
+		for _, section := range kinds.Sections {
+			maps.DeleteFunc(*section.In(doc), func(_ string, e *manifest.Entry) bool {
+				return !slices.ContainsFunc(names, func(name string) bool { return isNamed(e, name) })
+			})
+		}
+	}
+	return nil
+}

@@ -25,6 +25,9 @@ var (
 	readKey = flag.String("key", "owner", "for -lsp: the `argument` whose first read in the file is misspelled, differently at each edit")
 )
 
+// editsToPause is how often the whole check may finish. In between, the next edit cancels it.
+const editsToPause = 20
+
 // measureServer times each edit until its finding comes, and until the whole module is checked.
 func measureServer(dir, toolvet, idle string) error {
 	dir, err := filepath.Abs(dir)
@@ -55,8 +58,10 @@ func measureServer(dir, toolvet, idle string) error {
 		}
 		err = errors.Join(client.Edit(name, strings.Replace(string(source), read, ", "+slip+")", 1)), client.Await(isFound))
 		first = append(first, time.Since(start).Seconds())
-		err = errors.Join(err, client.Settle())
-		whole, megabytes = append(whole, time.Since(start).Seconds()), append(megabytes, resident(client.Cmd.Process.Pid))
+		if isPause := i%editsToPause == 0 || i == *runs-1; isPause {
+			err = errors.Join(err, client.Settle())
+			whole, megabytes = append(whole, time.Since(start).Seconds()), append(megabytes, resident(client.Cmd.Process.Pid))
+		}
 	}
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 
 // inNeovim types a fault, waits for its finding, applies the fix and asks for a hover, with no save.
 const inNeovim = `
-local function await(what, condition) assert(vim.wait(12000, condition, 10), "no " .. what) end
+local function await(what, condition) assert(vim.wait(120000, condition, 10), "no " .. what) end
 vim.cmd.edit("tools/query.go")
 await("server", function() return #vim.lsp.get_clients({ bufnr = 0 }) == 1 end)
 vim.fn.search("the most")

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -120,14 +121,15 @@ func newView(result *driver.Result, findings []driver.Finding, texts map[string]
 }
 
 // with returns the view for later texts, with those findings of a preview that are new.
-// The old ones stay until the whole check, since a preview cannot tell that one is gone.
+// Old ones on lines that have not changed stay until the whole check, since a preview cannot tell that one is gone.
 func (v *view) with(previewed []driver.Finding, texts map[string][]byte) *view {
 	next := &view{texts: texts, index: v.index}
 	for _, f := range v.findings {
 		old, current := text(v.texts[f.Position.Filename]), text(texts[f.Position.Filename])
-		if offset, isKept := old.carry(old.offsetAt(f.Position.Line, f.Position.Column), current); isKept {
-			start, _ := current.lineAround(offset)
-			f.Position.Line, f.Position.Column = current.position(offset).Line+1, offset-start+1
+		offset, _ := old.carry(old.offsetAt(f.Position.Line, f.Position.Column), current)
+		oldStart, oldEnd := old.lineAround(old.offsetAt(f.Position.Line, 1))
+		if start, end := current.lineAround(offset); bytes.Equal(old[oldStart:oldEnd], current[start:end]) {
+			f.Position.Line = current.position(offset).Line + 1
 			next.findings = append(next.findings, f)
 		}
 	}

@@ -70,6 +70,12 @@ func (s *scanner) coverage(pos token.Pos, file *ast.File, group *ast.CommentGrou
 	lines := s.pass.Fset.File(pos)
 	line := func(pos token.Pos) int { return lines.PositionFor(pos, false).Line }
 	start, end = group.Pos(), group.End()
+	below := line(group.End()) + 1
+	for _, c := range group.List { // the group also has any block comment that starts the line of code
+		if strings.HasPrefix(c.Text, "//") {
+			below = line(c.End()) + 1
+		}
+	}
 	for n := range ast.Preorder(file) {
 		switch n.(type) {
 		case *ast.Comment, *ast.CommentGroup, *ast.File:
@@ -80,7 +86,7 @@ func (s *scanner) coverage(pos token.Pos, file *ast.File, group *ast.CommentGrou
 				return lines.LineStart(line(pos)), max(n.End(), pos)
 			}
 			start = lines.LineStart(line(pos))
-		} else if n.Pos().IsValid() && line(n.Pos()) == line(group.End())+1 && start == group.Pos() {
+		} else if n.Pos().IsValid() && line(n.Pos()) == below && start == group.Pos() {
 			end = max(end, n.End())
 		}
 	}

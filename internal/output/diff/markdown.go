@@ -48,8 +48,13 @@ func writeSection(b *strings.Builder, heading string, changes []Change) {
 	if len(changes) > 0 {
 		fmt.Fprintf(b, "\n### %s\n\n", heading)
 	}
-	for _, c := range changes[:min(len(changes), maxItems)] {
+	groups := recurrences(changes)
+	for _, group := range groups[:min(len(groups), maxItems)] {
+		c := group[0]
 		subject := c.Kind + " **" + text(c.Name) + "**"
+		if len(group) > 1 {
+			subject = fmt.Sprintf("**%d %ss** (%s)", len(group), c.Kind, namesIn(group))
+		}
 		if c.Path != "" {
 			subject += ": " + text(c.Path)
 		}
@@ -64,9 +69,38 @@ func writeSection(b *strings.Builder, heading string, changes []Change) {
 		}
 		fmt.Fprintf(b, "- %s\n  - before: %s\n  - after: %s\n", subject, text(excerpt(before, same)), text(excerpt(after, same)))
 	}
-	if len(changes) > maxItems {
-		fmt.Fprintf(b, "- and %d more, which `toolvet diff` lists\n", len(changes)-maxItems)
+	if len(groups) > maxItems {
+		fmt.Fprintf(b, "- and %d more, which `toolvet diff` lists\n", len(slices.Concat(groups[maxItems:]...)))
 	}
+}
+
+// recurrences groups the changes that differ only in the entry's name, if there are many. Any other is a group of its own.
+func recurrences(changes []Change) (groups [][]Change) {
+	const many = 3
+	unnamed := func(c Change) Change {
+		c.Name = ""
+		return c
+	}
+	alike := make(map[Change][]Change)
+	for _, c := range changes {
+		alike[unnamed(c)] = append(alike[unnamed(c)], c)
+	}
+	for _, c := range changes {
+		if group := alike[unnamed(c)]; len(group) < many {
+			groups = append(groups, []Change{c})
+		} else if group[0] == c {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+func namesIn(group []Change) string {
+	var names []string
+	for _, c := range group {
+		names = append(names, c.Name)
+	}
+	return text(excerpt([]rune(strings.Join(names, ", ")), 0))
 }
 
 // text also keeps a name after @ from notifying anyone.

@@ -59,6 +59,8 @@ func (c *comparison) otherProperties(old, current *jsontree.Value, path string) 
 	switch before, after := old.Get("additionalProperties"), current.Get("additionalProperties"); {
 	case before.IsFalse() && !after.IsFalse():
 		c.add(Compatible, path, "now allows other properties") // as an added property is
+	case after.IsFalse() && !before.IsFalse() && !isMap(old) && (len(old.Get("properties").Pairs()) > 0 || before == nil && path == "input"):
+		c.add(Compatible, path, "now refuses other properties") // callers send only those that are declared
 	case after.IsFalse() && !before.IsFalse():
 		c.narrowed(path, "now refuses other properties")
 	default:

@@ -61,7 +61,7 @@ func agentCard(doc *manifest.Document, opts Options, out *Output) (err error) {
 		}
 	}
 	if first == nil {
-		out.refuse("an agent card needs at least one skill, and there is no agent, tool or graph")
+		out.Refuse("an agent card needs at least one skill, and there is no agent, tool or graph")
 		return nil
 	}
 	name, description := path.Base(first.Source.Package), strings.Join(slices.DeleteFunc(summaries, func(s string) bool { return s == "" }), " ")

@@ -27,6 +27,8 @@ type Options struct {
 	Card                                       Card
 	// IndexOnly, for markdown, writes only the table of tools.
 	IndexOnly bool
+	// WriteCode writes the formats that are code. The command sets it, so that the registry need not link that.
+	WriteCode func(doc *manifest.Document, format string, out *Output) error
 }
 
 // An Output is a document in some format.
@@ -61,6 +63,8 @@ var formats = []format{
 	{name: "a2a", text: agentCard},
 	{name: "markdown", text: markdown},
 	{name: "mermaid", text: mermaid},
+	{name: "go", text: code},
+	{name: "typescript", text: code},
 }
 
 // Names lists the formats.
@@ -125,11 +129,20 @@ func document(doc *manifest.Document, opts Options, out *Output) (err error) {
 	return err
 }
 
-func (out *Output) warn(format string, args ...any) {
+func code(doc *manifest.Document, opts Options, out *Output) error {
+	if opts.WriteCode == nil {
+		return fmt.Errorf("only toolvet export writes the format %s", opts.Format)
+	}
+	return opts.WriteCode(doc, opts.Format, out)
+}
+
+// Warn adds a warning.
+func (out *Output) Warn(format string, args ...any) {
 	out.Warnings = append(out.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (out *Output) refuse(format string, args ...any) {
+// Refuse adds a refusal.
+func (out *Output) Refuse(format string, args ...any) {
 	out.Refusals = append(out.Refusals, fmt.Sprintf(format, args...))
 }
 
@@ -139,13 +152,13 @@ func (out *Output) adapt(doc *manifest.Document, rules, lenient *provider.Rules)
 	var tools, strictTools []*provider.Tool
 	for _, e := range doc.AllTools() {
 		if slices.Contains(e.Unresolved, "input_schema") && e.InputSchema == nil {
-			out.refuse("tool %q has an input_schema that is not known from source; see toolvet show %[1]s, or leave its package out", e.Name)
+			out.Refuse("tool %q has an input_schema that is not known from source; see toolvet show %[1]s, or leave its package out", e.Name)
 			continue
 		}
 		t := rules.Adapt(e)
 		if lenient != nil {
 			if obstacle := whyNotStrict(t, strictTools, rules); obstacle != "" {
-				out.warn("tool %q is not strict: it %s", e.Name, obstacle)
+				out.Warn("tool %q is not strict: it %s", e.Name, obstacle)
 				t = lenient.Adapt(e)
 			} else {
 				strictTools = append(strictTools, t)
@@ -155,32 +168,32 @@ func (out *Output) adapt(doc *manifest.Document, rules, lenient *provider.Rules)
 		for _, v := range t.Violations {
 			switch v.Severity {
 			case provider.Refused, provider.Invalid:
-				out.refuse("tool %q %s", e.Name, v)
+				out.Refuse("tool %q %s", e.Name, v)
 			case provider.Advisory:
-				out.warn("tool %q %s", e.Name, v)
+				out.Warn("tool %q %s", e.Name, v)
 			}
 		}
 		switch {
 		case t.Strict && slices.Contains(e.Unresolved, "input_schema") && len(out.Refusals) == refusals:
-			out.refuse("tool %q has an input_schema that is not wholly known from source, so %s cannot enforce it; state it with //toolvet:schema", e.Name, rules.Name)
+			out.Refuse("tool %q has an input_schema that is not wholly known from source, so %s cannot enforce it; state it with //toolvet:schema", e.Name, rules.Name)
 		case e.Unresolved != nil:
-			out.warn("tool %q is exported without what is not known from source: %s", e.Name, strings.Join(e.Unresolved, ", "))
+			out.Warn("tool %q is exported without what is not known from source: %s", e.Name, strings.Join(e.Unresolved, ", "))
 		}
 		if e.Variants != nil {
-			out.warn("tool %q is registered %d times; the first is exported", e.Name, len(e.Variants)+1)
+			out.Warn("tool %q is registered %d times; the first is exported", e.Name, len(e.Variants)+1)
 		}
 		tools = append(tools, t)
 	}
 	for _, v := range cmp.Or(lenient, rules).CheckSet(tools) {
 		if v.Severity == provider.Advisory {
-			out.warn("there are %s", v.Text)
+			out.Warn("there are %s", v.Text)
 		} else {
-			out.refuse("there are %s", v.Text)
+			out.Refuse("there are %s", v.Text)
 		}
 	}
-	out.warnOfUnnamed(doc, kinds.Kind.IsCallable)
+	out.WarnOfUnnamed(doc, kinds.Kind.IsCallable)
 	if n := len(doc.Agents) + len(doc.Graphs); n > 0 {
-		out.warn("the format has only tools; agents and graphs (%d) are left out", n)
+		out.Warn("the format has only tools; agents and graphs (%d) are left out", n)
 	}
 	return tools
 }
@@ -199,10 +212,11 @@ func whyNotStrict(t *provider.Tool, others []*provider.Tool, rules *provider.Rul
 	return ""
 }
 
-func (out *Output) warnOfUnnamed(doc *manifest.Document, belongs func(kinds.Kind) bool) {
+// WarnOfUnnamed warns of each registration of some kinds whose name is not known.
+func (out *Output) WarnOfUnnamed(doc *manifest.Document, belongs func(kinds.Kind) bool) {
 	for _, u := range doc.Unresolved {
 		if belongs(kinds.Kind(u.Kind)) {
-			out.warn("a %s in %s.%s is left out: %s", u.Kind, u.Source.Package, u.Source.Function, u.Reason)
+			out.Warn("a %s in %s.%s is left out: %s", u.Kind, u.Source.Package, u.Source.Function, u.Reason)
 		}
 	}
 }

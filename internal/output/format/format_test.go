@@ -20,6 +20,9 @@ func TestTextStaysText(t *testing.T) {
 		Servers:           map[string]*manifest.Entry{hostile: {Name: hostile, Instructions: hostile}},
 	}
 	for _, name := range Names() {
+		if name == "go" || name == "typescript" { // their compilers judge them, in internal/e2e
+			continue
+		}
 		opts := Options{Format: name}
 		if name == "a2a" {
 			opts.Card = Card{URL: "https://example.com", Version: "1"}

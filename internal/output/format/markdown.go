@@ -30,7 +30,7 @@ func markdown(doc *manifest.Document, opts Options, out *Output) error {
 	var p page
 	if opts.IndexOnly {
 		p.index(doc)
-		out.warnOfUnnamed(doc, kinds.Kind.IsCallable)
+		out.WarnOfUnnamed(doc, kinds.Kind.IsCallable)
 		out.Data = []byte(p.String())
 		return nil
 	}

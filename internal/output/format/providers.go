@@ -48,13 +48,13 @@ func mcpList(kind kinds.Kind) func(*manifest.Document, Options, *Output) error {
 		for _, e := range kind.Section().Sorted(doc) {
 			items.Items = append(items.Items, provider.Item(kind, e))
 			if e.Unresolved != nil {
-				out.warn("%s %q is exported without what is not known from source: %s", kind, kinds.Key(e), strings.Join(e.Unresolved, ", "))
+				out.Warn("%s %q is exported without what is not known from source: %s", kind, kinds.Key(e), strings.Join(e.Unresolved, ", "))
 			}
 			if e.Variants != nil {
-				out.warn("%s %q is registered %d times; the first is exported", kind, kinds.Key(e), len(e.Variants)+1)
+				out.Warn("%s %q is registered %d times; the first is exported", kind, kinds.Key(e), len(e.Variants)+1)
 			}
 		}
-		out.warnOfUnnamed(doc, func(other kinds.Kind) bool { return other == kind })
+		out.WarnOfUnnamed(doc, func(other kinds.Kind) bool { return other == kind })
 		out.Data, err = jsontree.Encode(listResult(kind, items), opts.Indent)
 		return err
 	}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/driver"
+)
+
+// goNames returns a function that names the Go types in the schemas of a run's tools, which the document does not. See [typed.Options].
+func goNames(result *driver.Result) func(tool string, isInput bool, path string) string {
+	entries := make(map[string]*entry.Entry)
+	for _, p := range result.Packages {
+		for _, e := range p.Declared.Entries {
+			if e.Kind == kinds.Tool && e.Results() != nil {
+				entries[e.Name] = e
+			}
+		}
+	}
+	return func(tool string, isInput bool, path string) string {
+		e := entries[tool]
+		switch {
+		case e == nil:
+			return ""
+		case isInput:
+			return e.Input.TypeNameAt(path)
+		}
+		return e.Output.TypeNameAt(path)
+	}
+}
