@@ -129,7 +129,10 @@ func TestTranscripts(t *testing.T) {
 			if file, isFile := strings.CutPrefix(fenced.FindStringSubmatch(block)[1], "go "); isFile {
 				if p.dir == "" {
 					p.dir = t.TempDir()
-					requireToolvet(t, p.dir)
+					if requireToolvet(t, p.dir); strings.Contains(block, "mark3labs/mcp-go") { // toolvet itself does not require that
+						write(t, filepath.Join(p.dir, "go.mod"), strings.Replace(read(t, "testdata/suite/go.mod"), "example.com/suite", "example.com/m", 1))
+						write(t, filepath.Join(p.dir, "go.sum"), read(t, "testdata/suite/go.sum"))
+					}
 				}
 				write(t, filepath.Join(p.dir, file), fenced.FindStringSubmatch(block)[2])
 				return block

@@ -259,7 +259,7 @@ func (m *Machine) bind(boxed *Interface, name string) Value {
 	// Until the receiver is reached, v is its address if that is to be had.
 	addressed := t.Kind == ir.Pointer
 	t = t.Deref()
-	for _, field := range method.Path {
+	for i, field := range method.Path {
 		if t = field.Type; addressed {
 			v = m.Address(v, field.Name)
 		} else {
@@ -268,6 +268,12 @@ func (m *Machine) bind(boxed *Interface, name string) Value {
 		if t.Kind == ir.Pointer || t.Kind == ir.Interface {
 			if addressed {
 				v = m.Load(v)
+			}
+			// Go panics only when such a method is called, and its value may be taken long before.
+			if m.Resolve(v) == (Zero{}) && (t.Kind == ir.Interface || !method.ByPointer || i < len(method.Path)-1) {
+				u := m.Unknown("a method of an embedded field that is nil")
+				u.NonZero = true
+				return u
 			}
 			addressed = t.Kind == ir.Pointer
 			t = t.Deref()
