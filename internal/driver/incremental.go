@@ -1,8 +1,11 @@
 package driver
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"go/types"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -20,13 +23,16 @@ import (
 type Incremental struct {
 	Checks []*analysis.Analyzer
 
-	// done has the passes of the last complete run. A run that is cut short adds none, since its passes may have left work half done.
-	done map[passKey]*outcome
+	// done has the work of the last complete run. A run that is cut short adds none, since its passes may have left work half done.
+	done map[*types.Package]*work
 }
 
-type passKey struct {
-	pkg      *types.Package
-	analyzer string
+// A work is what the passes did for one package.
+type work struct {
+	mu       sync.Mutex
+	outcomes map[string]*outcome // by analyzer
+	// read has the files outside the package's imports that bear on it, as they were read.
+	read map[string][]byte
 }
 
 // An outcome is all that one pass gave.
@@ -39,9 +45,20 @@ type outcome struct {
 
 // Check returns what [Run] would for the snapshot.
 func (inc *Incremental) Check(ctx context.Context, s *load.Snapshot) (*Result, error) {
-	result, done, err := inc.run(ctx, s, s.Roots, nil)
+	r := &incrementalRun{ctx: ctx, Snapshot: s, work: make(map[*types.Package]*work)}
+	for p := range packages.Postorder(s.Roots) {
+		isReusable := r.hasSameFiles(inc.done[p.Types])
+		for _, imported := range p.Imports {
+			isReusable = isReusable && r.work[imported.Types].outcomes != nil
+		}
+		r.work[p.Types] = new(work)
+		if isReusable {
+			r.work[p.Types] = inc.done[p.Types].clone()
+		}
+	}
+	result, err := r.check(s.Roots, inc.Checks)
 	if err == nil {
-		inc.done = done
+		inc.done = r.work
 	}
 	return result, err
 }
@@ -55,49 +72,103 @@ func (inc *Incremental) Preview(ctx context.Context, s *load.Snapshot) (*Result,
 	if inc.done == nil || len(roots) != 1 {
 		return nil, nil
 	}
-	result, _, err := inc.run(ctx, s, roots, roots[0].Types)
+	r := &incrementalRun{ctx: ctx, Snapshot: s, work: make(map[*types.Package]*work), narrowed: roots[0].Types}
+	for p := range packages.Postorder(roots) {
+		r.work[p.Types] = cmp.Or(inc.done[p.Types], new(work)).clone()
+	}
+	return r.check(roots, inc.Checks)
+}
+
+func (w *work) clone() *work {
+	return &work{outcomes: maps.Clone(w.outcomes), read: maps.Clone(w.read)}
+}
+
+type incrementalRun struct {
+	*load.Snapshot
+
+	ctx  context.Context // a run lasts for one call
+	work map[*types.Package]*work
+	// narrowed is the package, if any, of which only what the edits bear on is evaluated.
+	narrowed *types.Package
+}
+
+func (r *incrementalRun) check(roots []*packages.Package, checks []*analysis.Analyzer) (*Result, error) {
+	result, err := checkWith(roots, checks, r.reuse, readWith(r.readFile))
+	if r.ctx.Err() != nil {
+		return nil, r.ctx.Err()
+	}
 	return result, err
 }
 
-// run checks some roots. Of the package that is narrowed, which may be nil, it evaluates only what the edits bear on.
-func (inc *Incremental) run(ctx context.Context, s *load.Snapshot, roots []*packages.Package, narrowed *types.Package) (*Result, map[passKey]*outcome, error) {
-	var mu sync.Mutex
-	done := make(map[passKey]*outcome)
-	reuse := func(run fault.Run) fault.Run {
-		return func(pass *analysis.Pass) (_ any, err error) {
-			if ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
-			if pass.Analyzer.Name == registrations.Scoping.Name {
-				scope := &registrations.Scope{IsStale: func() bool { return ctx.Err() != nil }}
-				if pass.Pkg == narrowed {
-					scope.Files = s.Edited
-				}
-				return scope, nil
-			}
-			key := passKey{pass.Pkg, pass.Analyzer.Name}
-			o := inc.done[key]
-			if o != nil {
-				o.replay(pass)
-			} else if o, err = record(run, pass); err != nil {
-				return nil, err
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			done[key] = o
-			return o.result, nil
+func (r *incrementalRun) readFile(name string) ([]byte, error) {
+	if text, isOwn := r.Texts[name]; isOwn {
+		return text, nil
+	}
+	return os.ReadFile(name)
+}
+
+// hasSameFiles reports whether there is earlier work, and the files that it has read are unchanged.
+func (r *incrementalRun) hasSameFiles(earlier *work) bool {
+	if earlier == nil {
+		return false
+	}
+	for name, was := range earlier.read {
+		if text, _ := r.readFile(name); !bytes.Equal(text, was) {
+			return false
 		}
 	}
-	result, err := checkWith(roots, inc.Checks, reuse, readWith(func(name string) ([]byte, error) {
-		if text, isOwn := s.Texts[name]; isOwn {
-			return text, nil
+	return true
+}
+
+// reuse is a wrapper that replays a pass's outcome, or else runs it and keeps that.
+func (r *incrementalRun) reuse(run fault.Run) fault.Run {
+	return func(pass *analysis.Pass) (any, error) {
+		if r.ctx.Err() != nil {
+			return nil, r.ctx.Err()
 		}
-		return os.ReadFile(name)
-	}))
-	if ctx.Err() != nil {
-		return nil, nil, ctx.Err()
+		w := r.work[pass.Pkg]
+		if pass.Analyzer.Name == registrations.Scoping.Name {
+			return r.scopeOf(pass.Pkg, w), nil
+		}
+		w.mu.Lock()
+		earlier := w.outcomes[pass.Analyzer.Name]
+		w.mu.Unlock()
+		if earlier != nil {
+			earlier.replay(pass)
+			return earlier.result, nil
+		}
+		o, err := record(run, pass)
+		if err == nil {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			w.outcomes = put(w.outcomes, pass.Analyzer.Name, o)
+		}
+		return o.result, err
 	}
-	return result, done, err
+}
+
+func (r *incrementalRun) scopeOf(pkg *types.Package, w *work) *registrations.Scope {
+	scope := &registrations.Scope{IsStale: func() bool { return r.ctx.Err() != nil }}
+	if pkg == r.narrowed {
+		scope.Files = r.Edited
+	}
+	scope.ReadFile = func(name string) ([]byte, error) {
+		text, err := r.readFile(name)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.read = put(w.read, name, text)
+		return text, err
+	}
+	return scope
+}
+
+// put sets a key of a map, which may be nil, and returns the map.
+func put[V any](m map[string]V, key string, value V) map[string]V {
+	if m == nil {
+		m = make(map[string]V)
+	}
+	m[key] = value
+	return m
 }
 
 func record(run fault.Run, pass *analysis.Pass) (o *outcome, err error) {

@@ -110,12 +110,18 @@ func TestEditsAgreeWithCheck(t *testing.T) {
 		{"tools/query.go", "Text string", "Text strin g"},
 		{"main.go", "tools.Add(s)", "_ = tools.Add"},
 		{"shop/shop.go", "prompt name=", "tool nmae="},
+		// This passes for middleware, which bears on a package that does not import it.
+		{"shop/shop.go", "package shop\n", "package  shop // A MethodHandler reads \"limit\".\n"},
 	}
 	e, mirror, random := startEditor(t), editorModule(t), rand.New(rand.NewPCG(3, 4))
 	isOpen, kinds := make(map[string]bool), make(map[string]bool)
 	var want []string
-	for step := range 40 {
+	opening := []int{0, 10, 10}
+	for step := range 32 {
 		swap := swaps[random.IntN(len(swaps))]
+		if step < len(opening) {
+			swap = swaps[opening[step]]
+		}
 		if strings.Contains(read(t, filepath.Join(mirror, "tools/query.go")), "strin g") && random.IntN(2) == 0 {
 			swap = swaps[7]
 		}

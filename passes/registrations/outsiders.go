@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,8 +66,7 @@ func (o *outsiders) read() error {
 	if !known {
 		return fs.ErrNotExist
 	}
-	files := os.DirFS(dir)
-	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
 		}
@@ -77,7 +77,7 @@ func (o *outsiders) read() error {
 		if entry.IsDir() || !strings.HasSuffix(base, ".go") || strings.HasSuffix(base, "_test.go") || inProgram[path.Join(module, name)] {
 			return nil
 		}
-		text, err := fs.ReadFile(files, name)
+		text, err := o.pass.ResultOf[Scoping].(*Scope).ReadFile(filepath.Join(dir, name))
 		o.texts = append(o.texts, text)
 		return err
 	})

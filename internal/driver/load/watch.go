@@ -143,7 +143,7 @@ func forget(fset *token.FileSet, dropped, kept *node) {
 }
 
 func (l *loader) snapshot(edited []string) *Snapshot {
-	s := &Snapshot{Roots: l.roots, Texts: make(map[string][]byte), Edited: edited}
+	s := &Snapshot{Roots: l.roots, Texts: maps.Clone(l.unsaved), Edited: edited}
 	for _, n := range l.nodes {
 		for name, source := range n.sources {
 			s.Texts[name] = source.text
