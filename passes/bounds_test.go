@@ -9,8 +9,8 @@ import (
 
 	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
-	"github.com/toolvet/toolvet/internal/driver/checklist"
 )
 
 // TestSmallBounds holds that no bound is passed in silence: with all of them shrunk, each answer is the same or has a gap.
@@ -59,7 +59,7 @@ func (a answer) admits(name string) bool {
 
 var entryName = regexp.MustCompile(`\b(?:tool|agent|graph) "([^"]*)"`)
 
-func answerOf(result *driver.Result, p driver.Package) answer {
+func answerOf(result *driver.Result, p fragment.Loaded) answer {
 	a := answer{make(map[string]string), make(map[string]bool)}
 	for _, r := range fragment.Records(append(slices.Clip(p.Declared.Inherited), p.Declared.Own)) {
 		if a.gaps[r.Name] = a.gaps[r.Name] || len(r.Gaps) > 0; r.Reason == "" {

@@ -100,7 +100,7 @@ func (g *gate) wasLookedFor(e baseline.Entry, result *driver.Result, checks []*a
 	isThatFile := func(name string) bool { other, err := os.Stat(name); return err == nil && os.SameFile(info, other) }
 	return slices.ContainsFunc(checks, func(a *analysis.Analyzer) bool { return a.Name == e.Check }) &&
 		(e.Level != finding.Note.String() || g.isOn("notes")) && (e.Check != "unresolved" || g.isOn("complete")) &&
-		slices.ContainsFunc(result.Packages, func(p driver.Package) bool { return slices.ContainsFunc(p.GoFiles, isThatFile) })
+		slices.ContainsFunc(result.Packages, func(p fragment.Loaded) bool { return slices.ContainsFunc(p.GoFiles, isThatFile) })
 }
 
 func (g *gate) fails(shown []driver.Finding) bool {

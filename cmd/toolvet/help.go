@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
-	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/spell"
 )
 

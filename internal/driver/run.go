@@ -16,7 +16,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
@@ -29,7 +29,7 @@ type Result struct {
 	// Hidden has the notes that were not asked for.
 	Hidden    []Finding
 	Fragments []*fragment.Fragment
-	Packages  []Package // those that were named
+	Packages  []fragment.Loaded // those that were named
 	// Dirs gives the directory of each package that was loaded, by import path.
 	Dirs map[string]string
 	// Modules gives the module of each, but for those of the standard library.
@@ -38,13 +38,6 @@ type Result struct {
 	Unread []string
 	// Imported has the findings in the user's packages that were not named, but are imported. They are in no order.
 	Imported []Finding
-}
-
-// A Package is a package with its entries.
-type Package struct {
-	*packages.Package
-
-	Declared *fragment.Package
 }
 
 // A Finding is a diagnostic, with positions in place of offsets.
@@ -120,7 +113,7 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 	}
 	for _, action := range graph.Roots {
 		if declared, ok := action.Result.(*fragment.Package); ok && declared.Own != nil && action.Package.ForTest == "" {
-			result.Packages = append(result.Packages, Package{action.Package, declared})
+			result.Packages = append(result.Packages, fragment.Loaded{Package: action.Package, Declared: declared})
 			result.Fragments = append(append(result.Fragments, declared.Inherited...), declared.Own)
 			for path := range action.Package.Imports {
 				if library := framework.Unread(path); library != "" && !slices.Contains(result.Unread, library) {

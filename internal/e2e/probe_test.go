@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/tools/imports"
 
+	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
-	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/load"
 )
 

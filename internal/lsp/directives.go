@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
 

@@ -104,7 +104,7 @@ func addOnce[K comparable](lists map[K][]*item, key K, it *item) {
 	}
 }
 
-func (x *index) addMentions(p driver.Package, file *ast.File, byText map[string][]*item, byObject map[types.Object][]*item, byLine map[propertyLine][]*item) {
+func (x *index) addMentions(p fragment.Loaded, file *ast.File, byText map[string][]*item, byObject map[types.Object][]*item, byLine map[propertyLine][]*item) {
 	source := p.Fset.File(file.FileStart)
 	for n := range ast.Preorder(file) {
 		var items []*item

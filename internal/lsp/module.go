@@ -13,10 +13,10 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/baseline"
 	"github.com/toolvet/toolvet/internal/driver/budget"
-	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/fix"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/settings"

@@ -16,6 +16,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/gosrc/genfile"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -30,7 +31,7 @@ var doc string
 var Analyzer = check.New("generated", doc, export.Analyzer, find)
 
 const (
-	fileName = "toolvet_gen.go"
+	fileName = genfile.Name
 	remedy   = "; run toolvet gen"
 )
 

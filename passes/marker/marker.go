@@ -12,7 +12,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	markers "github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/internal/marker/directive"

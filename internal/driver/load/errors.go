@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/toolvet/toolvet/internal/gosrc/genfile"
 )
 
 var listNoise = regexp.MustCompile(`(?s)^.*?stderr: `)
@@ -25,7 +27,7 @@ func listErrors(roots []*packages.Package, cfg Config) error {
 	remedy := "correct that, and try again"
 	for p := range packages.Postorder(roots) {
 		for _, err := range p.Errors {
-			if cfg.Forgive != nil && strings.Contains(err.Pos, Generated) {
+			if cfg.Forgive != nil && strings.Contains(err.Pos, genfile.Name) {
 				continue
 			}
 			line, _, _ := strings.Cut(err.Msg, "; to add")
@@ -35,7 +37,7 @@ func listErrors(roots []*packages.Package, cfg Config) error {
 			case strings.Contains(err.Msg, "import cycle"):
 				remedy = "remove one of those imports; go build shows the same error"
 			case isAboutGenerated(err):
-				remedy = Generated + " is out of date; run toolvet gen"
+				remedy = genfile.Name + " is out of date; run toolvet gen"
 			case err.Pos == "" && slices.Contains(roots, p):
 				remedy = "check the pattern, and any -tags"
 			}
@@ -66,7 +68,7 @@ func summarize(heading string, lines []string, remedy string) error {
 // sourceErrors returns the syntax and type errors of the first packages that have any.
 func (l *loader) sourceErrors() error {
 	var lines []string
-	remedy := Generated + " is out of date; run toolvet gen"
+	remedy := genfile.Name + " is out of date; run toolvet gen"
 	for _, n := range l.nodes {
 		if slices.ContainsFunc(n.imports, func(dep *node) bool { return dep.broken }) {
 			n.broken = true // its own errors may only be echoes
@@ -76,7 +78,7 @@ func (l *loader) sourceErrors() error {
 			return cmp.Or(cmp.Compare(a.position.Filename, b.position.Filename), cmp.Compare(a.position.Offset, b.position.Offset))
 		})
 		for _, err := range n.errors {
-			if filepath.Base(err.position.Filename) != Generated {
+			if filepath.Base(err.position.Filename) != genfile.Name {
 				remedy = "correct that first; go build shows the same errors"
 			}
 			err.position.Filename = Relative(err.position.Filename, l.Dir)

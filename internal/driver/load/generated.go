@@ -1,30 +1,21 @@
 package load
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/toolvet/toolvet/internal/gosrc/genfile"
 )
 
 // This file keeps a stale generated file from getting in the way of its own replacement.
 
-// Generated is the name of the files that toolvet gen writes.
-const Generated = "toolvet_gen.go"
-
-var generatedHeader = regexp.MustCompile(`(?m)^// Code generated .* DO NOT EDIT\.\r?$`)
-
-// IsBlank reports whether a file has nothing in it, as after an interrupted write.
-func IsBlank(text []byte) bool { return len(bytes.Trim(text, "\ufeff \t\r\n\x00")) == 0 }
-
-// IsGenerated reports whether a file of that name holds nothing that a person wrote.
-func IsGenerated(text []byte) bool { return generatedHeader.Match(text) || IsBlank(text) }
-
-func isAboutGenerated(err packages.Error) bool { return strings.Contains(err.Pos+err.Msg, Generated) }
+func isAboutGenerated(err packages.Error) bool {
+	return strings.Contains(err.Pos+err.Msg, genfile.Name)
+}
 
 // hideBrokenGenerated returns an overlay without the generated files that the go command refuses, such as one
 // with the package's old name. It returns nil if there are none.
@@ -33,8 +24,8 @@ func hideBrokenGenerated(roots []*packages.Package) (hidden map[string][]byte) {
 		if !slices.ContainsFunc(p.Errors, isAboutGenerated) {
 			continue
 		}
-		name := filepath.Join(p.Dir, Generated)
-		if text, err := os.ReadFile(name); err == nil && IsGenerated(text) {
+		name := filepath.Join(p.Dir, genfile.Name)
+		if text, err := os.ReadFile(name); err == nil && genfile.IsGenerated(text) {
 			if hidden == nil {
 				hidden = make(map[string][]byte)
 			}

@@ -25,6 +25,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/gosrc/genfile"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
 
@@ -202,7 +203,7 @@ func (l *loader) read(n *node) error {
 	}
 	whole = whole || n.Module != nil && framework.IsSmallHelper(size, maps.Keys(n.declared))
 	for i, name := range names {
-		if l.Forgive != nil && filepath.Base(name) == Generated && n.Module != nil && n.Module.Main && IsGenerated(sources[i]) {
+		if l.Forgive != nil && filepath.Base(name) == genfile.Name && n.Module != nil && n.Module.Main && genfile.IsGenerated(sources[i]) {
 			continue
 		}
 		if !whole {

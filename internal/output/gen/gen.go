@@ -27,8 +27,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
-	"github.com/toolvet/toolvet/internal/driver"
-	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/gosrc/genfile"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/jsontree"
 )
@@ -59,8 +59,8 @@ func (f *File) Current() bool {
 }
 
 // Plan returns the generated file of a package. It writes nothing.
-func Plan(pkg driver.Package) (*File, error) {
-	file := &File{Name: filepath.Join(pkg.Dir, load.Generated)}
+func Plan(pkg fragment.Loaded) (*File, error) {
+	file := &File{Name: filepath.Join(pkg.Dir, genfile.Name)}
 	g := &generator{pkg: pkg, imports: make(map[string]string), declared: sync.OnceValue(func() map[string]bool { return declaredNames(pkg) })}
 	var entries []*entry.Entry
 	for _, e := range pkg.Declared.Entries {
@@ -73,7 +73,7 @@ func Plan(pkg driver.Package) (*File, error) {
 		}
 	}
 	old, err := os.ReadFile(file.Name)
-	switch ours := bytes.Contains(old, []byte(header)) || err == nil && load.IsBlank(old); {
+	switch ours := bytes.Contains(old, []byte(header)) || err == nil && genfile.IsBlank(old); {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	case ours && entries == nil && slices.Contains(pkg.IgnoredFiles, file.Name) && bytes.Contains(old, []byte("//go:build")): // its markers are in another build
@@ -91,7 +91,7 @@ func Plan(pkg driver.Package) (*File, error) {
 }
 
 type generator struct {
-	pkg     driver.Package
+	pkg     fragment.Loaded
 	imports map[string]string // from path to name
 	// declared has the names in the package's scope, in any build of it.
 	declared func() map[string]bool
@@ -304,7 +304,7 @@ func isPlatformName(name string) bool {
 }
 
 // declaredNames returns the names that a package declares, also in its tests and in the files of other platforms, which are not loaded.
-func declaredNames(pkg driver.Package) map[string]bool {
+func declaredNames(pkg fragment.Loaded) map[string]bool {
 	names := make(map[string]bool)
 	for _, name := range pkg.Types.Scope().Names() {
 		names[name] = true
@@ -312,7 +312,7 @@ func declaredNames(pkg driver.Package) map[string]bool {
 	entries, _ := os.ReadDir(pkg.Dir) // the go command has just listed it
 	for _, e := range entries {
 		path := filepath.Join(pkg.Dir, e.Name())
-		if filepath.Ext(path) != ".go" || e.Name() == load.Generated || slices.Contains(pkg.GoFiles, path) {
+		if filepath.Ext(path) != ".go" || e.Name() == genfile.Name || slices.Contains(pkg.GoFiles, path) {
 			continue
 		}
 		file, _ := parser.ParseFile(token.NewFileSet(), path, nil, 0) // as much as parses will do

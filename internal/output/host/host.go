@@ -17,8 +17,8 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/output/gen"
 )
@@ -64,7 +64,7 @@ type binder struct {
 const lastFile = "zzzz_toolvet_host.go"
 
 // New returns the program for some packages.
-func New(named []driver.Package, job Job) (*Program, error) {
+func New(named []fragment.Loaded, job Job) (*Program, error) {
 	templates := template.Must(template.New("").Parse(source))
 	p := &Program{Files: make(map[string][]byte)}
 	write := func(name, which string, data any) error {
@@ -139,7 +139,7 @@ func answersTo(name string) func(*entry.Entry) bool {
 }
 
 // homeFor returns a directory that does not exist, from which a package can be imported even if it is internal.
-func homeFor(pkg driver.Package) string {
+func homeFor(pkg fragment.Loaded) string {
 	parent, below := pkg.Module.Dir, strings.TrimPrefix(pkg.PkgPath, pkg.Module.Path)
 	if i := strings.LastIndex(below+"/", "/internal/"); i >= 0 {
 		parent = filepath.Join(parent, filepath.FromSlash(below[:i]))
