@@ -65,7 +65,8 @@ func newFunction(b Binding) (*function, error) {
 	takesOnlyRequest := params == 0 && slices.ContainsFunc(slices.Collect(t.Ins()), isRequest)
 	if results > 0 {
 		last := t.Out(results - 1)
-		if f.fails = last.Implements(errorType) && (last.Kind() == reflect.Interface || last.Kind() == reflect.Pointer); f.fails {
+		f.fails = last.Implements(errorType) && (last.Kind() == reflect.Interface || last.Kind() == reflect.Pointer)
+		if f.fails {
 			results--
 		}
 	}
@@ -95,7 +96,8 @@ func (f *function) decode(ctx context.Context, object map[string]any) ([]reflect
 			value, err = f.unions.Decode(object, cmp.Or(f.Input, param))
 		default:
 			member, present := object[names[0]]
-			if value = reflect.Zero(param); present {
+			value = reflect.Zero(param)
+			if present {
 				value, err = f.unions.Decode(member, param, names[0])
 			}
 			names = names[1:]
@@ -142,7 +144,8 @@ func (f *function) emitResults(ctx context.Context, out []reflect.Value, emit fu
 		if err != nil {
 			return err
 		}
-		if result = received; received.Type() == errorType && !received.IsNil() {
+		result = received
+		if received.Type() == errorType && !received.IsNil() {
 			return received.Interface().(error)
 		}
 	default:

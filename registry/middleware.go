@@ -70,7 +70,8 @@ func preparing(next Handler) Handler {
 			return next(ctx, d, args)
 		}
 		p := &preparedArguments{function: d.function, text: bytes.Clone(args)}
-		if p.object, p.err = d.function.prepare(ctx, args); p.err == nil {
+		p.object, p.err = d.function.prepare(ctx, args)
+		if p.err == nil {
 			p.text = encodeArguments(p.object)
 		}
 		d.prepared = p

@@ -128,7 +128,8 @@ func (d Definition) Invoke(ctx context.Context, args json.RawMessage) Result {
 		_ = json.Unmarshal(data, &result.Text) // if middleware has returned what is no JSON, that stays the text
 	case mayHoldBlob(data):
 		tree := jsontree.FromRaw(data)
-		if result.Blobs = d.blobs.take(d.function, tree); result.Blobs != nil {
+		result.Blobs = d.blobs.take(d.function, tree)
+		if result.Blobs != nil {
 			result.Text = tree.String()
 		}
 	}

@@ -71,7 +71,8 @@ func (d Definition) guard(end func(json.RawMessage, error), work func() (json.Ra
 		}
 		end(result, err)
 	}()
-	if result, returned = work(); returned != nil {
+	result, returned = work()
+	if returned != nil {
 		_ = returned.Error() // if that panics, it must do so here, and not in a server
 	}
 	err = returned
@@ -99,10 +100,12 @@ func (d Definition) run(ctx context.Context, args json.RawMessage, pass func(jso
 	var result json.RawMessage
 	items, tooLarge := 0, false
 	err = f.invoke(d.blobs.watch(ctx), in, func(item json.RawMessage) bool {
-		if tooLarge = len(result)+len(item) > limit; tooLarge {
+		tooLarge = len(result)+len(item) > limit
+		if tooLarge {
 			return false
 		}
-		switch items++; {
+		items++
+		switch {
 		case !f.stream:
 			result = item
 		case pass != nil:

@@ -11,7 +11,8 @@ func (r *Registry) Shutdown(ctx context.Context) error {
 	set := r.calls()
 	set.mu.Lock()
 	if set.idle == nil {
-		if set.idle = make(chan struct{}); len(set.cancels) == 0 {
+		set.idle = make(chan struct{})
+		if len(set.cancels) == 0 {
 			close(set.idle)
 		}
 	}
@@ -56,7 +57,8 @@ func (s *callSet) start(ctx context.Context) (_ context.Context, finished func()
 		cancel()
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if delete(s.cancels, &cancel); s.idle != nil && len(s.cancels) == 0 {
+		delete(s.cancels, &cancel)
+		if s.idle != nil && len(s.cancels) == 0 {
 			close(s.idle)
 		}
 	}

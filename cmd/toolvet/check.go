@@ -89,7 +89,8 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 			return err
 		}
 		result.Findings = append(result.Findings, budget.Findings(result, *limit)...)
-		if result.Findings, err = gate.sift(result, checks); err != nil {
+		result.Findings, err = gate.sift(result, checks)
+		if err != nil {
 			return err
 		}
 		switch {
@@ -104,7 +105,8 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		default:
 			err = report.Text(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir))
 		}
-		if err = cmp.Or(err, ownFault); err != nil {
+		err = cmp.Or(err, ownFault)
+		if err != nil {
 			return err
 		}
 		incomplete := c.sayWhatWasNotRead(result, load.SkippedModules(c.config.Dir, patterns, result.NamedDirs()))

@@ -37,10 +37,12 @@ func (c *cli) diff(flags *flag.FlagSet) func(context.Context, []string) error {
 		}
 		var before, after *manifest.Document
 		changes, err := untilInterrupt(ctx, func() (_ []diff.Change, err error) {
-			if before, err = c.readDocument(args[0]); err != nil {
+			before, err = c.readDocument(args[0])
+			if err != nil {
 				return nil, err
 			}
-			if after, err = c.readDocument(args[1]); err != nil {
+			after, err = c.readDocument(args[1])
+			if err != nil {
 				return nil, err
 			}
 			if err := keepOnly(only, before, after); err != nil {

@@ -49,7 +49,8 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 	return func(ctx context.Context, args []string) error {
 		opts.Strict, opts.IndexOnly = opts.Strict || opts.WherePossible, *into != ""
 		checks, err := chosen()
-		if err = errors.Join(err, opts.Check()); err != nil {
+		err = errors.Join(err, opts.Check())
+		if err != nil {
 			return err
 		}
 		if *into != "" && *output != "" {
@@ -65,7 +66,8 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 			return err
 		}
 		var doc *manifest.Document
-		switch c.server.URL = opts.Card.URL; {
+		c.server.URL = opts.Card.URL
+		switch {
 		case *fromMCP && (*fromVet || len(args) > 0):
 			err = errors.New("-from-mcp reads a server, and no source; put its command after --")
 		case *fromMCP:
@@ -74,7 +76,8 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 			doc, err = c.document(untilInterrupt(ctx, func() (*driver.Result, error) { return c.readVet(append(args, c.server.Command...)) }))
 		default:
 			var result *driver.Result
-			if result, err = c.analyze(ctx, checks, append(args, c.server.Command...)); err == nil {
+			result, err = c.analyze(ctx, checks, append(args, c.server.Command...))
+			if err == nil {
 				code.GoName = goNames(result)
 				doc, err = c.merge(result)
 			}

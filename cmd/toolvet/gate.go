@@ -44,7 +44,8 @@ func newGate(c *cli, flags *flag.FlagSet) *gate {
 func (g *gate) prepare() (err error) {
 	if g.failOn != "" && g.failOn != settings.Never {
 		var known bool
-		if g.level, known = finding.ParseLevel(g.failOn); !known {
+		g.level, known = finding.ParseLevel(g.failOn)
+		if !known {
 			return fmt.Errorf("unknown level %q; use one of %s, or %s", g.failOn, strings.Join(finding.LevelNames, ", "), settings.Never)
 		}
 		if g.level == finding.Note {
@@ -57,7 +58,8 @@ func (g *gate) prepare() (err error) {
 	case isSource(g.path(g.write)):
 		return fmt.Errorf("-write-baseline names %s, which is part of a Go program; name another file", g.write)
 	case g.read != "":
-		if g.entries, err = baseline.Read(g.path(g.read)); errors.Is(err, os.ErrNotExist) {
+		g.entries, err = baseline.Read(g.path(g.read))
+		if errors.Is(err, os.ErrNotExist) {
 			return fmt.Errorf("%w; make it with -write-baseline", err)
 		}
 	}

@@ -79,7 +79,8 @@ func (c *cli) checkPrograms(result *driver.Result, done string) error {
 			}
 		}
 	}
-	if c.printFaults(faults, result); len(faults) > 0 {
+	c.printFaults(faults, result)
+	if len(faults) > 0 {
 		c.note("nothing was %s, because a marked entry would be wrong", done)
 		return errFindings
 	}

@@ -57,7 +57,8 @@ func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 		default:
 			c.printTable(doc, places, result)
 		}
-		if c.printFaults(faults, result); wrong {
+		c.printFaults(faults, result)
+		if wrong {
 			return errFindings
 		}
 		return nil

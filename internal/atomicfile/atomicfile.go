@@ -61,7 +61,8 @@ func followLinks(name string) (string, error) {
 		if err != nil || isDescriptor(name) {
 			return name, nil //nolint:nilerr // it is no link
 		}
-		if name = next; !filepath.IsAbs(next) {
+		name = next
+		if !filepath.IsAbs(next) {
 			name = dir + string(filepath.Separator) + next
 		}
 	}
@@ -84,7 +85,8 @@ func replace(name string, data []byte, old fs.FileInfo) error {
 		return err
 	}
 	if old != nil {
-		if err = errNotReplaceable; takeIdentity(temp, old) {
+		err = errNotReplaceable
+		if takeIdentity(temp, old) {
 			err = temp.Chmod(old.Mode().Perm())
 		}
 	}

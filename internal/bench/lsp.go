@@ -43,7 +43,8 @@ func measureServer(dir, toolvet, idle string) error {
 	var idleTimes, first, whole, megabytes []float64
 	for range 3 {
 		seconds, _, err := measure(dir, []string{idle, "-test=false", "./..."})
-		if idleTimes = append(idleTimes, seconds); err != nil {
+		idleTimes = append(idleTimes, seconds)
+		if err != nil {
 			return err
 		}
 	}

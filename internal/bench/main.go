@@ -61,7 +61,8 @@ func run() error {
 			err = measureServer(dir, toolvet, idle)
 		case *edit != "":
 			duplicate := filepath.Join(temp, "modules", title)
-			if err = os.CopyFS(duplicate, os.DirFS(dir)); err == nil {
+			err = os.CopyFS(duplicate, os.DirFS(dir))
+			if err == nil {
 				err = compare(title, underVet(duplicate, idle, toolvet), func() error { return addFunction(duplicate, *edit) })
 			}
 		case *vet:

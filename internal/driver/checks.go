@@ -26,7 +26,8 @@ func Checks(options checklist.Options, disabled []string) ([]*analysis.Analyzer,
 		a := check.Analyzer
 		if a == nil {
 			var err error
-			if a, err = check.New(options); err != nil {
+			a, err = check.New(options)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -239,7 +239,8 @@ func (m *Machine) Method(v Value, iface *ir.Type, name string) Value {
 			}
 		}
 		u := m.Derived(v)
-		if u.NonZero = true; iface != nil && m.program.Has(iface.Package) {
+		u.NonZero = true
+		if iface != nil && m.program.Has(iface.Package) {
 			u.Source = &Source{iface, m.Stack()}
 		}
 		return u
@@ -260,7 +261,8 @@ func (m *Machine) bind(boxed *Interface, name string) Value {
 	addressed := t.Kind == ir.Pointer
 	t = t.Deref()
 	for i, field := range method.Path {
-		if t = field.Type; addressed {
+		t = field.Type
+		if addressed {
 			v = m.Address(v, field.Name)
 		} else {
 			v = m.Field(v, field.Name)

@@ -22,7 +22,8 @@ func (m *Machine) Resolve(v Value) Value {
 			if !known {
 				return v
 			}
-			if v = u.No; truth {
+			v = u.No
+			if truth {
 				v = u.Yes
 			}
 		case *Unknown:

@@ -41,7 +41,8 @@ func (m *Machine) decided(cond *cell) (truth, known bool) {
 			if !known {
 				return false, false
 			}
-			if v = choice.No; truth {
+			v = choice.No
+			if truth {
 				v = choice.Yes
 			}
 		}
@@ -126,7 +127,8 @@ func (m *Machine) Assume(v Value, truth bool) {
 			}
 		}
 	case *Unknown:
-		if m.IsZeroValue(v); v.isZero != nil {
+		m.IsZeroValue(v)
+		if v.isZero != nil {
 			m.decide(v.isZero, !truth)
 		}
 	}
@@ -137,7 +139,8 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	if m.dead {
 		return Zero{}
 	}
-	switch cond = m.Resolve(cond); {
+	cond = m.Resolve(cond)
+	switch {
 	case !m.May(cond, false):
 		return yes()
 	case !m.May(cond, true):

@@ -43,7 +43,8 @@ func (m *Machine) Escape(values ...Value) {
 		case *Interface:
 			m.skipMethods(v.Type)
 		case *Unknown:
-			if v.escaped = true; v.Watcher != nil && m.observer == nil {
+			v.escaped = true
+			if v.Watcher != nil && m.observer == nil {
 				v.Watcher.Lost(m)
 			}
 			if !m.isPlaceholder(v) { // whose reach may yet grow

@@ -280,7 +280,8 @@ func (m *Machine) Exit() { m.end(false) }
 func (m *Machine) Panic() { m.end(true) }
 
 func (m *Machine) end(panicked bool) {
-	switch panicked = panicked && m.recovery == nil; {
+	panicked = panicked && m.recovery == nil
+	switch {
 	case m.dead:
 	case m.observer != nil:
 		if panicked {

@@ -178,7 +178,8 @@ func (m *Machine) skip(fn *ir.Func) {
 
 // skipMethods notes that the methods of a type may be called without being followed.
 func (m *Machine) skipMethods(t *ir.Type) {
-	if t = t.Deref(); m.program.Has(t.Package) {
+	t = t.Deref()
+	if m.program.Has(t.Package) {
 		m.addSkip(skip{typeName: t.QualifiedName()})
 	}
 }

@@ -24,7 +24,8 @@ func (m *Machine) joinGrown(cond *cell, a, b Value) Value {
 				if !item.Maybe {
 					present = True
 				}
-				if item.Maybe, item.When = true, nil; present != nil && i == 0 {
+				item.Maybe, item.When = true, nil
+				if present != nil && i == 0 {
 					item.When = m.join(cond, present, Zero{})
 				} else if present != nil {
 					item.When = m.join(cond, Zero{}, present)
@@ -57,7 +58,8 @@ func ancestry(v Value) (line []Value) {
 		if !ok || s.array.cells != nil || s.array.text != nil || s.array.reshaped != nil || s.array.state.written != 0 {
 			break
 		}
-		if line, v = append(line, s), s.array.from; s.len() != s.array.len() {
+		line, v = append(line, s), s.array.from
+		if s.len() != s.array.len() {
 			break
 		}
 	}

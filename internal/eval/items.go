@@ -127,7 +127,8 @@ func shaped(items []Item, shuffled bool) ([]Value, *shape) {
 	form := &shape{maybe: make([]bool, len(items)), many: make([]bool, len(items)), when: make([]Value, len(items)), shuffled: shuffled && len(items) > 1}
 	certain := 0
 	for i, item := range items {
-		if values[i], form.maybe[i], form.many[i] = item.Value, item.Maybe, item.Many; !item.Maybe {
+		values[i], form.maybe[i], form.many[i] = item.Value, item.Maybe, item.Many
+		if !item.Maybe {
 			certain++
 		} else if !item.Many {
 			form.when[i] = item.When

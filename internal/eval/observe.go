@@ -67,7 +67,8 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 			c.Args = append([]Value{declared.Receiver}, args...)
 		}
 		callee := m.program.callee(declared.ID)
-		if builtin = callee.builtin; builtin == nil {
+		builtin = callee.builtin
+		if builtin == nil {
 			code = callee.fn
 		}
 	} else if isClosure {

@@ -14,7 +14,8 @@ import (
 // Made returns a string that was made from the given values. It is placed where
 // the outermost of them was written, which is where a reader would look for it.
 func (m *Machine) Made(text string, from ...Value) Value {
-	if m.steps += len(text) / 256; len(text) > bounds.Bytes.Limit {
+	m.steps += len(text) / 256
+	if len(text) > bounds.Bytes.Limit {
 		return m.PastBound(bounds.Bytes)
 	}
 	c := &Const{Kind: ir.String, Text: text, Site: m.site}

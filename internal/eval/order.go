@@ -49,7 +49,8 @@ func (m *Machine) inAnyOrder(n *ir.Node, visits []visit, over *Map, round func(k
 	m.forgetSince(before)
 	m.dead = false
 	if !grew && !order.leaves && m.inEveryOrder(visits, round) {
-		if grew = over != nil && len(over.order) > entries; !grew || m.dead {
+		grew = over != nil && len(over.order) > entries
+		if !grew || m.dead {
 			return
 		}
 		m.undoTo(before.journal)
@@ -121,11 +122,13 @@ func (o *orderCheck) add(accesses []access) {
 			case !overlaps:
 			case a.kind == rewriting && !b.kind.reads(): // either order leaves the same value
 			case a.kind == b.kind && (a.kind == reading || b.round == o.rounds):
-				if known = known || a.field == b.field; b.round != o.rounds && a.field == b.field {
+				known = known || a.field == b.field
+				if b.round != o.rounds && a.field == b.field {
 					o.uses[a.cell][i].round = severalRounds
 				}
 			case a.kind == appending && b.kind == appending:
-				if known, o.uses[a.cell][i].round = true, severalRounds; !slices.Contains(o.shared, a.cell) {
+				known, o.uses[a.cell][i].round = true, severalRounds
+				if !slices.Contains(o.shared, a.cell) {
 					o.shared = append(o.shared, a.cell)
 				}
 			case b.round != o.rounds:
@@ -171,7 +174,8 @@ func (m *Machine) inEveryOrder(visits []visit, round func(key, v Value)) bool {
 	for _, v := range visits {
 		m.open++
 		alone := newOrderCheck(m.next())
-		if alone.add(m.watch(func() { m.visit(v, round) })); alone.wrote || m.dead || m.open > before.open+1 {
+		alone.add(m.watch(func() { m.visit(v, round) }))
+		if alone.wrote || m.dead || m.open > before.open+1 {
 			writing = append(writing, v)
 		} else {
 			idle = append(idle, v)

@@ -69,8 +69,10 @@ func (p *Program) callee(id string) callee {
 			c.fn = unit.Func(id)
 		}
 	}
-	if c.builtin = p.model.Builtin(id); c.builtin == nil && c.fn == nil {
-		if c.fn = p.model.Substitute(id); c.fn == nil {
+	c.builtin = p.model.Builtin(id)
+	if c.builtin == nil && c.fn == nil {
+		c.fn = p.model.Substitute(id)
+		if c.fn == nil {
 			c.builtin = p.model.Fallback(id)
 		}
 	}

@@ -83,12 +83,14 @@ func (m *Machine) visits(t *ir.Type, over Value) (visits []visit, shuffled, know
 			v := visit{give: func() (Value, Value, Value) { return Int(i), m.element(over.array, over.low+i), True }}
 			if form != nil && form != lostShape {
 				present := form.when[i]
-				if v.maybe, v.many = form.maybe[i] && present == nil, form.many[i]; present == nil {
+				v.maybe, v.many = form.maybe[i] && present == nil, form.many[i]
+				if present == nil {
 					present = True
 				}
 				v.give = func() (Value, Value, Value) {
 					index, value := m.Unknown("a condition that is decided at run time"), m.element(over.array, over.low+i)
-					if index.position = (&position{form, i}); form.many[i] {
+					index.position = (&position{form, i})
+					if form.many[i] {
 						index.position, value = nil, m.fresh(value)
 					}
 					return index, value, present

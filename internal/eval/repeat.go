@@ -102,7 +102,8 @@ func (m *Machine) followPlaceholders(variants []*variant) {
 		now := m.rawAt(v.cell.value, v.path)
 		m.lose(Merged, now)
 		v.placeholder.Marks = v.placeholder.Marks.Union(m.marksFor([]Value{now}))
-		if v.placeholder.reach = append(v.placeholder.reach, now); !v.placeholder.escaped {
+		v.placeholder.reach = append(v.placeholder.reach, now)
+		if !v.placeholder.escaped {
 			continue
 		}
 		if v.grown == nil || !m.extends(now, v.grown) {

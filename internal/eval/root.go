@@ -39,7 +39,8 @@ func (m *Machine) Try(steps *bounds.Bound, run func()) (exceeded *bounds.Bound) 
 	m.open++
 	m.limit, m.rootLimit, m.dead, m.exceeded = start+steps.Limit, start+steps.Limit, false, nil
 	run()
-	if exceeded = m.exceeded; exceeded == bounds.Root {
+	exceeded = m.exceeded
+	if exceeded == bounds.Root {
 		exceeded = steps
 	}
 	m.undoTo(before.journal)

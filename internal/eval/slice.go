@@ -343,7 +343,8 @@ func (m *Machine) appendExactly(s *Slice, values []Value) Value {
 		base, a.used = slices.Clip(base), nil
 	}
 	longer := m.newArray(append(base, values...))
-	if longer.used = a.used; a.used == nil {
+	longer.used = a.used
+	if a.used == nil {
 		longer.used = new(int)
 	}
 	*longer.used, longer.from = longer.len(), s

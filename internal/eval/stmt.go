@@ -84,7 +84,8 @@ func (m *Machine) assign(n *ir.Node) {
 	targets, sources := n.Args[:len(n.Args)/2], n.Args[len(n.Args)/2:]
 	places := make([]place, len(targets))
 	for i, target := range targets {
-		switch places[i].node = target; {
+		places[i].node = target
+		switch {
 		case target == nil, target.Op == ir.OpLocal:
 		case target.Op == ir.OpLookup:
 			places[i].base, places[i].key = m.eval(target.Args[0]), m.eval(target.Args[1])

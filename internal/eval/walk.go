@@ -12,7 +12,8 @@ func (m *Machine) Reachable(visit func(Value), values ...Value) { m.walk(values,
 func (m *Machine) walk(values []Value, skip func(Value) bool, visit func(Value)) {
 	// A visit may start another walk, so the walker is taken from the machine meanwhile.
 	w := m.idleWalker
-	if m.idleWalker = nil; w == nil || len(w.seen) > maxRemembered {
+	m.idleWalker = nil
+	if w == nil || len(w.seen) > maxRemembered {
 		w = &walker{m: m, seen: make(map[Value]int), places: make(map[field]int), families: make(map[*array]int)}
 	}
 	w.number++
@@ -67,7 +68,8 @@ func (w *walker) value(v Value) {
 		return
 	}
 	m := w.m
-	if v = m.Resolve(v); w.skip != nil && w.skip(v) || m.observer != nil && m.refersToOlder(v) || !isFirst(w.seen, v, w.number) {
+	v = m.Resolve(v)
+	if w.skip != nil && w.skip(v) || m.observer != nil && m.refersToOlder(v) || !isFirst(w.seen, v, w.number) {
 		return
 	}
 	m.steps++

@@ -109,7 +109,8 @@ func (env *env) anthropicSchema(t types.Type) *derived {
 		return &derived{unresolved: true}
 	}
 	known := setInvopopID(d.tree.SetText("$schema", jsonschema.Version), t)
-	if d.tree = env.anthropicParam(d.tree); !known && d.tree.Get("$id") != nil {
+	d.tree = env.anthropicParam(d.tree)
+	if !known && d.tree.Get("$id") != nil {
 		return &derived{unresolved: true, results: d.results}
 	}
 	return d

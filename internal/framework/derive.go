@@ -37,7 +37,8 @@ type derived struct {
 func (env *env) initDeriver() {
 	built := make(map[*types.TypeName]*typeinfo.Type)
 	env.rebuilder = ir.Rebuilder{Package: env.Package, Built: func(obj *types.TypeName, from *ir.Type) {
-		if built[obj] = nil; env.declared(from.Package, from.Name) != nil {
+		built[obj] = nil
+		if env.declared(from.Package, from.Name) != nil {
 			built[obj] = env.declared(from.Package, from.Name).Notes
 		}
 	}}

@@ -131,7 +131,8 @@ func withEinoParams(e *library.Encoder, s *jsontree.Value, params eval.Value) *j
 			required.Items = append(required.Items, jsontree.String(name(pair)))
 		}
 	}
-	if s.Set("properties", properties); len(required.Items) > 0 {
+	s.Set("properties", properties)
+	if len(required.Items) > 0 {
 		s.Set("required", required)
 	}
 	return s

@@ -80,7 +80,8 @@ func IsSmallHelper(size int, imports iter.Seq[string]) bool {
 	const maxSize = 16 << 10
 	count := 0
 	for path := range imports {
-		if count++; !slices.Contains(textPackages, path) {
+		count++
+		if !slices.Contains(textPackages, path) {
 			return false
 		}
 	}

@@ -65,7 +65,8 @@ func (env *env) googleFor(c *eval.Call, t *ir.Type, options eval.Value) eval.Val
 	if options != none {
 		key, options = nil, c.Load(options)
 		skip := c.Field(options, "IgnoreInvalidTypes")
-		if dialect.SkipInvalid = c.May(skip, true); dialect.SkipInvalid && c.May(skip, false) {
+		dialect.SkipInvalid = c.May(skip, true)
+		if dialect.SkipInvalid && c.May(skip, false) {
 			lost = skip
 		}
 		dialect.Overrides = new([]schema.Override)

@@ -44,7 +44,8 @@ func (f *finder) noteSource(source *eval.Source, r root) {
 	if c.Then.Package == c.Package && c.Then.Name == c.Name {
 		return
 	}
-	if f.needed[c] = true; !slices.Contains(f.conversions, c) && !slices.Contains(f.Conversions, c) {
+	f.needed[c] = true
+	if !slices.Contains(f.conversions, c) && !slices.Contains(f.Conversions, c) {
 		f.conversions = append(f.conversions, c)
 	}
 }
@@ -108,7 +109,8 @@ func (f *finder) convertOwnTools() {
 		why := &eval.Why{What: "a registry of " + d.Type.Name + " values that toolvet cannot follow"}
 		named := make(map[*ir.Type]bool)
 		for _, by := range f.makers(d.Type, units) {
-			if named[by.of] = named[by.of] || done[by]; done[by] || by.fn == nil && named[by.of] {
+			named[by.of] = named[by.of] || done[by]
+			if done[by] || by.fn == nil && named[by.of] {
 				continue
 			}
 			from := len(f.entries)

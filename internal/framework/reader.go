@@ -248,7 +248,8 @@ func (r *reader) input(e *library.Encoded) {
 	if r.Partial {
 		r.Lacking = lacking(e)
 	}
-	if r.Handwritten = !isDerived && (e.Complete() || r.InputSchema != nil); !r.Handwritten {
+	r.Handwritten = !isDerived && (e.Complete() || r.InputSchema != nil)
+	if !r.Handwritten {
 		return
 	}
 	r.Properties = make(map[string]entry.Spot)

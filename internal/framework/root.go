@@ -85,12 +85,14 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 		}
 		// The root has its account now, so each of its handlers that calls it again need not be followed through it.
 		f.running = nil
-		if exceeded = m.Exceeded(); m.Dead() {
+		exceeded = m.Exceeded()
+		if m.Dead() {
 			f.finishEnded(r, from)
 		} else {
 			f.finishReturned(r, results, from)
 		}
-		if exceeded, events = cmp.Or(exceeded, m.Exceeded()), slices.Clone(m.Events()[from:]); exceeded == bounds.Root {
+		exceeded, events = cmp.Or(exceeded, m.Exceeded()), slices.Clone(m.Events()[from:])
+		if exceeded == bounds.Root {
 			exceeded = steps
 		}
 		for _, name := range m.Exposed() {
@@ -254,7 +256,8 @@ func (f *finder) noteCode(events []eval.Event, r root, hasEntries bool) (unread 
 			continue
 		}
 		fn := event.Func
-		if f.entered[fn] = true; f.cutShort || runsAtStartUp(fn) && fn.Unit != f.own && !f.isCommand {
+		f.entered[fn] = true
+		if f.cutShort || runsAtStartUp(fn) && fn.Unit != f.own && !f.isCommand {
 			continue
 		}
 		// What it refers to has been followed too, or is certainly never reached from here.

@@ -81,7 +81,8 @@ func (env *env) eachServer(m *eval.Machine, v eval.Value, f func(*server)) {
 			if several {
 				v = nil
 			}
-			if s = env.strangers[v]; s == nil {
+			s = env.strangers[v]
+			if s == nil {
 				s = env.newServer(m)
 				s.stranger, s.several, env.strangers[v] = true, several, s
 			}

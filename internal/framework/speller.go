@@ -44,7 +44,8 @@ func (s *Speller) Spell(typ *types.TypeName, value constant.Value) (text string,
 		return "", NotKnown
 	}
 	s.m.Run(nil, bounds.Root, nil, func(eval.Value) {
-		if text, verdict = s.write(typ, v, value); verdict == Accepted {
+		text, verdict = s.write(typ, v, value)
+		if verdict == Accepted {
 			verdict = s.readsBack(typ, text, v)
 		}
 		if s.m.Exceeded() != nil {

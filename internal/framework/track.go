@@ -179,7 +179,8 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 		}
 		env.keepHandler(m, e, handler)
 		reg.trace = env.traceHandler(m, e, handler)
-		if env.account(m, reg.origin, reg); on != nil {
+		env.account(m, reg.origin, reg)
+		if on != nil {
 			on.add(m, reg)
 		}
 	})
@@ -190,7 +191,8 @@ const forwarded = "tools that are registered elsewhere"
 
 // keepHandler is [env.keep] for the handler of a tool. One that registers itself again, as a refresh of the list does, needs no second run.
 func (env *env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) {
-	if handler = handling.Unboxed(m, handler); !m.Leads(handler) {
+	handler = handling.Unboxed(m, handler)
+	if !m.Leads(handler) {
 		return
 	}
 	key := traceKey(m, e, handler)

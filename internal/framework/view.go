@@ -17,7 +17,8 @@ type view func(m *eval.Machine, tools eval.Value) eval.Value
 // sometimes returns a view that applies only on the paths that have installed it, and may be skipped even there if maybe is set.
 func sometimes(m *eval.Machine, maybe bool, v view) view {
 	installed := m.Flag()
-	if m.Store(installed, eval.True); maybe {
+	m.Store(installed, eval.True)
+	if maybe {
 		m.Store(installed, m.Join(eval.True, none))
 	}
 	return func(m *eval.Machine, tools eval.Value) eval.Value {

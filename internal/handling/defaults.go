@@ -73,7 +73,8 @@ func (r *run) noteComputed(values []eval.Value) {
 		}
 	}
 	for _, v := range values {
-		if visit(v); isSlice(v) { // variadic arguments
+		visit(v)
+		if isSlice(v) { // variadic arguments
 			for _, item := range r.m.Items(Unboxed(r.m, v)).List {
 				visit(item.Value)
 			}

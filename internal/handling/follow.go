@@ -120,7 +120,8 @@ func (t *Tracer) isSmall(fn *ir.Func) bool {
 	}
 	count := 0
 	for n := range fn.Code().Body.Preorder() {
-		if count++; count > maxNodes || n.Op == ir.OpLoop {
+		count++
+		if count > maxNodes || n.Op == ir.OpLoop {
 			count = maxNodes + 1
 			break
 		}

@@ -48,7 +48,8 @@ func (r *run) holdingsOf(values ...eval.Value) (h holdings) {
 			h.untested = append(h.untested, r.argumentsIn(v)...)
 		}
 	}, values...)
-	if h.untyped = h.untyped || h.request; h.untyped {
+	h.untyped = h.untyped || h.request
+	if h.untyped {
 		h.carried = append(h.carried, "")
 	}
 	h.decoded = h.carried != nil

@@ -20,7 +20,8 @@ var requestParams = map[string]string{
 
 // requestName returns the name of the kind of request that a type is, or "".
 func requestName(t *ir.Type) string {
-	if t = t.Deref(); t.Kind != ir.Struct {
+	t = t.Deref()
+	if t.Kind != ir.Struct {
 		return ""
 	}
 	for name, params := range requestParams {

@@ -23,7 +23,8 @@ func hasOwnForm(t *ir.Type) bool {
 
 // jsonKind returns the JSON type that a Go type is written as, or "" if that is not known.
 func jsonKind(t *ir.Type) string {
-	if t = t.Deref(); hasOwnForm(t) || t.IsBytes() || t.QualifiedName() == "encoding/json.Number" {
+	t = t.Deref()
+	if hasOwnForm(t) || t.IsBytes() || t.QualifiedName() == "encoding/json.Number" {
 		return ""
 	}
 	return map[ir.Kind]string{
@@ -42,7 +43,8 @@ func disagree(t *ir.Type, s *jsontree.Value, path string, written bool) *disagre
 	kind, allowed := jsonKind(t), typesOf(s)
 	isNumber := func(name string) bool { return name == "integer" || name == "number" }
 	fits := func(name string) bool { return name == kind || isNumber(name) && isNumber(kind) }
-	switch t = t.Deref(); {
+	t = t.Deref()
+	switch {
 	case kind == "" || !s.Is(jsontree.KindObject):
 		return nil
 	case len(allowed) > 0 && !slices.ContainsFunc(allowed, fits):
@@ -55,7 +57,8 @@ func disagree(t *ir.Type, s *jsontree.Value, path string, written bool) *disagre
 	var keys, certain []string
 	var first *disagreement
 	for _, member := range library.Members(t) {
-		if keys = append(keys, member.Key); slices.Equal(member.Options, []string{""}) {
+		keys = append(keys, member.Key)
+		if slices.Equal(member.Options, []string{""}) {
 			certain = append(certain, member.Key)
 		}
 		if !slices.Contains(member.Options, "string") {

@@ -122,14 +122,16 @@ func (c *client) connect(ctx context.Context) (*jsontree.Value, error) {
 	for discovered != nil || initialized != nil {
 		select {
 		case r := <-discovered:
-			if discovered = nil; r.err == nil && slices.Contains(r.result.Get("supportedVersions").StringItems(), currentRevision) {
+			discovered = nil
+			if r.err == nil && slices.Contains(r.result.Get("supportedVersions").StringItems(), currentRevision) {
 				return c.afterDiscovery(ctx, r.result, initialized)
 			}
 			initialize()
 		case <-impatient:
 			initialize()
 		case r := <-initialized:
-			if initialized, failure = nil, r.err; failure == nil {
+			initialized, failure = nil, r.err
+			if failure == nil {
 				return r.result, c.confirm(ctx, r.result)
 			}
 		case <-ctx.Done():

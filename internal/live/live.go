@@ -84,7 +84,8 @@ func (s *Server) List(ctx context.Context) (*Listing, error) {
 }
 
 func (c *client) listAll(ctx context.Context, transport mcp.Transport) (_ *Listing, err error) {
-	if c.conn, err = transport.Connect(ctx); err != nil {
+	c.conn, err = transport.Connect(ctx)
+	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = c.conn.Close() }() // how the server takes that says nothing of its tools

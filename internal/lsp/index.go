@@ -121,7 +121,8 @@ func (x *index) addMentions(p fragment.Loaded, file *ast.File, byText map[string
 		}
 		if value != nil && value.Kind() == constant.String {
 			name := constant.StringVal(value)
-			if items = byLine[propertyLine{p.PkgPath, filepath.Base(source.Name()), source.Line(n.Pos()), name}]; items == nil {
+			items = byLine[propertyLine{p.PkgPath, filepath.Base(source.Name()), source.Line(n.Pos()), name}]
+			if items == nil {
 				items = byText[name]
 			}
 		}

@@ -51,8 +51,10 @@ func (m *module) readSettings() error {
 	if err != nil {
 		return err
 	}
-	if m.baseline = nil; s.Baseline != "" {
-		if m.baseline, err = baseline.Read(s.Baseline); err != nil {
+	m.baseline = nil
+	if s.Baseline != "" {
+		m.baseline, err = baseline.Read(s.Baseline)
+		if err != nil {
 			return err
 		}
 	}

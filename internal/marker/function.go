@@ -95,7 +95,8 @@ func (s *scanner) scanFunction(file *ast.File, decl *ast.FuncDecl, list []direct
 	if b.Kind == "" {
 		return
 	}
-	if b.Doc = doctext.ParseFunction(decl.Doc.Text()); !b.given[string(b.Kind)+" description"] {
+	b.Doc = doctext.ParseFunction(decl.Doc.Text())
+	if !b.given[string(b.Kind)+" description"] {
 		b.Description = b.Doc.Description
 	}
 	if b.Kind == kinds.Resource {
@@ -155,7 +156,8 @@ func (b *builder) declare(d directive.Directive) {
 		switch {
 		case !ok:
 		case key == "name":
-			if b.Name = arg.Value; b.Name == "" {
+			b.Name = arg.Value
+			if b.Name == "" {
 				b.errorf(arg.Pos, "%s%s has an empty name; give one, or remove name=", directive.Prefix, d.Name)
 			}
 		case key == "uri":
@@ -179,7 +181,8 @@ func (b *builder) declare(d directive.Directive) {
 			b.addTools(arg)
 		case key == "alias":
 			for alias := range strings.SplitSeq(arg.Value, ",") {
-				if alias = strings.TrimSpace(alias); alias != "" && !slices.Contains(b.Aliases, alias) {
+				alias = strings.TrimSpace(alias)
+				if alias != "" && !slices.Contains(b.Aliases, alias) {
 					b.Aliases = append(b.Aliases, alias)
 				}
 			}

@@ -63,7 +63,8 @@ func (u *unionBuilder) read(arg directive.Arg) error {
 	case arg.Key == "":
 		return fmt.Errorf("has the stray word %q; write key=PROPERTY, and TAG=TYPE for each variant", arg.Value)
 	case arg.Key == "key" && u.Key == "":
-		if u.Key = arg.Value; u.Key == "" {
+		u.Key = arg.Value
+		if u.Key == "" {
 			return errors.New("has an empty key; name a property")
 		}
 		return nil

@@ -54,7 +54,8 @@ func (w *walker) compareType(t types.Type, s *jsonschema.Schema, at place) {
 			w.compareMarshaler(t, method, declared, at)
 			return
 		}
-		if actual = declaredTypes(form); len(actual) == 0 && slices.Equal(declared, []string{"array"}) {
+		actual = declaredTypes(form)
+		if len(actual) == 0 && slices.Equal(declared, []string{"array"}) {
 			actual = []string{"any JSON value"} // as for json.RawMessage, which it takes for a list of bytes
 		}
 	case w.isBytes(t) && w.Direction == Output: // a list of numbers can be read, but is never written

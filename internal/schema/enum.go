@@ -59,7 +59,8 @@ func (w *walker) listValues(consts []typeinfo.Const, s *jsonschema.Schema) {
 			meanings = append(meanings, "- "+c.JSON+": "+c.Doc)
 		}
 	}
-	if s.Description = strings.Join(meanings, "\n"); retired.Items != nil {
+	s.Description = strings.Join(meanings, "\n")
+	if retired.Items != nil {
 		setExtra(s, jsontree.RetiredValues, retired)
 	}
 }

@@ -16,7 +16,8 @@ import (
 func (f *Field) readTag(tag string) {
 	f.Tag = reflect.StructTag(tag)
 	parts := strings.Split(f.Tag.Get("json"), ",")
-	if f.Name, f.tagged = parts[0], parts[0] != ""; !f.tagged {
+	f.Name, f.tagged = parts[0], parts[0] != ""
+	if !f.tagged {
 		f.Name = f.Var.Name()
 	}
 	f.omitEmpty = slices.Contains(parts[1:], "omitempty")
@@ -99,7 +100,8 @@ func jsonFields(w *walker, t types.Type, at place) []*Field {
 				}
 				order[f] = append(slices.Clone(order[e.field]), i)
 				if flattens := f.embedsStruct() || w.hasEmbedOption(f) && isStruct(typeref.Deref(f.Var.Type())); !flattens || f.tagged {
-					if found = append(found, f); e.twice {
+					found = append(found, f)
+					if e.twice {
 						found = append(found, f)
 					}
 					continue
@@ -136,7 +138,8 @@ func visibleFields(w *walker, t types.Type, at place) []*Field {
 		}
 		defer active.Delete(t)
 		for _, f := range w.structFields(t, embed, at) {
-			if found = append(found, f); f.embedsStruct() {
+			found = append(found, f)
+			if f.embedsStruct() {
 				visit(typeref.Deref(f.Var.Type()), f)
 			}
 		}

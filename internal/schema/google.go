@@ -164,7 +164,8 @@ func (g Google) property(w *walker, f *Field, parent *jsonschema.Schema, at plac
 		w.reject(at.tag(), problem.KeywordInTag{Prefix: strings.SplitAfter(tag, "=")[0]})
 	}
 	if t, ok := quotedType(f); ok && g.JSONFields && !hasMarshaler(t, at) {
-		if s = (&jsonschema.Schema{Type: "string"}); isPointer(f.Var.Type()) {
+		s = (&jsonschema.Schema{Type: "string"})
+		if isPointer(f.Var.Type()) {
 			addNullType(s)
 		}
 	}

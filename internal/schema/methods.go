@@ -160,7 +160,8 @@ func (w *walker) canReceive(t types.Type, method *types.Func) bool {
 	}
 	_, path, _ := types.LookupFieldOrMethod(t, true, nil, method.Name())
 	for _, i := range path[:len(path)-1] {
-		if t = t.Underlying().(*types.Struct).Field(i).Type(); isPointer(t) || types.IsInterface(t) {
+		t = t.Underlying().(*types.Struct).Field(i).Type()
+		if isPointer(t) || types.IsInterface(t) {
 			return false
 		}
 	}

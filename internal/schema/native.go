@@ -201,7 +201,8 @@ func (native) property(w *walker, f *Field, parent *jsonschema.Schema, at place)
 		return nil
 	}
 	if w.holdsOtherMembers(f) {
-		if parent.AdditionalProperties = nil; isMap(t) {
+		parent.AdditionalProperties = nil
+		if isMap(t) {
 			parent.AdditionalProperties = w.walk(typeref.Deref(t).Underlying().(*types.Map).Elem(), at.inside(false))
 		}
 		return nil

@@ -25,7 +25,8 @@ func (r *Result) TypeNameAt(path string) string {
 	}
 	var t types.Type // nil at the root
 	for _, step := range pathStep.FindAllString(path, -1) {
-		if t = r.stepInto(t, step); t == nil {
+		t = r.stepInto(t, step)
+		if t == nil {
 			return ""
 		}
 		if pointer, ok := t.Underlying().(*types.Pointer); ok {

@@ -221,7 +221,8 @@ func (w *walker) newField(st *types.Struct, i int, embed *Field, at place) *Fiel
 	v := st.Field(i)
 	f := &Field{Field: w.Index.Field(v), Var: v, Parent: at.field, embed: embed}
 	f.readTag(st.Tag(i))
-	if f.Path = jsontree.JoinPath(at.path, v.Name()); embed != nil {
+	f.Path = jsontree.JoinPath(at.path, v.Name())
+	if embed != nil {
 		f.Path, f.depth = embed.Path+"."+v.Name(), embed.depth+1
 	}
 	return f

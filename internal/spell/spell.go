@@ -27,7 +27,8 @@ func IsSlip(word, name string) bool {
 	a, b := []rune(strings.ToLower(word)), []rune(strings.ToLower(name))
 	for i := range min(len(a), len(b)) - 1 {
 		swapped := slices.Clone(a)
-		if swapped[i], swapped[i+1] = a[i+1], a[i]; slices.Equal(swapped, b) {
+		swapped[i], swapped[i+1] = a[i+1], a[i]
+		if slices.Equal(swapped, b) {
 			return true
 		}
 	}

@@ -110,7 +110,8 @@ func (f *flow) storeIn(v *vertex, c contact) {
 	if v == nil || f.holders[v] >= c {
 		return
 	}
-	if f.holders[v] = c; v.global && v != f.variable {
+	f.holders[v] = c
+	if v.global && v != f.variable {
 		f.lose(c)
 	}
 	if i := indexOf(f.graph.top.parameters(), v); i >= 0 {
@@ -195,7 +196,8 @@ func (f *flow) callMethod(c *call, index int, contact contact) {
 
 // callValue notes that a function value is called with some of the references.
 func (f *flow) callValue(callee *vertex, c contact) {
-	switch callee = callee.origin(); {
+	callee = callee.origin()
+	switch {
 	case callee == nil:
 		f.lose(c)
 	case callee.literal != nil:
@@ -247,7 +249,8 @@ func (a *Analysis) summary(m *memory, p parameter) *outcome {
 		}
 		a.provisional = a.provisional[:first]
 	}
-	if a.depth--; a.depth == 0 {
+	a.depth--
+	if a.depth == 0 {
 		a.provisional = a.provisional[:0]
 	}
 	m.summaries[p] = result

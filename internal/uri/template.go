@@ -100,7 +100,8 @@ func Values(template, uri string) (map[string][]string, error) {
 	}
 	variables, values := Variables(template), make(map[string][]string)
 	if base, query, hasQuery := strings.Cut(uri, "?"); hasQuery && strings.Contains(template, "{?") {
-		if values, err = url.ParseQuery(query); err != nil {
+		values, err = url.ParseQuery(query)
+		if err != nil {
 			return nil, err
 		}
 		for name := range values {

@@ -31,7 +31,8 @@ func link(pkg *fragment.Package) error {
 		// Each hint goes through all the names, and nobody reads hundreds of them.
 		const maxHints = 50
 		hint := outOfSight
-		if hints++; hints <= maxHints {
+		hints++
+		if hints <= maxHints {
 			hint = spell.Hint(name, names, outOfSight)
 		}
 		f := finding.About(e, "%s %q%s", text, name, hint)

@@ -26,7 +26,8 @@ var doc string
 func New(targets ...string) (*analysis.Analyzer, error) {
 	var s settings
 	var err error
-	if s.targets, err = provider.Targets(targets); err != nil {
+	s.targets, err = provider.Targets(targets)
+	if err != nil {
 		return nil, err
 	}
 	a := check.Once[tag]("portability", doc, export.Analyzer, s.find)

@@ -179,7 +179,8 @@ func (f *filler) isBesideError(c inspector.Cursor) bool {
 // isSetNext reports whether a later statement of the same block assigns to the field, with no return before it.
 func (f *filler) isSetNext(c inspector.Cursor, v *types.Var) bool {
 	for kind, _ := c.ParentEdge(); kind != edge.BlockStmt_List; kind, _ = c.ParentEdge() {
-		if c = c.Parent(); c == f.root {
+		c = c.Parent()
+		if c == f.root {
 			return false
 		}
 	}

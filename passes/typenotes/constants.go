@@ -74,7 +74,8 @@ func (n *notes) describeValues(obj *types.TypeName, t *typeinfo.Type) {
 	// The bodies of a dependency's methods are not loaded, and every driver must agree.
 	if hasText && source.Local(n.pass) && (mayBeEnum || areConsecutive(consts)) {
 		s := n.spell(obj)
-		if mayBeEnum = mayBeEnum || !s.open; mayBeEnum && s.texts != nil {
+		mayBeEnum = mayBeEnum || !s.open
+		if mayBeEnum && s.texts != nil {
 			t.Texts = distinct(consts, func(i int) string { return s.texts[i] })
 		}
 	}
@@ -133,7 +134,8 @@ func (n *notes) spell(obj *types.TypeName) spelling {
 	known, last := true, n.consts[obj][0].Val()
 	for _, c := range n.consts[obj] {
 		text, verdict := n.speller.Spell(obj, c.Val())
-		if known = known && verdict != framework.NotKnown; verdict == framework.Accepted {
+		known = known && verdict != framework.NotKnown
+		if verdict == framework.Accepted {
 			s.texts = append(s.texts, jsontree.String(text).String())
 		} else {
 			s.texts = append(s.texts, "")

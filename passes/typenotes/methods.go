@@ -66,7 +66,8 @@ func (n *notes) table(decl *ast.FuncDecl) *typeinfo.Table {
 		var ok bool
 		switch s := statement.(type) {
 		case *ast.ReturnStmt:
-			if table.Otherwise, ok = n.row(decl, []ast.Stmt{s}); ok {
+			table.Otherwise, ok = n.row(decl, []ast.Stmt{s})
+			if ok {
 				return table
 			}
 		case *ast.IfStmt:
@@ -84,7 +85,8 @@ func (n *notes) table(decl *ast.FuncDecl) *typeinfo.Table {
 				}
 			}
 			if ok && fallback != nil {
-				if table.Otherwise, ok = n.row(decl, fallback); ok {
+				table.Otherwise, ok = n.row(decl, fallback)
+				if ok {
 					return table
 				}
 			}

@@ -96,7 +96,8 @@ func (f Finding) As(level Level) Finding {
 
 // At returns the finding at a spot, if that is one.
 func (f Finding) At(spot entry.Spot) Finding {
-	if f.Pos = cmp.Or(spot.Pos, f.Pos); spot.Place.Package != "" {
+	f.Pos = cmp.Or(spot.Pos, f.Pos)
+	if spot.Place.Package != "" {
 		f.Place, f.elsewhere = spot.Place, " (at "+spot.Place.String()+")"
 	}
 	return f

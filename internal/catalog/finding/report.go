@@ -54,7 +54,8 @@ func (s *Sieve) Sift(findings []Finding) (diagnostics []analysis.Diagnostic, use
 			id = identity{f.field.Var.Origin(), f.same}
 		}
 		isRepeat := seen[id] || s.Judged[anywhere] || s.Judged[forThisEntry]
-		if seen[id] = true; !isRepeat {
+		seen[id] = true
+		if !isRepeat {
 			diagnostics = append(diagnostics, s.diagnostic(f))
 		}
 		judged = append(judged, anywhere)

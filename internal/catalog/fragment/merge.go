@@ -147,7 +147,8 @@ func (m *merger) add(r *Record) error {
 		if err != nil {
 			return err
 		}
-		if e.Metadata, e.Deprecated = declared.Metadata, declared.Deprecated; e.Tools == nil {
+		e.Metadata, e.Deprecated = declared.Metadata, declared.Deprecated
+		if e.Tools == nil {
 			e.Tools = declared.Tools
 		}
 	}

@@ -39,7 +39,8 @@ func Servers(fragments []*Fragment) (servers []*Server) {
 			}
 			for _, name := range own {
 				s := cmp.Or(byName[name], &Server{Name: name})
-				if byName[name] = s; len(s.Tools) == 0 || s.Tools[len(s.Tools)-1].Name != e.Name {
+				byName[name] = s
+				if len(s.Tools) == 0 || s.Tools[len(s.Tools)-1].Name != e.Name {
 					s.Tools, s.Places = append(s.Tools, e), append(s.Places, places[e])
 				}
 			}

@@ -19,20 +19,23 @@ func dropBodies(src []byte) []byte {
 			i = skipLiteral(src, i)
 		case '\n':
 			if depth == 0 {
-				if header = -1; bytes.HasPrefix(src[i+1:], []byte("func ")) {
+				header = -1
+				if bytes.HasPrefix(src[i+1:], []byte("func ")) {
 					header = i + 1
 				}
 			}
 		case '(', '[':
 			depth++
 		case '{':
-			if depth++; depth == 1 && header >= 0 && opensBody(src[header:i]) {
+			depth++
+			if depth == 1 && header >= 0 && opensBody(src[header:i]) {
 				body = i
 			}
 		case ')', ']':
 			depth--
 		case '}':
-			if depth--; depth == 0 && body >= 0 {
+			depth--
+			if depth == 0 && body >= 0 {
 				if !mayKeepBody(src[header:body], src[body:i]) {
 					out, copied = append(out, src[copied:body]...), i+1
 				}

@@ -56,7 +56,8 @@ type SourceError struct{ error }
 // summarize makes one short error of many lines, or returns nil if there are none.
 func summarize(heading string, lines []string, remedy string) error {
 	const shown = 5
-	if lines = slices.Compact(lines); len(lines) > shown {
+	lines = slices.Compact(lines)
+	if len(lines) > shown {
 		lines = append(lines[:shown], fmt.Sprintf("and %d more", len(lines)-shown))
 	}
 	if len(lines) == 0 {

@@ -77,7 +77,8 @@ func loadAll(ctx context.Context, cfg Config, patterns []string) (*loader, error
 		env.passModfile(list)
 		roots, listErr = listRoots(list, cfg, patterns)
 	}
-	if err = cmp.Or(err, listErr); err != nil {
+	err = cmp.Or(err, listErr)
+	if err != nil {
 		return nil, err
 	}
 	files, err := readOverlay(env.flag("overlay"), cfg.Dir)
@@ -87,9 +88,11 @@ func loadAll(ctx context.Context, cfg Config, patterns []string) (*loader, error
 
 	sizes := types.SizesFor("gc", env.GOARCH)
 	l := newLoader(ctx, cfg, sizes, files, roots)
-	if err = l.run(); errors.Is(err, errNeedsCgo) {
+	err = l.run()
+	if errors.Is(err, errNeedsCgo) {
 		list.Mode |= packages.NeedCompiledGoFiles
-		if roots, err = listRoots(list, cfg, patterns); err == nil {
+		roots, err = listRoots(list, cfg, patterns)
+		if err == nil {
 			l = newLoader(ctx, cfg, sizes, files, roots)
 			err = l.run()
 		}
@@ -104,7 +107,8 @@ func packagePatterns(patterns []string, dir string) (list []string) {
 	}
 	for _, pattern := range patterns {
 		if info, err := os.Stat(inDir(dir, pattern)); err == nil && !info.IsDir() && strings.HasSuffix(pattern, ".go") {
-			if pattern = filepath.Dir(pattern); !filepath.IsAbs(pattern) {
+			pattern = filepath.Dir(pattern)
+			if !filepath.IsAbs(pattern) {
 				pattern = "./" + filepath.ToSlash(pattern)
 			}
 		}
@@ -132,7 +136,8 @@ func listRoots(list *packages.Config, cfg Config, patterns []string) ([]*package
 		return listRoots(list, cfg, patterns)
 	}
 	if cfg.Forgive != nil && list.Overlay == nil {
-		if list.Overlay = hideBrokenGenerated(roots); list.Overlay != nil {
+		list.Overlay = hideBrokenGenerated(roots)
+		if list.Overlay != nil {
 			return listRoots(list, cfg, patterns)
 		}
 	}

@@ -105,7 +105,8 @@ func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, files overlay
 	l := &loader{Config: cfg, ctx: ctx, fset: token.NewFileSet(), sizes: sizes, files: files, roots: roots, workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	named, modules := make(map[*packages.Package]bool), make(map[string]bool)
 	for _, p := range roots {
-		if named[p] = true; p.Module != nil {
+		named[p] = true
+		if p.Module != nil {
 			modules[p.Module.Path] = true
 		}
 	}
@@ -192,7 +193,8 @@ func (l *loader) read(n *node) error {
 	whole, size := n.whole, 0
 	for i, name := range names {
 		var err error
-		if sources[i], err = l.readFile(name); err != nil {
+		sources[i], err = l.readFile(name)
+		if err != nil {
 			return err
 		}
 		if l.Read != nil && n.whole {
@@ -216,7 +218,8 @@ func (l *loader) read(n *node) error {
 	}
 	n.TypesInfo = newInfo(whole || slices.ContainsFunc(n.Syntax, hasBodies))
 	n.strict = whole
-	if n.passOn(); n.lacksC && n.needsCgo(sources) {
+	n.passOn()
+	if n.lacksC && n.needsCgo(sources) {
 		return errNeedsCgo
 	}
 	return nil
@@ -287,14 +290,16 @@ func (n *node) passOn() {
 func (n *node) want(dep *node, spec *ast.ImportSpec, used map[string][]string) {
 	names := used[dep.Name]
 	if spec.Name != nil {
-		switch names = used[spec.Name.Name]; {
+		names = used[spec.Name.Name]
+		switch {
 		case spec.Name.Name == ".":
 			names = []string{everything}
 		case spec.Name.Name == "_" && n.strict && dep.Module != nil:
 			names = []string{"_"} // none of its names is wanted, but its directives are
 		}
 	}
-	if n.needed[dep] = n.needed[dep] || names != nil || n.strict; !n.needed[dep] {
+	n.needed[dep] = n.needed[dep] || names != nil || n.strict
+	if !n.needed[dep] {
 		delete(n.needed, dep)
 	}
 	if names == nil || dep.whole {

@@ -64,7 +64,8 @@ func index(decl ast.Decl, units map[string][]ast.Node) {
 		if !keepsBody(decl) {
 			decl.Body = nil
 		}
-		if decl.Doc = nil; decl.Recv.NumFields() > 0 {
+		decl.Doc = nil
+		if decl.Recv.NumFields() > 0 {
 			name = receiverName(decl.Recv.List[0].Type)
 		}
 		units[name] = append(units[name], decl)

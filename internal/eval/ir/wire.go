@@ -60,7 +60,8 @@ func number[T ~int | ~int64 | ~uint8 | ~uint32](c *coder, n *T) {
 
 func list[T any](c *coder, items *[]T, each func(*T)) {
 	n := len(*items)
-	if number(c, &n); !c.writing && n > 0 {
+	number(c, &n)
+	if !c.writing && n > 0 {
 		*items = make([]T, n)
 	}
 	for i := range *items {
@@ -71,7 +72,8 @@ func list[T any](c *coder, items *[]T, each func(*T)) {
 // optional codes a pointer that may be nil.
 func optional[T any](c *coder, p **T, content func(*T)) {
 	present := *p != nil
-	if c.flags(&present); present && !c.writing {
+	c.flags(&present)
+	if present && !c.writing {
 		*p = new(T)
 	}
 	if present {
@@ -86,7 +88,8 @@ func (c *coder) flags(flags ...*bool) {
 			bits |= 1 << i
 		}
 	}
-	if number(c, &bits); !c.writing {
+	number(c, &bits)
+	if !c.writing {
 		for i, flag := range flags {
 			*flag = bits&(1<<i) != 0
 		}
@@ -101,7 +104,8 @@ func (c *coder) text(s *string) {
 		*s = c.stringTable[index-1]
 	case index == 0:
 		size := len(*s)
-		if number(c, &size); c.writing {
+		number(c, &size)
+		if c.writing {
 			c.data, c.strings[*s] = append(c.data, *s...), len(c.strings)+1
 		} else {
 			*s, c.data = string(c.data[:size]), c.data[size:]
@@ -131,7 +135,8 @@ func (c *coder) content(content *Content) {
 		c.typ(&d.Type)
 		notes, _ := json.Marshal(d.Notes) // they are plain strings and lists
 		text := string(notes)
-		if c.text(&text); !c.writing {
+		c.text(&text)
+		if !c.writing {
 			_ = json.Unmarshal([]byte(text), &d.Notes)
 		}
 	})
@@ -190,7 +195,8 @@ func (c *coder) typ(p **Type) {
 	const absent, fresh = 0, -1
 	index := absent
 	if c.writing && *p != nil {
-		if index = c.types[(*p).ID()]; index == absent {
+		index = c.types[(*p).ID()]
+		if index == absent {
 			index, c.types[(*p).ID()] = fresh, len(c.types)+1
 			(*p).detail.get()
 			(*p).methods.get()

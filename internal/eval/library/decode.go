@@ -185,7 +185,8 @@ func (d *Decoder) Fields(t *ir.Type, tree *jsontree.Value, old eval.Value) (s *e
 		}
 		var address eval.Value = variable
 		for depth, f := range list[i].Path {
-			if address = d.Address(address, f.Name); f.Type.Kind == ir.Pointer && depth < len(list[i].Path)-1 {
+			address = d.Address(address, f.Name)
+			if f.Type.Kind == ir.Pointer && depth < len(list[i].Path)-1 {
 				if eval.IsZero(d.Load(address)) {
 					d.Store(address, d.New(eval.Zero{}))
 				}

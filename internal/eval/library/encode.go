@@ -186,7 +186,8 @@ func (e *Encoder) common(a, b *jsontree.Value, cause eval.Value) *jsontree.Value
 // Value returns the JSON of a value.
 func (e *Encoder) Value(t *ir.Type, v eval.Value) *jsontree.Value {
 	// A value that holds itself would never end.
-	if e.Spend(1); e.depth > bounds.Nesting.Limit || len(e.remarks) > bounds.Elements.Limit {
+	e.Spend(1)
+	if e.depth > bounds.Nesting.Limit || len(e.remarks) > bounds.Elements.Limit {
 		return e.Lose(e.PastBound(bounds.Nesting))
 	}
 	e.depth++
@@ -430,8 +431,10 @@ func (e *Encoder) Fields(t *ir.Type, v eval.Value, renamed map[string]string) *j
 		field, omit := v, eval.Value(eval.Zero{})
 		e.addressable = addressable
 		for i, f := range m.Path {
-			if field = e.Field(field, f.Name); f.Type.Kind == ir.Pointer && i < len(m.Path)-1 {
-				if omit, e.addressable = e.IsZeroValue(field), true; e.May(omit, true) {
+			field = e.Field(field, f.Name)
+			if f.Type.Kind == ir.Pointer && i < len(m.Path)-1 {
+				omit, e.addressable = e.IsZeroValue(field), true
+				if e.May(omit, true) {
 					break
 				}
 				field = e.Load(field)

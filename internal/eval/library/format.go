@@ -128,7 +128,8 @@ var basicTypes = map[types.BasicKind]any{
 }
 
 func (b *bridge) underlying(t *ir.Type, v eval.Value) any {
-	if b.depth++; b.depth > bounds.Nesting.Limit {
+	b.depth++
+	if b.depth > bounds.Nesting.Limit {
 		b.lose(b.PastBound(bounds.Nesting))
 	}
 	defer func() { b.depth-- }()
@@ -153,7 +154,8 @@ func (b *bridge) underlying(t *ir.Type, v eval.Value) any {
 	case t.Kind == ir.Map && t.Detail().Key.ID() == "string":
 		entries := make(map[string]any)
 		for _, pair := range b.Pairs(v) {
-			if entries[b.toReal(reflect.TypeFor[string](), pair.Key).String()] = b.operand(t.Elem(), pair.Value); pair.Maybe {
+			entries[b.toReal(reflect.TypeFor[string](), pair.Key).String()] = b.operand(t.Elem(), pair.Value)
+			if pair.Maybe {
 				b.lose(pair.Value)
 			}
 		}

@@ -232,7 +232,8 @@ func (l *Library) marshalIndent(c *eval.Call) eval.Value {
 		return OK(c.Computed(compact))
 	}
 	result := *known
-	if result.Text = indented.String(); !staysJSON {
+	result.Text = indented.String()
+	if !staysJSON {
 		return OK(c.NewBytes(&result, nil))
 	}
 	return OK(c.NewBytes(&result, e))

@@ -138,7 +138,8 @@ func callReal(c *eval.Call, fn any) eval.Value {
 		}
 		var out []reflect.Value
 		if b.lost == nil {
-			if out = call(f, in); out == nil {
+			out = call(f, in)
+			if out == nil {
 				c.Panic()
 			}
 		}

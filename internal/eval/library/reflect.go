@@ -100,7 +100,8 @@ func (l *Library) installReflection() {
 			values, exact := c.Items(c.Arg(i)).Exact()
 			for _, v := range values {
 				t, known := Data[*ir.Type](v)
-				if lists[i] = append(lists[i], t); !known || !exact || !eval.IsZero(c.Arg(2)) {
+				lists[i] = append(lists[i], t)
+				if !known || !exact || !eval.IsZero(c.Arg(2)) {
 					return c.Result()
 				}
 			}
@@ -137,7 +138,8 @@ func withPromoted(t *ir.Type, fields []ir.Field) (all []ir.Field, ok bool) {
 		}
 		fields = append(fields, f)
 		if f.Embedded && f.Type.Deref().Kind == ir.Struct {
-			if fields, ok = withPromoted(f.Type.Deref(), fields); !ok {
+			fields, ok = withPromoted(f.Type.Deref(), fields)
+			if !ok {
 				return nil, false
 			}
 		}

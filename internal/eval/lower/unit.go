@@ -121,7 +121,8 @@ func (p *pkg) findMentions() {
 		switch obj := obj.(type) {
 		case *types.Func:
 		case *types.Var:
-			if variable = obj.Kind() == types.PackageVar || !obj.IsField() && isGlobal(obj); !variable {
+			variable = obj.Kind() == types.PackageVar || !obj.IsField() && isGlobal(obj)
+			if !variable {
 				continue
 			}
 		case *types.TypeName:
@@ -181,7 +182,8 @@ func (p *pkg) newFunc(name string, role ir.Role, pos token.Pos, syntax ast.Node,
 	var uses func() []ir.Use
 	if syntax != nil {
 		for _, m := range p.mentionsIn(syntax) {
-			if fn.Refs = append(fn.Refs, m.id); m.variable && uses == nil {
+			fn.Refs = append(fn.Refs, m.id)
+			if m.variable && uses == nil {
 				uses = func() []ir.Use { return p.uses(syntax) }
 			}
 		}
@@ -207,7 +209,8 @@ func (p *pkg) functions(only func(*ast.FuncDecl) bool) []*ir.Func {
 			fn := p.newFunc(typeref.FuncName(obj), ir.Function, decl.Name.Pos(), decl, func(fn *ir.Func) *ir.Code {
 				return p.newLowerer(fn, file, decl).function(obj.Signature(), decl.Body, nil)
 			})
-			switch fn.Exported = obj.Exported(); {
+			fn.Exported = obj.Exported()
+			switch {
 			case decl.Recv != nil:
 				fn.Role = ir.MethodFunc
 			case obj.Name() == "init":

@@ -42,7 +42,8 @@ func (p *pkg) appendVariables(funcs []*ir.Func, file *ast.File, decl *ast.GenDec
 			l.code.Body = set(result, value(l))
 			return l.code
 		})
-		if fn.Exported = name.IsExported() && unique; !unique {
+		fn.Exported = name.IsExported() && unique
+		if !unique {
 			fn.ID += "#" + strconv.Itoa(len(funcs))
 		}
 		funcs = append(funcs, fn)

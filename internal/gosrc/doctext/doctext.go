@@ -43,7 +43,8 @@ func Text(group *ast.CommentGroup) string {
 // Description returns comment text, as from [go/ast.CommentGroup.Text], with
 // wrapped lines joined, and with paragraphs, lists and code blocks kept.
 func Description(text string) string {
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "*\n") {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "*\n") {
 		text = strings.TrimSpace(javadocMargin.ReplaceAllString(text, ""))
 	}
 	if !strings.Contains(text, "\n") && !strings.ContainsAny(text, "`'[") && !toolNote.MatchString(text) {
@@ -56,7 +57,8 @@ func Description(text string) string {
 			continue
 		}
 		// Go takes only an indented list for one, but people also write them flush left.
-		if inList = listItem.MatchString(line) || inList && line != ""; inList {
+		inList = listItem.MatchString(line) || inList && line != ""
+		if inList {
 			line = "  " + line
 		}
 		lines = append(lines, line)
@@ -82,7 +84,8 @@ func Description(text string) string {
 func unindent(list string) string {
 	var items []string
 	for line := range strings.SplitSeq(list, "\n") {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			items = append(items, line)
 		}
 	}

@@ -107,7 +107,8 @@ func parseArgs(lines []string) (args []Arg, unread string) {
 		case text == "":
 		case match != nil && (args == nil || indent(line) <= level):
 			item := ""
-			if inList = listItem.MatchString(text) && args != nil && (inList || introducesList(args[group].Description)); inList {
+			inList = listItem.MatchString(text) && args != nil && (inList || introducesList(args[group].Description))
+			if inList {
 				item = text
 			}
 			level, group = indent(line), len(args)
@@ -118,7 +119,8 @@ func parseArgs(lines []string) (args []Arg, unread string) {
 			unread += text + "\n"
 		default:
 			for i := group; i < len(args); i++ {
-				if args[i].Description = strings.TrimSpace(args[i].Description + " " + text); args[i].item != "" {
+				args[i].Description = strings.TrimSpace(args[i].Description + " " + text)
+				if args[i].item != "" {
 					args[i].item += " " + text
 				}
 			}

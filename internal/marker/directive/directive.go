@@ -158,7 +158,8 @@ func wordLen(text string, brackets bool) int {
 		case depth > 0:
 			size = max(size, len(literalAt(text[i:])))
 		}
-		if i += size; i == len(text) && depth == 0 {
+		i += size
+		if i == len(text) && depth == 0 {
 			return i
 		}
 	}

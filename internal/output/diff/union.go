@@ -58,7 +58,8 @@ func alternatives(s, root *jsontree.Value) (list []*jsontree.Value) {
 		return nil
 	}
 	for _, branch := range branches(s) {
-		if branch = deref(branch, root); !isBareNull(branch) {
+		branch = deref(branch, root)
+		if !isBareNull(branch) {
 			list = append(list, branch)
 		}
 	}

@@ -66,7 +66,8 @@ func (p *page) entry(e *manifest.Entry, suffix string) {
 		p.line("\nTitle: %s", text(e.Title))
 	}
 	for paragraph := range strings.SplitSeq(e.Description+e.Instructions, "\n\n") {
-		if paragraph = text(paragraph); paragraph != "" {
+		paragraph = text(paragraph)
+		if paragraph != "" {
 			p.line("\n%s", blockStart.ReplaceAllString(paragraph, `$1\$2`))
 		}
 	}
@@ -164,7 +165,8 @@ func (p *page) schema(heading string, root *jsontree.Value) {
 			}
 		}
 	}
-	if visit(root, ""); rows != nil {
+	visit(root, "")
+	if rows != nil {
 		p.line("\n| %s | Type | Required | Description |\n|---|---|---|---|\n%s", heading, strings.Join(rows[:min(len(rows), maxRows)], "\n"))
 	}
 	if len(rows) > maxRows {

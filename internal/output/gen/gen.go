@@ -218,7 +218,8 @@ func (g *generator) unions(e *entry.Entry, registry string) {
 			if slices.ContainsFunc(written, func(t types.Type) bool { return types.Identical(t, union.Type) }) {
 				continue
 			}
-			if written = append(written, union.Type); len(written) == 1 {
+			written = append(written, union.Type)
+			if len(written) == 1 {
 				g.printf("Unions: []%s.Union{\n", registry)
 			}
 			reflect := g.importAs("reflect", "reflect")

@@ -88,7 +88,8 @@ func New(named []fragment.Loaded, job Job) (*Program, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p.Skipped = append(p.Skipped, file.Skipped...); file.New == nil {
+		p.Skipped = append(p.Skipped, file.Skipped...)
+		if file.New == nil {
 			continue
 		}
 		p.Files[file.Name], main.Server = file.New, path.Base(pkg.Module.Path)

@@ -42,7 +42,8 @@ func (p Process) Run(ctx context.Context, job Job) error {
 	if err == nil {
 		err = cmd.Start()
 	}
-	if err = errors.Join(err, outputEnd.Close(), parentEnd.Close()); err != nil {
+	err = errors.Join(err, outputEnd.Close(), parentEnd.Close())
+	if err != nil {
 		return err
 	}
 	p.Started()

@@ -138,7 +138,8 @@ func (t *Tool) repair(root *jsontree.Value) *jsontree.Value {
 				t.report(Repaired, path, "has the schema %s, where %s wants an object; give it a concrete type", s, t.rules.Name)
 			}
 			allows := s.IsTrue()
-			if *s = *jsontree.Object(); !allows {
+			*s = *jsontree.Object()
+			if !allows {
 				s.Set("not", jsontree.Object())
 			}
 		}
@@ -179,7 +180,8 @@ func (t *Tool) checkKeywords(s, root *jsontree.Value, path string) {
 	if required := s.Get("required"); required != nil {
 		required.Items = slices.DeleteFunc(required.Items, func(name *jsontree.Value) bool {
 			repeated := seen[name.Text]
-			if seen[name.Text] = true; repeated {
+			seen[name.Text] = true
+			if repeated {
 				t.report(Repaired, jsontree.JoinPath(path, name.Text), "is required twice, which is not valid JSON Schema; declare it once")
 			}
 			return repeated

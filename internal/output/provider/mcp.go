@@ -85,7 +85,8 @@ func NestsResult(e *manifest.Entry) bool {
 
 // isMedia reports whether a schema is that of a registry.Blob, or of a list of them.
 func isMedia(s *jsontree.Value) bool {
-	if s = s.NonNull(); s.HasType("array") {
+	s = s.NonNull()
+	if s.HasType("array") {
 		s = s.Get("items").NonNull()
 	}
 	properties := s.Get("properties")

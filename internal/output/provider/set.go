@@ -14,7 +14,8 @@ func (r *Rules) CheckSet(tools []*Tool) (violations []Violation) {
 		}
 	}
 	const refuses = "takes %d in a request; send a part of them at a time"
-	if check(Refused, len(tools), r.maxTools, "tools", refuses); violations == nil {
+	check(Refused, len(tools), r.maxTools, "tools", refuses)
+	if violations == nil {
 		check(Advisory, len(tools), r.safeTools, "tools", "has refused more than %d in a request; send a part of them at a time")
 	}
 	if r.strict != nil {

@@ -132,7 +132,8 @@ func (t *Tool) lowerObject(s *jsontree.Value, path string) {
 	for i, m := range properties.Pairs() {
 		all = append(all, m.Key)
 		if !required[m.Key] {
-			if t.optional++; t.rules.strict.allRequired {
+			t.optional++
+			if t.rules.strict.allRequired {
 				if t.keepsNull[m.Value] {
 					t.report(Refused, jsontree.JoinPath(path, m.Key), "tells null from absence, and %s sends null for what it leaves out; leave the tool out of strict mode", t.rules.Name)
 				} else {

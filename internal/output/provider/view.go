@@ -130,7 +130,8 @@ func keepsOnly(keywords ...string) func(*Tool) {
 				if slices.Contains(keywords, m.Key) {
 					continue
 				}
-				if s.Delete(m.Key); slices.Contains(constraints, m.Key) && !mentions(described[path], m.Value) {
+				s.Delete(m.Key)
+				if slices.Contains(constraints, m.Key) && !mentions(described[path], m.Value) {
 					lost = append(lost, m.Key)
 				}
 			}
@@ -174,7 +175,8 @@ func compacts(limit, depth int) func(*Tool) {
 		{"every description", func(s *jsontree.Value, _ int) { s.Delete("description") }},
 		{"its definitions", func(s *jsontree.Value, _ int) {
 			s.Delete("$defs")
-			if s.Delete("definitions"); strings.HasPrefix(s.Get("$ref").Str(), "#/") {
+			s.Delete("definitions")
+			if strings.HasPrefix(s.Get("$ref").Str(), "#/") {
 				s.Members = nil
 			}
 		}},

@@ -47,7 +47,8 @@ func (opts Options) writeGo(doc *manifest.Document, out *format.Output) error {
 	if !token.IsIdentifier(name) || name == "_" {
 		return fmt.Errorf("-package is %q, which is no name in Go", name)
 	}
-	if refuseWhatSDKCannotServe(doc, out); out.Refusals != nil {
+	refuseWhatSDKCannotServe(doc, out)
+	if out.Refusals != nil {
 		return nil
 	}
 	p := &goPackage{methods: newScope()}
@@ -134,7 +135,8 @@ func sdkPanic(kind kinds.Kind, e *manifest.Entry) (err error) {
 		}
 		for _, key := range []string{"inputSchema", "outputSchema"} {
 			if schema := new(jsonschema.Schema); listed.Get(key) != nil && err == nil {
-				if err = json.Unmarshal(listed.Get(key).Raw(), schema); err == nil {
+				err = json.Unmarshal(listed.Get(key).Raw(), schema)
+				if err == nil {
 					_, err = schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true})
 				}
 			}

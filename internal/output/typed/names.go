@@ -113,7 +113,8 @@ func newDeclarations(roots []*shape, names scope) *declarations {
 			}
 			next[s] = classes[signature]
 		}
-		if d.class = next; len(classes) == count {
+		d.class = next
+		if len(classes) == count {
 			return d
 		}
 		count = len(classes)

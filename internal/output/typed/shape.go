@@ -197,7 +197,8 @@ func (r *reader) literals(values []*jsontree.Value, name string) *shape {
 		seen[v.Identity()] = true
 	}
 	slices.Sort(types)
-	if types = slices.Compact(types); len(types) == 1 || slices.Equal(types, []string{"integer", "number"}) {
+	types = slices.Compact(types)
+	if len(types) == 1 || slices.Equal(types, []string{"integer", "number"}) {
 		s.scalar = types[len(types)-1]
 	}
 	null := &shape{kind: scalar, scalar: "null"}
@@ -232,7 +233,8 @@ func (r *reader) array(s *jsontree.Value, name, path string) *shape {
 func (r *reader) object(s *jsontree.Value, name, path string) *shape {
 	result := &shape{kind: object, name: name, role: r.role}
 	// A property may lead back here, and then means this object, or null if the schema allows that too.
-	if r.done[s] = result; len(s.Types()) > 1 {
+	r.done[s] = result
+	if len(s.Types()) > 1 {
 		r.done[s] = &shape{kind: anything}
 		if len(s.Types()) == 2 && s.HasType("null") {
 			r.done[s] = combine(union, name, []*shape{result, {kind: scalar, scalar: "null"}})
@@ -258,7 +260,8 @@ func (r *reader) object(s *jsontree.Value, name, path string) *shape {
 	}
 	others, patterned := s.Get("additionalProperties"), s.Get("patternProperties") != nil
 	result.expectsRest = patterned || others != nil && !others.IsFalse() || others == nil && result.fields == nil && path != ""
-	if result.rest = r.read(others, stem+"Value", jsontree.JoinPath(path, "*")); patterned {
+	result.rest = r.read(others, stem+"Value", jsontree.JoinPath(path, "*"))
+	if patterned {
 		result.rest = &shape{kind: anything}
 	}
 	return result

@@ -63,7 +63,8 @@ func (opts Options) newTool(e *manifest.Entry, ident string, input, output *json
 
 func rootsOf(tools []*tool) (roots []*shape) {
 	for _, t := range tools {
-		if roots = append(roots, t.input); t.output != nil {
+		roots = append(roots, t.input)
+		if t.output != nil {
 			roots = append(roots, t.output)
 		}
 	}

@@ -119,7 +119,8 @@ func reporter(name, docGo string, required *analysis.Analyzer, resultOf func(*an
 		ResultType: reflect.TypeFor[*Result](),
 		Run: fault.Guard(func(pass *analysis.Pass) (any, error) {
 			result := resultOf(pass)
-			if result.report(pass, false); showNotes {
+			result.report(pass, false)
+			if showNotes {
 				result.ReportNotes(pass)
 			}
 			return result, nil

@@ -57,7 +57,8 @@ func (s *Schema) Prepare(ctx context.Context, raw json.RawMessage) (map[string]a
 	var value any
 	if len(bytes.TrimSpace(raw)) > 0 {
 		var err error
-		if value, err = jsonschema.UnmarshalJSON(bytes.NewReader(raw)); err != nil && !strings.Contains(err.Error(), "max depth") {
+		value, err = jsonschema.UnmarshalJSON(bytes.NewReader(raw))
+		if err != nil && !strings.Contains(err.Error(), "max depth") {
 			return nil, fmt.Errorf("they are not valid JSON: %w", err)
 		} else if err != nil {
 			return nil, errTooDeep
@@ -90,7 +91,8 @@ var errTooDeep = fmt.Errorf("they are nested more than %d levels deep", MaxDepth
 
 // checkSize also counts the values.
 func checkSize(value any, depth int, count *int) error {
-	if *count++; depth > MaxDepth {
+	*count++
+	if depth > MaxDepth {
 		return errTooDeep
 	}
 	switch value := value.(type) {

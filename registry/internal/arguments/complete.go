@@ -46,7 +46,8 @@ func others(s *jsonschema.Schema) *jsonschema.Schema {
 // value exists even if the property is absent, and should then have its defaults.
 func (s *Schema) findDefaults(schema *jsonschema.Schema) bool {
 	nullable := schema != nil && schema.AnyOf != nil
-	if schema = content(schema); schema == nil {
+	schema = content(schema)
+	if schema == nil {
 		return false
 	}
 	if _, seen := s.defaults[schema]; !seen {
@@ -68,7 +69,8 @@ func (s *Schema) findDefaults(schema *jsonschema.Schema) bool {
 // complete fills in defaults, drops the nulls that stand for absent properties,
 // and respells integers such as 1.0, which are valid but which encoding/json refuses.
 func (s *Schema) complete(value any, schema *jsonschema.Schema) any {
-	if schema = content(schema); schema == nil {
+	schema = content(schema)
+	if schema == nil {
 		return value
 	}
 	switch value := value.(type) {

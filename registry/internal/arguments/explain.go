@@ -30,7 +30,8 @@ func (s *Schema) explain(err error, value any) error {
 func list(faults []string, separator string) string {
 	const shown = 10
 	slices.Sort(faults)
-	if faults = slices.Compact(faults); len(faults) > shown {
+	faults = slices.Compact(faults)
+	if len(faults) > shown {
 		faults = append(faults[:shown], fmt.Sprintf("and %d more", len(faults)-shown))
 	}
 	return strings.Join(faults, separator)
@@ -51,7 +52,8 @@ func (s *Schema) causes(e *jsonschema.ValidationError, path []string, keysTold b
 		// That a nullable value is not null is beside the point.
 		if mismatch, ok := cause.ErrorKind.(*kind.Type); !ok || len(e.Causes) == 1 || !slices.Equal(mismatch.Want, []string{"null"}) {
 			own := s.causes(cause, path, keysTold)
-			if faults = append(faults, own...); own != nil && isChoice(e.ErrorKind) {
+			faults = append(faults, own...)
+			if own != nil && isChoice(e.ErrorKind) {
 				branches = append(branches, list(own, ", and "))
 			}
 		}
@@ -70,7 +72,8 @@ func isChoice(k jsonschema.ErrorKind) bool {
 
 // badKeys words the keys of maps that are refused. The validator finds them too, but overwrites their paths as it goes on.
 func (s *Schema) badKeys(value any, schema *jsonschema.Schema, path []string) (faults []string) {
-	if schema = content(schema); schema == nil {
+	schema = content(schema)
+	if schema == nil {
 		return nil
 	}
 	switch value := value.(type) {

@@ -30,7 +30,8 @@ type scanner struct {
 // firstFaults returns some of the faults of a value, or nil. It also stops once ctx is done.
 func (s *Schema) firstFaults(ctx context.Context, value any) []string {
 	sc := &scanner{Schema: s, ctx: ctx}
-	if sc.scan(value, s.compiled, nil); len(sc.faults) >= maxFaults {
+	sc.scan(value, s.compiled, nil)
+	if len(sc.faults) >= maxFaults {
 		return append(sc.faults[:maxFaults], "and perhaps more")
 	}
 	return sc.faults
@@ -50,7 +51,8 @@ func (s *scanner) scan(value any, schema *jsonschema.Schema, path []string) {
 			s.scan(value[i], items(schema), append(path, strconv.Itoa(i)))
 		}
 	case map[string]any:
-		if schema = content(schema); variantFor(value, schema) != nil {
+		schema = content(schema)
+		if variantFor(value, schema) != nil {
 			schema = variantFor(value, schema)
 		}
 		s.check(value, s.withoutChildren(schema), path)

@@ -15,7 +15,8 @@ func (c *Codec) Encode(v reflect.Value) (json.RawMessage, error) {
 	data, err := jsontree.Encode(v.Interface(), 0)
 	if err == nil && c.holds(v.Type(), writing) {
 		var tree *jsontree.Value
-		if tree, err = jsontree.Parse(data); err == nil {
+		tree, err = jsontree.Parse(data)
+		if err == nil {
 			err = c.addKeys(v, tree)
 		}
 		if err == nil {

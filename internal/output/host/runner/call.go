@@ -29,9 +29,11 @@ type Call struct {
 func (c Call) Run(ctx context.Context, output io.Writer) (int, error) {
 	d := find(c.Name)
 	args := []byte(os.Getenv(ArgumentsVariable))
-	if _ = os.Unsetenv(ArgumentsVariable); len(args) == 0 {
+	_ = os.Unsetenv(ArgumentsVariable)
+	if len(args) == 0 {
 		var err error
-		if args, err = io.ReadAll(os.Stdin); err != nil {
+		args, err = io.ReadAll(os.Stdin)
+		if err != nil {
 			return exitBroken, err
 		}
 	}

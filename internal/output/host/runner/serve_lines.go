@@ -52,7 +52,8 @@ const maxLine = mcp.DefaultMaxLineLength - 2
 func readLine(r *bufio.Reader) (line []byte, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
-		if part, err = r.ReadSlice('\n'); len(line) <= maxLine {
+		part, err = r.ReadSlice('\n')
+		if len(line) <= maxLine {
 			line = append(line, part...)
 		}
 	}
