@@ -3,6 +3,8 @@
 package checklist
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/passes/annotations"
@@ -44,6 +46,8 @@ type Check struct {
 	New      func(Options) (*analysis.Analyzer, error)
 	// OnceALine says that the packages whose tools share a faulty line have one finding between them, if the driver sees them all.
 	OnceALine bool
+	// NeedsAll says that it reports what is absent, and so would be wrong about a package of which only a part was evaluated.
+	NeedsAll bool
 }
 
 // Marker is the name of the check that comes before all those in [Others]. It
@@ -71,10 +75,10 @@ var Others = []Check{
 	fixed(resource.Analyzer),
 	fixed(stdio.Analyzer),
 	fixed(annotations.Analyzer),
-	fixed(graph.Analyzer),
-	fixed(unregistered.Analyzer),
+	{Name: "graph", Analyzer: graph.Analyzer, NeedsAll: true},
+	{Name: "unregistered", Analyzer: unregistered.Analyzer, NeedsAll: true},
 	fixed(generated.Analyzer),
-	{Name: "unresolved", New: func(o Options) (*analysis.Analyzer, error) { return unresolved.New(o.Complete), nil }},
+	{Name: "unresolved", NeedsAll: true, New: func(o Options) (*analysis.Analyzer, error) { return unresolved.New(o.Complete), nil }},
 }
 
 func fixed(a *analysis.Analyzer) Check { return Check{Name: a.Name, Analyzer: a} }
@@ -86,4 +90,9 @@ func Names() []string {
 		names = append(names, check.Name)
 	}
 	return names
+}
+
+// NeedsAll reports whether a check may be wrong about a package of which only a part was evaluated.
+func NeedsAll(name string) bool {
+	return name == Marker || slices.ContainsFunc(Others, func(c Check) bool { return c.Name == name && c.NeedsAll })
 }

@@ -42,7 +42,7 @@ func TestChecksPage(t *testing.T) {
 	golden(t, name, page)
 }
 
-// TestHelpExamples finds that each check reports its bad example, and that no check reports its good one.
+// TestHelpExamples finds that each check reports its bad example, and that no check has more than a note for its good one.
 func TestHelpExamples(t *testing.T) {
 	t.Parallel()
 	dir := copyDir(t, suiteDir(t))
@@ -61,10 +61,14 @@ func TestHelpExamples(t *testing.T) {
 		}
 	}
 	findings, stderr, _ := process{dir: dir}.try(t, toolvet, "-complete", "./help/...")
-	findings = filepath.ToSlash(findings)
+	withNotes, _, _ := process{dir: dir}.try(t, toolvet, "-complete", "-notes", "./help/...")
+	findings, withNotes = filepath.ToSlash(findings), filepath.ToSlash(withNotes)
 	for _, check := range checks {
-		if !regexp.MustCompile(fmt.Sprintf(`(?m)^help/%s/bad/.*\(%[1]s\)$`, check.Name)).MatchString(findings) {
-			t.Errorf("%s does not report its bad example\n%s", check.Name, stderr)
+		reports := func(verdict string) bool {
+			return regexp.MustCompile(fmt.Sprintf(`(?m)^help/%s/%s/.*\(%[1]s\)$`, check.Name, verdict)).MatchString(withNotes)
+		}
+		if !reports("bad") || reports("good") {
+			t.Errorf("%s must report its bad example, and not its good one\n%s", check.Name, stderr)
 		}
 	}
 	if strings.Contains(findings, "/good/") {
@@ -108,7 +112,7 @@ func TestDocumentSchema(t *testing.T) {
 
 func TestGeneratedFiles(t *testing.T) {
 	t.Parallel()
-	run(t, ".", toolvet, "gen", "-check", "./examples/assistant", "./registry/...")
+	run(t, ".", toolvet, "gen", "-check", "./examples/assistant", "./examples/desk", "./registry/...")
 	run(t, ".", toolvet, "export", "-check", "-o", "examples/tools.json", "./examples/assistant", "./examples/server")
 }
 

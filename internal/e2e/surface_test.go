@@ -47,7 +47,7 @@ func TestSurface(t *testing.T) {
 			}
 			for _, api := range apis {
 				if names := undescribedIn(api.Types); names != nil {
-					t.Errorf("model these names of %s, or add them to harmless.txt: %s", api.PkgPath, strings.Join(names, " "))
+					t.Errorf("model these names of %s, or add them to known.txt: %s", api.PkgPath, strings.Join(names, " "))
 				}
 			}
 		})

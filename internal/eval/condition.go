@@ -193,5 +193,8 @@ func (m *Machine) ownCode() bool { return m.frame != nil && !m.frame.fn.Unit.Lib
 // ByBranches reports whether each of the values that a choice is among comes from one way through the program's own tests of its settings.
 func (m *Machine) ByBranches(v Value) bool {
 	choice, ok := m.Resolve(v).(*Choice)
-	return !ok || choice.cond.branch && !m.isMany(choice.cond.serial) && m.ByBranches(choice.Yes) && m.ByBranches(choice.No)
+	if !ok {
+		return true
+	}
+	return choice.cond.branch && !m.isMany(choice.cond.serial) && m.ByBranches(choice.Yes) && m.ByBranches(choice.No)
 }

@@ -111,7 +111,9 @@ func related(a, b Value) bool {
 	y, alike := b.(*Struct)
 	_, unknownA := a.(*Unknown)
 	_, unknownB := b.(*Unknown)
-	return ok && alike && x.Origin == y.Origin && x.Origin != nil || unknownA && unknownB || same(a, b)
+	fromOneLiteral := ok && alike && x.Origin == y.Origin && x.Origin != nil
+	bothUnknown := unknownA && unknownB
+	return fromOneLiteral || bothUnknown || same(a, b)
 }
 
 // withItems returns a slice with the given elements that may be the memory of an older one.

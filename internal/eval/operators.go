@@ -170,7 +170,10 @@ func integerOperation(op token.Token, unsigned bool, a, b int64) (int64, bool) {
 		return a &^ b, true
 	}
 	// The rest differ for unsigned integers only where the highest bit is set.
-	if b < 0 || unsigned && a < 0 || b == 0 && (op == token.QUO || op == token.REM) {
+	hasHighestBit := unsigned && a < 0
+	isDivision := op == token.QUO || op == token.REM
+	dividesByZero := isDivision && b == 0
+	if b < 0 || hasHighestBit || dividesByZero {
 		return 0, false
 	}
 	switch op {
@@ -242,8 +245,11 @@ func (m *Machine) Equal(x, y Value) Value {
 		}
 	case *Pointer:
 		// Two pointers into one cell may meet at a first field, and those to empty structs are Go's to decide.
-		if b, ok := y.(*Pointer); ok && !m.isMany(a.cell.serial) && (same(a, b) || a.cell != b.cell && a.cell.array == nil && !isEmpty(a.cell.value)) {
-			return Bool(same(a, b))
+		if b, ok := y.(*Pointer); ok && !m.isMany(a.cell.serial) {
+			areApart := a.cell != b.cell && a.cell.array == nil && !isEmpty(a.cell.value)
+			if same(a, b) || areApart {
+				return Bool(same(a, b))
+			}
 		}
 	case *Native:
 		if p, ok := m.hash(a); ok {

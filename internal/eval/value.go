@@ -289,10 +289,16 @@ func same(a, b Value) bool {
 		return ok && (a == b || same(a.Value, b.Value) && a.Type.ID() == b.Type.ID())
 	case *Func:
 		b, ok := b.(*Func)
-		return ok && (a == b || a.ID == b.ID && a.Types == nil && b.Types == nil && same(a.Receiver, b.Receiver))
+		if !ok || a == b {
+			return ok
+		}
+		return a.ID == b.ID && a.Types == nil && b.Types == nil && same(a.Receiver, b.Receiver)
 	case *Struct:
 		b, ok := b.(*Struct)
-		return ok && (a == b || a.Origin == b.Origin && slices.Equal(a.Names, b.Names) && slices.EqualFunc(a.Fields, b.Fields, same))
+		if !ok || a == b {
+			return ok
+		}
+		return a.Origin == b.Origin && slices.Equal(a.Names, b.Names) && slices.EqualFunc(a.Fields, b.Fields, same)
 	}
 	return a == b
 }

@@ -69,7 +69,13 @@ func (w *walker) value(v Value) {
 	}
 	m := w.m
 	v = m.Resolve(v)
-	if w.skip != nil && w.skip(v) || m.observer != nil && m.refersToOlder(v) || !isFirst(w.seen, v, w.number) {
+	if w.skip != nil && w.skip(v) {
+		return
+	}
+	if m.observer != nil && m.refersToOlder(v) {
+		return
+	}
+	if !isFirst(w.seen, v, w.number) {
 		return
 	}
 	m.steps++

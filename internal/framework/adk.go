@@ -45,7 +45,7 @@ func installADK(env *env) {
 		return library.OK(forwardedTool(c))
 	}
 	for _, pkg := range adkPackages {
-		env.define(pkg, map[string]eval.Builtin{
+		env.defineGoals(pkg, map[string]eval.Builtin{
 			"New":          func(c *eval.Call) eval.Value { return register(c, schemaOf(c, schema.Output, "OutputSchema")) },
 			"NewStreaming": func(c *eval.Call) eval.Value { return register(c, none) },
 		})

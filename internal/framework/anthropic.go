@@ -31,7 +31,7 @@ func installAnthropic(env *env) {
 		return forwardedTool(c)
 	}
 	for _, root := range anthropicRoots {
-		env.define(root+"/toolrunner", map[string]eval.Builtin{
+		env.defineGoals(root+"/toolrunner", map[string]eval.Builtin{
 			"NewBetaToolFromJSONSchema": func(c *eval.Call) eval.Value {
 				return library.OK(register(c, env.derive(c.Machine, c.Type(0), anthropicModule, env.anthropicSchema)))
 			},
@@ -59,7 +59,7 @@ func installAnthropic(env *env) {
 				return new(eval.Struct).With("OfTool", c.New(c.NewStruct(ir.Hidden(root, param), []string{"InputSchema", "Name"}, c.Args)))
 			}
 		}
-		env.define(root, map[string]eval.Builtin{"ToolUnionParamOfTool": union("ToolParam"), "BetaToolUnionParamOfTool": union("BetaToolParam")})
+		env.defineGoals(root, map[string]eval.Builtin{"ToolUnionParamOfTool": union("ToolParam"), "BetaToolUnionParamOfTool": union("BetaToolParam")})
 	}
 }
 

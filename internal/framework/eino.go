@@ -64,7 +64,7 @@ func installEino(env *env) {
 		utils["Infer"+kind], utils["InferOptionable"+kind] = infer, infer
 		utils["New"+kind] = func(c *eval.Call) eval.Value { return register(c, c.Load(c.Arg(0)), c.Arg(1)) }
 	}
-	env.define(einoUtils, utils)
+	env.defineGoals(einoUtils, utils)
 	harmless := func(*eval.Call) eval.Value { return &eval.Native{Data: einoHarmless{}} }
 	env.Define(einoUtils, map[string]eval.Builtin{"WithUnmarshalArguments": harmless, "WithMarshalOutput": harmless})
 	env.Define(einoSchema, map[string]eval.Builtin{
@@ -95,8 +95,8 @@ func installEino(env *env) {
 	for _, name := range []string{"NewChatModelAgent", "NewTypedChatModelAgent", "NewSequentialAgent", "NewParallelAgent", "NewLoopAgent"} {
 		agents[name] = agent
 	}
-	env.define(einoADK, agents)
-	env.define(einoADK+"/prebuilt/deep", map[string]eval.Builtin{"New": agent})
+	env.defineGoals(einoADK, agents)
+	env.defineGoals(einoADK+"/prebuilt/deep", map[string]eval.Builtin{"New": agent})
 }
 
 // einoAgentInput is the schema of a tool that hands a request to an agent.

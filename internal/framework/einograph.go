@@ -64,7 +64,7 @@ func installEinoGraphs(env *env) {
 			return add(c, c.Arg(0), "Nodes", c.Arg(1), eval.String(kind))
 		}
 	}
-	env.define(einoCompose, builtins)
+	env.defineGoals(einoCompose, builtins)
 }
 
 // optionField returns what one of the options sets a field to, or nil if none does.

@@ -79,7 +79,7 @@ func newEnv(in Input) *env {
 	env.model.IsHandler = answersRequests
 	env.model.IsDefinition = func(name string) bool { return env.forms[name] != nil || strings.HasSuffix(name, "/jsonschema.Schema") }
 	env.initDeriver()
-	env.forms, env.accounts, env.strangers = make(map[string]*form), make(map[*eval.Origin]int), make(map[eval.Value]*server)
+	env.forms, env.accounts, env.unseenServers = make(map[string]*form), make(map[*eval.Origin]int), make(map[eval.Value]*server)
 	for _, f := range frameworks {
 		if _, used := in.Versions[f.module]; used || f.packages == nil || f.module == googleModule {
 			f.install(env)
@@ -118,8 +118,8 @@ func (env *env) atLeast(modulePath, version string) bool {
 	return semver.Compare(strings.TrimSuffix(semver.Canonical(have), semver.Prerelease(have)), version) >= 0
 }
 
-// define describes the functions of a package that define or register something. Code that leads to one is always followed.
-func (env *env) define(pkg string, builtins map[string]eval.Builtin) {
+// defineGoals describes the functions of a package that define or register something. Code that leads to one is always followed.
+func (env *env) defineGoals(pkg string, builtins map[string]eval.Builtin) {
 	env.Define(pkg, builtins)
 	for name := range builtins {
 		env.model.Goals = append(env.model.Goals, pkg+"."+name)

@@ -28,7 +28,7 @@ func installFantasy(env *env) {
 		env.register(c.Machine, tool, plain(c.Arg(0), c.Arg(1), env.asValue(c.Machine, input), none), nil, c.Arg(2))
 		return forwardedTool(c)
 	}
-	env.define(fantasyModule, map[string]eval.Builtin{"NewAgentTool": newTool, "NewParallelAgentTool": newTool})
+	env.defineGoals(fantasyModule, map[string]eval.Builtin{"NewAgentTool": newTool, "NewParallelAgentTool": newTool})
 	env.trackSent(fantasyModule+".FunctionTool", "fantasy", "InputSchema")
 	env.fallbacks[fantasyModule] = env.sends
 }

@@ -100,7 +100,10 @@ func (f *finder) best() []*entry.Entry {
 	// A command covers only roots of other packages, so those of its own are all that is left to sort out here.
 	for _, e := range entry.Best(f.entries, func(e *entry.Entry) entry.Account { return e.Account }, entry.Coverage{ByCaller: f.covers}) {
 		repeated := slices.ContainsFunc(byKey[e.Key], func(other *entry.Entry) bool {
-			return e.Dead && !other.Dead || other.Root == e.Root && other.Pos == e.Pos && e.Earlier == nil && reflect.DeepEqual(other.Entry, e.Entry)
+			if e.Dead && !other.Dead {
+				return true
+			}
+			return other.Root == e.Root && other.Pos == e.Pos && e.Earlier == nil && reflect.DeepEqual(other.Entry, e.Entry)
 		})
 		if !repeated {
 			list, byKey[e.Key] = append(list, e), append(byKey[e.Key], e)

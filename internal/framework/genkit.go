@@ -68,20 +68,20 @@ func installGenkit(env *env) {
 		}
 	}
 
-	env.define(genkitModule+"/ai/exp", map[string]eval.Builtin{"NewTool": tool(0, false), "NewInterruptibleTool": tool(0, false)})
-	env.define(genkitModule+"/genkit/exp", map[string]eval.Builtin{
+	env.defineGoals(genkitModule+"/ai/exp", map[string]eval.Builtin{"NewTool": tool(0, false), "NewInterruptibleTool": tool(0, false)})
+	env.defineGoals(genkitModule+"/genkit/exp", map[string]eval.Builtin{
 		"DefineTool": tool(1, false), "DefineInterruptibleTool": tool(1, false), "DefineStreamingFlow": flow(1),
 	})
-	env.define(genkitModule+"/genkit/x", map[string]eval.Builtin{"DefineStreamingFlow": flow(1)})
+	env.defineGoals(genkitModule+"/genkit/x", map[string]eval.Builtin{"DefineStreamingFlow": flow(1)})
 	for _, pkg := range []string{"/genkit", "/ai"} {
-		env.define(genkitModule+pkg, map[string]eval.Builtin{
+		env.defineGoals(genkitModule+pkg, map[string]eval.Builtin{
 			"DefineTool": tool(1, false), "DefineMultipartTool": tool(1, true), "DefineToolWithInputSchema": withSchema(1),
 		})
 	}
 	for _, pkg := range []string{"/genkit", "/core"} {
-		env.define(genkitModule+pkg, map[string]eval.Builtin{"DefineFlow": flow(1), "DefineStreamingFlow": flow(1), "NewFlow": flow(0), "NewStreamingFlow": flow(0)})
+		env.defineGoals(genkitModule+pkg, map[string]eval.Builtin{"DefineFlow": flow(1), "DefineStreamingFlow": flow(1), "NewFlow": flow(0), "NewStreamingFlow": flow(0)})
 	}
-	env.define(genkitModule+"/ai", map[string]eval.Builtin{
+	env.defineGoals(genkitModule+"/ai", map[string]eval.Builtin{
 		"NewTool": tool(0, false), "NewMultipartTool": tool(0, true), "NewToolWithInputSchema": withSchema(0),
 	})
 	env.Define(genkitModule+"/ai", map[string]eval.Builtin{

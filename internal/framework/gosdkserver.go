@@ -41,7 +41,7 @@ func installGoSDK(env *env) {
 			return encodeGoSDK(r, v)
 		}), k.typeName)
 	}
-	env.define(goSDKPackage, builtins)
+	env.defineGoals(goSDKPackage, builtins)
 }
 
 func (env *env) newGoSDKServer(c *eval.Call) eval.Value {

@@ -92,7 +92,7 @@ func (s *server) noteRivals(m *eval.Machine, templates []*registration) {
 		m.If(m.Load(reg.alive), func() eval.Value {
 			for j, other := range templates {
 				text := other.entry.URITemplate
-				isFirst := s.order == chanceOrder || s.order == registeredOrder && j < i || s.order == sortedOrder && text < own.URITemplate
+				isFirst := map[templateOrder]bool{chanceOrder: true, registeredOrder: j < i, sortedOrder: text < own.URITemplate}[s.order]
 				if isFirst && text != own.URITemplate && text != "" && !m.May(m.Load(other.alive), false) {
 					own.Rivals = append(own.Rivals, text)
 				}

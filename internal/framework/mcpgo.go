@@ -65,7 +65,7 @@ func installMCPGo(env *env) {
 			c.Store(c.Address(c.Arg(0), "RawOutputSchema"), env.Partial(c.Machine, e))
 		}
 	})
-	env.define(mcpGoPackage, map[string]eval.Builtin{
+	env.defineGoals(mcpGoPackage, map[string]eval.Builtin{
 		"WithInputSchema": input, "WithCachedInputSchema": input, "WithCachedInputSchemaKey": input,
 		"WithOutputSchema": output, "WithCachedOutputSchema": output, "WithCachedOutputSchemaKey": output,
 	})

@@ -37,7 +37,7 @@ var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangM
 	}
 	env.model.Means = append(env.model.Means, mcpGolangModule+".Server")
 	env.fallbacks[mcpGolangModule] = env.serverPackage()
-	env.define(mcpGolangModule, map[string]eval.Builtin{
+	env.defineGoals(mcpGolangModule, map[string]eval.Builtin{
 		"NewServer": func(c *eval.Call) eval.Value {
 			s := env.newServer(c.Machine)
 			transport, isKnown := c.Resolve(c.Arg(0)).(*eval.Interface)

@@ -75,7 +75,7 @@ func (env *env) newMCPGoServer(c *eval.Call) *server {
 			o, isKnown := library.Data[*serverOption](v)
 			switch u, _ := v.(*eval.Unknown); {
 			case !isKnown:
-				s.stranger = s.stranger || u != nil && u.Why.Parameter
+				s.isUnseen = s.isUnseen || u != nil && u.Why.Parameter
 			case o.validates:
 				s.validates = true
 			case o.filter != nil:

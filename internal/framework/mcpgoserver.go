@@ -32,11 +32,11 @@ func installMCPGoServer(env *env, tool *form) {
 			return nil
 		}})
 	}
-	env.define(mcpGoServer, env.mcpGoOptions())
+	env.defineGoals(mcpGoServer, env.mcpGoOptions())
 
 	tools := mcpGoList{env, tool, "Tool"}
 	tools.install("Tool")
-	env.define(mcpGoServer, map[string]eval.Builtin{
+	env.defineGoals(mcpGoServer, map[string]eval.Builtin{
 		"NewMCPServer":          func(c *eval.Call) eval.Value { return &eval.Native{Data: env.newMCPGoServer(c)} },
 		"MCPServer.AddTaskTool": tools.method(tools.addLast), "MCPServer.AddTaskTools": tools.method(tools.addAll),
 		"MCPServer.GetTool": func(c *eval.Call) eval.Value {
@@ -56,7 +56,7 @@ func installMCPGoServer(env *env, tool *form) {
 		}
 		list.install(k.typeName)
 		if k.kind == kinds.Resource {
-			env.define(mcpGoServer, map[string]eval.Builtin{"MCPServer.RemoveResource": list.method(func(c *eval.Call, s *server) {
+			env.defineGoals(mcpGoServer, map[string]eval.Builtin{"MCPServer.RemoveResource": list.method(func(c *eval.Call, s *server) {
 				s.remove(c.Machine, k.kind, c.NewSlice(c.Arg(1)))
 			})})
 		}
@@ -73,7 +73,7 @@ func mcpGoTemplateText(m *eval.Machine, v eval.Value) eval.Value {
 }
 
 func (l mcpGoList) install(typeName string) {
-	l.define(mcpGoServer, map[string]eval.Builtin{
+	l.defineGoals(mcpGoServer, map[string]eval.Builtin{
 		"MCPServer.Add" + typeName:        l.method(l.addLast),
 		"MCPServer.Add" + typeName + "s":  l.method(l.addAll),
 		"MCPServer.List" + typeName + "s": l.copies,
@@ -105,7 +105,7 @@ func (l mcpGoList) forSession(f func(*eval.Call, *server)) eval.Builtin {
 	return func(c *eval.Call) eval.Value {
 		l.eachServer(c.Machine, c.Arg(0), func(s *server) {
 			session := l.newServer(c.Machine)
-			session.name, session.stranger, session.options, session.validates = s.name, s.stranger, s.options, s.validates
+			session.name, session.isUnseen, session.options, session.validates = s.name, s.isUnseen, s.options, s.validates
 			session.views = maps.Clone(s.views)
 			f(c, session)
 		})
@@ -140,7 +140,7 @@ func (l mcpGoList) add(c *eval.Call, s *server, v, handler eval.Value) {
 func (l mcpGoList) copies(c *eval.Call) eval.Value {
 	var all eval.Value = c.NewMap()
 	l.eachServer(c.Machine, c.Arg(0), func(s *server) {
-		if s.stranger && s.all == nil { // what it does to the tools that were added out of sight is not seen
+		if s.isUnseen && s.all == nil { // what it does to the tools that were added out of sight is not seen
 			c.Emit(editing{mcpGoName})
 		}
 		for _, reg := range ofKind(s.held(c.Machine), l.form.kind) {

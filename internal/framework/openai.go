@@ -39,8 +39,8 @@ func installOpenAI(env *env) {
 			fields := new(eval.Struct).With("Description", c.Arg(0)).With("Name", c.Arg(1)).With("Tools", c.Arg(2))
 			return new(eval.Struct).With("OfNamespace", c.New(fields))
 		}
-		env.define(root+"/responses", map[string]eval.Builtin{"ToolParamOfFunction": function(root+"/responses", "FunctionToolParam")})
-		env.define(root, map[string]eval.Builtin{"BetaToolParamOfFunction": function(root, "BetaFunctionToolParam")})
+		env.defineGoals(root+"/responses", map[string]eval.Builtin{"ToolParamOfFunction": function(root+"/responses", "FunctionToolParam")})
+		env.defineGoals(root, map[string]eval.Builtin{"BetaToolParamOfFunction": function(root, "BetaFunctionToolParam")})
 		env.Define(root+"/responses", map[string]eval.Builtin{"ToolParamOfNamespace": namespace})
 		env.Define(root, map[string]eval.Builtin{"BetaToolParamOfNamespace": namespace, "ChatCompletionFunctionTool": func(c *eval.Call) eval.Value {
 			return new(eval.Struct).With("OfFunction", c.New(new(eval.Struct).With("Function", c.Arg(0))))

@@ -26,7 +26,11 @@ type Step struct{ Func, Package, Name string }
 
 // noteSource records the conversion in which a name that is not known was read.
 func (f *finder) noteSource(source *eval.Source, r root) {
-	if source == nil || source.Stack == nil || r.doubt != nil && r.second.Func == "" || r.dead || source.Stack.Func.Unit.Library || f.program.Unit(source.Type.Package).Library {
+	isLastTrial := r.doubt != nil && r.second.Func == ""
+	if source == nil || source.Stack == nil || isLastTrial || r.dead {
+		return
+	}
+	if source.Stack.Func.Unit.Library || f.program.Unit(source.Type.Package).Library {
 		return
 	}
 	// The name may have been read by an accessor, or by a helper of the function that makes the tool.

@@ -100,7 +100,7 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 		}
 	})
 	f.servers, f.pending, f.prints, f.reflected = f.servers[:servers], pending, f.prints[:prints], f.reflected[:reflected]
-	clear(f.strangers)
+	clear(f.unseenServers)
 	return events, exceeded
 }
 
@@ -139,7 +139,7 @@ func (f *finder) leaveVariables(r root) {
 	}
 	for id, address := range m.Globals {
 		fn := f.program.Func(id)
-		if fn.Unit.Library || !f.holdsNews(address, r) {
+		if fn.Unit.Library || !f.reachesNewTool(address, r) {
 			continue
 		}
 		// At start-up, the package's own variables are for its roots to use.
@@ -150,8 +150,12 @@ func (f *finder) leaveVariables(r root) {
 	}
 }
 
-// holdsNews reports whether a root has put a tool, or code that leads to one, where a value can reach it.
-func (f *finder) holdsNews(v eval.Value, r root) (holds bool) {
+// reachesNewTool reports whether a root has put a tool, or code that leads to one, where a value can reach it.
+func (f *finder) reachesNewTool(v eval.Value, r root) (holds bool) {
+	isOwnRegistrar := func(fn eval.Value, isInPackage bool) bool {
+		isOwn := f.isCommand || isInPackage
+		return r.withStartUp && isOwn && f.m.Leads(fn)
+	}
 	isNew := func(stack *eval.Stack) bool {
 		for stack != nil && stack.Caller != nil {
 			stack = stack.Caller
@@ -164,9 +168,9 @@ func (f *finder) holdsNews(v eval.Value, r root) (holds bool) {
 			s, _ := f.formOf(v)
 			holds = holds || s != nil && isNew(s.Origin.Stack)
 		case *eval.Closure:
-			holds = holds || r.withStartUp && (f.isCommand || v.Func.Unit == f.own) && f.m.Leads(v)
+			holds = holds || isOwnRegistrar(v, v.Func.Unit == f.own)
 		case *eval.Func:
-			holds = holds || r.withStartUp && (f.isCommand || f.own.Func(v.ID) != nil) && f.m.Leads(v)
+			holds = holds || isOwnRegistrar(v, f.own.Func(v.ID) != nil)
 		}
 	}, v)
 	return holds
@@ -216,7 +220,7 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 				if old := event.replaced; old != nil && registered[old] && wasListed[event.server] && lists[old] == nil {
 					e.Earlier = old.entry
 				}
-				e.Adrift = event.server != nil && event.server.stranger
+				e.ServerUnknown = event.server != nil && event.server.isUnseen
 			}
 			entries = append(entries, list...)
 		case *sighting:

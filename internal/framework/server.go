@@ -23,8 +23,8 @@ type server struct {
 	byKey map[entryKey][]*registration
 	// serving says that the server has been handed to a transport, so that a client may list it from then on.
 	serving *eval.Pointer
-	// stranger says that it was made out of sight, with options that are not known.
-	stranger bool
+	// isUnseen says that it was made out of sight, with options that are not known.
+	isUnseen bool
 	// several says that it stands for any number of such servers, so that no tool on it certainly replaces or removes another.
 	several bool
 	// validates says that it may check each call against its tool's input schema.
@@ -81,10 +81,10 @@ func (env *env) eachServer(m *eval.Machine, v eval.Value, f func(*server)) {
 			if several {
 				v = nil
 			}
-			s = env.strangers[v]
+			s = env.unseenServers[v]
 			if s == nil {
 				s = env.newServer(m)
-				s.stranger, s.several, env.strangers[v] = true, several, s
+				s.isUnseen, s.several, env.unseenServers[v] = true, several, s
 			}
 		}
 		f(s)
@@ -153,7 +153,7 @@ func (s *server) certainNames(m *eval.Machine, held []*registration) (names map[
 	m.If(m.Load(s.serving), func() eval.Value {
 		names = make(map[entryKey]bool)
 		for _, reg := range held {
-			if s.views[reg.entry.Kind] == nil && !s.stranger && !reg.entry.Unconfirmed && !reg.edited() && !m.May(m.Load(reg.alive), false) {
+			if s.views[reg.entry.Kind] == nil && !s.isUnseen && !reg.entry.Unconfirmed && !reg.edited() && !m.May(m.Load(reg.alive), false) {
 				names[keyOf(reg.entry)] = true
 			}
 		}
@@ -281,7 +281,7 @@ func (env *env) serverPackage(blocking ...string) eval.Builtin {
 			case *eval.Closure, *eval.Func:
 				env.keep(c.Machine, arg)
 			case *eval.Native, *eval.Unknown, *eval.Choice:
-				if s := env.strangers[arg]; s != nil {
+				if s := env.unseenServers[arg]; s != nil {
 					given = append(given, s)
 				}
 				c.Reachable(func(v eval.Value) {

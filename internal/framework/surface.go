@@ -31,13 +31,13 @@ type surface struct {
 	options []string
 }
 
-//go:embed harmless.txt
-var harmlessText string
+//go:embed known.txt
+var knownText string
 
-// harmless has the names that need no builtin, each with its library's module and a space before it.
-var harmless = sync.OnceValue(func() map[string]bool {
+// knownNames has the names that need no builtin, each with its library's module and a space before it.
+var knownNames = sync.OnceValue(func() map[string]bool {
 	names, module := make(map[string]bool), ""
-	for line := range strings.Lines(harmlessText) {
+	for line := range strings.Lines(knownText) {
 		switch words := strings.Fields(line); {
 		case len(words) == 0 || words[0] == "#":
 		case words[0] == "module":
@@ -78,10 +78,10 @@ func IsUndescribed(obj types.Object, of *types.TypeName) bool {
 	case *types.Func:
 		matters = !Followed(path) && f.bearsOnTools(obj.Signature(), IsAPI(path)) && allModels().Builtin(lower.ID(obj)) == nil
 	}
-	return matters && !harmless()[owner+" "+SurfaceName(obj, of)]
+	return matters && !knownNames()[owner+" "+SurfaceName(obj, of)]
 }
 
-// SurfaceName spells a function, or a field of the given struct, as harmless.txt does.
+// SurfaceName spells a function, or a field of the given struct, as known.txt does.
 func SurfaceName(obj types.Object, of *types.TypeName) string {
 	if fn, ok := obj.(*types.Func); ok {
 		return obj.Pkg().Name() + "." + typeref.FuncName(fn)

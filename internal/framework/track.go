@@ -17,8 +17,8 @@ import (
 type tracker struct {
 	forms   map[string]*form // by the qualified name of the struct type
 	servers []*server
-	// strangers has the servers that were made out of sight, by the unknown value that stands for each.
-	strangers map[eval.Value]*server
+	// unseenServers has the servers that were made out of sight, by the unknown value that stands for each.
+	unseenServers map[eval.Value]*server
 	// pending holds the functions that a framework will call once it serves, and that may register tools.
 	pending []eval.Value
 	// kept has the tools whose handlers have been among them in the current root.

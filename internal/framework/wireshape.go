@@ -170,5 +170,6 @@ func isWireMap(literal *ast.CompositeLit) bool {
 	}
 	isList := func(key string) bool { return slices.Contains(geminiLists, key) }
 	wrapsFunction := isFunction && slices.Contains(keys, "function") && !slices.Contains(keys, "id") // a call of a tool has an ID
-	return wrapsFunction || slices.ContainsFunc(keys, isList) || providerOf(keys) == anthropicWire || isFunction && providerOf(keys) != ""
+	isFlatFunction := isFunction && providerOf(keys) != ""
+	return wrapsFunction || slices.ContainsFunc(keys, isList) || providerOf(keys) == anthropicWire || isFlatFunction
 }

@@ -25,7 +25,7 @@ func (env *env) installWrappers() {
 		if w.Members != nil {
 			continue
 		}
-		env.define(id[:dot], map[string]eval.Builtin{id[dot+1:]: func(c *eval.Call) eval.Value {
+		env.defineGoals(id[:dot], map[string]eval.Builtin{id[dot+1:]: func(c *eval.Call) eval.Value {
 			description := none
 			if w.Description >= 0 {
 				description = c.Arg(w.Description)

@@ -34,7 +34,10 @@ func (r *run) noteSetting(statement *ir.Node, outcome eval.Value) {
 		}
 	}
 	testsNil := test.Op == ir.OpBinary && (test.Type.Kind == ir.Interface || test.Type.Kind == ir.Pointer)
-	if (isSetting || !isNamed && !testsNil && r.m.BySetting(outcome)) && r.m.MarksOf(outcome) == nil {
+	if !isSetting && !isNamed && !testsNil {
+		isSetting = r.m.BySetting(outcome)
+	}
+	if isSetting && r.m.MarksOf(outcome) == nil {
 		r.settingTests = append(r.settingTests, found)
 	}
 }

@@ -154,7 +154,15 @@ const maxImplementations = 8
 // more, so that shows where arguments may go and nothing else. Only a barred call takes these for all.
 func (r *run) followImplementations(c *eval.Call, methods []*ir.Func) {
 	isWorthIt := func(fn *ir.Func) bool {
-		return r.deep && r.followed[fn] || r.isGeneral && (r.mayDoHarm(c, fn) || len(methods) == 1 && r.mayConflict(fn))
+		switch {
+		case r.deep && r.followed[fn]:
+			return true
+		case !r.isGeneral:
+			return false
+		case r.mayDoHarm(c, fn):
+			return true
+		}
+		return len(methods) == 1 && r.mayConflict(fn)
 	}
 	for _, method := range methods {
 		r.addReach(r.reachOf(method))

@@ -143,7 +143,9 @@ func (r *run) judgeMessages(result eval.Value) {
 			return
 		}
 		for _, role := range r.m.Alternatives(r.m.Field(s, "Role")) {
-			if name, known := eval.Text(role); known && name != "user" && name != "assistant" && (name != "" || !isOwn) {
+			name, known := eval.Text(role)
+			isDefault := isOwn && name == ""
+			if known && name != "user" && name != "assistant" && !isDefault {
 				r.note(entry.WrongRole, name, outsideLibrary(spot{s.Origin.Site, s.Origin.Stack}), name, "")
 			}
 		}

@@ -159,7 +159,9 @@ func middlewareIn(program *eval.Program, fn *ir.Func) (parts []*ir.Node) {
 			parts = append(parts, n.Args[1:]...)
 		}
 		// Middleware may reach the call by way of a variable.
-		if n.Op == ir.OpClosure && wrapsHandler(n.Func.Code().Signature) || n.Op == ir.OpFunc && program.Func(n.Text) != nil && wrapsHandler(n.Type) {
+		isLiteral := n.Op == ir.OpClosure && wrapsHandler(n.Func.Code().Signature)
+		isDeclared := n.Op == ir.OpFunc && program.Func(n.Text) != nil && wrapsHandler(n.Type)
+		if isLiteral || isDeclared {
 			parts = append(parts, n)
 		}
 	}

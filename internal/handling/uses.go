@@ -182,7 +182,9 @@ func onlyFails(branch *ir.Node, signature *ir.Detail) bool {
 			fails = fails || slices.Contains(n.Keys, "IsError")
 		case ir.OpAssign:
 			last := n.Args[len(n.Args)-1]
-			fails = fails || endsInError && len(n.Args) == 2*len(signature.Results) && (last.Op == ir.OpLocal || last.Op == ir.OpGlobal)
+			if endsInError && len(n.Args) == 2*len(signature.Results) {
+				fails = fails || last.Op == ir.OpLocal || last.Op == ir.OpGlobal
+			}
 		default:
 		}
 	}
@@ -213,7 +215,8 @@ func (s *subject) checkUses() {
 	logs := s.isLoggingTool()
 	for _, key := range s.input.keys {
 		p, a := s.input.properties[key], r.values[key]
-		if a == nil || s.servesOthers(key) || logs && a.logged || r.isReadWhole(key) || !r.isParentRead(p) {
+		isMeantForLog := a != nil && logs && a.logged
+		if a == nil || s.servesOthers(key) || isMeantForLog || r.isReadWhole(key) || !r.isParentRead(p) {
 			continue
 		}
 		// A type that the handler does not expect may keep it from the use of an argument.

@@ -139,8 +139,7 @@ func (v *view) with(previewed []driver.Finding, texts map[string][]byte) *view {
 		isKnown := slices.ContainsFunc(next.findings, func(old driver.Finding) bool {
 			return old.Check == f.Check && old.Position.Filename == f.Position.Filename && old.Position.Line == f.Position.Line
 		})
-		// These checks report what is absent, and a preview lacks much.
-		if !isKnown && !slices.Contains([]string{checklist.Marker, "graph", "unresolved", "unregistered"}, f.Check) {
+		if !isKnown && !checklist.NeedsAll(f.Check) {
 			next.findings = append(next.findings, f)
 		}
 	}

@@ -4,10 +4,12 @@
 //
 // graph: check the nodes and edges of graphs
 //
-// This check reports unknown nodes, nodes that cannot be reached from the start,
-// nodes with no way to the end, and an edge whose source's output cannot supply
-// its target's required input. A property of the graph's state= type counts as
-// supplied.
+// Errors:
+//   - an edge with an unknown node, or that leaves the end or enters the start
+//   - a node that cannot be reached from the start, or has no way to the end
+//   - an edge whose source's output cannot supply its target's required input
+//
+// A property of the graph's state= type counts as supplied.
 //
 // Bad:
 //

@@ -4,20 +4,28 @@
 //
 // portability: check tools against the rules of model providers and MCP clients
 //
-// For a provider as the target, this check reports the names, property keys, keywords,
-// depth and sizes that it refuses, and its limits on the whole set of a
-// program's tools. What toolvet export can repair is reported only for a
-// framework's tools, which are served as they stand. A tool that says
-// it is strict is held to its provider's strict mode, with or without a target.
+// Errors, with or without a target, for what breaks common MCP clients:
+//   - an input or output that is not an object, and a root property whose schema is true
+//   - an array with no items, and a property that is required twice
+//   - an enum that is empty, or repeats a value
+//   - an output schema that is not valid, or has a pattern in Go's own syntax
+//   - a tool that says it is strict, and breaks its provider's strict mode
 //
-// For a client or a directory, it reports what that drops, cuts or demands. Names
-// are judged with the prefix that the client makes of the server's name, or of -server.
-// What a client merely ignores is a note.
+// Errors, with a target:
+//   - a name, property key, keyword, depth or size that it refuses
+//   - more tools, or more of anything in all of them, than it takes
+//   - a title or a hint that a directory requires
 //
-// With or without a target, it reports what breaks common MCP clients: an input or
-// output that is not an object, a root property whose schema is true, an array with no
-// items, a property that is required twice, an enum that is empty or repeats a value, and an output schema that is not
-// valid or has a pattern in Go's own syntax.
+// Warnings, with a target:
+//   - what it cuts or drops, and what it is only reported to refuse
+//   - with -budget, a server whose tools cost more tokens than that
+//
+// Notes, with a target:
+//   - what a client merely ignores
+//
+// What toolvet export can repair is reported only for a framework's tools, which
+// are served as they stand. Names are judged with the prefix that the client makes
+// of the server's name, or of -server.
 //
 // Bad:
 //

@@ -4,10 +4,13 @@
 //
 // signature: check that a marked function can be called with JSON
 //
-// This check reports generic functions, parameters that have no name, results
-// that have no JSON form, several results without names, an error that is not
-// the last result, and an input= or output= type that the function cannot
-// receive or return.
+// Errors, which also stop an export:
+//   - a function that is generic, or that nothing can call
+//   - a parameter that has no name
+//   - a result that has no JSON form, and several results without names
+//   - an error that is not the last result
+//   - an input= or output= type that the function cannot receive or return
+//   - a prompt that returns no messages, and a resource that returns nothing
 //
 // Bad:
 //

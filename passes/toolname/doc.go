@@ -4,10 +4,12 @@
 //
 // toolname: check the names of tools and agents
 //
-// This check reports a name that OpenAI, Anthropic and Bedrock refuse, and two
-// entries of one name in one program. Registering a name twice with a framework
-// is often intended, so that is reported only when the second registration
-// certainly overwrites the first.
+// Errors:
+//   - a name that OpenAI, Anthropic and Bedrock refuse
+//   - two marked entries of one name or alias in one program
+//   - a registration that certainly overwrites another
+//
+// To register a name twice in different branches is often intended, and is not reported.
 //
 // Bad:
 //

@@ -4,9 +4,11 @@
 //
 // unregistered: check that each tool that is defined is served
 //
-// This check reports a tool, prompt or resource in a function or a variable that nothing but tests
-// refers to. Such a tool is left out of the document. One that a constant
-// switches off, or that the program removes, is left out too, but not reported.
+// Warnings:
+//   - a tool, prompt or resource in a function or a variable that nothing but tests refers to
+//
+// It is left out of the document. One that a constant switches off, or that the
+// program removes, is left out too, but is not reported.
 //
 // Bad:
 //

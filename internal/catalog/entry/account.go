@@ -11,7 +11,8 @@ type Account struct {
 	Key string `json:"key"`
 	// Root is the ID of the function or variable that evaluation began with.
 	Root string `json:"root,omitempty"`
-	// Tentative says that the definition was not seen to reach a server or a request.
+	// Tentative says that the definition was not seen to reach a server or a request from this root.
+	// The entry is unconfirmed only if no other account of it does better.
 	Tentative bool `json:"tentative,omitempty"`
 	// FromMain says that the root is a command's main function.
 	FromMain bool `json:"from_main,omitempty"`
@@ -19,8 +20,8 @@ type Account struct {
 	Always bool `json:"always,omitempty"`
 	// Unnamed says that the entry's name is not known.
 	Unnamed bool `json:"unnamed,omitempty"`
-	// Adrift says that it is not known which server has it.
-	Adrift bool `json:"adrift,omitempty"`
+	// ServerUnknown says that it is not known which server has it.
+	ServerUnknown bool `json:"server_unknown,omitempty"`
 }
 
 // A Coverage has the roots that a caller has evaluated again, knowing their arguments and what becomes of their results.
@@ -51,6 +52,6 @@ func Best[T any](all []T, accountOf func(T) Account, covered Coverage) []T {
 	return all
 }
 
-// Edit names the doubt that a package's tools of one framework are in, where they are adrift,
+// Edit names the doubt that a package's tools of one framework are in, where their server is not known,
 // once a package that imports it is seen to make a server that edits or hides tools.
 func Edit(framework, pkg string) string { return framework + " " + pkg }

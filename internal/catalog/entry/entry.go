@@ -37,13 +37,13 @@ type Entry struct {
 	SignatureProblems []SignatureProblem
 
 	// For registrations:
-	Reason        string    // why the name is not known, if it is not
+	Reason        string    // "" if the name is known, and else why it is not
 	Handler       string    // the ID of the function that serves it
 	Server        string    // the name that its MCP server gives itself, if that is known
 	Earlier       *Entry    // a registration of the same name that it certainly overwrites
 	Failures      []Failure // what the framework will fail on
 	Foreign       bool      // it is written in a dependency, which the user cannot edit
-	MCP           bool      // it is served over MCP
+	MCP           bool      // an MCP framework registers it; false for a marked function, however that is served
 	Validated     bool      // the framework checks arguments against the input schema
 	Defaulting    bool      // it also fills in the schema's defaults
 	ExactCase     bool      // it decodes an argument only into a field whose key has the same case

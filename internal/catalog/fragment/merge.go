@@ -138,7 +138,7 @@ func (m *merger) add(r *Record) error {
 		}
 		return nil
 	}
-	if r.Adrift && m.edited[entry.Edit(e.Source.Framework, e.Source.Package)] { // its server may be that one
+	if r.ServerUnknown && m.edited[entry.Edit(e.Source.Framework, e.Source.Package)] { // its server may be that one
 		e.Unconfirmed = true
 	}
 	// The framework decides what is served; the marker adds what it has no place for.

@@ -37,9 +37,9 @@ func TestMergeKeepsTheBestAccount(t *testing.T) {
 			want:    "served",
 		},
 		"a server that edits puts a tool on an unknown server in doubt": {
-			library: fragment.Fragment{Records: record(t, "adrift", entry.Account{Key: "a", Adrift: true})},
+			library: fragment.Fragment{Records: record(t, "loose", entry.Account{Key: "a", ServerUnknown: true})},
 			command: fragment.Fragment{Edits: []string{entry.Edit("f", "lib")}},
-			want:    "adrift", unconfirmed: true,
+			want:    "loose", unconfirmed: true,
 		},
 		"but not one on a server that is known": {
 			library: fragment.Fragment{Records: record(t, "moored", entry.Account{Key: "a"})},

@@ -341,5 +341,9 @@ func Hidden(pkg, name string) *Type { return &Type{Kind: Opaque, Package: pkg, N
 
 // SeenIn reports whether the type was met in the source of the given package, in this process.
 func (t *Type) SeenIn(pkg *types.Package) bool {
-	return t.owner == pkg || t.owner == nil && t.Kind == Pointer && t.Name == "" && t.Elem().SeenIn(pkg)
+	if t.owner == pkg {
+		return true
+	}
+	isMadePointer := t.owner == nil && t.Kind == Pointer && t.Name == ""
+	return isMadePointer && t.Elem().SeenIn(pkg)
 }

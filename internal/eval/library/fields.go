@@ -47,7 +47,9 @@ func Members(t *ir.Type) []Member {
 		hidden := false
 		for j, other := range all {
 			if i != j && other.Key == m.Key {
-				hidden = hidden || len(other.Path) < len(m.Path) || len(other.Path) == len(m.Path) && (other.tagged || !m.tagged)
+				winsByTag := m.tagged && !other.tagged
+				losesTie := len(other.Path) == len(m.Path) && !winsByTag
+				hidden = hidden || len(other.Path) < len(m.Path) || losesTie
 			}
 		}
 		if !hidden {

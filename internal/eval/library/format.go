@@ -111,7 +111,9 @@ func (b *bridge) operand(t *ir.Type, v eval.Value) any {
 			continue
 		}
 		// Sprint sets an operand apart unless its kind is string, which a stringer cannot imitate. fmt also recovers from a nil receiver.
-		if t.Method("Format") != nil || t.Kind == ir.String && strings.HasSuffix(b.ID, "print") || t.Kind == ir.Pointer && b.May(b.IsZeroValue(v), true) {
+		isUnspaced := t.Kind == ir.String && strings.HasSuffix(b.ID, "print")
+		mayBeNil := t.Kind == ir.Pointer && b.May(b.IsZeroValue(v), true)
+		if t.Method("Format") != nil || isUnspaced || mayBeNil {
 			b.lose(v)
 			return nil
 		}

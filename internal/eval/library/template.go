@@ -47,7 +47,9 @@ func executeTemplate(c *eval.Call) eval.Value {
 		err = parsed.Execute(&out, b.operand(ir.AnyType, data))
 	}
 	// A template tests a stringer's underlying value, which its stand-in does not have.
-	if err != nil || b.lost != nil || b.stringers && (strings.Contains(text, "if ") || strings.Contains(text, "with ")) {
+	hasTests := strings.Contains(text, "if ") || strings.Contains(text, "with ")
+	mayTestStringer := b.stringers && hasTests
+	if err != nil || b.lost != nil || mayTestStringer {
 		return c.Unfollowed()
 	}
 	c.Invoke(c.Arg(1), "Write", c.Convert(c.Made(out.String(), b.texts...), ir.StringType, bytesType))

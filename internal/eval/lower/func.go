@@ -114,7 +114,8 @@ func (p *pkg) freeVariables(literal *ast.FuncLit) []*types.Var {
 	for n := range ast.Preorder(literal.Body) {
 		if name, ok := n.(*ast.Ident); ok {
 			v, ok := p.info.Uses[name].(*types.Var)
-			if ok && (v.Pos() < literal.Pos() || v.Pos() >= literal.End()) && !v.IsField() && !isGlobal(v) && !slices.Contains(free, v) {
+			isOutside := func() bool { return v.Pos() < literal.Pos() || v.Pos() >= literal.End() }
+			if ok && isOutside() && !v.IsField() && !isGlobal(v) && !slices.Contains(free, v) {
 				free = append(free, v)
 			}
 		}
