@@ -25,7 +25,7 @@ func Add(s *server.MCPServer) {
 
 // Greet asks for a greeting.
 //
-//toolvet:prompt nmae=greet
+//toolvet:prompt naem=greet
 func Greet() string { return "Hello." }
 `)
 	const want = "checked 2 tools, 1 prompt in 1 package, and found 1 error, 1 warning; the baseline has 3 more; -fix can mend 1; -notes shows 1 note, and with -fix mends 1"

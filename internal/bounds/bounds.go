@@ -1,7 +1,7 @@
 // Package bounds lists every limit on the work that toolvet spends on following code.
 //
 // To pass one is never silent. What lies beyond it is unknown, with the bound as its
-// cause, and that reaches the user as a gap. docs/limits.md has the same list for users.
+// cause, and that reaches the user as a gap. docs/limits.md has those that users may meet.
 package bounds
 
 import "fmt"

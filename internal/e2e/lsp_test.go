@@ -109,7 +109,7 @@ func TestEditsAgreeWithCheck(t *testing.T) {
 		{"tools/query.go", ` jsonschema:"the words to look for"`, ` other:"x"`},
 		{"tools/query.go", "Text string", "Text strin g"},
 		{"main.go", "tools.Add(s)", "_ = tools.Add"},
-		{"shop/shop.go", "prompt name=", "tool nmae="},
+		{"shop/shop.go", "prompt name=", "tool naem="},
 		// This passes for middleware, which bears on a package that does not import it.
 		{"shop/shop.go", "package shop\n", "package  shop // A MethodHandler reads \"limit\".\n"},
 	}
@@ -256,7 +256,7 @@ func TestServerSurvives(t *testing.T) {
 		_, err := fmt.Fprintf(e.Input, "stray text\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
 		e.must(err)
 	}
-	e.edit("shop/shop.go", strings.Replace(read(t, e.path("shop/shop.go")), "name=", "nmae=", 1))
+	e.edit("shop/shop.go", strings.Replace(read(t, e.path("shop/shop.go")), "name=", "naem=", 1))
 	expect(1, "bad messages")
 
 	goMod := read(t, e.path("go.mod"))
