@@ -15,6 +15,10 @@ func (c *cli) lsp(flags *flag.FlagSet) func(context.Context, []string) error {
 		if len(args) > 0 {
 			return errors.New("lsp takes no arguments; the editor names the files")
 		}
-		return lsp.Serve(ctx, c.stdin, c.stdout, lsp.Options{Tags: c.config.Tags, Version: buildVersion()})
+		err := lsp.Serve(ctx, c.stdin, c.stdout, lsp.Options{Tags: c.config.Tags, Version: buildVersion()})
+		if errors.Is(err, lsp.ErrAbandoned) {
+			return errFindings
+		}
+		return err
 	}
 }

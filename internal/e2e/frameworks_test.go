@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -27,6 +28,8 @@ type release struct {
 
 // releases holds those that are light enough for every run. The integration build adds the rest.
 var releases = []release{{module: "gosdk"}, {module: "mcpgo"}}
+
+var vetAll = flag.Bool("vet-all", false, "compare with go vet for each release of a framework, and not only for the latest")
 
 func (r release) String() string { return strings.TrimSuffix(r.module+" "+r.version, " ") }
 
@@ -102,6 +105,9 @@ func TestFrameworks(t *testing.T) {
 			}
 			if diff := cmp.Diff(want, got, sameJSON); diff != "" || doc.Unresolved != nil {
 				t.Errorf("unresolved: %v\n(-served +exported):\n%s", doc.Unresolved, diff)
+			}
+			if r.version != "" && !*vetAll { // TestReplacedRelease shows that go vet tells releases apart
+				return
 			}
 			if viaVet := exportFromVet(t, p, "."); viaVet != p.run(t, toolvet, "export", ".") {
 				t.Errorf("go vet gives another document:\n%s", viaVet)

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -282,5 +283,32 @@ func TestServerSurvives(t *testing.T) {
 	write(t, e.path("other/go.mod"), "module example.com/other\n\ngo 1.26\n")
 	e.edit("other/unsaved.go", "package other\n\n//toolvet:tool\nfunc Undescribed() {}\n")
 	expect(2, "a second module is opened")
+	e.edit("other/unsaved.go", "//go:build ignore\n\npackage other\n")
+	expect(1, "its last package is gone")
+
+	write(t, e.path("saved/saved.go"), "package saved\n\n//toolvet:tool\nfunc Undescribed() {}\n")
+	e.must(os.Symlink(e.dir, e.path("../link")))
+	e.edit("../link/saved/saved.go", read(t, e.path("saved/saved.go")))
+	if expect(2, "a file is opened through a link"); len(e.Diagnostics()[lsptest.URI(e.path("../link/saved/saved.go"))]) != 1 {
+		t.Errorf("its finding is not under the name that the editor gave: %q", e.findings())
+	}
 	e.must(e.Stop())
+}
+
+func TestServerLifecycle(t *testing.T) {
+	t.Parallel()
+	for methods, want := range map[string]string{"shutdown exit": "1 [-32002]", "initialize shutdown shutdown exit": "0 [-32600]", "initialize exit": "1 []"} {
+		var p process
+		for i, method := range strings.Fields(methods) {
+			body := fmt.Sprintf(`{"id":%d,"method":%q}`, i, method)
+			if method == "exit" {
+				body = `{"method":"exit"}`
+			}
+			p.stdin += fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body)
+		}
+		out, _, status := p.try(t, toolvet, "lsp")
+		if got := fmt.Sprint(status, regexp.MustCompile(`-32\d+`).FindAllString(out, -1)); got != want {
+			t.Errorf("%s: got the status and the errors %s, want %s", methods, got, want)
+		}
+	}
 }

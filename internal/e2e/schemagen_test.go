@@ -38,6 +38,9 @@ func randomDocument(r *rand.Rand, tools int) *manifest.Document {
 		e := &manifest.Entry{
 			Name: fmt.Sprintf([]string{"get_url_%d", "getURL%d", "%d-go"}[i%3], i/3), Description: awkwardText, InputSchema: root(), Source: manifest.Source{Framework: "mcp"},
 		}
+		if i == 1 {
+			e.Name = "handlers"
+		}
 		if i%2 == 0 {
 			e.OutputSchema, e.Title, e.Meta = root(), "A title", json.RawMessage(`{"ui":{"sizes":[1,2.5,null,true]}}`)
 			e.Annotations = &manifest.Annotations{Title: "Hints", ReadOnlyHint: new(true), OpenWorldHint: new(false)}

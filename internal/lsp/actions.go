@@ -37,7 +37,7 @@ func (s *server) codeActions(name string, lines span) []codeAction {
 			if f.Fix != nil {
 				offer(f.Fix.Message, s.fixEdits(v, f.Fix), true)
 			}
-			offer("Ignore "+f.Check+" here, with a reason", ignoreEdits(v.texts[name], f), false)
+			offer("Ignore "+f.Check+" here, with a reason", s.ignoreEdits(v.texts[name], f), false)
 		}
 	}
 	return actions
@@ -61,14 +61,14 @@ func (s *server) fixEdits(v *view, fix *driver.Fix) map[string][]textEdit {
 		}
 		t := text(v.texts[name])
 		newText := strings.NewReplacer("\r\n", t.newline(), "\n", t.newline()).Replace(edit.Text)
-		edits[uriOf(name)] = append(edits[uriOf(name)], textEdit{t.span(edit.Start.Offset, edit.End.Offset), newText})
+		edits[s.uriOf(name)] = append(edits[s.uriOf(name)], textEdit{t.span(edit.Start.Offset, edit.End.Offset), newText})
 	}
 	return edits
 }
 
 // ignoreEdits adds a directive after the code on a finding's line, with a reason for the user to replace.
 // It returns nil if the line has no code, or ends within a string.
-func ignoreEdits(t text, f driver.Finding) map[string][]textEdit {
+func (s *server) ignoreEdits(t text, f driver.Finding) map[string][]textEdit {
 	start, end := t.lineAround(t.offsetAt(f.Position.Line, f.Position.Column))
 	ignore := directive.Prefix + "ignore " + f.Check + " TODO: say why"
 	edit := textEdit{t.span(end, end), " " + ignore}
@@ -84,5 +84,5 @@ func ignoreEdits(t text, f driver.Finding) map[string][]textEdit {
 			edit = textEdit{t.span(start, start), string(indent) + ignore + t.newline()}
 		}
 	}
-	return map[string][]textEdit{uriOf(f.Position.Filename): {edit}}
+	return map[string][]textEdit{s.uriOf(f.Position.Filename): {edit}}
 }

@@ -91,19 +91,19 @@ func (s *server) show(ctx context.Context, m *module, v *view) {
 	}
 	m.view = v
 	current := make(map[string][]diagnostic)
-	for name := range s.published {
-		current[name] = []diagnostic{}
+	for uri := range s.published {
+		current[uri] = []diagnostic{}
 	}
 	for _, m := range s.modules {
 		for _, f := range m.view.findings {
-			if d, name := m.view.diagnostic(f), f.Position.Filename; !slices.Contains(current[name], d) {
-				current[name] = append(current[name], d)
+			if d, uri := m.view.diagnostic(f), s.uriOf(f.Position.Filename); !slices.Contains(current[uri], d) {
+				current[uri] = append(current[uri], d)
 			}
 		}
 	}
-	for name, list := range current {
-		if !slices.Equal(list, s.published[name]) {
-			s.notify("textDocument/publishDiagnostics", publication{uriOf(name), list})
+	for uri, list := range current {
+		if !slices.Equal(list, s.published[uri]) {
+			s.notify("textDocument/publishDiagnostics", publication{uri, list})
 		}
 	}
 	s.published = current

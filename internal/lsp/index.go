@@ -142,7 +142,7 @@ func (s *server) symbols(query string) []symbol {
 			if t == nil || it.kind == kinds.Server || !strings.Contains(strings.ToLower(name), strings.ToLower(query)) {
 				continue
 			}
-			found := symbol{name, functionSymbol, location{uriOf(it.file), t.tokenAt(t.offsetAt(it.line, it.col))}, string(it.kind)}
+			found := symbol{name, functionSymbol, location{s.uriOf(it.file), t.tokenAt(t.offsetAt(it.line, it.col))}, string(it.kind)}
 			if !slices.Contains(symbols, found) {
 				symbols = append(symbols, found)
 			}

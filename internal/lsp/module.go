@@ -39,10 +39,29 @@ func newModule(dir, tags string) *module {
 	return &module{dir: dir, view: new(view), watcher: load.NewWatcher(load.Config{Dir: dir, Tags: tags, Tests: true})}
 }
 
-// isDependency reports whether a module is in the module cache or in Go itself, where a jump to a definition may lead.
 func isDependency(dir string) bool {
-	data, _ := os.ReadFile(filepath.Join(dir, "go.mod")) // one that cannot be read is reported when it is loaded
-	return strings.Contains(filepath.Base(dir), "@v") || slices.Contains([]string{"std", "cmd"}, modfile.ModulePath(data))
+	name := filepath.Join(dir, "go.mod")
+	data, _ := os.ReadFile(name) // one that cannot be read is reported when it is loaded
+	info, err := os.Stat(name)
+	isInCache := err == nil && info.Mode()&0o200 == 0 && strings.Contains(dir, "@v")
+	return isInCache || slices.Contains([]string{"std", "cmd"}, modfile.ModulePath(data))
+}
+
+// workspaceModules returns the directories that a go.work in a directory uses.
+func workspaceModules(dir string) (dirs []string) {
+	data, _ := os.ReadFile(filepath.Join(dir, "go.work")) // most directories have none
+	work, err := modfile.ParseWork("go.work", data, nil)
+	if err != nil {
+		return nil // it is reported when a module is loaded
+	}
+	for _, use := range work.Use {
+		if filepath.IsAbs(use.Path) {
+			dirs = append(dirs, use.Path)
+		} else {
+			dirs = append(dirs, filepath.Join(dir, use.Path))
+		}
+	}
+	return dirs
 }
 
 // readSettings reads the settings and the baseline again, which is cheaper than to watch them.
@@ -75,6 +94,10 @@ func (m *module) analyze(ctx context.Context, unsaved map[string][]byte, last *v
 		return err
 	}
 	snapshot, err := m.watcher.Load(ctx, unsaved)
+	if errors.Is(err, load.ErrNoPackages) {
+		show(new(view))
+		return nil
+	}
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"log"
 	"path/filepath"
@@ -31,20 +32,38 @@ type server struct {
 	// changed has a value while there is a change that no analysis has started on.
 	changed chan struct{}
 
-	mu        sync.Mutex
+	mu sync.Mutex
+	spellings
 	open      map[string]text // by file name
 	modules   []*module
-	published map[string][]diagnostic
+	published map[string][]diagnostic // by URI
+	phase     phase
 	cancel    context.CancelFunc // ends the analysis in progress
 	changes   int                // the notifications so far that may change a finding
 	mayWatch  bool               // the editor can tell of changes on disk
 }
 
+// A phase is a part of the protocol's lifecycle.
+type phase uint8
+
+const (
+	starting phase = iota
+	running
+	shutDown
+	abandoned // the editor has said to exit, but not to shut down
+)
+
+// codeNotInitialized is the protocol's answer to a request before initialize.
+const codeNotInitialized = -32002
+
+// ErrAbandoned says that the editor has said to exit without a shutdown, for which the protocol wants exit status 1.
+var ErrAbandoned = errors.New("exit without shutdown")
+
 // Serve talks to an editor until that says to exit, or its input ends.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &server{Options: opts, changed: make(chan struct{}, 1), open: make(map[string]text), published: make(map[string][]diagnostic), cancel: func() {}}
+	s := &server{Options: opts, spellings: make(spellings), changed: make(chan struct{}, 1), open: make(map[string]text), cancel: func() {}}
 	s.mu.Lock() // no message is handled before there is a connection to answer on
 	s.conn = jsonrpc2.NewConn(ctx, &stream{in: bufio.NewReader(in), out: out}, jsonrpc2.HandlerWithError(s.handle).SuppressErrClosed(),
 		jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
@@ -53,6 +72,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 	select {
 	case <-s.conn.DisconnectNotify():
 	case <-ctx.Done():
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.phase == abandoned {
+		return ErrAbandoned
 	}
 	return nil
 }
@@ -80,15 +104,23 @@ func (s *server) handle(ctx context.Context, _ *jsonrpc2.Conn, request *jsonrpc2
 }
 
 func (s *server) answer(method string, p *params) (any, error) {
-	name := pathOf(p.TextDocument.URI)
+	name := nameOf(p.TextDocument.URI)
+	if s.phase == starting && method != "initialize" {
+		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "initialize must come first"}
+	}
+	if s.phase > running {
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server has been shut down"}
+	}
 	switch method {
 	case "initialize":
+		s.phase = running
 		for _, f := range append(p.WorkspaceFolders, folder{p.RootURI}) {
-			s.addModule(pathOf(f.URI))
+			s.addFolder(s.note(f.URI))
 		}
 		s.mayWatch = p.Capabilities.Workspace.DidChangeWatchedFiles.DynamicRegistration
 		return map[string]any{"capabilities": json.RawMessage(capabilities), "serverInfo": map[string]string{"name": "toolvet", "version": s.Version}}, nil
 	case "shutdown":
+		s.phase = shutDown
 		s.cancel()
 		return nil, nil
 	case "textDocument/codeAction":
@@ -104,7 +136,7 @@ func (s *server) answer(method string, p *params) (any, error) {
 }
 
 func (s *server) notice(ctx context.Context, method string, p *params) {
-	name := pathOf(p.TextDocument.URI)
+	name := nameOf(p.TextDocument.URI)
 	switch method {
 	case "initialized":
 		if s.mayWatch { // if the editor refuses, a change on disk is still seen at the next edit
@@ -113,7 +145,7 @@ func (s *server) notice(ctx context.Context, method string, p *params) {
 	case "textDocument/didOpen":
 		if filepath.Ext(name) == ".go" {
 			s.open[name] = text(p.TextDocument.Text)
-			s.addModule(filepath.Dir(name))
+			s.addModule(filepath.Dir(s.note(p.TextDocument.URI)))
 		}
 	case "textDocument/didChange":
 		s.edit(name, p)
@@ -121,6 +153,9 @@ func (s *server) notice(ctx context.Context, method string, p *params) {
 		delete(s.open, name)
 	case "textDocument/didSave", "workspace/didChangeWatchedFiles":
 	case "exit":
+		if s.phase != shutDown {
+			s.phase = abandoned
+		}
 		_ = s.conn.Close() // it fails only if it is closed
 		return
 	default:
@@ -150,11 +185,20 @@ func (s *server) edit(name string, p *params) {
 	s.open[name] = t
 }
 
-// addModule starts to watch the module that holds a directory, unless there is none or it is a dependency.
-func (s *server) addModule(dir string) {
+// addFolder starts to watch the modules of a workspace folder, whose name is "" if it is not on disk.
+func (s *server) addFolder(dir string) {
 	if dir == "" {
 		return
 	}
+	for _, dir := range append(workspaceModules(dir), dir) {
+		if target, err := filepath.EvalSymlinks(dir); err == nil {
+			s.addModule(target)
+		}
+	}
+}
+
+// addModule starts to watch the module that holds a directory, unless there is none or it is a dependency.
+func (s *server) addModule(dir string) {
 	root := settings.ModuleRoot(dir)
 	if root != "" && !isDependency(root) && !slices.ContainsFunc(s.modules, func(m *module) bool { return m.dir == root }) {
 		s.modules = append(s.modules, newModule(root, s.Tags))

@@ -4,14 +4,11 @@ import (
 	"bytes"
 	"go/scanner"
 	"go/token"
-	"net/url"
-	"path/filepath"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// This file converts between Go's offsets and file names, and the protocol's positions and URIs.
+// This file converts between Go's offsets and the protocol's positions.
 
 // A text is the content of a file.
 type text []byte
@@ -96,20 +93,4 @@ func (t text) newline() string {
 		return "\r\n"
 	}
 	return "\n"
-}
-
-// pathOf returns the name of the file that a URI stands for, or "".
-func pathOf(uri string) string {
-	u, err := url.Parse(uri)
-	if err != nil || u.Scheme != "file" {
-		return ""
-	}
-	if withDrive := strings.TrimPrefix(u.Path, "/"); filepath.VolumeName(withDrive) != "" {
-		return filepath.Clean(strings.ToUpper(withDrive[:1]) + withDrive[1:])
-	}
-	return filepath.Clean(u.Path)
-}
-
-func uriOf(path string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }

@@ -46,6 +46,9 @@ type Config struct {
 
 const metadata = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule | packages.NeedForTest
 
+// ErrNoPackages starts the error for patterns that match nothing.
+var ErrNoPackages = errors.New("no packages match")
+
 // errNeedsCgo asks for a second try, with cgo's output in place of the files that use it.
 var errNeedsCgo = errors.New("needs cgo")
 
@@ -145,7 +148,7 @@ func listRoots(list *packages.Config, cfg Config, patterns []string) ([]*package
 		return strings.HasSuffix(p.ID, ".test") || p.ForTest != "" && !cfg.hasMarkedTests(p)
 	})
 	if len(roots) == 0 {
-		return nil, fmt.Errorf("no packages match %s; check the pattern, and any -tags", strings.Join(patterns, " "))
+		return nil, fmt.Errorf("%w %s; check the pattern, and any -tags", ErrNoPackages, strings.Join(patterns, " "))
 	}
 	return roots, listErrors(roots, cfg)
 }

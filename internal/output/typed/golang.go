@@ -19,6 +19,7 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/format"
 	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/internal/schema/lint"
 	"github.com/toolvet/toolvet/internal/uri"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -51,7 +52,7 @@ func (opts Options) writeGo(doc *manifest.Document, out *format.Output) error {
 	if out.Refusals != nil {
 		return nil
 	}
-	p := &goPackage{methods: newScope()}
+	p := &goPackage{methods: newScope("Handlers")} // a method of that name could not be promoted from the embedded interface
 	var tools []*tool
 	for _, e := range doc.AllTools() {
 		listed := provider.AsListed(e)
@@ -114,6 +115,10 @@ func refuseWhatSDKCannotServe(doc *manifest.Document, out *format.Output) {
 			} else if err := sdkPanic(section.Kind, e); err != nil {
 				out.Refuse("%s would make go-sdk panic: %v; correct it, or leave it out with -exclude", label, err)
 			}
+			item, zero := provider.Item(section.Kind, e), zeros["number"]
+			if jsontree.Equal(item.Get("size"), zero) || jsontree.Equal(item.Get("annotations").Get("priority"), zero) {
+				out.Warn("%s loses its size or priority of 0, which go-sdk leaves out of a literal", label)
+			}
 			if e.Execution != nil || e.DeferLoading {
 				out.Warn("%s loses its execution or defer_loading, for which go-sdk has no field", label)
 			}
@@ -132,6 +137,9 @@ func sdkPanic(kind kinds.Kind, e *manifest.Entry) (err error) {
 		listed := provider.AsListed(e)
 		if listed.Get("inputSchema").Get("type").Str() != "object" {
 			return errors.New(`its input does not have the type "object"`)
+		}
+		if faults := lint.Headers(listed.Get("inputSchema")); len(faults) > 0 {
+			return fmt.Errorf("the x-mcp-header of %s %s", faults[0].Path, faults[0].Code.Reason())
 		}
 		for _, key := range []string{"inputSchema", "outputSchema"} {
 			if schema := new(jsonschema.Schema); listed.Get(key) != nil && err == nil {

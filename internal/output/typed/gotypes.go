@@ -184,6 +184,9 @@ func (g *goFile) declareStruct(name string, s *shape) {
 		default:
 			option = ",omitempty"
 		}
+		if s.role == "Output" && f.required && !isNullable && hasNil(inner) && whyRaw(inner) == "" {
+			remark += "\nIt must not be nil, which would be sent as null and refused."
+		}
 		if f.deprecated {
 			remark += "\n\nDeprecated: the schema says so."
 		}
