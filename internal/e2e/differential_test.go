@@ -21,7 +21,7 @@ import (
 
 var (
 	typeCount = flag.Int("types", 400, "how many random types the differential test generates")
-	typeSeed  = flag.Uint64("seed", 1, "the seed of the differential test")
+	typeSeed  = flag.Uint64("seed", 1, "the seed of the random types, schemas and edits")
 )
 
 // TestDifferential has the real encoding/json judge the schemas of random types.

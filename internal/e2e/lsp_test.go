@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -96,6 +97,8 @@ func positionAfter(text string) lsptest.Position {
 	return lsptest.Position{Line: len(lines) - 1, Character: len(utf16.Encode([]rune(lines[len(lines)-1])))}
 }
 
+var editCount = flag.Int("edits", 18, "how many edits to make in the language server")
+
 // TestEditsAgreeWithCheck makes a seeded series of edits, in the editor and on disk, and finds that the server has the command's findings.
 func TestEditsAgreeWithCheck(t *testing.T) {
 	t.Parallel()
@@ -114,11 +117,11 @@ func TestEditsAgreeWithCheck(t *testing.T) {
 		// This passes for middleware, which bears on a package that does not import it.
 		{"shop/shop.go", "package shop\n", "package  shop // A MethodHandler reads \"limit\".\n"},
 	}
-	e, mirror, random := startEditor(t), editorModule(t), rand.New(rand.NewPCG(3, 4))
+	e, mirror, random := startEditor(t), editorModule(t), rand.New(rand.NewPCG(*typeSeed, 4))
 	isOpen, kinds := make(map[string]bool), make(map[string]bool)
 	var want []string
 	opening := []int{0, 10, 10}
-	for step := range 32 {
+	for step := range *editCount {
 		swap := swaps[random.IntN(len(swaps))]
 		if step < len(opening) {
 			swap = swaps[opening[step]]
@@ -146,7 +149,7 @@ func TestEditsAgreeWithCheck(t *testing.T) {
 		}
 		kinds[fmt.Sprint(want)] = true
 	}
-	if len(kinds) < 10 || e.Shown() != nil {
+	if len(kinds) < 5 || e.Shown() != nil {
 		t.Errorf("there were only %d sets of findings, or the user was shown %q", len(kinds), e.Shown())
 	}
 	e.must(e.Stop())

@@ -27,9 +27,15 @@ end)
 await("clean file", function() return #vim.diagnostic.get(0) == 0 end)
 io.write("fixed: ", vim.fn.getline("."), "\n")
 vim.fn.search("Limit", "b")
-vim.lsp.buf.hover()
-await("hover", function() return #vim.api.nvim_list_wins() == 2 end)
-io.write(table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(vim.api.nvim_list_wins()[2]), 0, -1, false), "\n"))
+local shown = ""
+await("hover", function() -- the fault's finding goes before the whole check has brought the schema back
+  vim.lsp.buf.hover({ focus = false })
+  vim.wait(300)
+  local popup = vim.api.nvim_list_wins()[2]
+  shown = popup and table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(popup), 0, -1, false), " ") or ""
+  return shown:find("properties") ~= nil
+end)
+io.write(shown)
 `
 
 // TestNeovim drives the real editor, with the set-up that the manual gives.

@@ -106,9 +106,9 @@ func TestGeneratedServers(t *testing.T) {
 				if err != nil {
 					t.Fatalf("%s: %v", id, err)
 				}
-				for _, name := range verdicts[id].always {
-					if served.Tools[name] == nil {
-						t.Errorf("%s %v does not serve %s, which is said to be always there", id, args, name)
+				for _, label := range verdicts[id].always {
+					if served.Tools[strings.Trim(strings.TrimPrefix(label, "tool "), `"`)] == nil {
+						t.Errorf("%s %v does not serve %s, which is said to be always there", id, args, label)
 					}
 				}
 				for _, tool := range served.Tools {
