@@ -24,10 +24,7 @@ func (c *cli) diff(flags *flag.FlagSet) func(context.Context, []string) error {
 	asMarkdown := flags.Bool("markdown", false, "write a report for a pull request")
 	allow := flags.String("allow", "", "accept the changes that `file` lists, one to a line as diff prints them; * stands for any text")
 	var only []string
-	flags.Func("only", "compare only the entries with these comma-separated `names`", func(names string) error {
-		only = append(only, nameList(names)...)
-		return nil
-	})
+	flags.Func("only", "compare only the entries with these comma-separated `names`", appendNames(&only))
 	return func(ctx context.Context, args []string) error {
 		switch {
 		case len(args) != 2:

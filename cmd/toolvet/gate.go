@@ -33,7 +33,7 @@ type gate struct {
 }
 
 func newGate(c *cli, flags *flag.FlagSet) *gate {
-	g := &gate{cli: c, flags: flags, level: finding.Note}
+	g := &gate{cli: c, flags: flags}
 	flags.StringVar(&g.failOn, "fail-on", "", "exit 1 only for a finding of this `level` or above: "+strings.Join(finding.LevelNames, ", ")+"; or none, to exit 0 whatever is found")
 	flags.StringVar(&g.read, "baseline", "", "report only the findings that `file` does not record")
 	flags.StringVar(&g.write, "write-baseline", "", "record the findings in `file`, and report none")
@@ -42,15 +42,12 @@ func newGate(c *cli, flags *flag.FlagSet) *gate {
 
 // prepare checks the flags and reads the baseline, so that a mistake shows before a long analysis.
 func (g *gate) prepare() (err error) {
-	if g.failOn != "" && g.failOn != settings.Never {
-		var known bool
-		g.level, known = finding.ParseLevel(g.failOn)
-		if !known {
-			return fmt.Errorf("unknown level %q; use one of %s, or %s", g.failOn, strings.Join(finding.LevelNames, ", "), settings.Never)
-		}
-		if g.level == finding.Note {
-			err = g.flags.Set("notes", "true")
-		}
+	g.level, err = settings.FailingLevel(g.failOn)
+	if err != nil {
+		return err
+	}
+	if g.failOn == finding.Note.String() {
+		err = g.flags.Set("notes", "true")
 	}
 	switch {
 	case g.read != "" && g.write != "":

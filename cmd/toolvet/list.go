@@ -94,7 +94,7 @@ func (c *cli) printTable(doc *manifest.Document, places map[*manifest.Entry]frag
 	}
 	for _, u := range doc.Unresolved {
 		row(u.Kind, "?", u.Source.File+" ("+u.Source.Function+")", "", u.Reason)
-		if kinds.Kind(u.Kind).Section().List.Method != "" {
+		if kinds.Kind(u.Kind).IsListed() {
 			unnamed++
 		}
 	}

@@ -119,7 +119,7 @@ func hasWork(program *host.Program, job host.Job, result *driver.Result) error {
 				continue
 			}
 			names = append(names, e.Name)
-			if isMeant := job.Call == "" || e.Name == job.Call || e.ID() == job.Call || slices.Contains(e.Aliases, job.Call); isMeant && slices.Contains(program.Names, e.Name) {
+			if isMeant := job.Call == "" || e.AnswersTo(job.Call); isMeant && slices.Contains(program.Names, e.Name) {
 				return nil
 			}
 		}

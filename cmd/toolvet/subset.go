@@ -20,14 +20,8 @@ type subset struct {
 
 func subsetFlags(flags *flag.FlagSet) *subset {
 	s := new(subset)
-	list := func(to *[]string) func(string) error {
-		return func(names string) error {
-			*to = append(*to, nameList(names)...)
-			return nil
-		}
-	}
-	flags.Func("only", "export only the entries with these comma-separated `names`", list(&s.only))
-	flags.Func("exclude", "leave out the entries with these comma-separated `names`", list(&s.exclude))
+	flags.Func("only", "export only the entries with these comma-separated `names`", appendNames(&s.only))
+	flags.Func("exclude", "leave out the entries with these comma-separated `names`", appendNames(&s.exclude))
 	flags.StringVar(&s.agent, "agent", "", "export only the agent of this `name`, and its tools")
 	return s
 }
@@ -44,14 +38,12 @@ func (s *subset) apply(doc *manifest.Document) error {
 			return err
 		}
 	}
-	for _, section := range kinds.Sections {
-		maps.DeleteFunc(*section.In(doc), func(_ string, e *manifest.Entry) bool {
-			isAmong := func(names []string) bool {
-				return slices.ContainsFunc(names, func(name string) bool { return answersTo(e, name) })
-			}
-			return isAmong(s.exclude) || s.only != nil && !isAmong(s.only)
-		})
-	}
+	deleteEntries(doc, func(e *manifest.Entry) bool {
+		isAmong := func(names []string) bool {
+			return slices.ContainsFunc(names, func(name string) bool { return answersTo(e, name) })
+		}
+		return isAmong(s.exclude) || s.only != nil && !isAmong(s.only)
+	})
 	if s.only != nil || s.agent != "" {
 		doc.Unresolved = nil // what has no name was not asked for
 	}
@@ -90,7 +82,19 @@ func (s *subset) keepAgent(doc *manifest.Document) error {
 // listedName matches one item of a list of names. A template may have commas of its own, between its braces.
 var listedName = regexp.MustCompile(`(\{[^{}]*\}|[^, ])+`)
 
-func nameList(text string) []string { return listedName.FindAllString(text, -1) }
+// appendNames returns the function of a flag that takes a list of names, and may be repeated.
+func appendNames(to *[]string) func(string) error {
+	return func(names string) error {
+		*to = append(*to, listedName.FindAllString(names, -1)...)
+		return nil
+	}
+}
+
+func deleteEntries(doc *manifest.Document, goes func(*manifest.Entry) bool) {
+	for _, section := range kinds.Sections {
+		maps.DeleteFunc(*section.In(doc), func(_ string, e *manifest.Entry) bool { return goes(e) })
+	}
+}
 
 // keepOnly removes from two documents the entries that are not named, if any are. Each name must be in one of them.
 func keepOnly(names []string, before, after *manifest.Document) error {
@@ -113,11 +117,9 @@ func keepOnly(names []string, before, after *manifest.Document) error {
 	}
 	for _, doc := range []*manifest.Document{before, after} {
 		doc.Unresolved = nil
-		for _, section := range kinds.Sections {
-			maps.DeleteFunc(*section.In(doc), func(_ string, e *manifest.Entry) bool {
-				return !slices.ContainsFunc(names, func(name string) bool { return isNamed(e, name) })
-			})
-		}
+		deleteEntries(doc, func(e *manifest.Entry) bool {
+			return !slices.ContainsFunc(names, func(name string) bool { return isNamed(e, name) })
+		})
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error 
 			c.note("%s", remark)
 		}
 		for _, section := range kinds.Sections {
-			if count := len(*section.In(listed.Document)); section.Kind == kinds.Tool || section.List.Method != "" && count > 0 {
+			if count := len(*section.In(listed.Document)); section.Kind == kinds.Tool || section.Kind.IsListed() && count > 0 {
 				c.note("%d of the server's %d %ss are as the source says", report.Agreeing[section.Kind], count, section.Kind)
 			}
 		}

@@ -46,12 +46,13 @@ type outcome struct {
 // Check returns what [Run] would for the snapshot.
 func (inc *Incremental) Check(ctx context.Context, s *load.Snapshot) (*Result, error) {
 	r := &incrementalRun{ctx: ctx, Snapshot: s, work: make(map[*types.Package]*work)}
+	reused := make(map[*types.Package]bool)
 	for p := range packages.Postorder(s.Roots) {
 		isReusable := r.hasSameFiles(inc.done[p.Types])
 		for _, imported := range p.Imports {
-			isReusable = isReusable && r.work[imported.Types].outcomes != nil
+			isReusable = isReusable && reused[imported.Types]
 		}
-		r.work[p.Types] = new(work)
+		reused[p.Types], r.work[p.Types] = isReusable, newWork()
 		if isReusable {
 			r.work[p.Types] = inc.done[p.Types].clone()
 		}
@@ -74,9 +75,13 @@ func (inc *Incremental) Preview(ctx context.Context, s *load.Snapshot) (*Result,
 	}
 	r := &incrementalRun{ctx: ctx, Snapshot: s, work: make(map[*types.Package]*work), narrowed: roots[0].Types}
 	for p := range packages.Postorder(roots) {
-		r.work[p.Types] = cmp.Or(inc.done[p.Types], new(work)).clone()
+		r.work[p.Types] = cmp.Or(inc.done[p.Types], newWork()).clone()
 	}
 	return r.check(roots, inc.Checks)
+}
+
+func newWork() *work {
+	return &work{outcomes: make(map[string]*outcome), read: make(map[string][]byte)}
 }
 
 func (w *work) clone() *work {
@@ -141,7 +146,7 @@ func (r *incrementalRun) reuse(run fault.Run) fault.Run {
 		if err == nil {
 			w.mu.Lock()
 			defer w.mu.Unlock()
-			w.outcomes = put(w.outcomes, pass.Analyzer.Name, o)
+			w.outcomes[pass.Analyzer.Name] = o
 		}
 		return o.result, err
 	}
@@ -156,19 +161,10 @@ func (r *incrementalRun) scopeOf(pkg *types.Package, w *work) *registrations.Sco
 		text, err := r.readFile(name)
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.read = put(w.read, name, text)
+		w.read[name] = text
 		return text, err
 	}
 	return scope
-}
-
-// put sets a key of a map, which may be nil, and returns the map.
-func put[V any](m map[string]V, key string, value V) map[string]V {
-	if m == nil {
-		m = make(map[string]V)
-	}
-	m[key] = value
-	return m
 }
 
 func record(run fault.Run, pass *analysis.Pass) (o *outcome, err error) {

@@ -92,7 +92,12 @@ func (s *server) noteRivals(m *eval.Machine, templates []*registration) {
 		m.If(m.Load(reg.alive), func() eval.Value {
 			for j, other := range templates {
 				text := other.entry.URITemplate
-				isFirst := map[templateOrder]bool{chanceOrder: true, registeredOrder: j < i, sortedOrder: text < own.URITemplate}[s.order]
+				isFirst := true // by chance, any may be
+				if s.order == registeredOrder {
+					isFirst = j < i
+				} else if s.order == sortedOrder {
+					isFirst = text < own.URITemplate
+				}
 				if isFirst && text != own.URITemplate && text != "" && !m.May(m.Load(other.alive), false) {
 					own.Rivals = append(own.Rivals, text)
 				}

@@ -27,7 +27,7 @@ func doubtOwnWriter(c *eval.Call, servers []*server) {
 	edited := c.Unknown(rewriter.Name + ", which may edit what the server writes")
 	for _, s := range servers {
 		for _, section := range kinds.Sections {
-			if section.List.Method != "" {
+			if section.Kind.IsListed() {
 				s.addView(section.Kind, sometimes(c.Machine, false, func(*eval.Machine, eval.Value) eval.Value { return edited }))
 			}
 		}

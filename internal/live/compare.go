@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
@@ -33,14 +34,14 @@ func Compare(exported *manifest.Document, always []string, listed *Listing) Repo
 	r := Report{Differences: slices.Clone(listed.Faults), Agreeing: make(map[kinds.Kind]int)}
 	var absent []string
 	for _, section := range kinds.Sections {
-		if section.List.Method == "" && section.Kind != kinds.Server {
+		if !section.Kind.IsServed() {
 			continue
 		}
 		for _, item := range section.Sorted(listed.Document) {
 			r.compare(section.Kind, exported, item)
 		}
 		for _, e := range section.Sorted(exported) {
-			switch label := fmt.Sprintf("%s %q", section.Kind, kinds.Key(e)); {
+			switch label := entry.Label(section.Kind, kinds.Key(e)); {
 			case section.Kind.In(listed.Document)[kinds.Key(e)] != nil:
 			case slices.Contains(always, label) && section.Kind != kinds.Server:
 				r.Differences = append(r.Differences, label+" is not listed, though the source registers it whatever the settings")
@@ -59,7 +60,7 @@ func Compare(exported *manifest.Document, always []string, listed *Listing) Repo
 
 // compare holds one listed item against its entry, or the variant of that which it is most like.
 func (r *Report) compare(kind kinds.Kind, exported *manifest.Document, item *manifest.Entry) {
-	e, label := kind.In(exported)[kinds.Key(item)], fmt.Sprintf("%s %q", kind, kinds.Key(item))
+	e, label := kind.In(exported)[kinds.Key(item)], entry.Label(kind, kinds.Key(item))
 	// A function that was not followed stands as a tool with no name, and may register anything.
 	mayBeIt := func(u manifest.Unresolved) bool {
 		return u.Kind == string(kind) || u.Kind == "tool" && u.Source.Framework == ""

@@ -3,7 +3,6 @@ package lsp
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/checklist"
@@ -15,14 +14,6 @@ import (
 // directiveStart matches a directive's name, and what follows it on its line.
 var directiveStart = regexp.MustCompile(`(?:^|\s)` + directive.Prefix + `(\w*)(.*)`)
 
-func usageOf(name string) (directive.Usage, bool) {
-	i := slices.Index(directive.Names, name)
-	if i < 0 {
-		return directive.Usage{}, false
-	}
-	return directive.Usages[i], true
-}
-
 func explainDirective(t text, at position) string {
 	offset := t.offset(at)
 	start, end := t.lineAround(offset)
@@ -30,7 +21,7 @@ func explainDirective(t text, at position) string {
 	if match == nil || offset < start+match[0] {
 		return ""
 	}
-	usage, isKnown := usageOf(string(t[start+match[2] : start+match[3]]))
+	usage, isKnown := directive.UsageOf(string(t[start+match[2] : start+match[3]]))
 	if !isKnown {
 		return ""
 	}
@@ -57,7 +48,7 @@ func complete(t text, at position) []completionItem {
 			items = append(items, completionItem{word, keywordCompletion, documentation, textEdit{t.span(offset-len(typed), offset), word}})
 		}
 	}
-	usage, _ := usageOf(name)
+	usage, _ := directive.UsageOf(name)
 	isFirstArgument := strings.TrimSpace(arguments) == typed
 	switch isInString := strings.Count(arguments, `"`)%2 == 1; {
 	case arguments == "":

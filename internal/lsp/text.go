@@ -2,10 +2,10 @@ package lsp
 
 import (
 	"bytes"
-	"go/scanner"
-	"go/token"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
 // This file converts between Go's offsets and the protocol's positions.
@@ -63,11 +63,7 @@ func (t text) span(start, end int) span { return span{t.position(start), t.posit
 // tokenAt returns the span of the name, literal or comment that starts at an offset, within its line.
 func (t text) tokenAt(offset int) span {
 	_, end := t.lineAround(offset)
-	rest := t[offset:max(offset, end)]
-	var words scanner.Scanner
-	words.Init(token.NewFileSet().AddFile("", -1, len(rest)), rest, nil, scanner.ScanComments)
-	_, _, literal := words.Scan()
-	return t.span(offset, offset+min(max(len(literal), 1), len(rest)))
+	return t.span(offset, offset+source.TokenLen(t[offset:max(offset, end)]))
 }
 
 // carry returns the offset in another form of the text that stands for one in this. It fails within the part where they differ.

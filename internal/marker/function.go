@@ -47,17 +47,22 @@ type Param struct {
 }
 
 var (
-	commonKeys = []string{"name", "description", "title", "input", "output"}
-	toolFlags  = []string{"async", "readonly", "destructive", "idempotent", "openworld"}
-	keys       = map[kinds.Kind][]string{
-		kinds.Tool:     slices.Concat(commonKeys, toolFlags, []string{"alias"}),
-		kinds.Agent:    slices.Concat(commonKeys, toolFlags, []string{"tools", "alias"}),
-		kinds.Graph:    slices.Concat(commonKeys, []string{"state"}),
-		kinds.Prompt:   {"name", "description", "title"},
-		kinds.Resource: {"name", "description", "title", "uri", "mime"},
-	}
+	toolFlags = []string{"async", "readonly", "destructive", "idempotent", "openworld"}
+	keys      = keysOf(kinds.Tool, kinds.Agent, kinds.Graph, kinds.Prompt, kinds.Resource)
 	paramKeys = slices.Concat([]string{"name", "description", "optional"}, tags.Constraints)
 )
+
+// keysOf returns the keys of the directives that mark a function as each of some kinds.
+func keysOf(marked ...kinds.Kind) map[kinds.Kind][]string {
+	keys := make(map[kinds.Kind][]string)
+	for _, kind := range marked {
+		usage, _ := directive.UsageOf(string(kind))
+		for _, key := range usage.Keys {
+			keys[kind] = append(keys[kind], strings.TrimSuffix(key, "="))
+		}
+	}
+	return keys
+}
 
 // A builder gathers the directives of one function.
 type builder struct {

@@ -71,7 +71,7 @@ func (o *outsiders) read() error {
 			return err
 		}
 		base := entry.Name()
-		if entry.IsDir() && (base[0] == '.' || base[0] == '_' || slices.Contains([]string{"testdata", "vendor", "node_modules"}, base)) {
+		if entry.IsDir() && source.HoldsNoPackages(base) {
 			return fs.SkipDir
 		}
 		if entry.IsDir() || !strings.HasSuffix(base, ".go") || strings.HasSuffix(base, "_test.go") || inProgram[path.Join(module, name)] {

@@ -23,7 +23,7 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	for _, e := range pkg.Entries {
 		// A tool that the dead code only takes from another package may be served by a program that is not in sight.
 		name, isWrittenThere := strings.CutPrefix(e.Root, e.Source.Package+".")
-		if e.Dead && e.Kind.Section().List.Method != "" && e.Reason == "" && isWrittenThere {
+		if e.Dead && e.Kind.IsListed() && e.Reason == "" && isWrittenThere {
 			findings = append(findings, finding.About(e, "is never served, because nothing uses %s; register it, or remove it", name))
 		}
 	}

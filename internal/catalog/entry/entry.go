@@ -91,6 +91,11 @@ func (e *Entry) Marked() bool { return e.Func != nil }
 // ID returns what the entry goes by among those of its kind.
 func (e *Entry) ID() string { return kinds.Key(&e.Entry) }
 
+// AnswersTo reports whether a word is the entry's name, its URI or template, or one of its aliases.
+func (e *Entry) AnswersTo(word string) bool {
+	return e.Name == word || e.ID() == word || slices.Contains(e.Aliases, word)
+}
+
 // Label names the entry in a message.
 func (e *Entry) Label() string {
 	if e.Reason != "" {

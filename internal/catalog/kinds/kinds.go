@@ -61,6 +61,12 @@ func Key(e *manifest.Entry) string { return cmp.Or(e.URITemplate, e.URI, e.Name)
 // IsCallable reports whether a model calls entries of the kind, or an agent or a graph may name them.
 func (k Kind) IsCallable() bool { return k == Agent || k == Tool || k == Graph }
 
+// IsListed reports whether an MCP server has a call that lists entries of the kind.
+func (k Kind) IsListed() bool { return k.Section().List.Method != "" }
+
+// IsServed reports whether a client of an MCP server sees entries of the kind, in a list or as its instructions.
+func (k Kind) IsServed() bool { return k.IsListed() || k == Server }
+
 // HasURI reports whether entries of the kind go by a URI or a template.
 func (k Kind) HasURI() bool { return k == Resource || k == Template }
 

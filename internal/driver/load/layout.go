@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
 // This file tells whether the go command would list the same packages as before, without asking it.
@@ -25,7 +27,7 @@ func (s stamps) survey(dirs []string, unsaved map[string][]byte) layout {
 		_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil: // the go command cannot read it either
-			case entry.IsDir() && name != top && holdsNoPackages(entry.Name()):
+			case entry.IsDir() && name != top && source.HoldsNoPackages(entry.Name()):
 				return fs.SkipDir
 			case !entry.IsDir() && !isEditorsOwn(entry.Name()):
 				found[name] = s.describe(name)

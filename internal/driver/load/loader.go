@@ -49,7 +49,7 @@ type node struct {
 	needed map[*node]bool  // the imports that what it keeps refers to
 
 	// sources has, by name, the files of a package that the user can edit.
-	sources map[string]source
+	sources map[string]parsedFile
 	// outgrown says that it uses a name which was cut from an import in an earlier load. See watch.go.
 	outgrown bool
 
@@ -58,8 +58,8 @@ type node struct {
 	broken        bool
 }
 
-// A source is a file as it was parsed.
-type source struct {
+// A parsedFile is a text with its syntax.
+type parsedFile struct {
 	text []byte
 	file *ast.File
 }
@@ -123,7 +123,7 @@ func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, files overlay
 		}
 		n.whole = named[p] || p.Module != nil && (p.Module.Version == "" || modules[p.Module.Path]) || n.reachesAPI && !isFramework || framework.Followed(p.PkgPath)
 		if cfg.unsaved != nil && n.whole && n.isEditable() {
-			n.sources = make(map[string]source)
+			n.sources = make(map[string]parsedFile)
 		}
 		nodes[p], l.nodes = n, append(l.nodes, n)
 	}
@@ -245,7 +245,7 @@ func (l *loader) parse(n *node, name string, text []byte) *ast.File {
 		}
 	}
 	if n.sources != nil {
-		n.sources[name] = source{text, file}
+		n.sources[name] = parsedFile{text, file}
 	}
 	return file
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
 // SkippedModules returns the modules that a pattern such as ./... seems to cover, but that the go command
@@ -21,7 +23,7 @@ func SkippedModules(dir string, patterns, named []string) (skipped []string) {
 		_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
 			switch base := filepath.Base(name); {
 			case err != nil: // the go command cannot read it either
-			case entry.IsDir() && name != top && holdsNoPackages(base):
+			case entry.IsDir() && name != top && source.HoldsNoPackages(base):
 				return fs.SkipDir
 			case base == "go.mod":
 				modules = append(modules, filepath.Dir(name))
@@ -45,9 +47,4 @@ func hasPackage(module string, modules, dirs []string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool {
 		return holds(module, dir) && !slices.ContainsFunc(modules, func(inner string) bool { return len(inner) > len(module) && holds(inner, dir) })
 	})
-}
-
-// holdsNoPackages reports whether ./... passes over a directory, or would find nothing of the user's there.
-func holdsNoPackages(base string) bool {
-	return base[0] == '.' || base[0] == '_' || slices.Contains([]string{"testdata", "vendor", "node_modules"}, base)
 }

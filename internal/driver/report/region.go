@@ -2,10 +2,11 @@ package report
 
 import (
 	"bytes"
-	"go/scanner"
 	"go/token"
 	"os"
 	"unicode/utf16"
+
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
 // sources has the lines of each file that has been looked at.
@@ -31,14 +32,7 @@ func (s sources) tokenEnd(p token.Position) token.Position {
 	if line == nil {
 		return p
 	}
-	rest := bytes.TrimRight(line[p.Column-1:], "\r")
-	var words scanner.Scanner
-	words.Init(token.NewFileSet().AddFile("", -1, len(rest)), rest, nil, scanner.ScanComments)
-	_, kind, text := words.Scan()
-	if text == "" {
-		text = kind.String()
-	}
-	p.Column += min(len(text), len(rest))
+	p.Column += source.TokenLen(bytes.TrimRight(line[p.Column-1:], "\r"))
 	return p
 }
 

@@ -136,11 +136,23 @@ func (s *Settings) set(name string, value *yaml.Node, unset map[string]key) erro
 		return fmt.Errorf("%s takes %s", name, k.form)
 	}
 	delete(unset, name)
-	if _, isLevel := finding.ParseLevel(s.FailOn); !isLevel && s.FailOn != "" && s.FailOn != Never {
-		return fmt.Errorf("unknown level %q; use one of %s, or %s", s.FailOn, strings.Join(finding.LevelNames, ", "), Never)
+	if _, err := FailingLevel(s.FailOn); err != nil {
+		return err
 	}
 	_, err := s.Checks()
 	return err
+}
+
+// FailingLevel returns the lowest level that a value of fail-on names. For "" and [Never], which name none, that is the lowest of all.
+func FailingLevel(failOn string) (finding.Level, error) {
+	if failOn == "" || failOn == Never {
+		return finding.Note, nil
+	}
+	level, known := finding.ParseLevel(failOn)
+	if !known {
+		return level, fmt.Errorf("unknown level %q; use one of %s, or %s", failOn, strings.Join(finding.LevelNames, ", "), Never)
+	}
+	return level, nil
 }
 
 // Checks returns the checks that the settings choose.

@@ -2,7 +2,7 @@ package directive
 
 import "slices"
 
-// A Usage explains one directive, for an editor.
+// A Usage explains one directive, and lists its keys.
 type Usage struct {
 	Name, Summary, Example string
 	// Keys lists the words that it takes. Those that need a value end with =.
@@ -11,14 +11,15 @@ type Usage struct {
 
 var (
 	naming    = []string{"name=", "description=", "title="}
-	callables = slices.Concat(naming, []string{"alias=", "input=", "output=", "async", "readonly", "destructive", "idempotent", "openworld"})
+	typed     = slices.Concat(naming, []string{"input=", "output="})
+	callables = slices.Concat(typed, []string{"async", "readonly", "destructive", "idempotent", "openworld"})
 )
 
 // Usages has every directive.
 var Usages = []Usage{
-	{"tool", "Makes this function a tool.", "name=search readonly", callables},
-	{"agent", "Makes this function an agent.", "name=chat tools=search,get_user", append(slices.Clip(callables), "tools=")},
-	{"graph", "Makes this function a graph, whose edges follow.", "name=support", slices.Concat(naming, []string{"input=", "output=", "state="})},
+	{"tool", "Makes this function a tool.", "name=search readonly", slices.Concat(callables, []string{"alias="})},
+	{"agent", "Makes this function an agent.", "name=chat tools=search,get_user", slices.Concat(callables, []string{"tools=", "alias="})},
+	{"graph", "Makes this function a graph, whose edges follow.", "name=support", slices.Concat(typed, []string{"state="})},
 	{"prompt", "Makes this function an MCP prompt.", "name=triage", naming},
 	{"resource", "Makes this function an MCP resource, or a template if its URI has variables.", "uri=desk://tickets/{id}", slices.Concat(naming, []string{"uri=", "mime="})},
 	{"edge", "Joins two nodes of this graph.", `chat escalate when="no answer"`, []string{"when="}},
@@ -43,3 +44,12 @@ var Names = func() (names []string) {
 	}
 	return names
 }()
+
+// UsageOf returns that of a directive, and whether there is one of that name.
+func UsageOf(name string) (Usage, bool) {
+	i := slices.Index(Names, name)
+	if i < 0 {
+		return Usage{}, false
+	}
+	return Usages[i], true
+}

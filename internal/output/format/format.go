@@ -179,9 +179,7 @@ func (out *Output) adapt(doc *manifest.Document, rules, lenient *provider.Rules)
 		case e.Unresolved != nil:
 			out.Warn("tool %q is exported without what is not known from source: %s", e.Name, strings.Join(e.Unresolved, ", "))
 		}
-		if e.Variants != nil {
-			out.Warn("tool %q is registered %d times; the first is exported", e.Name, len(e.Variants)+1)
-		}
+		out.WarnOfVariants(kinds.Tool, e)
 		tools = append(tools, t)
 	}
 	for _, v := range cmp.Or(lenient, rules).CheckSet(tools) {
@@ -210,6 +208,13 @@ func whyNotStrict(t *provider.Tool, others []*provider.Tool, rules *provider.Rul
 		return "would make " + excess[0].Text
 	}
 	return ""
+}
+
+// WarnOfVariants warns if an entry has variants, of which a format holds only the first.
+func (out *Output) WarnOfVariants(kind kinds.Kind, e *manifest.Entry) {
+	if e.Variants != nil {
+		out.Warn("%s %q is registered %d times; the first is exported", kind, kinds.Key(e), len(e.Variants)+1)
+	}
 }
 
 // WarnOfUnnamed warns of each registration of some kinds whose name is not known.

@@ -50,9 +50,7 @@ func mcpList(kind kinds.Kind) func(*manifest.Document, Options, *Output) error {
 			if e.Unresolved != nil {
 				out.Warn("%s %q is exported without what is not known from source: %s", kind, kinds.Key(e), strings.Join(e.Unresolved, ", "))
 			}
-			if e.Variants != nil {
-				out.Warn("%s %q is registered %d times; the first is exported", kind, kinds.Key(e), len(e.Variants)+1)
-			}
+			out.WarnOfVariants(kind, e)
 		}
 		out.WarnOfUnnamed(doc, func(other kinds.Kind) bool { return other == kind })
 		out.Data, err = jsontree.Encode(listResult(kind, items), opts.Indent)

@@ -135,7 +135,7 @@ func (p *Program) addRunner(module *packages.Module, job Job) string {
 
 func answersTo(name string) func(*entry.Entry) bool {
 	return func(e *entry.Entry) bool {
-		return e.Marked() && e.Kind != kinds.Graph && (e.Name == name || e.ID() == name || slices.Contains(e.Aliases, name))
+		return e.Marked() && e.Kind != kinds.Graph && e.AnswersTo(name)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -105,11 +106,11 @@ func refuseWhatSDKCannotServe(doc *manifest.Document, out *format.Output) {
 		out.Refuse("a %s in %s.%s has no known name; %s", u.Kind, u.Source.Package, u.Source.Function, remedy)
 	}
 	for _, section := range kinds.Sections {
-		if section.List.Method == "" && section.Kind != kinds.Server {
+		if !section.Kind.IsServed() {
 			continue
 		}
 		for _, e := range section.Sorted(doc) {
-			label := fmt.Sprintf("%s %q", section.Kind, kinds.Key(e))
+			label := entry.Label(section.Kind, kinds.Key(e))
 			if e.Unresolved != nil {
 				out.Refuse("%s has its %s from what is not known from source; %s", label, strings.Join(e.Unresolved, " and "), remedy)
 			} else if err := sdkPanic(section.Kind, e); err != nil {

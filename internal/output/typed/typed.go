@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/format"
 	"github.com/toolvet/toolvet/manifest"
@@ -21,9 +22,7 @@ type Options struct {
 // Write adds to out the document in the format "go" or "typescript".
 func (opts Options) Write(doc *manifest.Document, name string, out *format.Output) error {
 	for _, e := range doc.AllTools() {
-		if e.Variants != nil {
-			out.Warn("tool %q is registered %d times; the first is exported", e.Name, len(e.Variants)+1)
-		}
+		out.WarnOfVariants(kinds.Tool, e)
 	}
 	if name == "go" {
 		return opts.writeGo(doc, out)
