@@ -64,6 +64,8 @@ func answerOf(result *driver.Result, p fragment.Loaded) answer {
 	for _, r := range fragment.Records(append(slices.Clip(p.Declared.Inherited), p.Declared.Own)) {
 		if a.gaps[r.Name] = a.gaps[r.Name] || len(r.Gaps) > 0; r.Reason == "" {
 			a.facts[string(r.Entry)] = r.Name
+		} else { // a template whose text is not known may still have a name
+			a.gaps[""] = a.gaps[""] || len(r.Gaps) > 0
 		}
 	}
 	maps.DeleteFunc(a.gaps, func(_ string, has bool) bool { return !has })

@@ -315,3 +315,12 @@ func TestServerLifecycle(t *testing.T) {
 		}
 	}
 }
+
+func TestServerRefusesHugeMessage(t *testing.T) {
+	t.Parallel()
+	const initialize = `{"id":1,"method":"initialize"}`
+	p := process{stdin: fmt.Sprintf("Content-Length: %d\r\n\r\n{}Content-Length: %d\r\n\r\n%s", 64<<20+1, len(initialize), initialize)}
+	if out := p.run(t, toolvet, "lsp"); !strings.Contains(out, "at most 67108864 bytes") || !strings.Contains(out, `"capabilities"`) {
+		t.Errorf("want an error that names the limit, and then an answer: %s", out)
+	}
+}

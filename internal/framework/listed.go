@@ -92,11 +92,14 @@ func (s *server) noteRivals(m *eval.Machine, templates []*registration) {
 		m.If(m.Load(reg.alive), func() eval.Value {
 			for j, other := range templates {
 				text := other.entry.URITemplate
-				isFirst := true // by chance, any may be
-				if s.order == registeredOrder {
+				var isFirst bool
+				switch s.order {
+				case registeredOrder:
 					isFirst = j < i
-				} else if s.order == sortedOrder {
+				case sortedOrder:
 					isFirst = text < own.URITemplate
+				default: // by chance, any may be
+					isFirst = true
 				}
 				if isFirst && text != own.URITemplate && text != "" && !m.May(m.Load(other.alive), false) {
 					own.Rivals = append(own.Rivals, text)

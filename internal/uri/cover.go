@@ -13,22 +13,30 @@ import (
 // maxStates bounds the search. The templates that people write need a few dozen.
 const maxStates = 5000
 
-// Covers reports whether one template certainly takes every URI that another does.
-func Covers(wide, narrow string) bool {
-	if !Matches(wide, Example(narrow)) || Check(narrow) != nil {
-		return false
+// ErrTooLarge says that two templates are past that bound.
+var ErrTooLarge = fmt.Errorf("toolvet's bound of %d states in the comparison of two templates", maxStates)
+
+// Covers reports whether one template takes every URI that another does. Its only error is [ErrTooLarge].
+func Covers(wide, narrow string) (bool, error) {
+	if parses := Check(narrow) == nil; !parses || !Matches(wide, Example(narrow)) {
+		return false, nil
 	}
 	a, b := compile(wide), compile(narrow)
 	alphabet := []rune(narrow) // a variable takes only ASCII
 	for r := '!'; r <= '~'; r++ {
 		alphabet = append(alphabet, r)
 	}
+	slices.Sort(alphabet)
+	alphabet = slices.Compact(alphabet)
 	type pair struct{ wide, narrow states }
 	queue, seen := []pair{{a.start(), b.start()}}, make(map[string]bool)
 	for ; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
-		if b.accepts(at.narrow) && !a.accepts(at.wide) || len(seen) > maxStates {
-			return false
+		if b.accepts(at.narrow) && !a.accepts(at.wide) {
+			return false, nil
+		}
+		if len(seen) > maxStates {
+			return false, ErrTooLarge
 		}
 		for _, r := range alphabet {
 			next := pair{narrow: b.step(at.narrow, r)}
@@ -41,7 +49,7 @@ func Covers(wide, narrow string) bool {
 			}
 		}
 	}
-	return true
+	return true, nil
 }
 
 // An automaton is the compiled pattern of a template.

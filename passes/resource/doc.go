@@ -18,6 +18,7 @@
 // Warnings:
 //   - a URI with no scheme
 //   - a template whose every URI may go to another, in releases of mcp-go that choose by chance
+//   - a template that is too long to be compared with another
 //
 // Bad:
 //

@@ -83,20 +83,31 @@ func checkHidden(e *entry.Entry, all []*entry.Entry) []finding.Finding {
 		}
 	}
 	for _, rival := range rivals {
-		// mcp-go passes over a template that cannot split a URI into its variables, so an odd URI may still get through.
-		maySplit, example := e.Source.Framework == "mcp-go", uri.Example(e.URITemplate)
-		switch {
-		case !uri.Covers(rival, e.URITemplate):
-		case maySplit && (strings.ContainsAny(rival, "?&;") || !uri.Splits(rival, example)):
-		case e.RivalsByChance:
-			return []finding.Finding{finding.About(e, "has only URIs that %q takes too, and this release of mcp-go chooses between them by chance; make them differ", rival)}
-		case maySplit:
-			return []finding.Finding{finding.About(e, "is not reached by %s and its like, since %q is tried first; register it first, or make them differ", example, rival).As(finding.Error)}
-		default:
-			return []finding.Finding{finding.About(e, "is never reached, since %q is tried first and takes all its URIs; make them differ", rival).As(finding.Error)}
+		if text, level := wordRival(e, rival); text != "" {
+			return []finding.Finding{finding.About(e, "%s", text).As(level)}
 		}
 	}
 	return nil
+}
+
+// wordRival says what a template that may be tried first does to an entry, or returns "".
+func wordRival(e *entry.Entry, rival string) (string, finding.Level) {
+	covers, err := uri.Covers(rival, e.URITemplate)
+	// mcp-go passes over a template that cannot split a URI into its variables, so an odd URI may still get through.
+	maySplit, example := e.Source.Framework == "mcp-go", uri.Example(e.URITemplate)
+	switch {
+	case err != nil:
+		return fmt.Sprintf("may be hidden by %q, which is not known because of %v; shorten them", rival, err), finding.Warning
+	case !covers, maySplit && (strings.ContainsAny(rival, "?&;") || !uri.Splits(rival, example)):
+		return "", finding.Warning
+	case e.RivalsByChance:
+		return fmt.Sprintf("has only URIs that %q takes too, and this release of mcp-go chooses between them by chance; "+
+			"make them differ", rival), finding.Warning
+	case maySplit:
+		return fmt.Sprintf("is not reached by %s and its like, since %q is tried first; "+
+			"register it first, or make them differ", example, rival), finding.Error
+	}
+	return fmt.Sprintf("is never reached, since %q is tried first and takes all its URIs; make them differ", rival), finding.Error
 }
 
 func checkQueries(e *entry.Entry, all []*entry.Entry) []finding.Finding {
@@ -132,7 +143,13 @@ func checkLinks(pkg *fragment.Package) (findings []finding.Finding) {
 			continue
 		}
 		mayServe := func(r *fragment.Record) bool {
-			return r.Reason != "" && r.Kind != kinds.Server || r.Kind == kinds.Resource && r.Name == link || r.Kind == kinds.Template && uri.Matches(r.Name, link)
+			switch {
+			case r.Reason != "" && r.Kind != kinds.Server: // it may be anything
+				return true
+			case r.Kind == kinds.Template:
+				return uri.Matches(r.Name, link)
+			}
+			return r.Kind == kinds.Resource && r.Name == link
 		}
 		if !slices.ContainsFunc(records(), mayServe) {
 			f := finding.About(e, "has its interface at %q, which is not served, so a client shows none; add that resource, or correct _meta.ui.resourceUri", link)

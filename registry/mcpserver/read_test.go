@@ -141,3 +141,26 @@ func TestFilterHidesPromptsAndResources(t *testing.T) {
 		t.Errorf("a client sees %v, %v and %v, or completions", prompts.Prompts, resources.Resources, templates.ResourceTemplates)
 	}
 }
+
+func TestCompletionSaysThatThereAreMore(t *testing.T) {
+	var values []string
+	for i := range 130 {
+		values = append(values, fmt.Sprintf(`"shelf%d"`, i))
+	}
+	r := registry.New()
+	err := r.Register(registry.Binding{
+		Kind: "prompt", Name: "browse", Func: func(shelf string) string { return shelf }, Params: []string{"shelf"},
+		Entry: `{"name": "browse", "input_schema": {"type": "object", "properties": {"shelf": {"enum": [` + strings.Join(values, ",") + `]}}}}`,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	params := &mcp.CompleteParams{Ref: &mcp.CompleteReference{Type: "ref/prompt", Name: "browse"}, Argument: mcp.CompleteParamsArgument{Name: "shelf"}}
+	result, err := connect(t, r, nil, nil, "").Complete(t.Context(), params)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := result.Completion; len(c.Values) != 100 || c.Total != 130 || !c.HasMore {
+		t.Errorf("got %d values of %d, and hasMore is %v", len(c.Values), c.Total, c.HasMore)
+	}
+}

@@ -75,9 +75,15 @@ func (d *differ) arguments(before, after []manifest.Argument) {
 func (d *differ) replacedTemplate(old *manifest.Entry, before, after map[string]*manifest.Entry) {
 	var namesake *manifest.Entry
 	for _, text := range slices.Sorted(maps.Keys(after)) {
+		if before[text] != nil {
+			continue
+		}
+		covers, err := uri.Covers(text, old.URITemplate)
 		switch current := after[text]; {
-		case before[text] != nil:
-		case uri.Covers(text, old.URITemplate):
+		case err != nil:
+			d.add(Unclassified, "", "is gone, and could not be compared with %q, because of %v", text, err)
+			return
+		case covers:
 			d.add(Compatible, "", "became %q, which matches all that it did", text)
 			d.entry(withoutInput(old), withoutInput(current))
 			return

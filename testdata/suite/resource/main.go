@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"net/url"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -47,6 +48,8 @@ func main() {
 	s.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: "files://docs/{name}", Name: "doc"}, read)
 	s.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: "library://loans/{member}", Name: "loans"}, paged) // want `matches no URI with a query.*{\?page}`
 	s.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: "library://holds/{member}{?order}", Name: "holds"}, sorted)
+	long := "files://{dir}/" + strings.Repeat("x", 6000) // want `may be hidden by .* bound of 5000 states`
+	s.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: long, Name: "long"}, read)
 
 	mcp.AddTool(s, &mcp.Tool{Name: "rules", Meta: mcp.Meta{"ui": map[string]any{"resourceUri": "library://rules"}}}, show)
 	mcp.AddTool(s, &mcp.Tool{Name: "shelf", Meta: mcp.Meta{"ui": map[string]any{"resourceUri": "ui://shelf"}}}, show) // want `has its interface at "ui://shelf"`
