@@ -70,7 +70,7 @@ func answerOf(result *driver.Result, p fragment.Loaded) answer {
 	}
 	maps.DeleteFunc(a.gaps, func(_ string, has bool) bool { return !has })
 	for _, f := range result.Findings {
-		if f.Package == p.PkgPath {
+		if f.Reporter == p.PkgPath {
 			a.facts[f.Message] = ""
 			if match := entryName.FindStringSubmatch(f.Message); match != nil {
 				a.facts[f.Message] = match[1]

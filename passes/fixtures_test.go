@@ -79,7 +79,7 @@ func compare(t *testing.T, result *driver.Result, check, dir, except string) {
 		t.Fatal("no fixture wants a finding")
 	}
 	for _, f := range result.Findings {
-		if f.Check != check || !files[f.Position.Filename] || !strings.HasPrefix(f.Package, "example.com/suite/"+dir) {
+		if f.Check() != check || !files[f.Position.Filename] || !strings.HasPrefix(f.Reporter, "example.com/suite/"+dir) {
 			continue
 		}
 		line := fmt.Sprintf("%s:%d", f.Position.Filename, f.Position.Line)

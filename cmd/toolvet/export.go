@@ -195,7 +195,7 @@ func (c *cli) merge(result *driver.Result) (*manifest.Document, error) {
 func (c *cli) printFaults(faults fragment.Errors, result *driver.Result) {
 	printed := make(map[string]bool)
 	for _, f := range result.Findings {
-		printed[fmt.Sprint(f.Position.Filename, ":", f.Position.Line, f.Check)] = true
+		printed[fmt.Sprint(f.Position.Filename, ":", f.Position.Line, f.Check())] = true
 	}
 	for _, fault := range faults {
 		if !printed[fmt.Sprint(filepath.Join(result.Dirs[fault.Place.Package], fault.Place.File), ":", fault.Place.Line, fault.Check)] {

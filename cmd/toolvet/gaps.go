@@ -76,7 +76,7 @@ func unreadHandlers(records []*fragment.Record) int {
 func aboutImports(findings []driver.Finding) string {
 	var paths []string
 	for _, f := range findings {
-		paths = append(paths, f.Package)
+		paths = append(paths, f.Reporter)
 	}
 	slices.Sort(paths)
 	return fmt.Sprintf("findings in imported packages that were not named: %d; name %s too", len(findings), someOf(slices.Compact(paths)))

@@ -5,15 +5,14 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/atomicfile"
-	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/baseline"
 	"github.com/toolvet/toolvet/internal/driver/settings"
@@ -26,15 +25,15 @@ type gate struct {
 	flags               *flag.FlagSet
 	failOn, read, write string
 
-	level   finding.Level
-	entries []baseline.Entry
+	level   rule.Level
+	records []baseline.Record
 	// recorded counts the findings that the baseline has kept back.
 	recorded int
 }
 
 func newGate(c *cli, flags *flag.FlagSet) *gate {
 	g := &gate{cli: c, flags: flags}
-	flags.StringVar(&g.failOn, "fail-on", "", "exit 1 only for a finding of this `level` or above: "+strings.Join(finding.LevelNames, ", ")+"; or none, to exit 0 whatever is found")
+	flags.StringVar(&g.failOn, "fail-on", "", "exit 1 only for a finding of this `level` or above: "+strings.Join(rule.LevelNames, ", ")+"; or none, to exit 0 whatever is found")
 	flags.StringVar(&g.read, "baseline", "", "report only the findings that `file` does not record")
 	flags.StringVar(&g.write, "write-baseline", "", "record the findings in `file`, and report none")
 	return g
@@ -46,7 +45,7 @@ func (g *gate) prepare() (err error) {
 	if err != nil {
 		return err
 	}
-	if g.failOn == finding.Note.String() {
+	if g.failOn == rule.Note.String() {
 		err = g.flags.Set("notes", "true")
 	}
 	switch {
@@ -55,7 +54,7 @@ func (g *gate) prepare() (err error) {
 	case isSource(g.path(g.write)):
 		return fmt.Errorf("-write-baseline names %s, which is part of a Go program; name another file", g.write)
 	case g.read != "":
-		g.entries, err = baseline.Read(g.path(g.read))
+		g.records, err = baseline.Read(g.path(g.read))
 		if errors.Is(err, os.ErrNotExist) {
 			return fmt.Errorf("%w; make it with -write-baseline", err)
 		}
@@ -70,7 +69,7 @@ func (g *gate) sift(result *driver.Result, checks []*analysis.Analyzer) ([]drive
 	switch {
 	case g.write != "":
 		name := g.path(g.write)
-		if err := atomicfile.Write(name, baseline.Format(result.Findings, baseline.Dir(name))); err != nil {
+		if err := atomicfile.Write(name, baseline.Format(result.Findings)); err != nil {
 			return nil, err
 		}
 		g.note("findings recorded in %s: %d", g.write, len(result.Findings))
@@ -78,9 +77,9 @@ func (g *gate) sift(result *driver.Result, checks []*analysis.Analyzer) ([]drive
 	case g.read == "":
 		return result.Findings, nil
 	}
-	fresh, unused := baseline.Subtract(result.Findings, g.entries, baseline.Dir(g.path(g.read)))
+	fresh, unused := baseline.Subtract(result.Findings, g.records)
 	g.recorded = len(result.Findings) - len(fresh)
-	result.Hidden, _ = baseline.Subtract(result.Hidden, unused, baseline.Dir(g.path(g.read)))
+	result.Hidden, unused = baseline.Subtract(result.Hidden, unused)
 	for _, e := range unused {
 		if g.wasLookedFor(e, result, checks) {
 			g.note("%s:%d: this finding is gone, so its line is no longer needed: %s", g.read, e.Number, e.Text)
@@ -89,17 +88,11 @@ func (g *gate) sift(result *driver.Result, checks []*analysis.Analyzer) ([]drive
 	return fresh, nil
 }
 
-// wasLookedFor reports whether a run would have had the finding of a baseline's entry, if it were still there.
-func (g *gate) wasLookedFor(e baseline.Entry, result *driver.Result, checks []*analysis.Analyzer) bool {
-	file, err := filepath.Abs(e.File)
-	info, missing := os.Stat(file)
-	if err != nil || missing != nil {
-		return true
-	}
-	isThatFile := func(name string) bool { other, err := os.Stat(name); return err == nil && os.SameFile(info, other) }
-	return slices.ContainsFunc(checks, func(a *analysis.Analyzer) bool { return a.Name == e.Check }) &&
-		(e.Level != finding.Note.String() || g.isOn("notes")) && (e.Check != "unresolved" || g.isOn("complete")) &&
-		slices.ContainsFunc(result.Packages, func(p fragment.Loaded) bool { return slices.ContainsFunc(p.GoFiles, isThatFile) })
+// wasLookedFor reports whether a run would have had the finding that a baseline records, if it were still there.
+func (g *gate) wasLookedFor(r baseline.Record, result *driver.Result, checks []*analysis.Analyzer) bool {
+	isItsCheck := func(a *analysis.Analyzer) bool { return a.Name == r.Rule.Check() }
+	isItsPackage := func(p fragment.Loaded) bool { return r.IsAbout(p.PkgPath, p.Dir) }
+	return slices.ContainsFunc(checks, isItsCheck) && (r.Rule != rule.Gap || g.isOn("complete")) && slices.ContainsFunc(result.Packages, isItsPackage)
 }
 
 func (g *gate) fails(shown []driver.Finding) bool {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/spell"
@@ -18,7 +19,7 @@ import (
 func (c *cli) help(*flag.FlagSet) func(context.Context, []string) error {
 	return func(_ context.Context, args []string) error {
 		if len(args) > 1 {
-			return errors.New("help takes one command or check")
+			return errors.New("help takes one command, check or rule")
 		}
 		if len(args) == 1 {
 			return c.helpOn(args[0])
@@ -33,7 +34,7 @@ func (c *cli) help(*flag.FlagSet) func(context.Context, []string) error {
 			fmt.Fprintf(c.stdout, "  %-12s %s\n", check.Name, summary)
 		}
 		_, err := fmt.Fprint(c.stdout, `
-Packages default to ./... . Run toolvet help with a command or a check to learn more.
+Packages default to ./... . Run toolvet help with a command, a check or a rule to learn more.
 Exit status: 0 clean; 1 findings, drift or a breaking change; 2 bad usage, or packages that do not load.
 `)
 		return err
@@ -47,9 +48,13 @@ func (c *cli) helpOn(topic string) error {
 			return err
 		}
 	}
+	if r := rule.Named(topic); r != nil {
+		_, err := fmt.Fprintf(c.stdout, "%s (%s): %s\n\ntoolvet help %s has the rest of its check, and an example.\n", r.Name, r.Level, r.Help, r.Check())
+		return err
+	}
 	i := slices.Index(commandNames(), topic)
 	if i < 0 {
-		return fmt.Errorf("there is no command or check named %q%s", topic, spell.Hint(topic, slices.Concat(commandNames(), checklist.Names()), "; see toolvet help"))
+		return fmt.Errorf("there is no command, check or rule named %q%s", topic, spell.Hint(topic, slices.Concat(commandNames(), checklist.Names(), rule.Names()), "; see toolvet help"))
 	}
 	cmd := commands()[i]
 	fmt.Fprintf(c.stdout, "usage: %s\n\n%s%s.\n\n", strings.TrimSpace("toolvet "+cmd.name+" "+cmd.usage), strings.ToUpper(cmd.summary[:1]), cmd.summary[1:])

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/driver"
 )
 
@@ -20,7 +20,7 @@ func summary(result *driver.Result, recorded int) string {
 			checked = append(checked, count(n, string(section.Kind)))
 		}
 	}
-	for _, level := range []finding.Level{finding.Error, finding.Warning, finding.Note} {
+	for _, level := range []rule.Level{rule.Error, rule.Warning, rule.Note} {
 		if n := countFunc(result.Findings, func(f driver.Finding) bool { return f.Level == level }); n > 0 {
 			found = append(found, count(n, level.String()))
 		}

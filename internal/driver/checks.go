@@ -8,16 +8,21 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/passes/marker"
 )
 
-// Checks returns the checks, less the disabled ones.
+// Checks returns the checks, less the checks and the rules that are disabled.
 func Checks(options checklist.Options, disabled []string) ([]*analysis.Analyzer, error) {
 	names := checklist.Names()
 	for _, name := range disabled {
-		if !slices.Contains(names, name) {
+		if strings.Contains(name, "/") && rule.Named(name) == nil {
+			return nil, fmt.Errorf("unknown rule %q%s", name, spell.Hint(name, rule.Names(), "; toolvet help CHECK lists the rules of a check"))
+		}
+		if !slices.Contains(names, rule.CheckOf(name)) {
 			return nil, fmt.Errorf("unknown check %q%s", name, spell.Hint(name, names, "; the checks are "+strings.Join(names, ", ")))
 		}
 	}
@@ -33,24 +38,34 @@ func Checks(options checklist.Options, disabled []string) ([]*analysis.Analyzer,
 		}
 		all = append(all, a)
 	}
-	if options.Notes {
+	if options.Notes || len(disabled) > 0 {
 		for i, a := range all {
-			all[i] = withNotes(a)
+			all[i] = configured(a, options.Notes, disabled)
 		}
 	}
 	return slices.DeleteFunc(all, func(a *analysis.Analyzer) bool { return slices.Contains(disabled, a.Name) }), nil
 }
 
-// A noter is the result of a check that may have notes.
-type noter interface{ ReportNotes(*analysis.Pass) }
+// A checkResult is the result of a check's analyzer, whose type is private to the passes.
+type checkResult interface {
+	Reports() []*finding.Report
+	Revisited() []string
+	ShowsNotes() bool
+	Report(*analysis.Pass)
+	Configured(notes bool, disabled []string) any
+}
 
-// withNotes returns a copy of a check that reports its notes. To set the check's own flag would change it for every other run.
-func withNotes(check *analysis.Analyzer) *analysis.Analyzer {
+// configured returns a copy of a check that shows its notes if notes is set, and leaves out the rules that are disabled.
+// To set the check's own flag would change it for every other run.
+func configured(check *analysis.Analyzer, notes bool, disabled []string) *analysis.Analyzer {
 	clone := *check
 	clone.Run = func(pass *analysis.Pass) (any, error) {
-		result, err := check.Run(pass)
-		if noted, ok := result.(noter); ok {
-			noted.ReportNotes(pass)
+		quiet := *pass
+		quiet.Report = func(analysis.Diagnostic) {}
+		result, err := check.Run(&quiet)
+		if judged, ok := result.(checkResult); ok {
+			result = judged.Configured(notes, disabled)
+			result.(checkResult).Report(pass)
 		}
 		return result, err
 	}

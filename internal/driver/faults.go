@@ -44,7 +44,7 @@ func (f *faults) survive(run fault.Run) fault.Run {
 
 // mayHaveCaused reports whether a finding may be there only because a pass has had an empty result, as an idle ignore directive may.
 func (f *faults) mayHaveCaused(finding Finding) bool {
-	return f.first[finding.Package] != nil && slices.Contains([]string{checklist.Marker, "graph", "generated"}, finding.Check)
+	return f.first[finding.Reporter] != nil && slices.Contains([]string{checklist.Marker, "graph", "generated"}, finding.Check())
 }
 
 func (f *faults) err() error {

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
@@ -15,11 +16,11 @@ type imported struct {
 	named, checks map[string]bool
 
 	mu       sync.Mutex
-	findings map[Finding]bool
+	findings map[string]Finding
 }
 
 func newImported(roots []*packages.Package, checks []*analysis.Analyzer) *imported {
-	i := &imported{named: make(map[string]bool), checks: make(map[string]bool), findings: make(map[Finding]bool)}
+	i := &imported{named: make(map[string]bool), checks: make(map[string]bool), findings: make(map[string]Finding)}
 	for _, p := range roots {
 		i.named[p.PkgPath] = true
 	}
@@ -33,18 +34,15 @@ func newImported(roots []*packages.Package, checks []*analysis.Analyzer) *import
 func (i *imported) collect(run fault.Run) fault.Run {
 	return func(pass *analysis.Pass) (any, error) {
 		result, err := run(pass)
-		judged, isCheck := result.(interface {
-			Unreported() (string, []analysis.Diagnostic)
-		})
+		judged, isCheck := result.(checkResult)
 		if !isCheck || i.named[pass.Pkg.Path()] || !source.Local(pass) {
 			return result, err
 		}
 		i.mu.Lock()
 		defer i.mu.Unlock()
-		check, diagnostics := judged.Unreported()
-		for _, d := range diagnostics {
-			if i.checks[check] {
-				i.findings[Finding{Check: check, Position: pass.Fset.Position(d.Pos), Message: d.Message, Package: pass.Pkg.Path()}] = true
+		for _, r := range judged.Reports() {
+			if i.checks[r.Rule.Check()] && r.Level > rule.Note && !r.IsRepeat {
+				i.findings[r.ID] = Finding{Identity: r.Identity, Reporter: pass.Pkg.Path(), Position: pass.Fset.Position(r.Pos), Message: r.Message}
 			}
 		}
 		return result, err

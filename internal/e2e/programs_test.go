@@ -79,7 +79,7 @@ func programIn(t *testing.T, result *driver.Result, name string) (p program) {
 	}
 	for _, f := range result.Findings {
 		if isOwn(f.Package) {
-			p.findings += fmt.Sprintf("%s:%d: %s (%s)\n", filepath.Base(f.Position.Filename), f.Position.Line, f.Message, f.Check)
+			p.findings += fmt.Sprintf("%s:%d: %s (%s)\n", filepath.Base(f.Position.Filename), f.Position.Line, f.Message, f.Check())
 		}
 	}
 	return p

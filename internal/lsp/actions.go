@@ -37,7 +37,7 @@ func (s *server) codeActions(name string, lines span) []codeAction {
 			if f.Fix != nil {
 				offer(f.Fix.Message, s.fixEdits(v, f.Fix), true)
 			}
-			offer("Ignore "+f.Check+" here, with a reason", s.ignoreEdits(v.texts[name], f), false)
+			offer("Ignore "+f.Rule.Name+" here, with a reason", s.ignoreEdits(v.texts[name], f), false)
 		}
 	}
 	return actions
@@ -70,7 +70,7 @@ func (s *server) fixEdits(v *view, fix *driver.Fix) map[string][]textEdit {
 // It returns nil if the line has no code, or ends within a string.
 func (s *server) ignoreEdits(t text, f driver.Finding) map[string][]textEdit {
 	start, end := t.lineAround(t.offsetAt(f.Position.Line, f.Position.Column))
-	ignore := directive.Prefix + "ignore " + f.Check + " TODO: say why"
+	ignore := directive.Prefix + "ignore " + f.Rule.Name + " " + directive.ReasonPlaceholder
 	edit := textEdit{t.span(end, end), " " + ignore}
 	file := token.NewFileSet().AddFile("", -1, len(t))
 	var words scanner.Scanner

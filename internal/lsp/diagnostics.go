@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/fault"
 )
@@ -109,7 +109,7 @@ func (s *server) show(ctx context.Context, m *module, v *view) {
 	s.published = current
 }
 
-var severities = map[finding.Level]int{finding.Error: severityError, finding.Warning: severityWarning, finding.Note: severityInformation}
+var severities = map[rule.Level]int{rule.Error: severityError, rule.Warning: severityWarning, rule.Note: severityInformation}
 
 func (v *view) diagnostic(f driver.Finding) diagnostic {
 	t := text(v.texts[f.Position.Filename])
@@ -117,5 +117,5 @@ func (v *view) diagnostic(f driver.Finding) diagnostic {
 	if t == nil { // a //line directive has named a file that is not Go
 		where = span{position{Line: f.Position.Line - 1}, position{Line: f.Position.Line}}
 	}
-	return diagnostic{Range: where, Severity: severities[f.Level], Code: f.Check, Source: "toolvet", Message: f.Message}
+	return diagnostic{Range: where, Severity: severities[f.Level], Code: f.Check(), Source: "toolvet", Message: f.Message}
 }

@@ -31,7 +31,7 @@ type module struct {
 	watcher   *load.Watcher
 	checker   *driver.Incremental
 	settings  settings.Settings
-	baseline  []baseline.Entry
+	baseline  []baseline.Record
 	complaint string // the last error that the user was told of
 }
 
@@ -117,7 +117,7 @@ func (m *module) unrecorded(findings []driver.Finding) []driver.Finding {
 	if m.baseline == nil {
 		return findings
 	}
-	fresh, _ := baseline.Subtract(findings, m.baseline, baseline.Dir(m.settings.Baseline))
+	fresh, _ := baseline.Subtract(findings, m.baseline)
 	return fresh
 }
 
@@ -160,9 +160,9 @@ func (v *view) with(previewed []driver.Finding, texts map[string][]byte) *view {
 	}
 	for _, f := range previewed {
 		isKnown := slices.ContainsFunc(next.findings, func(old driver.Finding) bool {
-			return old.Check == f.Check && old.Position.Filename == f.Position.Filename && old.Position.Line == f.Position.Line
+			return old.Rule == f.Rule && old.Position.Filename == f.Position.Filename && old.Position.Line == f.Position.Line
 		})
-		if !isKnown && !checklist.NeedsAll(f.Check) {
+		if !isKnown && !checklist.NeedsAll(f.Check()) {
 			next.findings = append(next.findings, f)
 		}
 	}

@@ -1,7 +1,6 @@
 package marker
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
 
@@ -20,7 +20,7 @@ type suspect struct {
 	ifCheck *finding.Finding // the fault, if it names one
 }
 
-// MisusedIgnores returns the findings for ignore directives that do nothing, given the names of the checks.
+// MisusedIgnores returns the findings for ignore directives that do nothing, given the names of the checks and the rules.
 func (p *Package) MisusedIgnores(checks []string) []finding.Finding {
 	s := &scanner{Package: new(Package)}
 	for _, suspect := range p.suspects {
@@ -28,7 +28,7 @@ func (p *Package) MisusedIgnores(checks []string) []finding.Finding {
 		case isCheck && suspect.ifCheck != nil:
 			s.Findings = append(s.Findings, *suspect.ifCheck)
 		case !isCheck && suspect.pos.IsValid():
-			s.misspelled(suspect.pos, suspect.word, checks, "%signore names the unknown check %q", directive.Prefix, suspect.word).Fatal = false
+			asWarning(s.misspelled(suspect.pos, suspect.word, checks, "%signore names the unknown check %q", directive.Prefix, suspect.word), rule.MarkerIgnore)
 		}
 	}
 	return s.Findings
@@ -36,21 +36,21 @@ func (p *Package) MisusedIgnores(checks []string) []finding.Finding {
 
 func (s *scanner) addIgnore(d directive.Directive, file *ast.File, group *ast.CommentGroup) {
 	incomplete := func(check string) *finding.Finding {
-		return &finding.Finding{Pos: d.Pos, Message: fmt.Sprintf("%signore needs a check and a reason, so it does nothing; write %[1]signore %s why", directive.Prefix, check)}
+		return new(finding.New(rule.MarkerIgnore, d.Pos, "%signore needs a check and a reason, so it does nothing; write %[1]signore %s, and say why", directive.Prefix, check))
 	}
-	switch words := strings.Fields(d.Text); len(words) {
-	case 0:
+	switch words := strings.Fields(d.Text); {
+	case len(words) == 0:
 		s.Findings = append(s.Findings, *incomplete("CHECK"))
-	case 1:
+	case !directive.HasReason(words):
 		s.suspects = append(s.suspects, suspect{word: words[0], pos: d.TextPos, ifCheck: incomplete(words[0])})
 	default:
 		s.suspects = append(s.suspects, suspect{word: words[0], pos: d.TextPos})
 		start, end := s.coverage(d.Pos, file, group)
-		s.Ignores = append(s.Ignores, finding.Ignore{Check: words[0], Pos: d.Pos, Start: start, End: end})
+		s.Ignores = append(s.Ignores, finding.Ignore{Name: words[0], Pos: d.Pos, Start: start, End: end})
 	}
 }
 
-var buriedIgnore = regexp.MustCompile(`\s//toolvet:ignore (\w+) \S`)
+var buriedIgnore = regexp.MustCompile(`\s//toolvet:ignore ([\w/-]+) \S`)
 
 // checkBuriedIgnore notes an ignore directive at the end of a comment that follows code. Elsewhere it may be prose.
 func (s *scanner) checkBuriedIgnore(c *ast.Comment, file *ast.File, group *ast.CommentGroup) {
@@ -60,7 +60,7 @@ func (s *scanner) checkBuriedIgnore(c *ast.Comment, file *ast.File, group *ast.C
 	}
 	if start, _ := s.coverage(c.Slash, file, group); start != group.Pos() {
 		message := directive.Prefix + "ignore follows other text in its comment, so it does nothing; put it on the line above"
-		s.suspects = append(s.suspects, suspect{word: match[1], ifCheck: &finding.Finding{Pos: c.Slash, Message: message}})
+		s.suspects = append(s.suspects, suspect{word: match[1], ifCheck: new(finding.New(rule.MarkerIgnore, c.Slash, "%s", message))})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 	"github.com/toolvet/toolvet/internal/spell"
 )
@@ -54,7 +55,7 @@ func Scan(pass *analysis.Pass) *Package {
 
 // errorf records a fault that makes the export wrong.
 func (s *scanner) errorf(pos token.Pos, format string, args ...any) *finding.Finding {
-	s.Findings = append(s.Findings, finding.Finding{Pos: pos, Message: fmt.Sprintf(format, args...), Fatal: true})
+	s.Findings = append(s.Findings, invalid(finding.New(rule.MarkerInvalid, pos, format, args...)))
 	return &s.Findings[len(s.Findings)-1]
 }
 
@@ -170,3 +171,12 @@ func Owners(file *ast.File) map[*ast.CommentGroup]ast.Node {
 	delete(owners, nil)
 	return owners
 }
+
+// invalid returns a finding as one that stops the export.
+func invalid(f finding.Finding) finding.Finding {
+	f.Fatal = true
+	return f
+}
+
+// asWarning moves a finding of [scanner.errorf] to a rule that does not stop the export.
+func asWarning(f *finding.Finding, r *rule.Rule) { f.Rule, f.Level, f.Fatal = r, r.Level, false }

@@ -1,7 +1,6 @@
 package marker
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
 
@@ -26,7 +26,7 @@ func (s *scanner) checkNearMiss(c *ast.Comment) {
 	if !ok {
 		return
 	}
-	f := finding.Finding{Pos: c.Slash, Message: fmt.Sprintf("%q is a comment, not a directive, so it does nothing; write %s%s", match[0], directive.Prefix, name)}
+	f := finding.New(rule.MarkerNoEffect, c.Slash, "%q is a comment, not a directive, so it does nothing; write %s%s", match[0], directive.Prefix, name)
 	if strings.HasPrefix(c.Text, "//") {
 		f.Fix = finding.Replace("Make it a directive", c.Slash, c.Slash+token.Pos(len(match[0])), directive.Prefix+name)
 	}

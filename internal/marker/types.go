@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker/directive"
@@ -80,7 +81,7 @@ func (s *scanner) checkType(owner ast.Node, list []directive.Directive) {
 	}):
 		s.errorf(pos, "%senum is on %s, which has no constants in this package; declare some, or remove it", directive.Prefix, obj.Name())
 	case hasMethod("MarshalJSON") || hasMethod("MarshalJSONTo"):
-		s.errorf(pos, "%senum is on %s, whose methods decide its JSON, so its constants may not be its values; list them with %[1]sschema",
-			directive.Prefix, obj.Name()).Fatal = false
+		asWarning(s.errorf(pos, "%senum is on %s, whose methods decide its JSON, so its constants may not be its values; list them with %[1]sschema",
+			directive.Prefix, obj.Name()), rule.MarkerNoEffect)
 	}
 }

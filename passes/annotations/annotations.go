@@ -15,6 +15,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/passes/export"
@@ -53,18 +54,18 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		case readOnly:
 			findings = append(findings, bothHints(pass, e).Once(e.Key+" has both hints"))
 		case e.Source.Framework == "mcp-go" && readingName.MatchString(e.Name) && !writingName.MatchString(e.Name) && keepsDefault(pass, e):
-			f := finding.About(e, "is named like a read but keeps mcp-go's destructive default, so clients ask before each call; add %s(true) and %s(false)",
+			f := finding.About(rule.HintsMissing, e, "is named like a read but keeps mcp-go's destructive default, so clients ask before each call; add %s(true) and %s(false)",
 				readOnlyOption, destructiveOption)
 			f.Fix = addHints(pass, e)
-			findings = append(findings, f.As(finding.Note))
+			findings = append(findings, f.As(rule.Note))
 		}
 		isSeenToChange := e.Handling != nil && e.Handling.Mutation != nil && !e.Dead
 		if verb := changingName.FindStringSubmatch(e.Name); verb != nil && readOnly && !e.Foreign && !isSeenToChange && !onlyPlans.MatchString(e.Name) {
-			findings = append(findings, finding.About(e, "is marked read-only, but its name starts with %q, so clients may let it act without asking; remove the hint, or rename it", verb[1]))
+			findings = append(findings, finding.About(rule.HintsName, e, "is marked read-only, but its name starts with %q, so clients may let it act without asking; remove the hint, or rename it", verb[1]))
 		}
 		if isSeenToChange {
 			m := e.Handling.Mutation
-			f := finding.About(e, "is marked read-only, but each call that succeeds %s, by way of %s, so clients let it act without asking; remove the hint",
+			f := finding.About(rule.HintsWrites, e, "is marked read-only, but each call that succeeds %s, by way of %s, so clients let it act without asking; remove the hint",
 				m.What, strings.Join(m.Path, " -> "))
 			findings = append(findings, f.At(m.Spot).Once(e.Name))
 		}
@@ -78,9 +79,9 @@ func bothHints(pass *analysis.Pass, e *entry.Entry) finding.Finding {
 	const fault = "is both read-only and destructive, so a client may take it for either"
 	option := options(pass, e)[readOnlyOption]
 	if e.Source.Framework != "mcp-go" || !keepsDefault(pass, e) {
-		return finding.About(e, "%s; keep one hint", fault)
+		return finding.About(rule.HintsContradict, e, "%s; keep one hint", fault)
 	}
-	f := finding.About(e, "%s; mcp-go's tools are destructive by default, so add %s(false)", fault, destructiveOption)
+	f := finding.About(rule.HintsContradict, e, "%s; mcp-go's tools are destructive by default, so add %s(false)", fault, destructiveOption)
 	if option == nil {
 		return f
 	}

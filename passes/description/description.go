@@ -1,7 +1,6 @@
 package description
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -13,9 +12,11 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/manifest"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/internal/retag"
@@ -40,7 +41,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 					continue
 				}
 				if hidden := hiddenFault(f.Description, "description"); hidden != "" {
-					findings = append(findings, finding.AboutField(e, f, "%s", hidden))
+					findings = append(findings, finding.AboutField(rule.DescriptionInvisible, e, f, "%s", hidden))
 				}
 				if result.Direction == schema.Output || e.Kind == kinds.Graph {
 					continue
@@ -49,11 +50,11 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 					continue // the schematag check says where it is, and has the fix
 				}
 				if f.Description == "" {
-					undescribed := finding.AboutField(e, f, missing)
+					undescribed := finding.AboutField(rule.DescriptionMissing, e, f, missing)
 					undescribed.Message += "; " + remedy(f, result.Traits) // one finding a field, whichever library reads it
 					findings = append(findings, fixes.Attach(undescribed))
 				} else if fault := emptyFault(f.Description, f.Name, f.Var.Name()); fault != "" {
-					findings = append(findings, graded(finding.AboutField(e, f, "%s", fault), fault))
+					findings = append(findings, finding.AboutField(ruleOfEmpty(fault), e, f, "%s", fault))
 				}
 			}
 		}
@@ -66,49 +67,61 @@ const (
 	repeatsName = "has a description that only repeats its name; say what the model cannot tell from the name"
 )
 
-// graded makes a note of a description that says little, since that misleads nobody.
-func graded(f finding.Finding, fault string) finding.Finding {
+// ruleOfEmpty returns the rule for what [emptyFault] has said.
+func ruleOfEmpty(fault string) *rule.Rule {
 	if fault == repeatsName {
-		return f.As(finding.Note)
+		return rule.DescriptionNameOnly
 	}
-	return f
+	return rule.DescriptionPlaceholder
+}
+
+// argumentFault says what is wrong with the description of a prompt's argument, or returns "".
+func argumentFault(a manifest.Argument) (*rule.Rule, string) {
+	if a.Description == "" {
+		return rule.DescriptionMissing, "has no description, so a user must guess; add one"
+	}
+	if fault := hiddenFault(a.Title+a.Description, "description"); fault != "" {
+		return rule.DescriptionInvisible, fault
+	}
+	fault := emptyFault(a.Description, a.Name)
+	return ruleOfEmpty(fault), fault
 }
 
 func checkEntry(e *entry.Entry) []finding.Finding {
 	var findings []finding.Finding
-	add := func(path, fault string) {
+	add := func(r *rule.Rule, path, fault string) {
 		switch {
 		case fault == "":
 		case path == "":
-			findings = append(findings, graded(finding.About(e, "%s", fault), fault))
+			findings = append(findings, finding.About(r, e, "%s", fault))
 		case fault == repeatsName: // One constant may describe the same property of many tools.
-			findings = append(findings, graded(finding.AboutProperty(e, path, fault), fault).Once(path+" "+fault))
+			findings = append(findings, finding.AboutProperty(r, e, path, fault).Once(path+" "+fault))
 		default:
-			findings = append(findings, finding.AboutProperty(e, path, fault))
+			findings = append(findings, finding.AboutProperty(r, e, path, fault))
 		}
 	}
-	add("", hiddenFault(e.Title+e.Description, "description"))
+	addIfEmpty := func(path, description string, names ...string) {
+		fault := emptyFault(description, names...)
+		add(ruleOfEmpty(fault), path, fault)
+	}
+	add(rule.DescriptionInvisible, "", hiddenFault(e.Title+e.Description, "description"))
 	switch {
 	case e.Indescribable || e.Kind == kinds.Graph || e.Reason != "" || !e.Known("description"):
 	case strings.TrimSpace(e.Description) != "" && e.Marked():
-		add("", emptyFault(e.Description, e.Name, e.Func.Name()))
+		addIfEmpty("", e.Description, e.Name, e.Func.Name())
 	case strings.TrimSpace(e.Description) != "":
-		add("", emptyFault(e.Description, e.Name))
+		addIfEmpty("", e.Description, e.Name)
 	case e.Marked():
-		add("", missing+"; write a doc comment")
+		add(rule.DescriptionMissing, "", missing+"; write a doc comment")
 	case e.Kind.HasURI():
-		add("", missing+"; say what it holds")
+		add(rule.DescriptionMissing, "", missing+"; say what it holds")
 	default:
-		add("", missing+"; say what it does, and when to use it")
+		add(rule.DescriptionMissing, "", missing+"; say what it does, and when to use it")
 	}
-	add("", hiddenFault(e.Instructions, "instructions"))
+	add(rule.DescriptionInvisible, "", hiddenFault(e.Instructions, "instructions"))
 	for _, a := range e.Arguments {
-		fault := cmp.Or(hiddenFault(a.Title+a.Description, "description"), emptyFault(a.Description, a.Name))
-		if a.Description == "" {
-			fault = "has no description, so a user must guess; add one"
-		}
-		if fault != "" && !e.Marked() {
-			findings = append(findings, graded(finding.About(e, "has the argument %q, which %s", a.Name, fault), fault))
+		if r, fault := argumentFault(a); fault != "" && !e.Marked() {
+			findings = append(findings, finding.AboutArgument(r, e, a.Name, "has the argument %q, which %s", a.Name, fault))
 		}
 	}
 	if !e.Handwritten {
@@ -122,11 +135,11 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 				continue
 			}
 			at, text := child.Path(path), child.Schema.Get("description").Str()
-			add(at, hiddenFault(text, "description"))
+			add(rule.DescriptionInvisible, at, hiddenFault(text, "description"))
 			if child.Keyword == "properties" && text == "" && e.Knows(at, "description") && child.Schema.Get("$ref") == nil && child.Schema.Get("const") == nil {
-				add(at, missing+"; add one to its schema")
+				add(rule.DescriptionMissing, at, missing+"; add one to its schema")
 			} else if child.Keyword == "properties" && text != "" {
-				add(at, emptyFault(text, child.Name))
+				addIfEmpty(at, text, child.Name)
 			}
 			visit(child.Schema, at)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
 )
@@ -43,7 +44,7 @@ func hiddenInValues(e *entry.Entry) (findings []finding.Finding) {
 		jsontree.FromRaw(raw).Walk(func(path string, at jsontree.Child) {
 			for _, keyword := range []string{"enum", "const", "default", "examples", "title"} {
 				if fault := hiddenFault(allText(at.Schema.Get(keyword)), keyword); fault != "" {
-					findings = append(findings, finding.AboutPath(e, schema.Direction(direction), path, fault))
+					findings = append(findings, finding.AboutPath(rule.DescriptionInvisible, e, schema.Direction(direction), path, fault))
 				}
 			}
 		})

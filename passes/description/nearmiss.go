@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/spell"
 )
@@ -25,7 +27,8 @@ func nearMisses(pkg *fragment.Package) []finding.Finding {
 	for _, e := range pkg.Entries {
 		misnamed := misnamedTools(e, known)
 		for _, word := range misnamed {
-			findings = append(findings, finding.About(e, "names the tool %q, which is not there; did you mean %q?", word, known().nearestTool(word)))
+			f := finding.About(rule.DescriptionUnknownTool, e, "names the tool %q, which is not there; did you mean %q?", word, known().nearestTool(word))
+			findings = append(findings, f.On(strconv.Quote(word)))
 		}
 		if e.Foreign || e.Kind != kinds.Tool || !e.Known("input_schema") {
 			continue
@@ -43,8 +46,8 @@ func nearMisses(pkg *fragment.Package) []finding.Finding {
 				continue
 			}
 			if meant := cmp.Or(nearest(word, parameters), known().nearestTool(word)); meant != "" && (meant != e.Name || letters(meant) != letters(word)) {
-				f := finding.About(e, "has a description that names %q, which is neither a tool nor a parameter; did you mean %q?", word, meant)
-				findings = append(findings, f.As(finding.Note))
+				f := finding.About(rule.DescriptionNearMiss, e, "has a description that names %q, which is neither a tool nor a parameter; did you mean %q?", word, meant)
+				findings = append(findings, f.On(strconv.Quote(word)))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -26,7 +27,7 @@ func repeated(e *entry.Entry) (findings []finding.Finding) {
 		case sharesComment(e, earlier, m.Key), differByPrefixOnly(earlier, m.Key, text):
 		default:
 			fault := fmt.Sprintf("has the same description as %s, so the model cannot tell them apart; describe each", earlier)
-			findings = append(findings, finding.AboutPath(e, schema.Input, m.Key, fault))
+			findings = append(findings, finding.AboutPath(rule.DescriptionRepeated, e, schema.Input, m.Key, fault))
 		}
 	}
 	return findings

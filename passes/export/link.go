@@ -4,11 +4,13 @@ import (
 	"go/token"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/spell"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -27,7 +29,7 @@ func link(pkg *fragment.Package) error {
 	names := slices.Sorted(maps.Keys(visible))
 	// There is no fix, since the one that is meant may be out of sight.
 	hints := 0
-	report := func(e *entry.Entry, list *[]finding.Finding, pos token.Pos, text, name string) {
+	report := func(r *rule.Rule, e *entry.Entry, list *[]finding.Finding, pos token.Pos, text, name string) {
 		// Each hint goes through all the names, and nobody reads hundreds of them.
 		const maxHints = 50
 		hint := outOfSight
@@ -35,7 +37,7 @@ func link(pkg *fragment.Package) error {
 		if hints <= maxHints {
 			hint = spell.Hint(name, names, outOfSight)
 		}
-		f := finding.About(e, "%s %q%s", text, name, hint)
+		f := finding.About(r, e, "%s %q%s", text, name, hint).On(strconv.Quote(name))
 		f.Pos, f.Fatal = pos, true
 		*list = append(*list, f)
 	}
@@ -48,7 +50,7 @@ func link(pkg *fragment.Package) error {
 		}
 		for j, name := range e.Tools {
 			if visible[name] == nil {
-				report(e, &pkg.MarkerFindings, e.ToolsPos[j], "uses the unknown tool", name)
+				report(rule.MarkerInvalid, e, &pkg.MarkerFindings, e.ToolsPos[j], "uses the unknown tool", name)
 			}
 		}
 		if e.Kind != kinds.Graph {
@@ -62,7 +64,7 @@ func link(pkg *fragment.Package) error {
 				switch {
 				case seen[id]:
 				case visible[id] == nil:
-					report(e, &pkg.UnknownNodes, e.EdgesPos[j], "has an edge with the unknown node", id)
+					report(rule.GraphEdge, e, &pkg.UnknownNodes, e.EdgesPos[j], "has an edge with the unknown node", id)
 				default:
 					seen[id] = true
 					graph.Nodes = append(graph.Nodes, manifest.Node{ID: id, Kind: string(visible[id].Kind)})

@@ -16,6 +16,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/genfile"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
@@ -59,37 +60,37 @@ func find(pass *analysis.Pass, pkg *fragment.Package) (findings []finding.Findin
 		}
 		switch b := bindings[e.Func]; {
 		case b != nil:
-			if text, level := compare(e, b); text != "" {
-				findings = append(findings, finding.About(e, "%s%s", text, remedy).As(level))
+			if text, r := compare(e, b); text != "" {
+				findings = append(findings, finding.About(r, e, "%s%s", text, remedy))
 			}
 		case !e.Binding.Protocol: // earlier releases left all such functions out
-			findings = append(findings, finding.About(e, "is not in %s, so the registry lacks it%s", fileName, remedy).As(finding.Error))
+			findings = append(findings, finding.About(rule.GeneratedBinding, e, "is not in %s, so the registry lacks it%s", fileName, remedy))
 		}
 		delete(bindings, e.Func)
 	}
 	for fn, b := range bindings {
 		if fn.Pkg() == pass.Pkg {
 			text := fmt.Sprintf("%s is no longer marked, but %s still serves it as %q%s", fn.Name(), fileName, b.name, remedy)
-			findings = append(findings, finding.Finding{Pos: fn.Pos(), Level: finding.Error, Message: text})
+			findings = append(findings, finding.New(rule.GeneratedBinding, fn.Pos(), "%s", text).On(fn.Name()))
 		}
 	}
 	return findings
 }
 
 // compare says how a binding is out of date, or returns "".
-func compare(e *entry.Entry, b *binding) (string, finding.Level) {
+func compare(e *entry.Entry, b *binding) (string, *rule.Rule) {
 	order := func(what string, now, then []string) string {
 		return fmt.Sprintf("has the %s (%s), but %s has (%s), so calls mix them up", what, strings.Join(now, ", "), fileName, strings.Join(then, ", "))
 	}
 	switch {
 	case !slices.Equal(e.Binding.Params, b.params):
-		return order("parameters", e.Binding.Params, b.params), finding.Error
+		return order("parameters", e.Binding.Params, b.params), rule.GeneratedBinding
 	case !slices.Equal(e.Binding.Results, b.results):
-		return order("results", e.Binding.Results, b.results), finding.Error
+		return order("results", e.Binding.Results, b.results), rule.GeneratedBinding
 	case e.ID() != b.name:
-		return fmt.Sprintf("is still served as %q by %s", b.name, fileName), finding.Error
+		return fmt.Sprintf("is still served as %q by %s", b.name, fileName), rule.GeneratedBinding
 	case !hasVariants(e, b):
-		return "has a union with other variants than " + fileName + " has", finding.Error
+		return "has a union with other variants than " + fileName + " has", rule.GeneratedBinding
 	}
 	current := e.Entry
 	if current.Metadata == nil {
@@ -100,10 +101,10 @@ func compare(e *entry.Entry, b *binding) (string, finding.Level) {
 	for _, m := range slices.Concat(now.Pairs(), b.entry.Pairs()) {
 		// A function that has only moved to another file is served as well as before.
 		if m.Key != "source" && !jsontree.Equal(now.Get(m.Key), b.entry.Get(m.Key)) {
-			return fmt.Sprintf("has another %s than in %s, which is what the registry goes by", m.Key, fileName), finding.Warning
+			return fmt.Sprintf("has another %s than in %s, which is what the registry goes by", m.Key, fileName), rule.GeneratedSchema
 		}
 	}
-	return "", finding.Warning
+	return "", nil
 }
 
 func hasVariants(e *entry.Entry, b *binding) bool {

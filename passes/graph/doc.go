@@ -4,10 +4,7 @@
 //
 // graph: check the nodes and edges of graphs
 //
-// Errors:
-//   - an edge with an unknown node, or that leaves the end or enters the start
-//   - a node that cannot be reached from the start, or has no way to the end
-//   - an edge whose source's output cannot supply its target's required input
+// A graph's edges are names in comments or strings, which the compiler does not check.
 //
 // A property of the graph's state= type counts as supplied.
 //

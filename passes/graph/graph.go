@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -12,6 +13,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 	"github.com/toolvet/toolvet/passes/export"
@@ -47,8 +49,11 @@ type graph struct {
 }
 
 // report places a finding at the i'th edge, if the edges have places.
-func (g *graph) report(i int, format string, args ...any) {
-	f := finding.About(g.Entry, format, args...).As(finding.Error)
+func (g *graph) report(r *rule.Rule, i int, subject, format string, args ...any) {
+	f := finding.About(r, g.Entry, format, args...)
+	if subject != "" {
+		f.Subject = strconv.Quote(subject)
+	}
 	if i >= 0 && i < len(g.EdgesPos) {
 		f.Pos = g.EdgesPos[i]
 	}
@@ -65,11 +70,11 @@ func (g *graph) checkNodes() bool {
 			}
 			whole = false
 			if !g.Marked() { // those of a marked graph are reported as its names are resolved
-				g.report(i, "has an edge with the unknown node %q, so it does not compile; add the node, or correct the name", id)
+				g.report(rule.GraphEdge, i, id, "has an edge with the unknown node %q, so it does not compile; add the node, or correct the name", id)
 			}
 		}
 		if edge.Source == manifest.End || edge.Target == manifest.Start {
-			g.report(i, "has an edge that leaves the end or enters the start; reverse it, or remove it")
+			g.report(rule.GraphEdge, i, "", "has an edge that leaves the end or enters the start; reverse it, or remove it")
 			whole = false
 		}
 	}
@@ -79,16 +84,16 @@ func (g *graph) checkNodes() bool {
 func (g *graph) checkPaths() {
 	fromStart, toEnd := g.reach(manifest.Start, false), g.reach(manifest.End, true)
 	if !fromStart[manifest.End] {
-		g.report(-1, "has no way from %s to %s, so it never finishes; add the missing edge", manifest.Start, manifest.End)
+		g.report(rule.GraphPath, -1, "", "has no way from %s to %s, so it never finishes; add the missing edge", manifest.Start, manifest.End)
 	}
 	for _, node := range g.Nodes {
 		at := slices.IndexFunc(g.Edges, func(e manifest.Edge) bool { return e.Source == node.ID || e.Target == node.ID })
 		switch {
 		case node.ID == manifest.End:
 		case !fromStart[node.ID]:
-			g.report(at, "cannot reach node %q from %s, so it never runs; add an edge to it, or remove it", node.ID, manifest.Start)
+			g.report(rule.GraphPath, at, node.ID, "cannot reach node %q from %s, so it never runs; add an edge to it, or remove it", node.ID, manifest.Start)
 		case !toEnd[node.ID] && fromStart[manifest.End] && g.Marked(): // in eino, a node may run for its effects alone
-			g.report(at, "has no way from node %q to %s; add an edge from it", node.ID, manifest.End)
+			g.report(rule.GraphPath, at, node.ID, "has no way from node %q to %s; add an edge from it", node.ID, manifest.End)
 		}
 	}
 }
@@ -127,13 +132,13 @@ func (g *graph) checkEdges() {
 			switch fromEdge, fromState := compare(have, want, name), compare(shared, want, name); {
 			case fromEdge == nil || fromState == nil:
 			case have == nil && shared != nil:
-				g.report(i, "has the state property %q as %s, but %s needs %s; make the types agree", fromState.path, fromState.have, edge.Target, fromState.want)
+				g.report(rule.GraphTypes, i, fromState.path, "has the state property %q as %s, but %s needs %s; make the types agree", fromState.path, fromState.have, edge.Target, fromState.want)
 			case have == nil && !supply.HasType("object") && len(demand.Get("required").Elems()) == 1 && compare(supply, want, name) == nil:
 				// A lone value serves a lone parameter.
 			case fromEdge.have == nothing:
-				g.report(i, "has an edge from %s, which does not supply %q, to %s, which requires it; add it to the output, or to the graph's state=", edge.Source, fromEdge.path, edge.Target)
+				g.report(rule.GraphTypes, i, fromEdge.path, "has an edge from %s, which does not supply %q, to %s, which requires it; add it to the output, or to the graph's state=", edge.Source, fromEdge.path, edge.Target)
 			default:
-				g.report(i, "has an edge from %s, which supplies %q as %s, to %s, which needs %s; make the types agree", edge.Source, fromEdge.path, fromEdge.have, edge.Target, fromEdge.want)
+				g.report(rule.GraphTypes, i, fromEdge.path, "has an edge from %s, which supplies %q as %s, to %s, which needs %s; make the types agree", edge.Source, fromEdge.path, fromEdge.have, edge.Target, fromEdge.want)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/uri"
 	"github.com/toolvet/toolvet/passes/export"
@@ -36,13 +38,13 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 			if text == "" || others.excuse(e, p) {
 				continue
 			}
-			f := finding.About(e, "%s", text).At(p.Spot)
+			f := finding.About(ruleOf(p.Code), e, "%s", text).At(p.Spot).On(strconv.Quote(p.Key))
 			switch field := e.Input.FieldAt(p.Key); {
 			case p.Code == entry.NeverRead && e.Kind != kinds.Tool && !e.Marked():
 			case p.Code == entry.NeverRead:
 				f = aboutArgument(e, p.Key, text)
 			case p.Code == entry.NoEffect && field != nil:
-				f = finding.AboutField(e, field, "%s, so the model's value is ignored; use it, or remove it", noEffect(p))
+				f = finding.AboutField(rule.HandlerUnread, e, field, "%s, so the model's value is ignored; use it, or remove it", noEffect(p))
 			}
 			// A marked function may be registered too, and a tool may be evaluated from several roots.
 			findings = append(findings, f.As(level).Once(fmt.Sprintln(e.ID(), p.Code, p.Key)))
@@ -54,9 +56,9 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 // aboutArgument returns a finding at the field or option that declares an argument.
 func aboutArgument(e *entry.Entry, key, text string) finding.Finding {
 	if f := e.Input.FieldAt(key); f != nil {
-		return finding.AboutField(e, f, "%s", text)
+		return finding.AboutField(rule.HandlerUnread, e, f, "%s", text)
 	}
-	return finding.AboutProperty(e, key, text)
+	return finding.AboutProperty(rule.HandlerUnread, e, key, text)
 }
 
 // neighbours is what the tools of a package say about one another.

@@ -10,6 +10,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 )
 
 // This file has the rules for marked functions that go by their syntax.
@@ -30,7 +31,7 @@ func unusedParameters(pass *analysis.Pass, pkg *fragment.Package, stubs map[type
 		}
 		for _, f := range e.Input.Fields {
 			if f.IsParam() && !used[f.Var] && f.Var.Name() != "_" {
-				findings = append(findings, finding.AboutField(e, f, neverRead))
+				findings = append(findings, finding.AboutField(rule.HandlerUnread, e, f, neverRead))
 			}
 		}
 	}

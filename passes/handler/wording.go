@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
-	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/spell"
 )
 
@@ -15,12 +15,12 @@ const neverRead = "is never read, so the model's value is ignored; read it, or r
 
 // word returns the text of a problem, which continues a sentence that starts with the tool, and its level.
 // The text is empty for a problem that another check reports.
-func word(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
-	warn := func(format string, args ...any) (string, finding.Level) {
-		return fmt.Sprintf(format, args...), finding.Warning
+func word(e *entry.Entry, p entry.HandlerProblem) (string, rule.Level) {
+	warn := func(format string, args ...any) (string, rule.Level) {
+		return fmt.Sprintf(format, args...), rule.Warning
 	}
-	fail := func(format string, args ...any) (string, finding.Level) {
-		return fmt.Sprintf(format, args...), finding.Error
+	fail := func(format string, args ...any) (string, rule.Level) {
+		return fmt.Sprintf(format, args...), rule.Error
 	}
 	if text, level := wordListed(e, p); text != "" {
 		return text, level
@@ -86,14 +86,14 @@ func word(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
 	case entry.ErrorAsSuccess:
 		return warn("returns the text of an error as a success, so the client cannot tell that the call failed; mark the result as an error")
 	default:
-		return "", finding.Warning
+		return "", rule.Warning
 	}
 }
 
 // wordListed is like [word], for the problems that read differently for a prompt, a resource or a completion.
-func wordListed(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) {
+func wordListed(e *entry.Entry, p entry.HandlerProblem) (string, rule.Level) {
 	if e.Kind == kinds.Tool || e.Marked() {
-		return "", finding.Warning
+		return "", rule.Warning
 	}
 	what := fmt.Sprintf("the argument %q", p.Key)
 	if e.Kind.HasURI() {
@@ -101,23 +101,23 @@ func wordListed(e *entry.Entry, p entry.HandlerProblem) (string, finding.Level) 
 	}
 	switch isUndeclared := p.Code == entry.Undeclared || p.Code == entry.UndeclaredNeeded; {
 	case isUndeclared && e.Kind == kinds.Completion:
-		return "reads " + what + ", which no prompt or template has, so it never comes; correct the name", finding.Warning
+		return "reads " + what + ", which no prompt or template has, so it never comes; correct the name", rule.Warning
 	case p.Code == entry.Undeclared:
-		return "reads " + what + ", which it does not declare, so it never comes" + hint(e, p.Key), finding.Warning
+		return "reads " + what + ", which it does not declare, so it never comes" + hint(e, p.Key), rule.Warning
 	case p.Code == entry.UndeclaredNeeded:
-		return "needs " + what + ", which it does not declare, so every request fails" + hint(e, p.Key), finding.Error
+		return "needs " + what + ", which it does not declare, so every request fails" + hint(e, p.Key), rule.Error
 	case p.Code == entry.NeverRead:
-		return "never reads " + what + ", so its value is ignored; read it, or remove it", finding.Warning
+		return "never reads " + what + ", so its value is ignored; read it, or remove it", rule.Warning
 	case p.Code == entry.NoEffect:
-		return "has " + what + ", which " + noEffect(p) + ", so its value is ignored; use it, or remove it", finding.Warning
+		return "has " + what + ", which " + noEffect(p) + ", so its value is ignored; use it, or remove it", rule.Warning
 	case p.Code == entry.OptionalNeeded:
-		return "fails without " + what + ", which is optional; require it, or give it a default", finding.Error
+		return "fails without " + what + ", which is optional; require it, or give it a default", rule.Error
 	case p.Code == entry.WrongType, p.Code == entry.ImpossibleType:
-		return "asserts that " + what + " is " + p.Have + ", which always fails, since mcp-go gives a []string; assert that, and take its first item", finding.Error
+		return "asserts that " + what + " is " + p.Have + ", which always fails, since mcp-go gives a []string; assert that, and take its first item", rule.Error
 	case p.Code == entry.Unenforced:
-		return "is served with a hole when a request lacks " + what + ", which the server does not enforce; return an error if it is empty", finding.Note
+		return "is served with a hole when a request lacks " + what + ", which the server does not enforce; return an error if it is empty", rule.Note
 	}
-	return "", finding.Warning
+	return "", rule.Warning
 }
 
 func noEffect(p entry.HandlerProblem) string {
@@ -154,4 +154,33 @@ func nearest(key string, names []string) string {
 		}
 	}
 	return spell.Nearest(key, names)
+}
+
+func ruleOf(code entry.HandlerCode) *rule.Rule {
+	switch code {
+	case entry.Undeclared, entry.UndeclaredNeeded:
+		return rule.HandlerUndeclared
+	case entry.NeverRead, entry.NoEffect:
+		return rule.HandlerUnread
+	case entry.WrongType, entry.ImpossibleType, entry.WrongFieldType:
+		return rule.HandlerWrongType
+	case entry.ExponentFormat:
+		return rule.HandlerNumberFormat
+	case entry.PanicsIfOmitted, entry.PanicsIfMissing, entry.PanicsIfMistyped, entry.PanicsWithNone, entry.Unbounded, entry.FollowsNil:
+		return rule.HandlerPanic
+	case entry.FailsWithNone, entry.OptionalNeeded, entry.NeedsSomeOptional:
+		return rule.HandlerOptionalNeeded
+	case entry.OtherDefault, entry.DefaultUnapplied:
+		return rule.HandlerDefault
+	case entry.SharedMap:
+		return rule.HandlerSharedMap
+	case entry.EmptyOutput:
+		return rule.HandlerEmptyOutput
+	case entry.ErrorAsSuccess:
+		return rule.HandlerErrorAsSuccess
+	case entry.Unenforced:
+		return rule.HandlerUnenforced
+	default:
+		return rule.HandlerStructured
+	}
 }

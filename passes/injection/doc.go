@@ -8,12 +8,6 @@
 // each string argument through your own functions, interfaces and closures, and
 // reports the line where one is put into constant syntax.
 //
-// Warnings:
-//   - the path or the query of a URL that is requested; the fix escapes it
-//   - SQL, known by the call that runs it or by the text around the argument
-//   - the text of a shell command or of a script
-//   - a file path below a fixed directory
-//
 // An argument that is the whole command, query, URL or path is what its tool is
 // for, and is not reported; toolvet list -effects names those. Numbers, booleans,
 // and enums and patterns that the server enforces are clean. So is a value that

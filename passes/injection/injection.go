@@ -11,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/internal/rewrite"
@@ -32,6 +33,11 @@ var wordings = map[entry.Syntax]struct{ name, harm, remedy string }{
 	entry.FilePath: {"a file path", `"../" in it leads out of the directory`, "open it through an os.Root, or test it with filepath.IsLocal"},
 }
 
+var rules = map[entry.Syntax]*rule.Rule{
+	entry.URLPath: rule.InjectionURLPath, entry.URLQuery: rule.InjectionURLQuery, entry.SQL: rule.InjectionSQL,
+	entry.Shell: rule.InjectionShell, entry.Script: rule.InjectionScript, entry.FilePath: rule.InjectionFilePath,
+}
+
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	files := &rewrite.Files{Pass: pass}
@@ -42,7 +48,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		for _, splices := range byLine(e.Handling.Splices) {
 			first := splices[0]
 			wording := wordings[first.Syntax]
-			f := finding.About(e, "puts %s into %s, by way of %s, and hands that to %s, so %s; %s",
+			f := finding.AboutArgument(rules[first.Syntax], e, first.Key, "puts %s into %s, by way of %s, and hands that to %s, so %s; %s",
 				arguments(splices), wording.name, strings.Join(first.Path, " -> "), first.Sink, wording.harm, wording.remedy)
 			f.Fix = escape(files, splices)
 			findings = append(findings, f.At(first.Spot).Once(lineOf(first.Place).String()))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/schema/problem"
@@ -31,7 +32,7 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 
 func word(_ *schema.Result, p schema.Problem) check.Wording {
 	say := func(remedy, format string, args ...any) check.Wording {
-		return check.Wording{Text: fmt.Sprintf(format, args...), Remedy: remedy}
+		return check.Wording{Rule: ruleOf(p.Code), Text: fmt.Sprintf(format, args...), Remedy: remedy}
 	}
 	hasTag := p.Field != nil && !p.Field.IsParam()
 	avoid := "use another type"
@@ -91,6 +92,22 @@ func word(_ *schema.Result, p schema.Problem) check.Wording {
 		return say(remedy, "has type %s, a struct with no JSON fields, which is always {}", typeref.String(code.Type))
 	}
 	return check.Wording{}
+}
+
+func ruleOf(code problem.Code) *rule.Rule {
+	switch code.(type) {
+	case problem.UnportableName, problem.NewerMethod, problem.NewerOption, problem.QuotedNamedPointer, problem.QuotedUnmarshaler:
+		return rule.JSONGoRelease
+	case problem.TooDeep, problem.TooLarge:
+		return rule.JSONTooLarge
+	case problem.UnknownEnum, problem.UnreadableMethod:
+		return rule.JSONUnknownSchema
+	case problem.Reader, problem.ErrorValue, problem.UnexportedEmbeddedPointer, problem.NoFields:
+		return rule.JSONLostValue
+	case problem.Duration:
+		return rule.JSONDuration
+	}
+	return rule.JSONUnsupported
 }
 
 // placeForSchema says where the user can put a schema directive.

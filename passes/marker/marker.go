@@ -2,7 +2,6 @@ package marker
 
 import (
 	_ "embed"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	markers "github.com/toolvet/toolvet/internal/marker"
@@ -40,15 +40,13 @@ func init() {
 // find adds the faults of ignore directives to those that package marker found as it read the others.
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	declared := pass.ResultOf[directives.Analyzer].(*markers.Package)
-	findings := slices.Concat(pkg.MarkerFindings, declared.MisusedIgnores(checklist.Names()))
+	findings := slices.Concat(pkg.MarkerFindings, declared.MisusedIgnores(slices.Concat(checklist.Names(), rule.Names())))
 	var idle []finding.Finding
 	for _, ignore := range pkg.Ignores {
 		if isIdle(pass, ignore, findings) && !mayServeImporter(pass, pkg, ignore) {
-			idle = append(idle, finding.Finding{
-				Pos:        ignore.Pos,
-				Message:    fmt.Sprintf("%signore %s has nothing to ignore; remove it", directive.Prefix, ignore.Check),
-				Unsilenced: true,
-			})
+			f := finding.New(rule.MarkerIgnore, ignore.Pos, "%signore %s has nothing to ignore; remove it", directive.Prefix, ignore.Name)
+			f.Unsilenced = true
+			idle = append(idle, f.On(ignore.Name))
 		}
 	}
 	return append(findings, idle...)
@@ -57,11 +55,11 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 // isIdle reports whether an ignore directive certainly silences nothing. One for
 // a check that takes options may serve a run with other options.
 func isIdle(pass *analysis.Pass, ignore finding.Ignore, own []finding.Finding) bool {
-	if ignore.Check == checklist.Marker {
+	if rule.CheckOf(ignore.Name) == checklist.Marker {
 		return !ignore.Covers(own)
 	}
 	for _, other := range checklist.Others {
-		if other.Name == ignore.Check && other.Analyzer != nil {
+		if other.Name == rule.CheckOf(ignore.Name) && other.Analyzer != nil {
 			return !pass.ResultOf[other.Analyzer].(*check.Result).Used[ignore.Pos]
 		}
 	}
@@ -71,7 +69,7 @@ func isIdle(pass *analysis.Pass, ignore finding.Ignore, own []finding.Finding) b
 // mayServeImporter reports whether a package that imports this one may have a finding under an ignore directive.
 // That is so wherever a tool may be finished elsewhere: on a type, in a handler, or in a definition that is not yet served.
 func mayServeImporter(pass *analysis.Pass, pkg *fragment.Package, ignore finding.Ignore) bool {
-	if pass.Pkg.Name() == "main" || slices.Contains(ofDirectives, ignore.Check) {
+	if pass.Pkg.Name() == "main" || slices.Contains(ofDirectives, rule.CheckOf(ignore.Name)) {
 		return false
 	}
 	covers := func(pos token.Pos) bool { return ignore.Start <= pos && pos <= ignore.End }
@@ -87,7 +85,7 @@ func mayServeImporter(pass *analysis.Pass, pkg *fragment.Package, ignore finding
 			}
 		}
 		// Only a command knows whether a handler's prints meet a server.
-		isFinished := !e.Tentative && !e.OpenHandler && len(e.Gaps) == 0 && ignore.Check != "stdio"
+		isFinished := !e.Tentative && !e.OpenHandler && len(e.Gaps) == 0 && rule.CheckOf(ignore.Name) != "stdio"
 		return isFinished && isInSameDecl(e.Pos)
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/passes/export"
@@ -58,15 +59,15 @@ func (s *settings) find(pass *analysis.Pass, pkg *fragment.Package) []finding.Fi
 			} else if !v.OfName && !e.KnowsAllOf(v.Path) {
 				continue
 			}
-			findings = append(findings, finding.AboutPath(e, direction, v.Path, v.Text).As(levels[v.Severity]))
+			findings = append(findings, finding.AboutPath(ruleFor[v.Severity], e, direction, v.Path, v.Text))
 		}
 	}
 	return append(findings, s.checkSets(pass, pkg)...)
 }
 
-var levels = map[provider.Severity]finding.Level{
-	provider.Refused: finding.Error, provider.Repaired: finding.Error, provider.Invalid: finding.Error,
-	provider.Advisory: finding.Warning, provider.Ignored: finding.Note,
+var ruleFor = map[provider.Severity]*rule.Rule{
+	provider.Refused: rule.PortabilityRefused, provider.Repaired: rule.PortabilityRefused, provider.Invalid: rule.PortabilityRefused,
+	provider.Advisory: rule.PortabilityAltered, provider.Ignored: rule.PortabilityIgnored,
 }
 
 // hasSchemaToJudge reports whether some of a tool's input is known, and is the user's to mend.

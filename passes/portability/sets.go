@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/output/provider"
 )
@@ -26,7 +27,8 @@ func (s *settings) checkSets(pass *analysis.Pass, pkg *fragment.Package) (findin
 			}
 		}
 		for _, v := range violations {
-			findings = append(findings, finding.Finding{Pos: files[0].Package, Level: levels[v.Severity], Message: "this package and its imports have " + v.Text})
+			f := finding.New(rule.PortabilityTotal, files[0].Package, "this package and its imports have %s", v.Text)
+			findings = append(findings, f.As(ruleFor[v.Severity].Level))
 		}
 	}
 	return findings

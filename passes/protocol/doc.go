@@ -7,17 +7,6 @@
 // A client keeps a JSON-RPC error from its model, which then cannot correct its
 // call. This check reads what each handler returns and sends.
 //
-// Errors:
-//   - a tool's handler that returns neither a result nor an error
-//   - data that is base64-encoded twice
-//   - a prompt's message whose role is neither user nor assistant
-//   - a read of a resource that succeeds with no contents
-//   - a request to the user that fails on revision 2026-07-28, if the handler then goes on with its work
-//
-// Warnings:
-//   - failures that leave as JSON-RPC errors, once for each package; the fix returns them as results
-//   - a request to the user that fails on revision 2026-07-28
-//
 // go-sdk's generic AddTool, and middleware that makes error results, convert a
 // handler's errors, which are then not reported. Nor is an error of one of the SDK's own types.
 //

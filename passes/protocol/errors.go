@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/passes/internal/rewrite"
 )
 
@@ -46,7 +47,7 @@ func checkRawErrors(pass *analysis.Pass, entries []*entry.Entry) (findings []fin
 		if len(g.tools) > 1 {
 			others = fmt.Sprintf(" (%d tools do so from this package)", len(g.tools))
 		}
-		f := finding.About(g.first, "sends a failure as a JSON-RPC error%s, which the model never sees; return a result that is marked as an error", others)
+		f := finding.About(rule.ProtocolJSONRPCError, g.first, "sends a failure as a JSON-RPC error%s, which the model never sees; return a result that is marked as an error", others)
 		f.Fix = returnResults(files, g)
 		findings = append(findings, f.At(g.errors[0].Spot).Once("raw errors in "+path))
 	}

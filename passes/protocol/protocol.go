@@ -9,6 +9,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
@@ -19,6 +20,11 @@ var doc string
 // Analyzer is the protocol check.
 var Analyzer = check.Once[tag]("protocol", doc, export.Analyzer, find)
 
+var rules = map[entry.HandlerCode]*rule.Rule{
+	entry.NoResult: rule.ProtocolNoResult, entry.EncodedTwice: rule.ProtocolDoubleBase64,
+	entry.WrongRole: rule.ProtocolRole, entry.NoContents: rule.ProtocolNoContents,
+}
+
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	findings := checkRawErrors(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
@@ -27,7 +33,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		}
 		for _, p := range e.Handling.Problems {
 			if text := word(p); text != "" {
-				findings = append(findings, finding.About(e, "%s", text).At(p.Spot).As(finding.Error).Once(p.Place.String()+text))
+				findings = append(findings, finding.About(rules[p.Code], e, "%s", text).At(p.Spot).As(rule.Error).Once(p.Place.String()+text))
 			}
 		}
 	}
@@ -56,9 +62,9 @@ func word(p entry.HandlerProblem) string {
 }
 
 func aboutElicitation(c entry.Conflict) finding.Finding {
-	f := finding.Finding{Message: c.Entry + " sends the client a request, which fails for any client that speaks revision 2026-07-28"}
+	f := finding.New(rule.ProtocolClientRequest, 0, "%s sends the client a request, which fails for any client that speaks revision 2026-07-28", c.Entry).As(rule.Warning)
 	if c.Kind == entry.ElicitsAndGoesOn {
-		f.Message, f.Level = f.Message+", and then does its work unconfirmed", finding.Error
+		f.Message, f.Level = f.Message+", and then does its work unconfirmed", rule.Error
 	}
 	f.Message += "; return the question among the result's InputRequests"
 	return f.At(c.Spot).Once(c.Place.String())

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/uri"
 	"github.com/toolvet/toolvet/passes/export"
@@ -35,15 +37,15 @@ func find(_ *analysis.Pass, pkg *fragment.Package) (findings []finding.Finding) 
 			continue
 		}
 		if fault := syntaxFault(e); fault != "" {
-			findings = append(findings, finding.About(e, "%s", fault).As(finding.Error))
+			findings = append(findings, finding.About(rule.ResourceSyntax, e, "%s", fault))
 			continue
 		}
 		if !hasScheme.MatchString(e.ID()) {
-			findings = append(findings, finding.About(e, "has no scheme, which MCP requires, so clients may refuse it; start it with one, as in docs://"))
+			findings = append(findings, finding.About(rule.ResourceScheme, e, "has no scheme, which MCP requires, so clients may refuse it; start it with one, as in docs://"))
 		}
 		if e.Earlier != nil {
-			f := finding.About(e, "overwrites the one registered at %s, which is never served; change or remove one", e.Earlier.Place())
-			findings = append(findings, f.As(finding.Error))
+			f := finding.About(rule.ResourceDuplicate, e, "overwrites the one registered at %s, which is never served; change or remove one", e.Earlier.Place())
+			findings = append(findings, f)
 		}
 		findings = slices.Concat(findings, checkHidden(e, pkg.Entries), checkQueries(e, pkg.Entries))
 	}
@@ -84,30 +86,30 @@ func checkHidden(e *entry.Entry, all []*entry.Entry) []finding.Finding {
 	}
 	for _, rival := range rivals {
 		if text, level := wordRival(e, rival); text != "" {
-			return []finding.Finding{finding.About(e, "%s", text).As(level)}
+			return []finding.Finding{finding.About(rule.ResourceHidden, e, "%s", text).On(strconv.Quote(rival)).As(level)}
 		}
 	}
 	return nil
 }
 
 // wordRival says what a template that may be tried first does to an entry, or returns "".
-func wordRival(e *entry.Entry, rival string) (string, finding.Level) {
+func wordRival(e *entry.Entry, rival string) (string, rule.Level) {
 	covers, err := uri.Covers(rival, e.URITemplate)
 	// mcp-go passes over a template that cannot split a URI into its variables, so an odd URI may still get through.
 	maySplit, example := e.Source.Framework == "mcp-go", uri.Example(e.URITemplate)
 	switch {
 	case err != nil:
-		return fmt.Sprintf("may be hidden by %q, which is not known because of %v; shorten them", rival, err), finding.Warning
+		return fmt.Sprintf("may be hidden by %q, which is not known because of %v; shorten them", rival, err), rule.Warning
 	case !covers, maySplit && (strings.ContainsAny(rival, "?&;") || !uri.Splits(rival, example)):
-		return "", finding.Warning
+		return "", rule.Warning
 	case e.RivalsByChance:
 		return fmt.Sprintf("has only URIs that %q takes too, and this release of mcp-go chooses between them by chance; "+
-			"make them differ", rival), finding.Warning
+			"make them differ", rival), rule.Warning
 	case maySplit:
 		return fmt.Sprintf("is not reached by %s and its like, since %q is tried first; "+
-			"register it first, or make them differ", example, rival), finding.Error
+			"register it first, or make them differ", example, rival), rule.Error
 	}
-	return fmt.Sprintf("is never reached, since %q is tried first and takes all its URIs; make them differ", rival), finding.Error
+	return fmt.Sprintf("is never reached, since %q is tried first and takes all its URIs; make them differ", rival), rule.Error
 }
 
 func checkQueries(e *entry.Entry, all []*entry.Entry) []finding.Finding {
@@ -129,9 +131,9 @@ func checkQueries(e *entry.Entry, all []*entry.Entry) []finding.Finding {
 	if names == nil {
 		return nil
 	}
-	f := finding.About(e, "matches no URI with a query, though its handler reads one (at %s), so such a read is not found; end it with {?%s}",
+	f := finding.About(rule.ResourceQuery, e, "matches no URI with a query, though its handler reads one (at %s), so such a read is not found; end it with {?%s}",
 		first.Place, strings.Join(names, ","))
-	return []finding.Finding{f.As(finding.Error)}
+	return []finding.Finding{f}
 }
 
 // checkLinks finds the tools whose interface is a resource that is not served. Only a command has all of them in sight.
@@ -152,8 +154,8 @@ func checkLinks(pkg *fragment.Package) (findings []finding.Finding) {
 			return r.Kind == kinds.Resource && r.Name == link
 		}
 		if !slices.ContainsFunc(records(), mayServe) {
-			f := finding.About(e, "has its interface at %q, which is not served, so a client shows none; add that resource, or correct _meta.ui.resourceUri", link)
-			findings = append(findings, f.As(finding.Error))
+			f := finding.About(rule.ResourceLink, e, "has its interface at %q, which is not served, so a client shows none; add that resource, or correct _meta.ui.resourceUri", link)
+			findings = append(findings, f)
 		}
 	}
 	return findings

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -18,9 +19,19 @@ import (
 
 func word(result *schema.Result, p schema.Problem) check.Wording {
 	if dropped, ok := p.Code.(problem.DroppedKeyword); ok {
-		return check.Wording{Text: fmt.Sprintf("has %q, which %s ignores on this field; say it in the description", dropped.Keyword, result.Library)}
+		return check.Wording{Rule: ruleOf(p.Code), Text: fmt.Sprintf("has %q, which %s ignores on this field; say it in the description", dropped.Keyword, result.Library)}
 	}
-	return check.Wording{Text: describe(p.Code)}
+	return check.Wording{Rule: ruleOf(p.Code), Text: describe(p.Code)}
+}
+
+func ruleOf(code problem.Code) *rule.Rule {
+	switch code.(type) {
+	case problem.UnenforcedRules:
+		return rule.TagUnenforced
+	case problem.UndeclaredRequired:
+		return rule.TagUndeclaredRequired
+	}
+	return rule.TagKeyword
 }
 
 // describe continues a sentence that starts with a field or a property. It returns "" for another check's code.

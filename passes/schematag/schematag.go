@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -36,7 +37,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		if e.Handwritten && !e.Foreign && e.Failures == nil { // a fault that stops the framework is for sdkschema
 			lint.Schema(jsontree.FromRaw(e.InputSchema), func(path string, code problem.Code) {
 				if !restsOnAbsence(code) || e.KnowsAllOf(path) {
-					findings = append(findings, finding.AboutProperty(e, path, describe(code)))
+					findings = append(findings, finding.AboutProperty(ruleOf(code), e, path, describe(code)))
 				}
 			})
 		}
@@ -46,7 +47,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 					continue
 				}
 				for _, fault := range slices.Concat(unreadTags(f, result), wrongDialect(f, result.Traits)) {
-					findings = append(findings, fixes.Attach(finding.AboutField(e, f, "%s", fault)))
+					findings = append(findings, fixes.Attach(finding.AboutField(fault.rule, e, f, "%s", fault.text).AtMost(fault.level)))
 				}
 			}
 		}
@@ -54,10 +55,20 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	return findings
 }
 
+// A tagFault is what is wrong with a field's tag. Its text continues a sentence that starts with the field.
+type tagFault struct {
+	rule  *rule.Rule
+	level rule.Level
+	text  string
+}
+
+func newFault(r *rule.Rule, format string, args ...any) tagFault {
+	return tagFault{r, r.Level, fmt.Sprintf(format, args...)}
+}
+
 // unreadTags says which of a field's tags the library never sees.
-func unreadTags(f *schema.Field, result *schema.Result) []string {
-	var faults []string
-	report := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
+func unreadTags(f *schema.Field, result *schema.Result) (faults []tagFault) {
+	report := func(format string, args ...any) { faults = append(faults, newFault(rule.TagUnread, format, args...)) }
 	library, reads := result.Library, result.Reads
 	pairs, _ := tags.ParsePairs(f.Tag)
 	for _, pair := range pairs {
@@ -106,9 +117,8 @@ func stateIt(reads schema.TagRules, keyword string) string {
 var semicolon = regexp.MustCompile(`;(` + strings.Join(tags.Constraints, "|") + `)=|;required\b`)
 
 // wrongDialect says what is lost from a jsonschema tag. Whether a keyword fits its type is judged as the schema is derived.
-func wrongDialect(f *schema.Field, traits schema.Traits) []string {
-	var faults []string
-	report := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
+func wrongDialect(f *schema.Field, traits schema.Traits) (faults []tagFault) {
+	report := func(format string, args ...any) { faults = append(faults, newFault(rule.TagDialect, format, args...)) }
 	library, reads := traits.Library, traits.Reads
 	value := f.Tag.Get("jsonschema")
 	tag := tags.Parse(value)
@@ -136,7 +146,7 @@ func wrongDialect(f *schema.Field, traits schema.Traits) []string {
 			report("has free text in its jsonschema tag, which %s drops; start it with description=", library)
 		}
 		for _, key := range tag.Cut {
-			report(`has a comma in its %s, where %s cuts it short; write \\, for each comma`, key, library)
+			faults = append(faults, newFault(rule.TagComma, `has a comma in its %s, where %s cuts it short; write \\, for each comma`, key, library))
 		}
 		for _, key := range tag.Spaced {
 			report("has a space before the keyword %s, so %s ignores it; remove the space", key, library)

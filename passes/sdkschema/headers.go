@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/lint"
 )
@@ -20,8 +21,8 @@ func checkHeaders(e *entry.Entry) []finding.Finding {
 		if e.Marked() && fault.Code == lint.HeaderOnNullable {
 			continue
 		}
-		f := finding.AboutProperty(e, fault.Path, "has an x-mcp-header that current MCP SDKs panic on, since it "+fault.Code.Reason())
-		findings = append(findings, f.As(finding.Error))
+		f := finding.AboutProperty(rule.SDKHeader, e, fault.Path, "has an x-mcp-header that current MCP SDKs panic on, since it "+fault.Code.Reason())
+		findings = append(findings, f)
 	}
 	return findings
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -58,9 +59,9 @@ func checkRequired(e *entry.Entry) []finding.Finding {
 		switch {
 		case !f.Editable:
 		case !f.Required && isDescribedAsRequired(f.Description):
-			findings = append(findings, finding.AboutField(e, f, "is described as required, but its schema lets a call leave it out; make them agree"))
+			findings = append(findings, finding.AboutField(rule.SDKOptional, e, f, "is described as required, but its schema lets a call leave it out; make them agree"))
 		case f.Required && !e.Marked() && isDescribedAsOptional(f.Description, properties[f]):
-			findings = append(findings, finding.AboutField(e, f, "is described as optional, but %s requires it; %s", e.Input.Library, makeOptional(f)))
+			findings = append(findings, finding.AboutField(rule.SDKOptional, e, f, "is described as optional, but %s requires it; %s", e.Input.Library, makeOptional(f)))
 		}
 	}
 	if e.Marked() || e.Foreign {
@@ -70,7 +71,7 @@ func checkRequired(e *entry.Entry) []finding.Finding {
 	for _, m := range root.Get("properties").Pairs() {
 		isReported := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Field() == e.Input.FieldAt(m.Key) })
 		if root.Requires(m.Key) && m.Value.Get("default") != nil && !isReported {
-			findings = append(findings, finding.AboutPath(e, schema.Input, m.Key, bothRequiredAndDefaulted))
+			findings = append(findings, finding.AboutPath(rule.SDKDefault, e, schema.Input, m.Key, bothRequiredAndDefaulted))
 		}
 	}
 	return findings
@@ -82,18 +83,18 @@ func checkRequiredByHand(e *entry.Entry) []finding.Finding {
 		// A branch of a union may require what is optional in the others.
 		hasBranches := at.Schema.Get("anyOf") != nil || at.Schema.Get("oneOf") != nil || at.Schema.Get("allOf") != nil || at.Schema.Get("if") != nil
 		for _, m := range at.Schema.Get("properties").Pairs() {
-			fault := ""
+			r, fault := rule.SDKOptional, ""
 			switch description, isRequired := m.Value.Get("description").Str(), at.Schema.Requires(m.Key); {
 			case !at.IsPart():
 			case isRequired && isDescribedAsOptional(description, m.Value):
 				fault = "is described as optional, but its schema requires it; make them agree"
 			case isRequired && m.Value.Get("default") != nil:
-				fault = bothRequiredAndDefaulted
+				r, fault = rule.SDKDefault, bothRequiredAndDefaulted
 			case !isRequired && !hasBranches && isDescribedAsRequired(description):
 				fault = "is described as required, but its schema lets a call leave it out; make them agree"
 			}
 			if fault != "" {
-				findings = append(findings, finding.AboutProperty(e, jsontree.JoinPath(path, m.Key), fault))
+				findings = append(findings, finding.AboutProperty(r, e, jsontree.JoinPath(path, m.Key), fault))
 			}
 		}
 	})

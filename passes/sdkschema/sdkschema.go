@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
@@ -32,7 +33,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	for _, e := range pkg.Entries {
 		for _, f := range e.Failures {
 			if !e.Foreign || e.Input != nil || e.Output != nil {
-				findings = append(findings, finding.About(e, "%s", failure(f)).As(finding.Error))
+				findings = append(findings, finding.About(rule.SDKRejectedSchema, e, "%s", failure(f)))
 			}
 		}
 		findings = append(findings, fixes.AttachToTags(check.Problems(e, wordUnlessFilled))...)

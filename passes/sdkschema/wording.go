@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/schema/problem"
@@ -15,10 +16,16 @@ func word(result *schema.Result, p schema.Problem) check.Wording {
 	switch p.Code.Cause() {
 	case problem.Rejected:
 		wording := rejection(p.Code)
+		wording.Rule = rule.SDKRejectedType
 		wording.Text += fmt.Sprintf(", so %s %s", result.Library, result.Failure)
 		return wording
 	case problem.Disagrees:
-		return disagreement(result, p.Code)
+		wording := disagreement(result, p.Code)
+		wording.Rule = rule.SDKMismatch
+		if isAboutNil(p) {
+			wording.Rule = rule.SDKNilOutput
+		}
+		return wording
 	}
 	return check.Wording{}
 }

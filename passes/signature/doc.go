@@ -4,13 +4,7 @@
 //
 // signature: check that a marked function can be called with JSON
 //
-// Errors, which also stop an export:
-//   - a function that is generic, or that nothing can call
-//   - a parameter that has no name
-//   - a result that has no JSON form, and several results without names
-//   - an error that is not the last result
-//   - an input= or output= type that the function cannot receive or return
-//   - a prompt that returns no messages, and a resource that returns nothing
+// A model sends one JSON object and reads JSON back. Each of these rules also stops an export.
 //
 // Bad:
 //

@@ -9,6 +9,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/schemas"
@@ -24,7 +25,7 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	for _, e := range pkg.Entries {
 		for _, p := range e.SignatureProblems {
-			f := finding.About(e, "%s", word(e, p))
+			f := finding.About(ruleOf(p.Code), e, "%s", word(e, p))
 			if p.Code == entry.UnnamedParameter {
 				f.Pos = p.Pos
 			}
@@ -33,6 +34,17 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		}
 	}
 	return findings
+}
+
+func ruleOf(code entry.SignatureCode) *rule.Rule {
+	switch code {
+	case entry.Generic, entry.Uncallable:
+		return rule.SignatureFunction
+	case entry.UnnamedParameter, entry.InputNotObject, entry.InputNotReceived:
+		return rule.SignatureInput
+	default:
+		return rule.SignatureResult
+	}
 }
 
 func word(e *entry.Entry, p entry.SignatureProblem) string {

@@ -6,11 +6,6 @@
 //
 // A client reads each line of a stdio server's standard output as a message.
 //
-// Errors:
-//   - fmt.Print and its kin, a write to os.Stdout, or a logger on it, on the way to serving
-//   - the same on any branch of a handler
-//   - a child process that is given os.Stdout
-//
 // The check leaves alone the program's other commands, a path that exits, a write
 // that a setting guards, and a program that assigns to os.Stdout.
 //

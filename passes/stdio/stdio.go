@@ -9,6 +9,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
@@ -30,7 +31,7 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 			when = "in the handler of " + p.Entry + ", while the program serves MCP on it"
 		}
 		message := fmt.Sprintf("%s %s, so the client reads a line that is no message; use standard error", p.What, when)
-		findings = append(findings, finding.Finding{Level: finding.Error, Message: message}.At(p.Spot).Once(p.Place.String()))
+		findings = append(findings, finding.New(rule.StdioPrint, 0, "%s", message).At(p.Spot).Once(p.Place.String()))
 	}
 	return findings
 }

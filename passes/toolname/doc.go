@@ -4,10 +4,7 @@
 //
 // toolname: check the names of tools and agents
 //
-// Errors:
-//   - a name that OpenAI, Anthropic and Bedrock refuse
-//   - two marked entries of one name or alias in one program
-//   - a registration that certainly overwrites another
+// A model calls a tool by its name, and providers limit how that is spelled.
 //
 // To register a name twice in different branches is often intended, and is not reported.
 //

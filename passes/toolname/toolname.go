@@ -3,9 +3,9 @@ package toolname
 import (
 	"cmp"
 	_ "embed"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -13,6 +13,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/output/provider"
 	"github.com/toolvet/toolvet/passes/export"
@@ -35,11 +36,11 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	for _, e := range pkg.Entries {
 		// A framework's agents and graphs are not sent to a provider by name.
 		named := e.Kind == kinds.Tool && e.Reason == "" && !e.Foreign || e.Kind == kinds.Agent && e.Marked()
-		if ok, rule := provider.CommonName(e.Name); named && !ok && (e.Name != "" || !e.Marked()) {
-			findings = append(findings, finding.About(e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", rule).As(finding.Error))
+		if ok, allowed := provider.CommonName(e.Name); named && !ok && (e.Name != "" || !e.Marked()) {
+			findings = append(findings, finding.About(rule.NameInvalid, e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", allowed))
 		}
 		if e.Earlier != nil && !e.Kind.HasURI() { // the resource check has those
-			findings = append(findings, finding.About(e, "overwrites the one registered at %s, which is never served; rename or remove one", e.Earlier.Place()).As(finding.Error))
+			findings = append(findings, finding.About(rule.NameDuplicate, e, "overwrites the one registered at %s, which is never served; rename or remove one", e.Earlier.Place()))
 		}
 	}
 	return slices.Concat(findings, ownDuplicates(pkg), importedDuplicates(pass, pkg))
@@ -49,7 +50,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 func ownDuplicates(pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	report := func(e *entry.Entry, first fragment.Place) {
-		findings = append(findings, finding.Finding{Pos: e.Pos, Level: finding.Error, Message: fragment.DuplicateMessage(e.Kind, e.ID(), first)})
+		findings = append(findings, finding.New(rule.NameDuplicate, e.Pos, "%s", fragment.DuplicateMessage(e.Kind, e.ID(), first)).For(e))
 	}
 	own := make(map[identity]*entry.Entry)
 	for _, e := range pkg.Entries {
@@ -64,8 +65,8 @@ func ownDuplicates(pkg *fragment.Package) []finding.Finding {
 		for _, alias := range e.Aliases {
 			id := identity{e.Kind, alias}
 			if other := cmp.Or(own[id], aliases[id]); other != nil && other != e {
-				f := finding.About(e, "has the alias %q, which %s has taken, so the registry refuses it; remove the alias", alias, other.Label())
-				findings = append(findings, f.As(finding.Error))
+				f := finding.About(rule.NameDuplicate, e, "has the alias %q, which %s has taken, so the registry refuses it; remove the alias", alias, other.Label())
+				findings = append(findings, f.On(strconv.Quote(alias)))
 			}
 			aliases[id] = e
 		}
@@ -109,8 +110,8 @@ func importedDuplicates(pass *analysis.Pass, pkg *fragment.Package) []finding.Fi
 			case first == nil:
 				seen[id] = r
 			case !slices.ContainsFunc(bringers[first.Place.Package], func(path string) bool { return slices.Contains(paths, path) }):
-				findings = append(findings, finding.Finding{Pos: imports[paths[0]].Pos(), Level: finding.Error, Message: fmt.Sprintf(
-					"this import brings in %s %q at %s, which has the name of the one at %s; rename one with name=", r.Kind, r.Name, r.Place, first.Place)})
+				findings = append(findings, finding.New(rule.NameDuplicate, imports[paths[0]].Pos(),
+					"this import brings in %s %q at %s, which has the name of the one at %s; rename one with name=", r.Kind, r.Name, r.Place, first.Place).On(strconv.Quote(r.Name)))
 			}
 		}
 	}

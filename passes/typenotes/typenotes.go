@@ -157,7 +157,7 @@ func read(doc, comment *ast.CommentGroup) typeinfo.Notes {
 	list := directive.In(doc, comment)
 	notes.Schema, _ = marker.Schema(list) // the marker check reports the error
 	for _, d := range list {
-		if words := strings.Fields(d.Text); d.Name == "ignore" && len(words) > 1 {
+		if words := strings.Fields(d.Text); d.Name == "ignore" && directive.HasReason(words) {
 			notes.Ignores = append(notes.Ignores, words[0])
 		}
 	}

@@ -4,8 +4,7 @@
 //
 // unregistered: check that each tool that is defined is served
 //
-// Warnings:
-//   - a tool, prompt or resource in a function or a variable that nothing but tests refers to
+// A tool that is written and never served is most often a forgotten line.
 //
 // It is left out of the document. One that a constant switches off, or that the
 // program removes, is left out too, but is not reported.

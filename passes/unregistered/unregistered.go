@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/schemas"
 )
@@ -24,7 +25,7 @@ func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		// A tool that the dead code only takes from another package may be served by a program that is not in sight.
 		name, isWrittenThere := strings.CutPrefix(e.Root, e.Source.Package+".")
 		if e.Dead && e.Kind.IsListed() && e.Reason == "" && isWrittenThere {
-			findings = append(findings, finding.About(e, "is never served, because nothing uses %s; register it, or remove it", name))
+			findings = append(findings, finding.About(rule.Unused, e, "is never served, because nothing uses %s; register it, or remove it", name))
 		}
 	}
 	return findings

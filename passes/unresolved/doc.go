@@ -6,12 +6,6 @@
 //
 // toolvet cannot check what it cannot read.
 //
-// Warnings, only with -complete, at the expression where knowledge was lost:
-//   - a name, a description, a schema or another key that is not known
-//   - a tool that is not seen to reach a server or a request
-//   - a handler that was not read to its end
-//   - a function or an option of a framework that toolvet does not know
-//
 // What a caller may yet supply, such as a parameter, is reported by the commands that import it.
 //
 // Bad:

@@ -9,6 +9,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
@@ -47,7 +48,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	for _, e := range pkg.Entries {
 		for _, gap := range e.Gaps {
 			if id := (identity{gap.Place, e.ID(), gap.Key}); !e.Dead && !reported[id] && (isCommand || !gap.Open) && gap.Pos.IsValid() {
-				f := finding.About(e, "%s", gap.Explain())
+				f := finding.About(rule.Gap, e, "%s", gap.Explain()).On(gap.Key)
 				f.Pos, f.Place, reported[id] = gap.Pos, gap.Place, true
 				findings = append(findings, f)
 			}
@@ -58,7 +59,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 			for _, gap := range r.Gaps {
 				if id := (identity{gap.Place, r.Name, gap.Key}); !reported[id] {
 					reported[id] = true
-					findings = append(findings, finding.Finding{Pos: files[0].Package, Message: r.Label() + ", at " + gap.Place.String() + ", " + gap.Explain()})
+					findings = append(findings, finding.New(rule.Gap, files[0].Package, "%s, at %s, %s", r.Label(), gap.Place, gap.Explain()).On(r.Label()+" "+gap.Key))
 				}
 			}
 		}

@@ -6,23 +6,31 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/schema"
 )
 
 // A Finding is one thing that is wrong.
 type Finding struct {
+	Rule *rule.Rule
+	// Level is the rule's, unless [Finding.As] has given another.
+	Level rule.Level
 	// Pos is in the package under analysis, as near to the fault as can be. It may be invalid if Place is set.
 	Pos token.Pos
 	// Place is where the fault is, if that may be in another package.
 	Place   entry.Place
 	Message string
-	Level   Level
-	Fix     *analysis.SuggestedFix
+	// Subject names the part of the entry that is at fault, as in `argument "id"`. A baseline tells findings apart by it.
+	Subject string
+	// Evidence shows the fault, if it is about a call.
+	Evidence Evidence
+	Fix      *analysis.SuggestedFix
 	// Fatal says that a marked entry would be wrong, so that nothing may be exported. It is an error, whatever Level says.
 	Fatal bool
 	// InTag says that rewriting the field's tag may mend it.
@@ -31,23 +39,36 @@ type Finding struct {
 	Unsilenced bool
 
 	entry *entry.Entry
-	field *schema.Field
-	same  string // findings about one field that agree on this are one finding
-	cause string // see [Finding.Once]
+	// others has the further entries that it stands for. See [Finding.AlsoAbout].
+	others []*entry.Entry
+	field  *schema.Field
+	same   string // findings about one field that agree on this are one finding
+	cause  string // see [Finding.Once]
 	// elsewhere ends the message if the finding cannot be put at its Place.
 	elsewhere string
 }
 
+// New returns a finding that is about no entry.
+func New(r *rule.Rule, pos token.Pos, format string, args ...any) Finding {
+	return Finding{Rule: r, Level: r.Level, Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
 // About returns a finding on an entry as a whole. The text continues a sentence that starts with the entry.
-func About(e *entry.Entry, format string, args ...any) Finding {
-	return Finding{Pos: e.Pos, Place: e.Place(), Message: e.Label() + " " + fmt.Sprintf(format, args...), entry: e}
+func About(r *rule.Rule, e *entry.Entry, format string, args ...any) Finding {
+	return New(r, e.Pos, "%s %s", e.Label(), fmt.Sprintf(format, args...)).For(e)
+}
+
+// AboutArgument is like [About], for a finding whose subject is one argument.
+func AboutArgument(r *rule.Rule, e *entry.Entry, key, format string, args ...any) Finding {
+	return About(r, e, format, args...).On(strconv.Quote(key))
 }
 
 // AboutField returns a finding on a field of an entry's input or output. It is
 // placed at the field, or at the entry if the field is not the user's to edit.
-func AboutField(e *entry.Entry, f *schema.Field, format string, args ...any) Finding {
+func AboutField(r *rule.Rule, e *entry.Entry, f *schema.Field, format string, args ...any) Finding {
 	text := fmt.Sprintf(format, args...)
-	finding := Finding{Pos: e.Pos, Place: e.Place(), Message: e.Label() + ": " + f.Label() + " " + text, entry: e, field: f, same: text}
+	finding := New(r, e.Pos, "%s: %s %s", e.Label(), f.Label(), text).For(e).On(f.Label())
+	finding.field, finding.same = f, text
 	switch {
 	case !f.Editable:
 	case f.Syntax != nil:
@@ -59,11 +80,11 @@ func AboutField(e *entry.Entry, f *schema.Field, format string, args ...any) Fin
 }
 
 // AboutProperty returns a finding on a property of an entry's handwritten input schema, or on its root.
-func AboutProperty(e *entry.Entry, path, text string) Finding {
+func AboutProperty(r *rule.Rule, e *entry.Entry, path, text string) Finding {
 	if path == "" {
-		return About(e, "has an input schema that %s", text)
+		return About(r, e, "has an input schema that %s", text)
 	}
-	f := Finding{Pos: e.Pos, Place: e.Place(), Message: e.Label() + ": property " + path + " " + text, entry: e}
+	f := New(r, e.Pos, "%s: property %s %s", e.Label(), path, text).For(e).On("property " + path)
 	if at := e.Properties[path]; at.Place.Package != "" {
 		f.Pos, f.Place, f.same = cmp.Or(at.Pos, f.Pos), at.Place, path+" "+text
 	}
@@ -72,27 +93,48 @@ func AboutProperty(e *entry.Entry, path, text string) Finding {
 
 // AboutPath returns a finding on the part of an entry's input or output at a path, such as "filter.tags[]", or on the entry if that is "".
 // It is placed at the field or the option that declares the part, if that is in sight.
-func AboutPath(e *entry.Entry, direction schema.Direction, path, text string) Finding {
+func AboutPath(r *rule.Rule, e *entry.Entry, direction schema.Direction, path, text string) Finding {
 	result := e.Input
 	if direction == schema.Output {
 		result = e.Output
 	}
 	switch f := result.FieldAt(path); {
 	case f != nil && f.Editable:
-		return AboutField(e, f, "%s", text)
+		return AboutField(r, e, f, "%s", text)
 	case path == "":
-		return About(e, "%s", text)
+		return About(r, e, "%s", text)
 	case direction == schema.Input:
-		return AboutProperty(e, path, text)
+		return AboutProperty(r, e, path, text)
 	}
-	return About(e, "has the output property %s, which %s", path, text)
+	return About(r, e, "has the output property %s, which %s", path, text).On("property " + path)
 }
 
-// As returns the finding with another level.
-func (f Finding) As(level Level) Finding {
+// For returns the finding as one about an entry, and at its place.
+func (f Finding) For(e *entry.Entry) Finding {
+	f.entry, f.Pos, f.Place = e, e.Pos, e.Place()
+	return f
+}
+
+// AlsoAbout returns the finding as one that stands for some further entries too.
+func (f Finding) AlsoAbout(others ...*entry.Entry) Finding {
+	f.others = others
+	return f
+}
+
+// On returns the finding with the given subject.
+func (f Finding) On(subject string) Finding {
+	f.Subject = subject
+	return f
+}
+
+// As returns the finding with another level than its rule's.
+func (f Finding) As(level rule.Level) Finding {
 	f.Level = level
 	return f
 }
+
+// AtMost returns the finding with a level no higher than the given one.
+func (f Finding) AtMost(level rule.Level) Finding { return f.As(min(f.Level, level)) }
 
 // At returns the finding at a spot, if that is one.
 func (f Finding) At(spot entry.Spot) Finding {
@@ -103,9 +145,15 @@ func (f Finding) At(spot entry.Spot) Finding {
 	return f
 }
 
-// Once returns a finding that is reported once for all those that have the same cause, wherever they are.
+// ShownBy returns the finding with its evidence.
+func (f Finding) ShownBy(evidence Evidence) Finding {
+	f.Evidence = evidence
+	return f
+}
+
+// Once returns a finding that is reported once for all those of its rule that have the same cause, wherever they are.
 func (f Finding) Once(cause string) Finding {
-	f.cause = cause
+	f.cause = f.Rule.Name + " " + cause
 	return f
 }
 

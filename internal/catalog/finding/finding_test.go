@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/srctest"
 )
 
@@ -13,10 +14,11 @@ func TestSift(t *testing.T) {
 	scope := pass.Pkg.Scope()
 	a, b, c := scope.Lookup("a").Pos(), scope.Lookup("b").Pos(), scope.Lookup("c").Pos()
 
-	ignores := []Ignore{{Check: "mine", Pos: b, Start: b, End: b}, {Check: "other", Pos: c, Start: c, End: c}}
-	sieve := &Sieve{Pass: pass, Check: "mine", Ignores: ignores, Judged: make(map[string]bool)}
+	ignores := []Ignore{{Name: "handler/panic", Pos: b, Start: b, End: b}, {Name: "handler/unread", Pos: c, Start: c, End: c}}
+	sieve := &Sieve{Pass: pass, Ignores: ignores, Judged: make(map[string]bool)}
 	diagnostics, used := sieve.Sift([]Finding{
-		{Pos: c, Message: "last \x1b[2J"}, {Pos: b, Message: "ignored"}, {Pos: a, Message: "first"}, {Pos: a, Message: "first"},
+		New(rule.HandlerPanic, c, "last \x1b[2J"), New(rule.HandlerPanic, b, "ignored"),
+		New(rule.HandlerPanic, a, "first"), New(rule.HandlerPanic, a, "first"),
 	})
 	for _, d := range diagnostics {
 		got = append(got, d.Message)

@@ -13,7 +13,7 @@ import (
 
 // An Ignore is one //toolvet:ignore directive.
 type Ignore struct {
-	Check      string
+	Name       string // of a check or a rule
 	Pos        token.Pos
 	Start, End token.Pos // the source that it covers
 }
@@ -21,27 +21,27 @@ type Ignore struct {
 // Covers reports whether the directive would silence any of the findings.
 func (ignore Ignore) Covers(findings []Finding) bool {
 	return slices.ContainsFunc(findings, func(f Finding) bool {
-		return f.isIgnored(ignore.Check, []Ignore{ignore}, make(Used))
+		return f.isIgnored([]Ignore{ignore}, make(Used))
 	})
 }
 
 // Used is the result of a check: the positions of the ignore directives that silenced something.
 type Used map[token.Pos]bool
 
-func (f Finding) isIgnored(check string, ignores []Ignore, used Used) bool {
+func (f Finding) isIgnored(ignores []Ignore, used Used) bool {
 	places := []token.Pos{f.Pos}
 	if f.entry != nil {
 		places = append(places, f.entry.Pos)
 	}
 	silenced := false
 	for field := f.field; field != nil; field = field.Parent {
-		silenced = silenced || slices.Contains(field.Ignores, check)
+		silenced = silenced || slices.ContainsFunc(field.Ignores, f.Rule.IsCalled)
 		if field.Syntax != nil {
 			places = append(places, field.Var.Pos())
 		}
 	}
 	for _, ignore := range ignores {
-		if ignore.Check == check && slices.ContainsFunc(places, func(pos token.Pos) bool { return ignore.Start <= pos && pos <= ignore.End }) {
+		if f.Rule.IsCalled(ignore.Name) && slices.ContainsFunc(places, func(pos token.Pos) bool { return ignore.Start <= pos && pos <= ignore.End }) {
 			used[ignore.Pos], silenced = true, true
 		}
 	}
@@ -56,7 +56,7 @@ type Neighbour struct {
 
 // A Silence is an ignore directive or a generated file, in the form that a fact can carry.
 type Silence struct {
-	Check      string // "" in a generated file
+	Name       string // of a check or a rule; "" in a generated file
 	Start, End entry.Place
 }
 
@@ -67,7 +67,7 @@ func (s Silence) holds(place entry.Place) bool {
 // Silences returns the parts of a package in which its importers are to report nothing.
 func Silences(pass *analysis.Pass, ignores []Ignore) (list []Silence) {
 	for _, ignore := range ignores {
-		list = append(list, Silence{ignore.Check, source.PlaceOf(pass, ignore.Start), source.PlaceOf(pass, ignore.End)})
+		list = append(list, Silence{ignore.Name, source.PlaceOf(pass, ignore.Start), source.PlaceOf(pass, ignore.End)})
 	}
 	for _, file := range source.Files(pass) {
 		if source.Generated(file) {
@@ -81,12 +81,12 @@ func Silences(pass *analysis.Pass, ignores []Ignore) (list []Silence) {
 }
 
 // isSilencedBy reports whether another package silences a finding: at the fault, or on the way to the registration.
-func (f Finding) isSilencedBy(check string, neighbour Neighbour) bool {
+func (f Finding) isSilencedBy(neighbour Neighbour) bool {
 	return slices.ContainsFunc(neighbour.Silences, func(s Silence) bool {
-		if s.Check == "" {
+		if s.Name == "" {
 			return !f.Fatal && s.holds(f.Place)
 		}
 		atRegistration := f.entry != nil && (s.holds(f.entry.Place()) || slices.ContainsFunc(f.entry.Via, s.holds))
-		return s.Check == check && (s.holds(f.Place) || atRegistration)
+		return f.Rule.IsCalled(s.Name) && (s.holds(f.Place) || atRegistration)
 	})
 }

@@ -9,39 +9,62 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
-// A Sieve turns the findings of one check in one package into diagnostics.
+// A Report is a finding as a check hands it to a driver: a diagnostic, with what a diagnostic has no place for.
+type Report struct {
+	analysis.Diagnostic
+	Identity
+	Level rule.Level
+	// Call is the one that shows the fault, or nil. If it is set, the first of the related information spells it.
+	Call *Call
+	// ID is the same for one finding in every package that has it.
+	ID string
+	// Keys has the keys of the entries that it stands for. See [entry.Account].
+	Keys []string
+	// IsRepeat says that an imported package has reported it already.
+	IsRepeat bool
+}
+
+// An Identity says what a finding is about, however it is worded and wherever its line has moved.
+type Identity struct {
+	Rule *rule.Rule
+	// Package is the path of the package that has the faulty line.
+	Package string
+	// Entries has the labels of the entries that share the fault. The message names the first.
+	Entries []string
+	Subject string
+}
+
+// A Sieve turns the findings of one check in one package into reports.
 type Sieve struct {
 	Pass       *analysis.Pass
-	Check      string
 	Ignores    []Ignore
 	Neighbours []Neighbour
-	// Judged has the findings that an import has had. [Sieve.Sift] adds those of this package.
+	// Judged has the IDs of the findings that an import has had. [Sieve.Sift] adds those of this package.
 	Judged map[string]bool
 
 	generated map[*ast.File]bool // to tell, a file's comments are searched
 }
 
-// Sift returns a diagnostic for each finding that is new and is not silenced, and the ignore directives that it used.
-func (s *Sieve) Sift(findings []Finding) (diagnostics []analysis.Diagnostic, used Used) {
-	type identity struct {
+// Sift returns one report for each fault that is not silenced, and the ignore directives that it used.
+func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
+	type fault struct {
 		field *types.Var
 		text  string
 	}
-	used, seen := make(Used), make(map[identity]bool)
+	used, seen := make(Used), make(map[fault]*Report)
 	var judged []string
 	Sort(s.Pass.Fset, findings)
 	for _, f := range findings {
 		f = s.locate(f)
-		anywhere := f.Place.String() + " " + cmp.Or(f.cause, f.same, f.Message)
-		if f.cause != "" && f.entry != nil {
-			anywhere = f.entry.Place().String() + " " + f.cause
-		}
+		id := f.id()
 		// Another tool may share the faulty line without sharing the directive that silences it.
-		forThisEntry := anywhere
+		forThisEntry := id
 		if f.entry != nil {
 			forThisEntry += " " + f.entry.Key
 		}
@@ -49,21 +72,42 @@ func (s *Sieve) Sift(findings []Finding) (diagnostics []analysis.Diagnostic, use
 			judged = append(judged, forThisEntry)
 			continue
 		}
-		id := identity{text: cmp.Or(f.cause, anywhere)}
+		key := fault{text: cmp.Or(f.cause, id)}
 		if f.cause == "" && f.field != nil {
-			id = identity{f.field.Var.Origin(), f.same}
+			key = fault{f.field.Var.Origin(), f.same}
 		}
-		isRepeat := seen[id] || s.Judged[anywhere] || s.Judged[forThisEntry]
-		seen[id] = true
-		if !isRepeat {
-			diagnostics = append(diagnostics, s.diagnostic(f))
+		if seen[key] == nil {
+			seen[key] = s.report(f)
+			seen[key].IsRepeat = s.Judged[id] || s.Judged[forThisEntry]
+			reports = append(reports, seen[key])
+		} else if f.Level > seen[key].Level { // the fault is worse for this entry
+			worse := s.report(f)
+			worse.Entries, worse.Keys, worse.IsRepeat = seen[key].Entries, seen[key].Keys, seen[key].IsRepeat
+			*seen[key] = *worse
 		}
-		judged = append(judged, anywhere)
+		seen[key].addEntries(append([]*entry.Entry{f.entry}, f.others...))
+		judged = append(judged, id)
 	}
 	for _, id := range judged {
 		s.Judged[id] = true
 	}
-	return diagnostics, used
+	return reports, used
+}
+
+// id returns a text that is the same for a finding in every package that has it.
+func (f Finding) id() string {
+	if f.cause != "" && f.entry != nil {
+		return f.entry.Place().String() + " " + f.cause
+	}
+	return f.Place.String() + " " + cmp.Or(f.cause, f.same, f.Message)
+}
+
+func (r *Report) addEntries(entries []*entry.Entry) {
+	for _, e := range entries {
+		if e != nil && !slices.Contains(r.Keys, e.Key) {
+			r.Keys, r.Entries = append(r.Keys, e.Key), append(r.Entries, e.Label())
+		}
+	}
 }
 
 // locate gives a finding both a position and a place.
@@ -78,7 +122,7 @@ func (s *Sieve) locate(f Finding) Finding {
 }
 
 func (s *Sieve) isSilenced(f Finding, used Used) bool {
-	if f.isIgnored(s.Check, s.Ignores, used) || slices.ContainsFunc(s.Neighbours, func(n Neighbour) bool { return f.isSilencedBy(s.Check, n) }) {
+	if f.isIgnored(s.Ignores, used) || slices.ContainsFunc(s.Neighbours, f.isSilencedBy) {
 		return true
 	}
 	// What stops the export must be seen, wherever it is.
@@ -100,21 +144,23 @@ func (s *Sieve) isGenerated(pos token.Pos) bool {
 	return s.generated[file]
 }
 
-func (s *Sieve) diagnostic(f Finding) analysis.Diagnostic {
+func (s *Sieve) report(f Finding) *Report {
 	if f.Fatal {
-		f.Level = Error
+		f.Level = rule.Error
 	}
-	d := analysis.Diagnostic{Category: f.Level.String(), Message: display.Printable(f.Message)}
+	r := &Report{Identity: Identity{Rule: f.Rule, Package: f.Place.Package, Subject: f.Subject}, Level: f.Level, Call: f.Evidence.Call, ID: f.id()}
+	r.Category, r.Message = f.Level.String(), display.Printable(f.Message)
 	if s.isInNeighbour(f) {
-		d.Pos = source.PosOf(s.Pass, f.Place)
+		r.Pos = source.PosOf(s.Pass, f.Place)
 	}
-	if !d.Pos.IsValid() {
-		d.Pos, d.Message = f.Pos, display.Printable(f.Message+f.elsewhere)
+	if !r.Pos.IsValid() {
+		r.Pos, r.Message = f.Pos, display.Printable(f.Message+f.elsewhere)
 	}
 	if f.Fix != nil && !s.isGenerated(f.Pos) {
-		d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
+		r.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
 	}
-	return d
+	r.Related = f.Evidence.related(s.Pass, r.Pos)
+	return r
 }
 
 // Sort puts findings in source order. Positions alone would not do, since drivers parse files in any order.

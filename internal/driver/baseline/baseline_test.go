@@ -4,58 +4,74 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/driver"
 )
 
-func TestSubtract(t *testing.T) {
-	dir := t.TempDir()
-	at := func(line int, message string) driver.Finding {
-		return driver.Finding{Check: "stdio", Position: token.Position{Filename: filepath.Join(dir, "a b.go"), Line: line}, Message: message}
-	}
+func read(t *testing.T, dir, text string) []Record {
+	t.Helper()
 	name := filepath.Join(dir, "baseline")
-	if err := os.WriteFile(name, Format([]driver.Finding{at(1, "prints"), at(2, "has 70 bytes at b.go:3:4"), at(3, "is gone")}, dir), 0o600); err != nil {
+	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	entries, err := Read(name)
+	records, err := Read(name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	fresh, unused := Subtract([]driver.Finding{at(7, "prints"), at(8, "prints"), at(9, "has 71 bytes at b.go:9:1")}, entries, dir)
-	if len(fresh) != 1 || fresh[0].Position.Line != 8 || len(unused) != 1 || unused[0].Text != "a b.go: warning: is gone (stdio)" {
-		t.Errorf("got %v as new, and %v as unused", fresh, unused)
+	return records
+}
+
+// found returns a finding in a package whose directory is below dir.
+func found(dir, pkg string, r *rule.Rule, subject string, entries ...string) driver.Finding {
+	return driver.Finding{
+		Identity: finding.Identity{Rule: r, Package: "m/" + pkg, Entries: entries, Subject: subject},
+		Position: token.Position{Filename: filepath.Join(resolved(dir), pkg, "new.go")}, Message: "any words",
 	}
 }
 
-func TestMatchesWhatAFindingIsAbout(t *testing.T) {
-	for _, test := range []struct {
-		recorded, found string
-		level           finding.Level
-		covered         bool
-	}{
-		{`tool "a" reads the argument "x", so it fails (at m/a/a.go)`, `tool "a" reads the argument "x", so it fails`, finding.Error, true},
-		{`tool "a" reads the argument "x"; did you mean "y"?`, `tool "a" asks for "x" in vain; declare it`, finding.Warning, true},
-		{`tool "a" reads the argument "x"`, `tool "a" asks for "x" in vain`, finding.Error, false},
-		{`tool "a" reads the argument "x"`, `tool "a" reads the argument "y"`, finding.Warning, false},
-		{`tool "a" reads the argument "x"`, `tool "b" reads the argument "x"`, finding.Warning, false},
-		{`tool "a": property x is never read`, `tool "a": property x is of no use`, finding.Warning, true},
-		{`tool "a": property x is never read`, `tool "a": property y is never read`, finding.Warning, false},
-		{`tool "a": field In.X is never read`, `tool "b": field In.X is never read`, finding.Warning, true},
-		{`a directive is misspelled`, `a directive does nothing`, finding.Warning, false},
-	} {
-		name := filepath.Join(t.TempDir(), "baseline")
-		if err := os.WriteFile(name, []byte("old.go: warning: "+test.recorded+" (handler)\n"), 0o600); err != nil {
-			t.Fatal(err)
+func TestEachLineCoversOneFinding(t *testing.T) {
+	dir := t.TempDir()
+	stray, odd := found(dir, "a", rule.StdioPrint, ""), found(dir, "a", rule.HandlerPanic, `"x | y"`, `tool "a|b"`)
+	gone := found(dir, "a", rule.DescriptionMissing, "", `tool "old"`)
+	for _, newline := range []string{"\n", "\r\n", "\r"} {
+		records := read(t, dir, strings.ReplaceAll(string(Format([]driver.Finding{stray, odd, gone})), "\n", newline))
+		fresh, unused := Subtract([]driver.Finding{stray, stray, odd}, records)
+		if len(fresh) != 1 || fresh[0].Rule != stray.Rule || len(unused) != 1 || unused[0].Text != `m/a | description/missing | tool "old"` {
+			t.Errorf("with %q: got %v as new, and %v as unused", newline, fresh, unused)
 		}
-		entries, err := Read(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		found := driver.Finding{Check: "handler", Level: test.level, Position: token.Position{Filename: "renamed.go"}, Message: test.found}
-		if fresh, unused := Subtract([]driver.Finding{found}, entries, "."); (len(fresh) == 0) != test.covered || len(unused) != len(fresh) {
-			t.Errorf("%s against %s: %v is new, and %v unused", test.found, test.recorded, fresh, unused)
+	}
+}
+
+func TestCoversOnlyWhatItRecords(t *testing.T) {
+	dir := t.TempDir()
+	const a, b = `tool "a"`, `tool "b"`
+	lines := map[string]string{
+		"current":  `m/p | injection/url-path | tool "a" | "id"`,
+		"released": `p/old.go: warning: tool "a" puts the argument "id" into the path of a URL, by way of f, and hands that to http.Get, so "../" in it changes the route; escape it (injection)`,
+		"released, elsewhere": `cmd/old.go: warning: tool "a" puts the arguments "x", "id" into the path of a URL, by way of f, and hands that to http.Get, so it is bad; ` +
+			`escape it (at m/p/old.go) (injection)`,
+	}
+	for form, line := range lines {
+		for _, test := range []struct {
+			name    string
+			finding driver.Finding
+			covered bool
+		}{
+			{"itself", found(dir, "p", rule.InjectionURLPath, `"id"`, a), true},
+			{"now shared with another tool", found(dir, "p", rule.InjectionURLPath, `"id"`, b, a), true},
+			{"another rule", found(dir, "p", rule.InjectionShell, `"id"`, a), false},
+			{"another package", found(dir, "q", rule.InjectionURLPath, `"id"`, a), false},
+			{"another tool", found(dir, "p", rule.InjectionURLPath, `"id"`, b), false},
+			{"another argument", found(dir, "p", rule.InjectionURLPath, `"name"`, a), false},
+		} {
+			fresh, unused := Subtract([]driver.Finding{test.finding}, read(t, dir, line))
+			if (len(fresh) == 0) != test.covered || len(unused) != len(fresh) {
+				t.Errorf("%s line, %s: %v is new, and %v unused", form, test.name, fresh, unused)
+			}
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/output/tokens"
@@ -64,7 +65,7 @@ func Findings(result *driver.Result, budget int) (findings []driver.Finding) {
 		}
 		at := list[0].Place
 		findings = append(findings, driver.Finding{
-			Check: "portability", Level: finding.Warning,
+			Identity: finding.Identity{Rule: rule.PortabilityBudget, Package: at.Package, Subject: Label(server)}, Level: rule.PortabilityBudget.Level,
 			Position: token.Position{Filename: filepath.Join(result.Dirs[at.Package], at.File), Line: at.Line, Column: at.Col},
 			Message: display.Printable(fmt.Sprintf("%s costs %d tokens, over the budget of %d (%s); the heaviest are %s",
 				Label(server), total, budget, tokens.Caveat, strings.Join(heaviest, ", "))),

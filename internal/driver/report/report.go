@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
@@ -16,7 +18,7 @@ import (
 func Text(w io.Writer, findings []driver.Finding, dir string) error {
 	for _, f := range findings {
 		f.Position.Filename = display.Printable(load.Relative(f.Position.Filename, dir))
-		if _, err := fmt.Fprintf(w, "%s: %s (%s)\n", f.Position, f.Message, f.Check); err != nil {
+		if _, err := fmt.Fprintf(w, "%s: %s (%s)\n", f.Position, f.Message, f.Check()); err != nil {
 			return err
 		}
 	}
@@ -24,13 +26,23 @@ func Text(w io.Writer, findings []driver.Finding, dir string) error {
 }
 
 type jsonFinding struct {
-	File    string   `json:"file"`
-	Line    int      `json:"line"`
-	Column  int      `json:"column"`
-	Check   string   `json:"check"`
-	Level   string   `json:"level"`
-	Message string   `json:"message"`
-	Fix     *jsonFix `json:"fix,omitempty"`
+	File    string        `json:"file"`
+	Line    int           `json:"line"`
+	Column  int           `json:"column"`
+	Check   string        `json:"check"`
+	Rule    string        `json:"rule"`
+	Level   string        `json:"level"`
+	Message string        `json:"message"`
+	Call    *finding.Call `json:"call,omitempty"`
+	Trace   []jsonStep    `json:"trace,omitempty"`
+	Fix     *jsonFix      `json:"fix,omitempty"`
+}
+
+type jsonStep struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
 }
 
 type jsonFix struct {
@@ -51,7 +63,10 @@ func JSON(w io.Writer, findings []driver.Finding, dir string) error {
 	for _, f := range findings {
 		item := jsonFinding{
 			File: filepath.ToSlash(load.Relative(f.Position.Filename, dir)), Line: f.Position.Line, Column: f.Position.Column,
-			Check: f.Check, Level: f.Level.String(), Message: f.Message,
+			Check: f.Check(), Rule: f.Rule.Name, Level: f.Level.String(), Message: f.Message, Call: f.Call,
+		}
+		for _, step := range f.Trace {
+			item.Trace = append(item.Trace, jsonStep{filepath.ToSlash(shownName(step.Position.Filename, dir)), step.Position.Line, step.Position.Column, step.Message})
 		}
 		if f.Fix != nil {
 			item.Fix = &jsonFix{Message: f.Fix.Message}
@@ -74,4 +89,13 @@ func write(w io.Writer, value any) error {
 		_, err = w.Write(data)
 	}
 	return err
+}
+
+// shownName returns the name of a file on a trace. It is relative to dir, unless the file is in the module cache.
+func shownName(name, dir string) string {
+	relative := load.Relative(name, dir)
+	if strings.Contains(relative, "@v") && !filepath.IsLocal(relative) {
+		return name
+	}
+	return relative
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/driver"
 )
 
@@ -21,8 +23,8 @@ func TestSARIF(t *testing.T) {
 	result := func(line int) sarifResult {
 		var out bytes.Buffer
 		var log sarifLog
-		finding := driver.Finding{Check: "handler", Position: token.Position{Filename: name, Line: line, Column: len(before) + 1}, Message: "has {} and [a](b)"}
-		if err := SARIF(&out, []driver.Finding{finding}, dir, nil, "1"); err != nil || json.Unmarshal(out.Bytes(), &log) != nil {
+		found := driver.Finding{Identity: finding.Identity{Rule: rule.HandlerUnread}, Position: token.Position{Filename: name, Line: line, Column: len(before) + 1}, Message: "has {} and [a](b)"}
+		if err := SARIF(&out, []driver.Finding{found}, dir, nil, "1"); err != nil || json.Unmarshal(out.Bytes(), &log) != nil {
 			t.Fatal(err, &out)
 		}
 		return log.Runs[0].Results[0]

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/baseline"
 	"github.com/toolvet/toolvet/internal/driver/load"
@@ -53,9 +55,26 @@ type (
 		Message             sarifText         `json:"message"`
 		Locations           []sarifLocation   `json:"locations"`
 		PartialFingerprints map[string]string `json:"partialFingerprints"`
+		CodeFlows           []sarifCodeFlow   `json:"codeFlows,omitempty"`
+		Properties          sarifProperties   `json:"properties"`
 		Fixes               []sarifFix        `json:"fixes,omitempty"`
 	}
+	sarifProperties struct {
+		Rule string        `json:"rule"`
+		Call *finding.Call `json:"call,omitempty"`
+	}
+	sarifCodeFlow struct {
+		Message     *sarifText        `json:"message,omitempty"`
+		ThreadFlows []sarifThreadFlow `json:"threadFlows"`
+	}
+	sarifThreadFlow struct {
+		Locations []sarifFlowLocation `json:"locations"`
+	}
+	sarifFlowLocation struct {
+		Location sarifLocation `json:"location"`
+	}
 	sarifLocation struct {
+		Message          *sarifText `json:"message,omitempty"`
 		PhysicalLocation struct {
 			ArtifactLocation sarifArtifact `json:"artifactLocation"`
 			Region           sarifRegion   `json:"region"`
@@ -102,21 +121,20 @@ func SARIF(w io.Writer, findings []driver.Finding, dir string, checks []*analysi
 	// A finding about a budget belongs to a check that may be switched off.
 	for _, check := range driver.All() {
 		named := func(a *analysis.Analyzer) bool { return a.Name == check.Name }
-		if slices.ContainsFunc(checks, named) || slices.ContainsFunc(findings, func(f driver.Finding) bool { return f.Check == check.Name }) {
+		if slices.ContainsFunc(checks, named) || slices.ContainsFunc(findings, func(f driver.Finding) bool { return f.Check() == check.Name }) {
 			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, ruleOf(check))
 		}
 	}
 	files, occurrences := make(sources), make(map[string]int)
 	for _, f := range findings {
-		var location sarifLocation
-		location.PhysicalLocation.ArtifactLocation = artifact(f.Position, dir)
-		location.PhysicalLocation.Region = files.region(f.Position, files.tokenEnd(f.Position))
-		key := baseline.Key(f, dir)
+		location := locationOf(f.Position, files, dir)
+		key := baseline.Key(f)
 		occurrences[key]++
 		hash := sha256.Sum256([]byte(key))
 		run.Results = append(run.Results, sarifResult{
-			RuleID: f.Check, RuleIndex: slices.IndexFunc(run.Tool.Driver.Rules, func(r sarifRule) bool { return r.ID == f.Check }),
+			RuleID: f.Check(), RuleIndex: slices.IndexFunc(run.Tool.Driver.Rules, func(r sarifRule) bool { return r.ID == f.Check() }),
 			Level: f.Level.String(), Message: escape(f.Message), Locations: []sarifLocation{location}, Fixes: fixesOf(f, files, dir),
+			CodeFlows: codeFlowsOf(f, files, dir), Properties: sarifProperties{f.Rule.Name, f.Call},
 			PartialFingerprints: map[string]string{"toolvetFinding/v1": fmt.Sprintf("%x:%d", hash[:8], occurrences[key])},
 		})
 	}
@@ -128,6 +146,30 @@ func ruleOf(check *analysis.Analyzer) sarifRule {
 	paragraphs := strings.SplitN(check.Doc, "\n\n", 3)
 	full := strings.Join(strings.Fields(paragraphs[1]), " ")
 	return sarifRule{ID: check.Name, Name: check.Name, ShortDescription: escape(paragraphs[0]), FullDescription: escape(full), Help: escape(check.Doc)}
+}
+
+func locationOf(p token.Position, files sources, dir string) (location sarifLocation) {
+	location.PhysicalLocation.ArtifactLocation = artifact(p, dir)
+	location.PhysicalLocation.Region = files.region(p, files.tokenEnd(p))
+	return location
+}
+
+// codeFlowsOf returns the trace of a finding, with its call as the flow's message.
+func codeFlowsOf(f driver.Finding, files sources, dir string) []sarifCodeFlow {
+	if f.Trace == nil {
+		return nil
+	}
+	var thread sarifThreadFlow
+	for _, step := range f.Trace {
+		location := locationOf(step.Position, files, dir)
+		location.Message = new(escape(step.Message))
+		thread.Locations = append(thread.Locations, sarifFlowLocation{location})
+	}
+	flow := sarifCodeFlow{ThreadFlows: []sarifThreadFlow{thread}}
+	if f.Call != nil {
+		flow.Message = new(escape(display.Printable("call: " + f.Call.String())))
+	}
+	return []sarifCodeFlow{flow}
 }
 
 func artifact(p token.Position, dir string) sarifArtifact {

@@ -8,14 +8,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
 )
 
 // colours has the terminal's code for each level.
-var colours = map[finding.Level]string{finding.Error: "1;31", finding.Warning: "1;33", finding.Note: "1;36"}
+var colours = map[rule.Level]string{rule.Error: "1;31", rule.Warning: "1;33", rule.Note: "1;36"}
 
 // Terminal writes each finding with its level and its line of source, with file names relative to dir.
 func Terminal(w io.Writer, findings []driver.Finding, dir string, inColour bool) error {
@@ -29,11 +29,18 @@ func Terminal(w io.Writer, findings []driver.Finding, dir string, inColour bool)
 	for i, f := range findings {
 		place := f.Position
 		place.Filename = display.Printable(load.Relative(place.Filename, dir))
-		fmt.Fprintf(out, "%s %s %s %s\n", paint("1", place.String()+":"), paint(colours[f.Level], f.Level.String()+":"), f.Message, paint("2", "("+f.Check+")"))
-		isLastHere := i == len(findings)-1 || findings[i+1].Position != f.Position
+		fmt.Fprintf(out, "%s %s %s %s\n", paint("1", place.String()+":"), paint(colours[f.Level], f.Level.String()+":"), f.Message, paint("2", "("+f.Check()+")"))
+		isLastHere := i == len(findings)-1 || findings[i+1].Position != f.Position || f.Call != nil
 		if line := files.line(f.Position); line != nil && isLastHere {
 			before, rest := excerpt(line, f.Position.Column-1)
 			fmt.Fprintf(out, "    %s%s\n    %*s%s\n", before, rest, utf8.RuneCountInString(before), "", paint(colours[f.Level], "^"))
+		}
+		if f.Call != nil {
+			fmt.Fprintf(out, "    %s %s\n", paint("2", "call:"), display.Printable(f.Call.String()))
+		}
+		for _, step := range f.Trace {
+			step.Position.Filename = display.Printable(shownName(step.Position.Filename, dir))
+			fmt.Fprintf(out, "      %s %s\n", paint("2", step.Position.String()+":"), step.Message)
 		}
 	}
 	return out.Flush()

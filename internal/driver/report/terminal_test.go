@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/driver"
 )
 
@@ -19,7 +20,7 @@ func TestTerminal(t *testing.T) {
 	if err := os.WriteFile(name, []byte("package a\r\n\t/* é \x1b[2J */ Limit int\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	findings := []driver.Finding{{Check: "handler", Level: finding.Warning, Message: "is never read", Position: token.Position{Filename: name, Line: 2, Column: 16}}}
+	findings := []driver.Finding{{Identity: finding.Identity{Rule: rule.HandlerUnread}, Level: rule.Warning, Message: "is never read", Position: token.Position{Filename: name, Line: 2, Column: 16}}}
 	var plain, coloured strings.Builder
 	if err := errors.Join(Terminal(&plain, findings, dir, false), Terminal(&coloured, findings, dir, true)); err != nil {
 		t.Fatal(err)

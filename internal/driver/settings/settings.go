@@ -18,7 +18,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
@@ -144,19 +144,19 @@ func (s *Settings) set(name string, value *yaml.Node, unset map[string]key) erro
 }
 
 // FailingLevel returns the lowest level that a value of fail-on names. For "" and [Never], which name none, that is the lowest of all.
-func FailingLevel(failOn string) (finding.Level, error) {
+func FailingLevel(failOn string) (rule.Level, error) {
 	if failOn == "" || failOn == Never {
-		return finding.Note, nil
+		return rule.Note, nil
 	}
-	level, known := finding.ParseLevel(failOn)
+	level, known := rule.ParseLevel(failOn)
 	if !known {
-		return level, fmt.Errorf("unknown level %q; use one of %s, or %s", failOn, strings.Join(finding.LevelNames, ", "), Never)
+		return level, fmt.Errorf("unknown level %q; use one of %s, or %s", failOn, strings.Join(rule.LevelNames, ", "), Never)
 	}
 	return level, nil
 }
 
 // Checks returns the checks that the settings choose.
 func (s Settings) Checks() ([]*analysis.Analyzer, error) {
-	s.Notes = s.Notes || s.FailOn == finding.Note.String()
+	s.Notes = s.Notes || s.FailOn == rule.Note.String()
 	return driver.Checks(s.Options, s.Disable)
 }

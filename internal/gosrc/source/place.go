@@ -51,8 +51,13 @@ func PosOf(pass *analysis.Pass, place Place) token.Pos {
 	if !known {
 		return token.NoPos
 	}
+	return PosIn(pass.Fset, dir, place)
+}
+
+// PosIn is like [PosOf], for a place in any package whose directory is known.
+func PosIn(fset *token.FileSet, dir string, place Place) token.Pos {
 	name := filepath.Join(dir, place.File)
-	file := pass.Fset.AddFile(name, -1, 1)
+	file := fset.AddFile(name, -1, 1)
 	file.AddLineColumnInfo(0, name, place.Line, place.Col)
 	return file.Pos(0)
 }

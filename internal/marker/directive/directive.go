@@ -165,3 +165,11 @@ func wordLen(text string, brackets bool) int {
 	}
 	return plain
 }
+
+// ReasonPlaceholder is what an editor's action writes where an ignore directive's reason belongs.
+const ReasonPlaceholder = "TODO: say why"
+
+// HasReason reports whether the words of an ignore directive go on from its check to a reason that someone has written.
+func HasReason(words []string) bool {
+	return len(words) > 1 && strings.Join(words[1:], " ") != ReasonPlaceholder
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
@@ -25,29 +26,38 @@ type Result struct {
 	// Used holds the ignore directives that silenced something.
 	Used finding.Used
 
-	// Diagnostics holds all that the check has to report, notes included.
-	Diagnostics []analysis.Diagnostic
-
-	check string
+	// reports holds all that the check has found, notes included.
+	reports []*finding.Report
+	// revisited has the keys of the entries that a command has judged again, knowing more than the packages that define them.
+	revisited  []string
+	showsNotes bool
 }
 
-// ReportNotes reports the notes. A driver that cannot set the check's flag calls it.
-func (r *Result) ReportNotes(pass *analysis.Pass) { r.report(pass, true) }
+// Reports returns all that the check has found, for a driver that shows more than a diagnostic can hold.
+func (r *Result) Reports() []*finding.Report { return r.reports }
 
-// Unreported returns the check's name and its findings, less notes, for a driver to count in a package that was only imported.
-func (r *Result) Unreported() (string, []analysis.Diagnostic) {
-	return r.check, slices.DeleteFunc(slices.Clone(r.Diagnostics), isNote)
+// Revisited returns the keys of the entries for which the reports replace those of the imported packages.
+func (r *Result) Revisited() []string { return r.revisited }
+
+// ShowsNotes reports whether the notes are asked for.
+func (r *Result) ShowsNotes() bool { return r.showsNotes }
+
+// Configured returns a copy of the result that shows its notes if notes is set, and lacks the reports of some rules.
+func (r *Result) Configured(notes bool, disabled []string) any {
+	clone := *r
+	clone.showsNotes = clone.showsNotes || notes
+	clone.reports = slices.DeleteFunc(slices.Clone(r.reports), func(report *finding.Report) bool { return slices.Contains(disabled, report.Rule.Name) })
+	return &clone
 }
 
-func (r *Result) report(pass *analysis.Pass, notes bool) {
-	for _, d := range r.Diagnostics {
-		if isNote(d) == notes {
-			pass.Report(d)
+// Report hands the driver each diagnostic that is to be shown.
+func (r *Result) Report(pass *analysis.Pass) {
+	for _, report := range r.reports {
+		if !report.IsRepeat && (report.Level > rule.Note || r.showsNotes) {
+			pass.Report(report.Diagnostic)
 		}
 	}
 }
-
-func isNote(d analysis.Diagnostic) bool { return d.Category == finding.Note.String() }
 
 // New returns a check that reports what find returns. The text of the package's doc.go is its documentation.
 //
@@ -55,7 +65,7 @@ func isNote(d analysis.Diagnostic) bool { return d.Category == finding.Note.Stri
 // check that can stop the export must take the first, because the second requires it.
 func New(name, docGo string, input *analysis.Analyzer, find Finder) *analysis.Analyzer {
 	return reporter(name, docGo, input, func(pass *analysis.Pass) *Result {
-		return judge(pass, name, input, find, make(map[string]bool))
+		return judge(pass, input, find, make(map[string]bool))
 	})
 }
 
@@ -84,7 +94,7 @@ func Once[Tag any](name, docGo string, input *analysis.Analyzer, find Finder) *a
 					}
 				}
 			}
-			result := judge(pass, name, input, find, known)
+			result := judge(pass, input, find, known)
 			if len(known) > 0 && source.Local(pass) {
 				pass.ExportPackageFact(&judged[Tag]{slices.Sorted(maps.Keys(known))})
 			}
@@ -100,12 +110,12 @@ type judged[Tag any] struct{ Findings []string }
 func (*judged[Tag]) AFact()         {}
 func (*judged[Tag]) String() string { return "judged" }
 
-func judge(pass *analysis.Pass, name string, input *analysis.Analyzer, find Finder, known map[string]bool) *Result {
+func judge(pass *analysis.Pass, input *analysis.Analyzer, find Finder, known map[string]bool) *Result {
 	pkg := pass.ResultOf[input].(*fragment.Package)
 	findings := find(pass, pkg)
-	sieve := &finding.Sieve{Pass: pass, Check: name, Ignores: pkg.Ignores, Neighbours: pkg.Neighbours, Judged: known}
-	result := &Result{check: name}
-	result.Diagnostics, result.Used = sieve.Sift(findings)
+	sieve := &finding.Sieve{Pass: pass, Ignores: pkg.Ignores, Neighbours: pkg.Neighbours, Judged: known}
+	result := new(Result)
+	result.reports, result.Used = sieve.Sift(findings)
 	result.Fatal = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Fatal })
 	return result
 }
@@ -118,21 +128,22 @@ func reporter(name, docGo string, required *analysis.Analyzer, resultOf func(*an
 		Requires:   []*analysis.Analyzer{required},
 		ResultType: reflect.TypeFor[*Result](),
 		Run: fault.Guard(func(pass *analysis.Pass) (any, error) {
-			result := resultOf(pass)
-			result.report(pass, false)
-			if showNotes {
-				result.ReportNotes(pass)
-			}
-			return result, nil
+			result := *resultOf(pass)
+			result.showsNotes = showNotes
+			result.Report(pass)
+			return &result, nil
 		}),
 	}
 	a.Flags.BoolVar(&showNotes, "notes", false, "also report notes, which are advice")
 	return a
 }
 
-// extractDoc returns the comment text that follows "name: " in a doc.go.
+// extractDoc returns the comment text that follows "name: " in a doc.go, with the list of the check's rules.
 func extractDoc(source, name string) string {
 	_, doc, _ := strings.Cut(strings.ReplaceAll(source, "\r\n", "\n"), "// "+name+": ")
 	doc, _, _ = strings.Cut(doc, "\npackage ")
-	return strings.NewReplacer("\n// ", "\n", "\n//", "\n").Replace(doc)
+	doc = strings.NewReplacer("\n// ", "\n", "\n//", "\n").Replace(doc)
+	// The rules go after the summary and the paragraph that says why the check exists.
+	paragraphs := strings.SplitAfterN(doc+"\n\n", "\n\n", 3)
+	return strings.TrimSpace(paragraphs[0] + paragraphs[1] + "Rules:\n" + rule.List(name) + "\n" + paragraphs[2])
 }

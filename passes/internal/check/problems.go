@@ -5,12 +5,14 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/schema/problem"
 )
 
 // A Wording is what a check says of a problem.
 type Wording struct {
+	Rule *rule.Rule
 	// Text continues a sentence that starts with the field, as in "has type chan int, which ...".
 	Text string
 	// Remedy is the edit that would help, if Text does not end with it.
@@ -56,16 +58,16 @@ func aboutProblem(e *entry.Entry, direction schema.Direction, p schema.Problem, 
 	if wording.Remedy != "" {
 		text += "; " + wording.Remedy
 	}
-	f := finding.About(e, "has an %s that %s", direction, text)
+	f := finding.About(wording.Rule, e, "has an %s that %s", direction, text)
 	if p.Field != nil {
-		f = finding.AboutField(e, p.Field, "%s", text)
+		f = finding.AboutField(wording.Rule, e, p.Field, "%s", text)
 	}
 	// A tag may serve other libraries too, but a param directive that cannot be applied makes the entry wrong.
 	badDirective := p.Code.Cause() == problem.BadKeyword && p.Field.IsParam()
 	f.Fatal = e.Marked() && (p.Code.Cause() == problem.Unserializable || badDirective)
 	f.InTag = p.InTag
-	if cause := p.Code.Cause(); cause != problem.Doubtful && cause != problem.BadKeyword {
-		f.Level = finding.Error
+	if cause := p.Code.Cause(); cause == problem.Doubtful || cause == problem.BadKeyword {
+		f = f.AtMost(rule.Warning)
 	}
 	return f
 }

@@ -1,15 +1,15 @@
-package finding
+package rule
 
 import "slices"
 
 // A Level says how much a finding matters. A diagnostic carries it as its category.
 type Level int8
 
-// The levels, in order. A finding that names none is a warning.
+// The levels, in order.
 const (
-	Note    Level = iota - 1 // advice, which is shown only when asked for
-	Warning                  // it misleads a model or a client
-	Error                    // it will fail at run time
+	Note    Level = iota - 1 // it is harmless, a matter of taste, or not proved; it is shown only when asked for
+	Warning                  // a maintainer would change the code
+	Error                    // toolvet has proved that start-up or a call fails
 )
 
 // LevelNames spells the levels, from the lowest.
