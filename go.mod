@@ -20,6 +20,7 @@ require (
 	golang.org/x/term v0.48.0
 	golang.org/x/text v0.44.0
 	golang.org/x/tools v0.53.0
+	mvdan.cc/sh/v3 v3.15.0
 )
 
 require (

@@ -85,6 +85,9 @@ type Entry struct {
 	Nodes []Node `json:"nodes,omitempty"`
 	// Edges lists a graph's edges.
 	Edges []Edge `json:"edges,omitempty"`
+	// Effects lists what its handler does to the world, in a document that was exported with -effects.
+	// It is nil in any other. If the list may be incomplete, Unresolved has "effects".
+	Effects []Effect `json:"effects,omitzero"`
 	// Metadata holds the values of meta directives.
 	Metadata map[string]json.RawMessage `json:"metadata"`
 	// Source says where it is declared.
@@ -110,6 +113,19 @@ type Argument struct {
 	Description string `json:"description,omitempty"`
 	// Required says that a request must have it.
 	Required bool `json:"required,omitempty"`
+}
+
+// An Effect is one thing that a handler does to the world.
+type Effect struct {
+	// Kind is http, command, sql, read, write, or network for any other connection.
+	Kind string `json:"kind"`
+	// Method is that of an HTTP request, if it is known.
+	Method string `json:"method,omitempty"`
+	// Target is the URL without its query, the command, the statement, the path or the address.
+	// In it, {name} stands for an argument, and {} for text that is not known.
+	Target string `json:"target"`
+	// Arguments names all that reach the effect: in its target, its query, a header, its body or a parameter.
+	Arguments []string `json:"arguments,omitempty"`
 }
 
 // Annotations are MCP's hints about a tool or a resource. A nil hint is not stated.

@@ -57,7 +57,7 @@ func (a answer) admits(name string) bool {
 	return a.gaps[name] || a.gaps[""] || name == "" && len(a.gaps) > 0
 }
 
-var entryName = regexp.MustCompile(`\b(?:tool|agent|graph) "([^"]*)"`)
+var entryName = regexp.MustCompile(`\b(?:tool|agent|graph|prompt|resource|template) "([^"]*)"`)
 
 func answerOf(result *driver.Result, p fragment.Loaded) answer {
 	a := answer{make(map[string]string), make(map[string]bool)}

@@ -83,12 +83,15 @@ func compare(t *testing.T, result *driver.Result, check, dir, except string) {
 			continue
 		}
 		line := fmt.Sprintf("%s:%d", f.Position.Filename, f.Position.Line)
-		if i := slices.IndexFunc(wanted[line], func(want *regexp.Regexp) bool {
-			return want.MatchString(f.Message) || want.MatchString(f.Message+" ("+check+")")
-		}); i >= 0 {
+		// A pattern may also name the check or the level, and end with the call that shows the fault.
+		forms := []string{f.Message, f.Message + " (" + check + ")", f.Level.String() + ": " + f.Message}
+		if f.Call != nil {
+			forms = append(forms, forms[2]+" "+string(f.Call.Arguments))
+		}
+		if i := slices.IndexFunc(wanted[line], func(want *regexp.Regexp) bool { return slices.ContainsFunc(forms, want.MatchString) }); i >= 0 {
 			wanted[line] = slices.Delete(wanted[line], i, i+1)
 		} else {
-			t.Errorf("%s: nothing wants %s", line, f.Message)
+			t.Errorf("%s: nothing wants %s", line, forms[len(forms)-1])
 		}
 		if _, err := os.Stat(f.Position.Filename + ".golden"); f.Fix != nil && err != nil {
 			t.Errorf("%s: the finding has a fix, but the file has no golden one", line)

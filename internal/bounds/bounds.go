@@ -51,22 +51,40 @@ var (
 	View = define(5_000_000, "steps in a filter of the tool list")
 	// Handler is for one call of a tool's handler.
 	Handler = define(150_000, "steps in one call of a handler")
-	// Flow is for the helpers that such a call follows only to see where single arguments go, and what they do there.
-	Flow = define(400_000, "steps in the helpers of one handler")
+	// HandlerHelper is for a function that such a call gives single arguments, or that may act on the world. HandlerHelpers is for all of them.
+	HandlerHelper  = define(120_000, "steps in one helper of a handler")
+	HandlerHelpers = define(400_000, "steps in the helpers of one handler")
+	// Aside is for any other function that it calls. Only the result of such a function is lost.
+	Aside = define(1_500, "steps in a function that a handler gives no argument")
 )
 
 // The bounds on sizes.
 var (
-	Depth      = define(64, "calls inside calls")
-	Recursion  = define(12, "calls of one function inside itself")
-	Rounds     = define(100_000, "rounds of one loop")
-	Widenings  = define(12, "tries at the steady state of a loop")
-	Runs       = define(6, "runs of one callback")
-	Leaves     = define(64, "values that one variable may hold")
-	Elements   = define(100_000, "elements in one slice")
-	Bytes      = define(1<<20, "bytes in one string")
-	Nesting    = define(400, "values inside values")
-	Properties = define(500, "properties of a tool whose handler is checked")
+	Depth           = define(64, "calls inside calls")
+	Recursion       = define(12, "calls of one function inside itself")
+	Rounds          = define(100_000, "rounds of one loop")
+	Widenings       = define(12, "tries at the steady state of a loop")
+	Runs            = define(6, "runs of one callback")
+	Leaves          = define(64, "values that one variable may hold")
+	Elements        = define(100_000, "elements in one slice")
+	Bytes           = define(1<<20, "bytes in one string")
+	Texts           = define(12, "forms of one partly known text")
+	TextBytes       = define(8<<10, "bytes in one partly known text")
+	Nesting         = define(400, "values inside values")
+	Parts           = define(1_000, "parts of one value that a handler hands on")
+	Implementations = define(8, "methods that one call through an interface may reach")
+	Repairs         = define(8, "tries at a call that reaches one place")
+	Properties      = define(500, "properties of a tool whose handler is checked")
+)
+
+// The limits on the source of the dependencies that handlers are followed into, in bytes. A call into one that is
+// past them leaves a gap. They are not shrunk, since go vet and the command must agree on them.
+const (
+	// ClientBytes is for one package of a client library, and AllClientBytes for all that one package reaches.
+	ClientBytes    = 6 << 20
+	AllClientBytes = 12 << 20
+	// PartBytes is for a package that a client imports from its own module, and that sends nothing itself.
+	PartBytes = 64 << 10
 )
 
 // Shrink divides every bound, for tests which hold that to pass one leaves a gap. No analysis may run meanwhile.

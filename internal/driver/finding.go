@@ -56,7 +56,7 @@ type Edit struct {
 // newFinding converts a report of the given package. The function reports whether a file is one that a package was written in.
 func newFinding(pkg *packages.Package, r *finding.Report, isSource func(name string) bool) Finding {
 	fset := pkg.Fset
-	f := Finding{Identity: r.Identity, Reporter: pkg.PkgPath, Level: r.Level, Position: fset.Position(r.Pos), Message: r.Message, Call: r.Call, keys: r.Keys}
+	f := Finding{Identity: r.Identity, Reporter: pkg.PkgPath, Level: r.Level, Position: fset.Position(r.Pos), Message: r.Message, Call: r.Call, keys: r.Revisable}
 	for i, related := range r.Related {
 		if spellsCall := i == 0 && r.Call != nil; !spellsCall {
 			f.Trace = append(f.Trace, Step{fset.Position(related.Pos), related.Message})

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"go/types"
@@ -31,8 +30,6 @@ type Incremental struct {
 type work struct {
 	mu       sync.Mutex
 	outcomes map[string]*outcome // by analyzer
-	// read has the files outside the package's imports that bear on it, as they were read.
-	read map[string][]byte
 }
 
 // An outcome is all that one pass gave.
@@ -48,7 +45,7 @@ func (inc *Incremental) Check(ctx context.Context, s *load.Snapshot) (*Result, e
 	r := &incrementalRun{ctx: ctx, Snapshot: s, work: make(map[*types.Package]*work)}
 	reused := make(map[*types.Package]bool)
 	for p := range packages.Postorder(s.Roots) {
-		isReusable := r.hasSameFiles(inc.done[p.Types])
+		isReusable := inc.done[p.Types] != nil
 		for _, imported := range p.Imports {
 			isReusable = isReusable && reused[imported.Types]
 		}
@@ -81,11 +78,11 @@ func (inc *Incremental) Preview(ctx context.Context, s *load.Snapshot) (*Result,
 }
 
 func newWork() *work {
-	return &work{outcomes: make(map[string]*outcome), read: make(map[string][]byte)}
+	return &work{outcomes: make(map[string]*outcome)}
 }
 
 func (w *work) clone() *work {
-	return &work{outcomes: maps.Clone(w.outcomes), read: maps.Clone(w.read)}
+	return &work{outcomes: maps.Clone(w.outcomes)}
 }
 
 type incrementalRun struct {
@@ -112,19 +109,6 @@ func (r *incrementalRun) readFile(name string) ([]byte, error) {
 	return os.ReadFile(name)
 }
 
-// hasSameFiles reports whether there is earlier work, and the files that it has read are unchanged.
-func (r *incrementalRun) hasSameFiles(earlier *work) bool {
-	if earlier == nil {
-		return false
-	}
-	for name, was := range earlier.read {
-		if text, _ := r.readFile(name); !bytes.Equal(text, was) {
-			return false
-		}
-	}
-	return true
-}
-
 // reuse is a wrapper that replays a pass's outcome, or else runs it and keeps that.
 func (r *incrementalRun) reuse(run fault.Run) fault.Run {
 	return func(pass *analysis.Pass) (any, error) {
@@ -133,7 +117,7 @@ func (r *incrementalRun) reuse(run fault.Run) fault.Run {
 		}
 		w := r.work[pass.Pkg]
 		if pass.Analyzer.Name == registrations.Scoping.Name {
-			return r.scopeOf(pass.Pkg, w), nil
+			return r.scopeOf(pass.Pkg), nil
 		}
 		w.mu.Lock()
 		earlier := w.outcomes[pass.Analyzer.Name]
@@ -152,17 +136,10 @@ func (r *incrementalRun) reuse(run fault.Run) fault.Run {
 	}
 }
 
-func (r *incrementalRun) scopeOf(pkg *types.Package, w *work) *registrations.Scope {
+func (r *incrementalRun) scopeOf(pkg *types.Package) *registrations.Scope {
 	scope := &registrations.Scope{IsStale: func() bool { return r.ctx.Err() != nil }}
 	if pkg == r.narrowed {
 		scope.Files = r.Edited
-	}
-	scope.ReadFile = func(name string) ([]byte, error) {
-		text, err := r.readFile(name)
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.read[name] = text
-		return text, err
 	}
 	return scope
 }

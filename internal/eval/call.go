@@ -54,7 +54,7 @@ type deferred struct {
 
 // Call calls a function value.
 func (m *Machine) Call(f Value, args ...Value) Value {
-	if m.dead {
+	if m.dead || m.isStopped {
 		return Zero{}
 	}
 	switch f := m.Resolve(f).(type) {
@@ -135,7 +135,7 @@ func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []
 	site, mark := m.site, len(m.journal)
 	m.frame = f
 	m.steps += 2 + len(f.slots)/8
-	if code.DefersRecover {
+	if m.recovers(code) {
 		m.runRecovering(f)
 	} else {
 		m.region(&target{op: ir.OpReturn}, func() { m.exec(code.Body) })
@@ -176,16 +176,29 @@ func (m *Machine) results() Value {
 	}
 }
 
+// recovers reports whether a function defers one that calls recover.
+func (m *Machine) recovers(code *ir.Code) bool {
+	return code.DefersRecover || slices.ContainsFunc(code.Deferred, func(id string) bool {
+		deferred := m.program.Func(id)
+		return deferred != nil && deferred.Code().Recovers
+	})
+}
+
 // runRecovering runs a body that may stop at any point, and return all the same.
 // So each place that it writes to may be left with any value that it has had.
 func (m *Machine) runRecovering(f *frame) {
 	var writes []write
-	outer, start := m.recovery, m.next()
+	outer, start, recovered := m.recovery, m.next(), m.recovered
 	m.recovery = &writes
 	m.fork(m.newCondition(), func() Value {
 		m.region(&target{op: ir.OpReturn}, func() { m.exec(f.code.Body) })
 		return nil
 	}, func() Value {
+		// An observer asks what the code that it sees does, and not what a panic out of sight might.
+		if m.observer != nil && m.recovered == recovered {
+			m.dead = true
+			return nil
+		}
 		for _, w := range writes {
 			if w.cell.serial < start && w.cell.value != nil && w.cell.kind != localCell {
 				m.set(w.cell, m.Join(w.cell.value, w.value))

@@ -45,9 +45,12 @@ func (m *Machine) MayCall(f Value) {
 // goCall starts a goroutine.
 func (m *Machine) goCall(f Value, args []Value) {
 	m.Each(f, func(f Value) Value {
-		if _, isUnknown := f.(*Unknown); isUnknown || m.observer != nil {
+		switch _, isUnknown := f.(*Unknown); {
+		case m.observer != nil:
+			m.CallAtOnce(f, args...)
+		case isUnknown:
 			m.Escape(&Native{Builtin(func(c *Call) Value { return c.Call(f, args...) })})
-		} else {
+		default:
 			m.handOver(&callback{fn: f, args: args, isGoroutine: true, active: m.Flag().cell, cut: m.Flag().cell})
 		}
 		return nil
@@ -61,7 +64,7 @@ func (m *Machine) handOver(cb *callback) {
 	fn, holds := m.reachOf(cb)
 	switch {
 	case fn == nil:
-	case !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer) && m.MarksOf(holds...) == nil:
+	case m.observer == nil && !m.program.Leads(fn) && !slices.ContainsFunc(holds, mayRefer):
 		m.skip(fn) // all that it can change is package variables
 		return
 	case !cb.isGoroutine && m.observer == nil && m.model.IsHandler != nil && m.model.IsHandler(m.Signature(cb.fn)) && !m.Leads(cb.fn):

@@ -122,10 +122,10 @@ func (m *Machine) joinAlike(cond *cell, a, b Value) Value {
 	case *Slice:
 		return m.joinGrown(cond, a, b)
 	case *Const:
-		return settingOr(b, a)
+		return m.settingOr(b, a)
 	case *Unknown:
 		if b, ok := b.(*Const); ok {
-			return settingOr(a, b)
+			return m.settingOr(a, b)
 		}
 	}
 	if b, ok := b.(*spoiled); ok {
@@ -135,8 +135,8 @@ func (m *Machine) joinAlike(cond *cell, a, b Value) Value {
 }
 
 // settingOr returns the fallback as a default, if the other value is a setting from the environment, and else nil.
-func settingOr(setting Value, fallback *Const) Value {
-	if u, ok := setting.(*Unknown); !ok || !u.Setting || fallback.Text == "" {
+func (m *Machine) settingOr(setting Value, fallback *Const) Value {
+	if u, ok := setting.(*Unknown); !ok || !u.Setting || fallback.Text == "" || m.observer != nil {
 		return nil
 	}
 	defaulted := *fallback
@@ -188,7 +188,7 @@ func (m *Machine) Alternatives(v Value) []Value {
 // simplify keeps a choice small. Its top condition is the one most likely to be tested again, so it goes last.
 func (m *Machine) simplify(choice *Choice) Value {
 	yes, no := m.flatten(choice.Yes), m.flatten(choice.No)
-	if count := leafCount(yes) + leafCount(no); count <= 8 {
+	if count := leafCount(yes) + leafCount(no); count <= 8 || m.observer != nil && count <= bounds.Leaves.Limit/2 {
 		return newChoice(choice.cond, yes, no, count)
 	}
 	return m.flatten(choice)
@@ -206,14 +206,12 @@ func (m *Machine) flatten(v Value) Value {
 		m.steps++
 		switch v := v.(type) {
 		case *Choice:
-			if v.cond.marks != nil {
-				tested = tested.Union(v.cond.marks.Indirect())
-			}
+			tested = tested.Union(v.cond.allMarks())
 			visit(v.Yes)
 			visit(v.No)
 			return
 		case *Unknown:
-			if !m.isPlaceholder(v) && v.Watcher == nil {
+			if !m.isPlaceholder(v) && v.Watcher == nil && v.Note == nil {
 				unknowns = append(unknowns, v)
 				return
 			}
@@ -227,6 +225,7 @@ func (m *Machine) flatten(v Value) Value {
 		u := m.Derived(unknowns...)
 		u.NonZero = !slices.ContainsFunc(unknowns, func(v Value) bool { return !v.(*Unknown).NonZero })
 		u.Marks = u.Marks.Union(tested)
+		m.mergeTexts(u, unknowns)
 		leaves = append(leaves, u)
 	}
 	if len(leaves) > bounds.Leaves.Limit {

@@ -7,13 +7,18 @@ var undecided = &Native{}
 
 func (m *Machine) newCondition() *cell {
 	site := m.site
-	return &cell{serial: m.next(), kind: factCell, value: undecided, site: &site}
+	cond := &cell{serial: m.next(), kind: factCell, value: undecided, site: &site}
+	if m.conditionMarks != nil {
+		cond.mark(m.conditionMarks)
+		m.conditions = append(m.conditions, cond)
+	}
+	return cond
 }
 
 // anotherLike returns a new condition in place of one that a loop has made, and that so stands for many.
 func (m *Machine) anotherLike(cond *cell) *cell {
 	another := m.newCondition()
-	another.marks = cond.marks
+	another.mark(cond.allMarks())
 	return another
 }
 
@@ -65,8 +70,11 @@ func (m *Machine) IsZeroValue(v Value) Value {
 				return Zero{}
 			}
 			if v.isZero == nil {
-				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, marks: &v.Marks}
+				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, tested: v}
 				v.isZero.incidental, v.isZero.setting = v.Why.Outcome, !v.Why.Outcome
+				if m.observer != nil {
+					m.conditions = append(m.conditions, v.isZero)
+				}
 			}
 			return m.Resolve(newChoice(v.isZero, True, Zero{}, 2))
 		case *Const:
@@ -95,7 +103,13 @@ func (m *Machine) softUnknown(c *Const) *Unknown {
 func (m *Machine) inLibrary() bool { return m.frame != nil && m.frame.inFramework }
 
 // Not returns the opposite of a boolean.
-func (m *Machine) Not(v Value) Value { return m.IsZeroValue(v) }
+func (m *Machine) Not(v Value) Value {
+	opposite := m.IsZeroValue(v)
+	if u, ok := m.Resolve(v).(*Unknown); ok && u.isZero != nil {
+		u.isZero.isSwitch = true
+	}
+	return opposite
+}
 
 // May reports whether a boolean may have the given truth on the current path.
 func (m *Machine) May(v Value, truth bool) bool {
@@ -147,7 +161,7 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 		return no()
 	}
 	if _, unknown := cond.(*Unknown); unknown {
-		cond = m.IsZeroValue(m.IsZeroValue(cond))
+		cond = m.Not(m.Not(cond))
 	}
 	if choice, ok := cond.(*Choice); ok && choice.leafCount == 2 && AsConst(choice.Yes) != nil && AsConst(choice.No) != nil {
 		choice.cond.branch = choice.cond.branch || m.ownCode() && !choice.cond.incidental
@@ -166,6 +180,10 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	test.mark(m.MarksOf(cond))
 	test.incidental = isIncidental(cond)
 	test.branch = m.ownCode() && !test.incidental
+	if m.observer != nil {
+		test.setting = m.BySetting(cond) && test.marks == nil
+		m.conditions = append(m.conditions, test)
+	}
 	return m.fork(test, way(true, yes), way(false, no))
 }
 

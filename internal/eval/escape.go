@@ -98,7 +98,7 @@ func (m *Machine) forget(c *cell, path []step, settled *cell) {
 }
 
 func (m *Machine) markEscaped(v Value) *escaped {
-	return &escaped{was: v, why: &Why{Site: m.site, What: "code that is not followed, which may change it", observed: m.observer != nil}}
+	return &escaped{was: v, marks: m.MarksOf(v), why: &Why{Site: m.site, What: "code that is not followed, which may change it", observed: m.observer != nil}}
 }
 
 // alsoEscaped returns the content of a place that has escaped on one path, and holds v on another.
@@ -106,7 +106,7 @@ func (m *Machine) alsoEscaped(state *escaped, v Value) *escaped {
 	if !mayRefer(v) {
 		return state
 	}
-	return &escaped{was: Tuple{state, v}, why: state.why}
+	return &escaped{was: Tuple{state, v}, why: state.why, marks: state.marks.Union(m.MarksOf(v))}
 }
 
 // decoders only read the text that is their first argument, and keep none of its memory.

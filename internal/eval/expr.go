@@ -144,6 +144,9 @@ func (m *Machine) operate(n *ir.Node, args []Value) Value {
 	case ir.OpExtract:
 		return m.Extract(args[0], int(n.Int))
 	case ir.OpDefault, ir.OpLinkable:
+		if m.observer != nil {
+			return args[0]
+		}
 		if c := AsConst(args[0]); c != nil {
 			return &Const{Kind: ir.String, Text: c.Text, Site: c.Site, Defaulted: n.Op == ir.OpDefault, Linkable: n.Op == ir.OpLinkable}
 		}
@@ -157,7 +160,7 @@ func (m *Machine) scalar(u *Unknown) *Unknown {
 	if u.reach == nil || m.isPlaceholder(u) {
 		return u
 	}
-	plain := m.Computed(u)
+	plain := m.CopyOf(m.Computed(u), u)
 	plain.Watcher, plain.NonZero = u.Watcher, u.NonZero
 	return plain
 }
@@ -264,7 +267,9 @@ func (m *Machine) assert(v Value, t *ir.Type, checked bool) Value {
 				return Tuple{v.Value, True}
 			}
 		}
-		return m.Join(Tuple{m.Derived(v), True}, Tuple{Zero{}, Zero{}})
+		return m.decidedBy(m.MarksOf(v).As(Presence), func() Value {
+			return m.Join(Tuple{m.CopyOf(m.Derived(v), v), True}, Tuple{Zero{}, Zero{}})
+		})
 	})
 	if checked {
 		return outcome

@@ -199,28 +199,80 @@ func (m *Machine) combineAll(paths []path) path {
 	if len(paths) == 1 {
 		return paths[0]
 	}
-	return m.combine(m.newCondition(), m.combineAll(paths[:len(paths)/2]), m.combineAll(paths[len(paths)/2:]))
+	return m.combineUnrelated(m.combineAll(paths[:len(paths)/2]), m.combineAll(paths[len(paths)/2:]))
 }
 
-// combineReturns keeps the paths on which a function's last result is set apart from the others.
-// That result is an error or a flag as a rule, and the caller's test of it then tells which were taken.
-func (m *Machine) combineReturns(paths []path) path {
+// The kinds of return that [Machine.combineReturns] keeps apart. A frame's verdict holds one of them, or nil for the others.
+var (
+	withLastResult = True            // the last result is set; as a rule that is an error or a flag
+	withFailure    = &Const{Int: -1} // an observer has said that the results are a failure
+)
+
+// combineReturns joins the paths on which a function returns. It keeps each kind of return apart
+// from the others, so that the caller's test of an error tells which paths were taken.
+func (m *Machine) combineReturns(paths []path) (combined path) {
 	f := m.frame
 	if f.code.Results == 0 || len(paths) == 1 {
 		return m.combineAll(paths)
 	}
-	var set, others []path
+	byVerdict := make(map[Value][]path)
 	for _, p := range paths {
-		if slices.ContainsFunc(p, func(w write) bool { return w.cell == &f.verdict && w.value == True }) {
-			set = append(set, p)
-		} else {
-			others = append(others, p)
+		var verdict Value
+		if i := slices.IndexFunc(p, func(w write) bool { return w.cell == &f.verdict }); i >= 0 {
+			verdict = p[i].value
+		}
+		byVerdict[verdict] = append(byVerdict[verdict], p)
+	}
+	isFirst := true
+	for _, verdict := range []Value{nil, withFailure, withLastResult} {
+		switch group := byVerdict[verdict]; {
+		case group == nil:
+		case isFirst:
+			combined, isFirst = m.combineAll(group), false
+		default:
+			combined = m.combineUnrelated(m.combineAll(group), combined)
 		}
 	}
-	if set == nil || others == nil {
-		return m.combineAll(paths)
+	return combined
+}
+
+// combineUnrelated joins two paths that no one condition tells apart. The new one depends on those that they have taken in different ways.
+func (m *Machine) combineUnrelated(a, b path) path {
+	cond := m.newCondition()
+	if m.observer == nil {
+		return m.combine(cond, a, b)
 	}
-	return m.combine(m.newCondition(), m.combineAll(set), m.combineAll(others))
+	isMarkedFact := func(w write) bool { return w.cell.kind == factCell && w.value != undecided && w.cell.allMarks() != nil }
+	for _, x := range a {
+		if isMarkedFact(x) && slices.ContainsFunc(b, func(y write) bool { return y.cell == x.cell && y.value != x.value && y.value != undecided }) {
+			cond.mark(x.cell.allMarks())
+		}
+	}
+	if cond.marks != nil {
+		m.conditions = append(m.conditions, cond)
+	}
+	return m.combine(cond, a, b)
+}
+
+// returnObserved returns from a function of an observed call. A statement that may or may not return an error, as
+// "return load(name)" does, takes a path for each case. The other results then stay tied to the error.
+func (m *Machine) returnObserved() {
+	leave := func() Value {
+		if m.observer.Returning(resultsOf(m.results())) {
+			m.frame.journaled = true
+			m.set(&m.frame.verdict, withFailure)
+		}
+		m.jump(ir.OpReturn, "")
+		return nil
+	}
+	results := m.frame.code.Signature.Detail().Results
+	if last := len(results) - 1; last > 0 && results[last].Name == "error" {
+		if err, mayBeEither := m.result(last).(*Choice); mayBeEither {
+			m.If(m.IsZeroValue(err), leave, leave)
+			return
+		}
+	}
+	leave()
 }
 
 // pathTo returns the current path, as a target keeps it.
@@ -239,10 +291,10 @@ func (m *Machine) pathTo(t *target) path {
 	if f.code.Results > 0 {
 		last := f.code.Results - 1
 		if result := m.result(last); !m.May(m.IsZeroValue(result), true) {
-			p = append(p, write{&f.verdict, True})
+			p = append(slices.DeleteFunc(p, func(w write) bool { return w.cell == &f.verdict }), write{&f.verdict, withLastResult})
 			// The path knows that it is set, and the merged paths will not.
 			if u, ok := result.(*Unknown); ok && !u.NonZero && !f.code.Boxed[last] {
-				known := m.Derived(u)
+				known := m.CopyOf(m.Derived(u), u)
 				known.NonZero = true
 				p = append(slices.DeleteFunc(p, func(w write) bool { return w.cell == &f.slots[first+last] }), write{&f.slots[first+last], known})
 			}
@@ -280,9 +332,12 @@ func (m *Machine) Exit() { m.end(false) }
 func (m *Machine) Panic() { m.end(true) }
 
 func (m *Machine) end(panicked bool) {
+	if panicked && m.recovery != nil && !m.dead {
+		m.recovered++
+	}
 	panicked = panicked && m.recovery == nil
 	switch {
-	case m.dead:
+	case m.dead, m.isStopped:
 	case m.observer != nil:
 		if panicked {
 			m.observer.Panicking()

@@ -33,12 +33,8 @@ type skip struct {
 
 // global returns the address of a package's variable, running its initializer on first use.
 func (m *Machine) global(id string, isError bool) Value {
-	if fn := m.observedVariable(id); fn != nil && m.program.mayChange(fn) {
-		u := m.sharedState()
-		u.NonZero = isError
-		address := m.New(u)
-		address.cell.outlives = true
-		return address
+	if m.observer != nil && m.program.Func(id) != nil {
+		return m.sharedVariable(m.program.Func(id), isError)
 	}
 	g := m.globals[id]
 	if g == nil {
@@ -54,9 +50,6 @@ func (m *Machine) global(id string, isError bool) Value {
 		g = m.initialize(fn)
 	}
 	// What was done to it on this path may have been undone, so it is looked at anew each time.
-	if m.observer != nil {
-		return &Pointer{cell: g.cell}
-	}
 	g.used = !m.starting
 	if !g.busy {
 		m.allowForOthers(g)

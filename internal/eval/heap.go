@@ -19,17 +19,21 @@ type cell struct {
 	incidental bool
 	// setting says that it is whether an unknown value is zero, and that the value is not what a call happened to give.
 	setting bool
-	// outlives says that it stands, in an observed call, for a package's variable.
-	outlives bool
+	// isSwitch says that it is whether an unknown boolean is false.
+	isSwitch bool
+	// isShared says that it was there before the observed call, and outlives it.
+	isShared bool
 	// written is the serial at the last store to it, on whichever path.
 	written int
 
 	container *cell  // for an element or an entry, the state of its array or map
 	key       string // and its index or key there
 	array     *array
-	global    *global // the variable whose start-up made it
-	site      *Site   // of a condition
-	marks     *Marks  // of the values that a condition is about
+	global    *global     // the variable whose start-up made it
+	site      *Site       // of a condition
+	marks     *Marks      // of the values that a condition is about
+	tested    *Unknown    // the value of which it says whether that is zero
+	frozen    *frozenCell // the content that it has yet to copy from a snapshot
 	watchers  []watcher
 
 	stamp, slot int // scratch space for merges
@@ -135,7 +139,7 @@ func (m *Machine) Load(p Value) Value {
 		m.panicked()
 		return p
 	}
-	return m.Derived(p)
+	return m.CopyOf(m.Derived(p), p)
 }
 
 func (m *Machine) read(c *cell, path []step) Value {
@@ -145,6 +149,7 @@ func (m *Machine) read(c *cell, path []step) Value {
 
 // peek is like read, but nobody learns of it.
 func (m *Machine) peek(c *cell, path []step) Value {
+	m.thawCell(c)
 	v := c.value
 	switch {
 	case v == nil:
@@ -159,7 +164,7 @@ func (m *Machine) peek(c *cell, path []step) Value {
 		v = m.reveal(v)
 	}
 	if c.serial < m.detached && c.kind != localCell {
-		v = m.later(c, path, v)
+		v = m.later(c, v)
 	}
 	return m.Resolve(v)
 }
@@ -176,7 +181,7 @@ func (m *Machine) part(v Value, s step) Value {
 	case *Choice:
 		return m.Map(v, func(v Value) Value { return m.part(v, s) })
 	}
-	return m.Derived(v)
+	return m.fieldOfUnknown(v, s.field)
 }
 
 // reveal replaces all that has escaped within a value by unknown values. They are new each time, since it may have changed.
@@ -215,11 +220,21 @@ func (m *Machine) Store(p, v Value) {
 	case Zero:
 		m.panicked()
 	default:
-		m.Escape(p, v)
+		m.storeOutOfSight(p, v)
 	}
 }
 
+// storeOutOfSight puts values into an unknown container, or behind an unknown pointer.
+func (m *Machine) storeOutOfSight(container Value, values ...Value) {
+	if m.observer != nil && m.IsShared(container) {
+		m.lose(Stored, values...)
+		return
+	}
+	m.Escape(append(values, container)...)
+}
+
 func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
+	m.thawCell(c)
 	if c.value == nil {
 		m.Escape(v)
 		return
@@ -228,7 +243,7 @@ func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 		kind = rewriting
 	}
 	m.log(c, path, kind)
-	if m.isOlder(c) || c.outlives {
+	if c.isShared || c.container != nil && c.container.isShared {
 		m.lose(Stored, v)
 	}
 	if c.array != nil && !m.writeElement(c.array, v) {
@@ -353,7 +368,7 @@ func (m *Machine) extend(p Value, s step) Value {
 		m.panicked()
 		return p
 	}
-	u := m.Derived(p)
+	u := m.fieldOfUnknown(p, s.field)
 	u.NonZero = true
 	return u
 }

@@ -9,10 +9,10 @@ import (
 // Implementations returns the methods, of the program's own types, that a call of an interface's method may reach.
 // It returns nil for an ID that is not that of a method of one of the program's interfaces.
 func (p *Program) Implementations(id string) []*ir.Func {
-	methods, known := p.implementations[id]
-	if known {
-		return methods
-	}
+	return p.implementations.get(id, func() []*ir.Func { return p.findImplementations(id) })
+}
+
+func (p *Program) findImplementations(id string) (methods []*ir.Func) {
 	name := ir.LastName(id)
 	if iface := p.declared(strings.TrimSuffix(id, "."+name)); iface != nil && iface.Kind == ir.Interface {
 		for _, unit := range p.units {
@@ -27,7 +27,6 @@ func (p *Program) Implementations(id string) []*ir.Func {
 			}
 		}
 	}
-	p.implementations[id] = methods
 	return methods
 }
 

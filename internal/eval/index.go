@@ -23,6 +23,15 @@ func (m *Machine) inRange(index Value, length int) (int, bool) {
 	return int(c.Int), true
 }
 
+// HugeLength is a length that no string, slice or map has, and that no call of make can give.
+const HugeLength = 1 << 50
+
+// isOutOfAnyRange reports whether an index or a size is certainly negative or huge.
+func isOutOfAnyRange(v Value) bool {
+	c := AsConst(v)
+	return c != nil && (c.Int < 0 || c.Int >= HugeLength)
+}
+
 // slot returns where in a slice's array the element at an index is, if that is known.
 func (m *Machine) slot(s *Slice, index Value) (int, bool) {
 	form := m.shapeOf(s)
@@ -51,7 +60,9 @@ func (m *Machine) index(t *ir.Type, container, index Value) Value {
 				if i, known := m.slot(container, index); known {
 					return m.element(container.array, i)
 				}
-				return m.anyOf(m.Items(container).List)
+				if !isOutOfAnyRange(index) {
+					return m.anyOf(m.Items(container).List)
+				}
 			case *Array:
 				if i, known := m.inRange(index, int(t.Detail().Len)); known {
 					return m.Resolve(container.get(i))
@@ -65,6 +76,9 @@ func (m *Machine) index(t *ir.Type, container, index Value) Value {
 					m.panicked()
 				}
 				return container
+			}
+			if isOutOfAnyRange(index) {
+				m.panicked()
 			}
 			return m.Derived(index, container)
 		})
@@ -117,11 +131,13 @@ func (m *Machine) arrayAddress(array, index Value, t *ir.Type) Value {
 func (m *Machine) evalSlice(n *ir.Node) Value {
 	operand := m.eval(n.Args[0])
 	limits, known, written := [3]int{0, -1, -1}, true, []Value{operand}
+	operands := []Value{operand}
 	for i, arg := range n.Args[1:] {
 		if arg == nil {
 			continue
 		}
 		v := m.eval(arg)
+		operands = append(operands, v)
 		if c := AsConst(v); c != nil && c.Int >= 0 && c.Int <= int64(bounds.Bytes.Limit) {
 			limits[i] = int(c.Int)
 		} else {
@@ -129,7 +145,11 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 		}
 	}
 	m.at(n)
-	m.tell(n, written...)
+	m.tell(n, operands...)
+	if slices.ContainsFunc(operands[1:], isOutOfAnyRange) {
+		m.panicked()
+		return Zero{}
+	}
 	if n.Type.Kind == ir.Slice {
 		operand = m.Single(operand)
 	}
@@ -158,6 +178,9 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 			if low <= end && end <= len(text) {
 				return m.Made(text[low:end], v)
 			}
+			if m.observer != nil && v == operand {
+				m.panicked()
+			}
 		}
 		if n.Type.Kind == ir.String {
 			return m.Computed(written...)
@@ -169,6 +192,19 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 
 // Len returns len(v), for a string, a slice or a map.
 func (m *Machine) Len(v Value) Value {
+	length := m.lengthOf(v)
+	if m.observer == nil {
+		return length
+	}
+	for _, leaf := range m.Alternatives(length) {
+		if u, ok := leaf.(*Unknown); ok {
+			u.Marks, u.IsLength = m.MarksOf(v).As(Length), true
+		}
+	}
+	return m.Inherit(length, Length, v)
+}
+
+func (m *Machine) lengthOf(v Value) Value {
 	return m.Map(v, func(v Value) Value {
 		switch v := v.(type) {
 		case Zero:
@@ -192,8 +228,8 @@ func (m *Machine) Len(v Value) Value {
 			}
 			return u
 		case *Map:
-			if v.state.value != (Zero{}) || m.isOpen(v) {
-				return m.Computed(m.lostEntry(v))
+			if v.state.value != (Zero{}) || v.Watcher != nil {
+				return m.Computed(v)
 			}
 			pairs := m.pairsOf(v)
 			if !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Maybe }) {
@@ -259,6 +295,10 @@ func (m *Machine) makeValue(t *ir.Type, args []Value) Value {
 		return m.NewMap()
 	}
 	if t.Kind == ir.Slice {
+		if slices.ContainsFunc(args, isOutOfAnyRange) {
+			m.panicked()
+			return Zero{}
+		}
 		if c := AsConst(args[0]); c != nil && c.Int >= 0 && c.Int <= int64(bounds.Elements.Limit) {
 			m.steps += int(c.Int) / 16
 			s := m.NewSlice(slices.Repeat([]Value{Zero{}}, int(c.Int))...)

@@ -9,6 +9,7 @@ import (
 type Machine struct {
 	mode
 	progress
+	observation
 
 	program *Program
 	model   *Model
@@ -26,8 +27,11 @@ type Machine struct {
 	callbacks  map[Value]*callback
 	calledBack map[*ir.Func]bool // the code of the callbacks that are in progress
 	supposed   map[string]Value
-	unstable   map[field]bool // see [Machine.Holds]
 	costs      costs
+	// isStopped says that no path goes on. See [Machine.Stop].
+	isStopped bool
+	// LibraryState is for the model's builtins to keep what belongs to this machine alone.
+	LibraryState any
 
 	// The rest is scratch space.
 	stamp      int // marks what one traversal has seen
@@ -36,7 +40,7 @@ type Machine struct {
 }
 
 // A mode says on whose behalf code runs. Code that is no part of the call in progress, such as
-// an initializer or an observed handler, gets a mode of its own, and the old one is put back whole.
+// an initializer, gets a mode of its own, and the old one is put back whole.
 type mode struct {
 	frame *frame
 	// interrupted is the frame in which the running callback was handed over. What runs above it is no part of that call.
@@ -44,10 +48,6 @@ type mode struct {
 	inCallback  bool
 	owner       *global // the variable whose initializer is running
 	detached    int     // the serial at which code began to run at some later time; see [Machine.Later]
-	observer    Observer
-	relied      *Reliance // nil unless someone has asked
-	marking     bool      // the observer has marked some values
-	imposed     *Marks    // see [Machine.WithMarks]
 
 	watching int // accesses to cells older than this are logged
 	accesses []access

@@ -13,6 +13,8 @@ type Map struct {
 	Watcher MapWatcher
 	// Note is what a library knows of where the map came from.
 	Note any
+	// Marks has those of all the entries that its watcher can supply.
+	Marks Marks
 
 	state   *cell // Zero or *escaped
 	entries map[string]*entry
@@ -121,7 +123,7 @@ func (m *Machine) SetKey(mp, key, v Value) {
 		case Zero:
 			m.panicked()
 		default:
-			m.Escape(mp, key, v)
+			m.storeOutOfSight(mp, key, v)
 		}
 		return nil
 	})
@@ -165,8 +167,10 @@ func (m *Machine) setEntry(mp *Map, key, v Value) {
 
 // Lookup returns mp[key], and whether it is there.
 func (m *Machine) Lookup(mp, key Value) (v, present Value) {
-	found := m.Map(mp, func(mp Value) Value {
-		return m.Map(key, func(key Value) Value { return m.find(mp, key) })
+	found := m.decidedBy(m.MarksOf(key).As(Control), func() Value {
+		return m.Map(mp, func(mp Value) Value {
+			return m.Map(key, func(key Value) Value { return m.find(mp, key) })
+		})
 	})
 	present = m.Map(found, func(v Value) Value { return Bool(v != absent{}) })
 	return m.Map(found, func(v Value) Value {
@@ -183,7 +187,9 @@ func (m *Machine) find(v, key Value) Value {
 	case v == Zero{}:
 		return absent{}
 	case !ok:
-		return m.Join(m.Derived(v), absent{})
+		found := m.Derived(v)
+		found.Marks = found.Marks.Union(m.conditionMarks)
+		return m.Join(found, absent{})
 	}
 	if mp.Watcher != nil {
 		m.askWatcher(mp, key)
@@ -222,7 +228,7 @@ func (m *Machine) find(v, key Value) Value {
 			found = m.Join(m.fresh(other), found)
 		}
 	}
-	if mp.state.serial < m.detached && found == (absent{}) && m.mayChangeLater(mp.state) {
+	if mp.state.serial < m.detached && found == (absent{}) && mayChangeLater(mp.state) {
 		return m.Join(m.Unknown("a map that may be filled later"), found)
 	}
 	return found
@@ -257,9 +263,19 @@ func (m *Machine) askWatcher(mp *Map, key Value) {
 	}
 	if first := mp.Watcher.LookedUp(m, key); first == nil {
 		m.SetKey(mp, key, m.Computed(key))
-	} else if known && mp.entries[hash] == nil {
+	} else if !known {
+		m.addOther(mp, key, first)
+	} else if mp.entries[hash] == nil {
 		e := mp.entry(hash, key)
 		e.cell.value, e.supplied = first, true
+	}
+}
+
+// addOther gives a watched map the value that its watcher has supplied for a key that is not known.
+func (m *Machine) addOther(mp *Map, key, v Value) {
+	if mp.others == nil && v != (absent{}) {
+		mp.others = &entry{key: m.Computed(key), cell: mp.newCell(unknownKey), supplied: true}
+		mp.others.cell.value = v
 	}
 }
 
@@ -286,7 +302,7 @@ func (m *Machine) present(v Value) Value {
 func (m *Machine) fresh(v Value) Value {
 	switch v := v.(type) {
 	case *Unknown:
-		return m.Derived(v)
+		return m.CopyOf(m.Derived(v), v)
 	case *Choice:
 		return m.among(mapValues(m.Alternatives(v), m.fresh))
 	}
@@ -318,9 +334,6 @@ func (m *Machine) Pairs(v Value) []Pair {
 		}
 		if mp.Watcher != nil {
 			return append(m.pairsOf(mp), others...)
-		}
-		if m.isOpen(mp) {
-			return []Pair{{m.Computed(mp), m.Computed(mp), true}}
 		}
 		return m.pairsOf(mp)
 	default:
@@ -360,7 +373,7 @@ func (m *Machine) CloneMap(v Value) Value {
 		if v == (Zero{}) {
 			return v
 		}
-		if !ok || from.state.value != (Zero{}) || m.isOpen(from) && from.Watcher == nil {
+		if !ok || from.state.value != (Zero{}) || from.state.isShared && from.Watcher != nil {
 			clone := m.Derived(v)
 			why := *clone.Why
 			why.observed, clone.Why = m.observer != nil, &why
@@ -369,7 +382,7 @@ func (m *Machine) CloneMap(v Value) Value {
 		m.log(from.state, nil, reading)
 		m.steps += len(from.order) / 4
 		to := m.NewMap()
-		to.Note, to.Watcher = from.Note, from.Watcher
+		to.Note, to.Watcher, to.Marks = from.Note, from.Watcher, from.Marks
 		for _, e := range from.order {
 			copied := to.entry(e.cell.key[1:], e.key)
 			copied.cell.value, copied.supplied = m.peek(e.cell, nil), e.supplied

@@ -1,142 +1,180 @@
 package eval
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// This file lets an observer follow unknown values through all that is computed from them.
-
-// A Mark is a label that an observer has put on a value. What it means is the observer's affair.
+// This file does taint tracking for an observer. The observer puts a mark on the values of each source, such as one
+// argument of a tool, and the machine carries the marks through all that is computed from them:
 //
-// The observer's own marks are positive. A value that only depends on a marked one, as the outcome of a
-// test does, or that may hold it in one part among others, has the negative of its mark.
-type Mark int32
+//	path := "/books/" + id   // has id's mark, as Data
+//	isLong := len(id) > 40   // has id's mark, as Range
+//
+// Nothing here costs any time unless [Machine.Observe] is in progress.
 
-// IsDirect reports whether a value with this mark is the marked one, or is made of it.
-func (k Mark) IsDirect() bool { return k > 0 }
+// A Mark says that a value depends on a source, and how.
+type Mark struct {
+	// Source is a number that the observer has chosen.
+	Source int32
+	How    Dependence
+}
 
-// Label returns the mark as the observer gave it.
-func (k Mark) Label() int { return int(max(k, -k)) }
+// A Dependence is a way in which a value can depend on a source.
+type Dependence uint8
+
+// The kinds of dependence. All but the first two come from tests.
+const (
+	Data      Dependence = iota // it is the source, holds it, or is computed from its content
+	Length                      // it is computed from its length
+	Presence                    // it depends on whether the source is there, or on its type
+	Emptiness                   // it depends on whether the source is zero, false or empty
+	Range                       // it depends on whether the source's number or length is past a constant
+	Control                     // it depends on any other test of the source
+)
+
+func compareMarks(a, b Mark) int {
+	return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.How, b.How))
+}
 
 // Marks is a sorted set. It is never changed in place.
 type Marks []Mark
+
+// Has reports whether a mark is in the set.
+func (a Marks) Has(k Mark) bool {
+	_, found := slices.BinarySearchFunc(a, k, compareMarks)
+	return found
+}
 
 // Union returns the marks that are in either set.
 func (a Marks) Union(b Marks) Marks {
 	if len(a) == 0 {
 		return b
 	}
-	isNew := func(k Mark) bool { _, found := slices.BinarySearch(a, k); return !found }
-	if !slices.ContainsFunc(b, isNew) {
+	if !slices.ContainsFunc(b, func(k Mark) bool { return !a.Has(k) }) {
 		return a
 	}
-	both := slices.Concat(a, b)
-	slices.Sort(both)
-	return slices.Compact(both)
+	return sorted(slices.Concat(a, b))
 }
 
-// Indirect returns the marks of a value that depends on one with these.
-func (a Marks) Indirect() Marks {
-	if len(a) == 0 || !a[len(a)-1].IsDirect() {
+func sorted(marks Marks) Marks {
+	slices.SortFunc(marks, compareMarks)
+	return slices.Compact(marks)
+}
+
+// As returns the marks of a value that depends in the given way on one with these. A mark that comes from a test stays as it is.
+func (a Marks) As(how Dependence) Marks {
+	changes := func(k Mark) bool { return k.How <= Length && k.How != how }
+	if !slices.ContainsFunc(a, changes) {
 		return a
 	}
-	negative := make(Marks, len(a))
-	for i, k := range a {
-		negative[i] = min(k, -k)
+	result := slices.Clone(a)
+	for i, k := range result {
+		if changes(k) {
+			result[i].How = how
+		}
 	}
-	slices.Sort(negative)
-	return slices.Compact(negative)
+	return sorted(result)
 }
 
-// StartMarking says that the observed call has marked values. Until then, no time is spent on marks.
-func (m *Machine) StartMarking() { m.marking = true }
+// Marked returns a copy of a constant that has the given marks too.
+func (c *Const) Marked(marks Marks) *Const {
+	if len(marks) == 0 {
+		return c
+	}
+	clone := *c
+	clone.marks = new(c.Marks().Union(marks))
+	return &clone
+}
 
-// WithMarks runs an operation in which each unknown value that is made gets exactly the given marks.
-func (m *Machine) WithMarks(marks Marks, run func() Value) Value {
-	outer := m.imposed
-	m.imposed = &marks
-	result := run()
-	m.imposed = outer
+// Marks returns the marks of a constant.
+func (c *Const) Marks() Marks {
+	if c.marks == nil {
+		return nil
+	}
+	return *c.marks
+}
+
+// Inherit returns the result of an operation on constants with the marks of its operands, changed by [Marks.As] unless how is [Data].
+// Any other result is returned as it is, since it has its marks already.
+func (m *Machine) Inherit(result Value, how Dependence, operands ...Value) Value {
+	if !m.isConcrete {
+		return result
+	}
+	switch v := result.(type) {
+	case *Const:
+		if v.Kind == 0 || v == True {
+			return v
+		}
+		marks := m.MarksOf(operands...)
+		if how != Data {
+			marks = marks.As(how)
+		}
+		return v.Marked(marks)
+	case Tuple:
+		return Tuple(mapValues(v, func(v Value) Value { return m.Inherit(v, how, operands...) }))
+	}
 	return result
 }
 
-// MarkCondition adds marks to the condition on which a choice depends first.
-func (m *Machine) MarkCondition(choice *Choice, marks Marks) { choice.cond.mark(marks) }
-
-// MarkConditions adds marks to the conditions that choose among what a value, or each of several results, may be.
-func (m *Machine) MarkConditions(v Value, marks Marks) {
-	switch v := m.Resolve(v).(type) {
-	case *Choice:
-		v.cond.mark(marks)
-		m.MarkConditions(v.Yes, marks)
-		m.MarkConditions(v.No, marks)
-	case Tuple:
-		for _, result := range v {
-			m.MarkConditions(result, marks)
-		}
+// mark adds marks to a condition.
+func (c *cell) mark(marks Marks) {
+	if len(marks) > 0 {
+		c.marks = new(c.allMarks().Union(marks))
 	}
 }
 
-func (c *cell) mark(marks Marks) {
-	if len(marks) == 0 {
-		return
-	}
+// allMarks returns the marks of the values that a condition is about.
+func (c *cell) allMarks() (marks Marks) {
 	if c.marks != nil {
-		marks = c.marks.Union(marks)
+		marks = *c.marks
 	}
-	c.marks = &marks
+	if c.tested != nil {
+		return marks.Union(c.tested.Marks.As(Emptiness))
+	}
+	return marks
+}
+
+// decidedBy runs an operation in which each new condition gets the given marks, as the look-up of a marked key does.
+func (m *Machine) decidedBy(marks Marks, run func() Value) Value {
+	outer := m.conditionMarks
+	m.conditionMarks = marks
+	defer func() { m.conditionMarks = outer }()
+	return run()
 }
 
 // MarksOf returns the marks of some values, and of all that they hold.
 func (m *Machine) MarksOf(values ...Value) Marks {
-	if !m.marking {
+	if m.observer == nil {
 		return nil
 	}
 	g := markGatherer{m: m}
-	g.all(values, false)
-	return g.marks
-}
-
-// marksFor returns the marks of an unknown value that is made from the given ones.
-func (m *Machine) marksFor(values []Value) Marks {
-	switch {
-	case !m.marking:
-		return nil
-	case m.imposed != nil:
-		return *m.imposed
-	}
-	g := markGatherer{m: m, mergesFields: true}
-	g.all(values, false)
+	g.all(values)
 	return g.marks
 }
 
 // A markGatherer finds the marks in some values.
 type markGatherer struct {
-	m        *Machine
-	marks    Marks
+	m     *Machine
+	marks Marks
+	// seen and followed have the cells and the pointers to fields that have been looked into.
 	seen     []*cell
 	followed []*Pointer
-	// mergesFields says that the fields of a struct, and the entries of a map, will no longer be told apart.
-	mergesFields bool
 }
 
-func (g *markGatherer) all(values []Value, indirect bool) {
+func (g *markGatherer) all(values []Value) {
 	for _, v := range values {
-		g.value(v, indirect)
+		g.value(v)
 	}
 }
 
-func (g *markGatherer) add(marks Marks, indirect bool) {
-	if indirect {
-		marks = marks.Indirect()
-	}
-	g.marks = g.marks.Union(marks)
-}
-
-// isNew reports whether a cell may hold marks, and has not been looked into.
+// isNew reports whether a cell may hold marks, and has not been looked into. Memory that calls share holds none.
 func (g *markGatherer) isNew(c *cell) bool {
-	if c.value == nil || g.m.isOlder(c) || slices.Contains(g.seen, c) {
+	if c.value == nil || c.isShared || slices.Contains(g.seen, c) {
 		return false
 	}
 	g.seen = append(g.seen, c)
+	g.m.steps++
 	return true
 }
 
@@ -145,55 +183,71 @@ func (g *markGatherer) leadsToNew(p *Pointer) bool {
 	if len(p.path) == 0 {
 		return g.isNew(p.cell)
 	}
-	if p.cell.value == nil || g.m.isOlder(p.cell) || slices.Contains(g.followed, p) {
+	if p.cell.value == nil || p.cell.isShared || slices.Contains(g.followed, p) {
 		return false
 	}
 	g.followed = append(g.followed, p)
 	return true
 }
 
-func (g *markGatherer) value(v Value, indirect bool) {
+func (g *markGatherer) value(v Value) {
 	switch v := g.m.Resolve(v).(type) {
+	case *Const:
+		g.marks = g.marks.Union(v.Marks())
 	case *Unknown:
-		g.add(v.Marks, indirect)
+		g.marks = g.marks.Union(v.Marks)
+	case *escaped:
+		g.marks = g.marks.Union(v.marks)
 	case *Choice:
-		if v.cond.marks != nil {
-			g.add(*v.cond.marks, true)
-		}
-		g.value(v.Yes, indirect)
-		g.value(v.No, indirect)
+		g.marks = g.marks.Union(v.cond.allMarks())
+		g.value(v.Yes)
+		g.value(v.No)
 	case *Interface:
-		g.value(v.Value, indirect)
+		g.value(v.Value)
 	case Tuple:
-		g.all(v, indirect)
+		g.all(v)
 	case *Array:
-		g.all(v.Elems, indirect)
+		g.all(v.Elems)
 	case *Struct:
-		g.all(v.Fields, indirect || g.mergesFields)
+		g.all(v.Fields)
 	case *Closure:
-		g.all(v.captured, true)
+		g.all(v.captured)
 	case *Func:
-		g.value(v.Receiver, true)
+		g.value(v.Receiver)
 	case *Pointer:
 		if g.leadsToNew(v) {
-			g.value(knownPart(v.cell.value, v.path), indirect)
+			g.value(knownPart(v.cell.value, v.path))
 		}
 	case *Slice:
-		if g.isNew(v.array.state) {
-			g.all(v.array.held(), indirect)
-		}
+		g.slice(v)
 	case *Map:
-		if g.isNew(v.state) {
-			g.entries(v, indirect || g.mergesFields)
-		}
+		g.entries(v)
 	}
 }
 
-func (g *markGatherer) entries(mp *Map, indirect bool) {
+func (g *markGatherer) slice(s *Slice) {
+	if !g.isNew(s.array.state) {
+		return
+	}
+	if s.array.text != nil {
+		g.value(s.array.text)
+		return
+	}
+	g.all(s.array.held())
+	if s.shape != nil {
+		g.all(s.shape.when)
+	}
+}
+
+func (g *markGatherer) entries(mp *Map) {
+	if !g.isNew(mp.state) {
+		return
+	}
+	g.marks = g.marks.Union(mp.Marks)
 	for _, e := range append(slices.Clip(mp.order), mp.others) {
-		if e != nil {
-			g.value(e.key, indirect)
-			g.value(e.cell.value, indirect)
+		if e != nil && !e.supplied {
+			g.value(e.key)
+			g.value(e.cell.value)
 		}
 	}
 }
@@ -208,4 +262,16 @@ func knownPart(v Value, path []step) Value {
 		v = st.Get(s.field)
 	}
 	return v
+}
+
+// MarkEscaped adds marks to the memory that some values lead to and that has escaped, since code which is not followed may copy marked data there.
+func (m *Machine) MarkEscaped(marks Marks, values ...Value) {
+	if marks == nil {
+		return
+	}
+	m.walk(values, nil, func(v Value) {
+		if state, hasEscaped := v.(*escaped); hasEscaped {
+			state.marks = state.marks.Union(marks)
+		}
+	})
 }

@@ -26,6 +26,9 @@ type Model struct {
 	// Data lists those of the goals that only make a value, and do nothing with it.
 	Data []string
 
+	// Share returns the form in which a snapshot keeps the data of a [Native], and whether machines can share it at all.
+	Share func(data any) (any, bool)
+
 	// The rest may be nil.
 
 	// Changes says which arguments a builtin writes through. One that is not listed only reads them.
@@ -61,6 +64,8 @@ type Call struct {
 	Types []*ir.Type
 	// Signature is nil if the function was reached through an interface.
 	Signature *ir.Type
+	// Closure is set in an observed call of one.
+	Closure *Closure
 }
 
 // Arg returns an argument, or an unknown value if this release of the function has none there.
@@ -81,6 +86,9 @@ func (c *Call) Type(i int) *ir.Type {
 
 // Unfollowed lets the arguments escape, as for any function that is not followed, and returns an unknown result.
 func (c *Call) Unfollowed() Value {
+	if c.Closure != nil {
+		c.Escape(c.Closure.captured...)
+	}
 	c.Escape(c.Args...)
 	return c.Result()
 }

@@ -7,7 +7,11 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file runs code as it would run while the program serves, for an observer that asks what it may do.
+// This file runs one call as it would run while the program serves, for an observer that asks what the call may do.
+//
+// Each such call has a machine of its own, so calls can run in parallel. What existed before the call comes from
+// a [Snapshot] (snapshot.go). The observer follows its values by marks (marks.go), and sees the constant parts of
+// strings that are only partly known (text.go).
 
 // An Observer watches one call, and chooses which of the calls inside it are worth following.
 type Observer interface {
@@ -15,14 +19,16 @@ type Observer interface {
 	// if that is a closure or is not known. The observer may leave it to proceed, which follows any code whatever it costs.
 	Calling(c *Call, code *ir.Func, proceed func() Value) Value
 	// Operating is told of an operation or a statement, with the node's type as it is in this call. It returns a result to
-	// use instead, or nil. A field's selection has no operands. A branch or a loop has its test, and a return its results.
+	// use instead, or nil. A field's selection has no operands, and a branch or a loop has its test.
 	Operating(n *ir.Node, t *ir.Type, operands []Value) Value
 	// Assigning is told of an assignment to a field or to a map's entry. The map and the key are nil for a field.
 	Assigning(target *ir.Node, t *ir.Type, mp, key, v Value)
+	// Returning is told of a return statement. It reports whether the results are a failure, although they hold no error.
+	Returning(results []Value) (isFailure bool)
 	// Losing is told of values whose further use the machine will not see.
 	Losing(how Loss, values []Value)
-	// Refused is told that a call which it has left to proceed is not followed after all.
-	Refused(cause string)
+	// Refused is told that a call which it has left to proceed would pass a bound, and is not followed after all.
+	Refused(passed *bounds.Bound)
 	// Panicking is told that the current path ends in a panic that nothing recovers from.
 	Panicking()
 }
@@ -32,66 +38,71 @@ type Loss uint8
 
 // The kinds of loss.
 const (
-	Merged  Loss = iota // it has become part of an unknown value
-	Escaped             // it has reached code that is not followed, or memory that is not known
+	Escaped Loss = iota // it has reached code that is not followed, or memory that is not known
 	Stored              // it has been put in memory that outlives the call
 )
 
-// Observe runs code as it would run at some later time, and then puts everything back. It returns the bound that was passed, or nil.
-//
-// Whatever exists by now may have changed by then. Functions, addresses and text are taken as they are, which
-// [Machine.Relying] keeps track of. All else is unknown, and so is any package variable that a function may change.
-// The model is told of nothing.
-func (m *Machine) Observe(o Observer, steps *bounds.Bound, run func()) (exceeded *bounds.Bound) {
-	outer, costs := m.mode, m.costs
-	m.mode = mode{observer: o, detached: m.next(), relied: outer.relied}
-	exceeded = m.Try(steps, run)
-	m.mode, m.costs = outer, costs
-	return exceeded
+// An observation is the state of a machine that an observer watches.
+type observation struct {
+	observer Observer
+	// isConcrete says that the marked values are constants, as the arguments of one particular call are.
+	isConcrete bool
+	// conditionMarks goes on each condition that is made while it is set. See [Machine.decidedBy].
+	conditionMarks Marks
+	// conditions has each condition that the call has made, but for those that only join paths and have no marks.
+	conditions []*cell
+	// recovered counts the panics that a deferred function has recovered from.
+	recovered int
+	// memos has the values that are made once in a call, such as the addresses of variables.
+	memos map[string]Value
+
+	thawer
+	holes
 }
 
-// Observing reports whether [Machine.Observe] is in progress.
-func (m *Machine) Observing() bool { return m.observer != nil }
+// Observe runs some code on a new machine, within a bound on its steps. It returns the bound that was passed, or nil.
+// With isConcrete set, marks are carried through constants too. Several calls may run at once on one program.
+func (p *Program) Observe(o Observer, isConcrete bool, steps *bounds.Bound, run func(*Machine)) (exceeded *bounds.Bound) {
+	m := p.Idle()
+	m.observer, m.isConcrete = o, isConcrete
+	return m.Try(steps, func() { run(m) })
+}
 
-// isOlder reports whether a cell was made before the observed call. It is unknown already, so it need not escape.
-func (m *Machine) isOlder(c *cell) bool { return m.observer != nil && c.serial < m.detached }
+// Observing reports whether an observer watches the machine.
+func (m *Machine) Observing() bool { return m.observer != nil }
 
 func (m *Machine) callObserved(f Value, args []Value) Value {
 	c := &Call{Machine: m, Args: args}
 	var code *ir.Func
 	var builtin Builtin
-	closure, isClosure := f.(*Closure)
-	if declared, ok := f.(*Func); ok {
-		c.ID, c.Types, c.Signature = declared.ID, declared.Types, declared.Signature
-		if declared.Receiver != nil {
-			c.Args = append([]Value{declared.Receiver}, args...)
+	switch f := f.(type) {
+	case *Func:
+		c.ID, c.Types, c.Signature = f.ID, f.Types, f.Signature
+		if f.Receiver != nil {
+			c.Args = append([]Value{f.Receiver}, args...)
 		}
-		callee := m.program.callee(declared.ID)
+		callee := m.program.callee(f.ID)
 		builtin = callee.builtin
 		if builtin == nil {
 			code = callee.fn
 		}
-	} else if isClosure {
-		code = closure.Func
-	} else {
+	case *Closure:
+		code, c.Closure = f.Func, f
+	default:
 		c.Args = append([]Value{f}, args...) // what it has captured is as much at its disposal as its arguments
 	}
-	imposed := m.imposed
-	m.imposed = nil // the call may be a callback of the operation that imposed them
-	defer func() { m.imposed = imposed }()
 	return m.observer.Calling(c, code, func() Value {
 		switch {
 		case builtin != nil:
 			return m.callBuiltin(builtin, c)
 		case code != nil && code.Code().Params == len(c.Args):
-			cause := m.refusal(code, c.Args)
-			if cause == "" {
-				return m.enter(code, closure, c.Types, c.Args)
+			if m.refusal(code, c.Args) == "" {
+				return m.enter(code, c.Closure, c.Types, c.Args)
 			}
-			m.observer.Refused(cause)
-		}
-		if closure != nil {
-			m.Escape(closure.captured...)
+			// A function that only calls itself has been read once by now.
+			if m.frame.depth >= bounds.Depth.Limit {
+				m.observer.Refused(bounds.Depth)
+			}
 		}
 		return c.Unfollowed()
 	})
@@ -105,12 +116,9 @@ func (m *Machine) tell(n *ir.Node, operands ...Value) Value {
 	return m.observer.Operating(n, m.typeOf(n.Type), slices.Clone(operands))
 }
 
-// lose tells any observer of values that go into an unknown one, or out of sight.
+// lose tells any observer of values that pass out of sight.
 func (m *Machine) lose(how Loss, values ...Value) {
-	if m.observer == nil {
-		return
-	}
-	if mayBeMarked := m.marking && how != Merged; mayBeMarked || slices.ContainsFunc(values, mayRefer) {
+	if m.observer != nil {
 		m.observer.Losing(how, slices.Clone(values))
 	}
 }
@@ -131,61 +139,100 @@ func (m *Machine) Attempt(steps int, run func() Value) (result Value, spent int)
 	return result, spent
 }
 
-// Outlives reports whether a map is one that other calls than the observed one can reach.
-func (m *Machine) Outlives(v Value) bool {
+// Steps returns the work that the machine has done so far.
+func (m *Machine) Steps() int { return m.steps }
+
+// Stop ends every path at once, because the observer has seen what it was waiting for.
+func (m *Machine) Stop() { m.isStopped, m.dead = true, true }
+
+// CallAtOnce runs a goroutine of an observed call to its end, which is one of the orders that the scheduler may choose.
+// One that never ends is taken to have done nothing yet.
+func (m *Machine) CallAtOnce(f Value, args ...Value) {
+	if m.dead {
+		return
+	}
+	before, site := m.checkpoint(), m.site
+	m.open++
+	m.Call(f, args...)
+	m.open--
+	if m.dead && m.exceeded == nil && !m.isStopped {
+		m.undoTo(before.journal)
+		m.forgetSince(before)
+		m.dead, m.site = false, site
+	}
+}
+
+// IsShared reports whether a map or a pointer is one that other calls than the observed one can reach.
+func (m *Machine) IsShared(v Value) bool {
 	switch v := m.Resolve(v).(type) {
-	case *Map:
-		return m.isOlder(v.state)
+	case *Map, *Pointer:
+		return refersToShared(v)
 	case *Unknown:
 		return !v.Why.observed
 	case *Choice:
-		return m.Outlives(v.Yes) && m.Outlives(v.No)
+		return m.IsShared(v.Yes) && m.IsShared(v.No)
 	}
 	return false
 }
 
-// sharedState returns the unknown value of memory that was there before the observed call.
-func (m *Machine) sharedState() *Unknown {
-	u := m.Unknown("state that may change while the program serves")
-	u.Why.observed = false
-	return u
-}
-
-// mayChange reports whether any function, in sight or in a package that imports this one, may change a package's variable.
-func (p *Program) mayChange(variable *ir.Func) bool {
-	if variable.Exported && !p.closed && !variable.Unit.Library {
-		return true
+// refersToShared reports whether a value is a reference to memory that was there before the observed call.
+func refersToShared(v Value) bool {
+	switch v := v.(type) {
+	case *Pointer:
+		return v.cell.isShared
+	case *Slice:
+		return v.array.state.isShared
+	case *Map:
+		return v.state.isShared
 	}
-	return len(p.writersOf(variable).direct) > 0
+	return false
 }
 
-// isOpen reports whether a map may have entries that the machine does not hold.
-func (m *Machine) isOpen(mp *Map) bool {
-	return mp.Watcher != nil || m.isOlder(mp.state) && m.mayChangeLater(mp.state)
+// Either returns the value that is a or b, by a new condition with the given marks, and the boolean that says that it is a.
+func (m *Machine) Either(marks Marks, a, b Value) (v, isFirst Value) {
+	cond := m.newCondition()
+	cond.mark(marks)
+	m.conditions = append(m.conditions, cond)
+	return m.join(cond, a, b), newChoice(cond, True, Zero{}, 2)
 }
 
-// Reaching returns the given IDs, and those of all the functions and variables that mention one, directly or not.
-func (p *Program) Reaching(ids []string) map[string]bool { return p.reaching(ids, false) }
+// A Condition is a test whose outcome the machine does not know, and that the current path has taken one way.
+type Condition struct {
+	// ID is the same for each path that has taken this test.
+	ID int
+	// Marks has those of the values that were tested.
+	Marks Marks
+	// Holds says which way the path has taken. For a test of a value, it says that the value is not zero, false or empty.
+	Holds bool
+	// Tested is the unknown value that was tested. It is nil if the test combines others, or was made by [Machine.Either].
+	Tested *Unknown
+	// IsSwitch says that the tested value is a boolean, such as the outcome of a comparison.
+	IsSwitch bool
+	// IsSetting says that the test is about something that someone chooses, and not about what a call happened to give.
+	IsSetting bool
+}
+
+// Conditions returns the tests that the current path of an observed call has taken one way, in the order in which they were made.
+func (m *Machine) Conditions() (list []Condition) {
+	m.steps += len(m.conditions) / 16
+	for _, cond := range m.conditions {
+		truth, known := m.decided(cond)
+		if !known {
+			continue
+		}
+		c := Condition{ID: cond.serial, Marks: cond.allMarks(), Holds: truth, Tested: cond.tested, IsSwitch: cond.isSwitch, IsSetting: cond.setting}
+		if cond.tested != nil {
+			c.Holds = !truth
+		}
+		list = append(list, c)
+	}
+	return list
+}
 
 // ByChance reports whether a boolean depends only on what calls happened to give, such as an error, and on no setting.
 func (m *Machine) ByChance(v Value) bool {
 	choice, ok := m.Resolve(v).(*Choice)
 	return !ok || choice.cond.incidental && m.ByChance(choice.Yes) && m.ByChance(choice.No)
-}
-
-// refersToOlder reports whether a value is a reference to such a cell.
-func (m *Machine) refersToOlder(v Value) bool {
-	switch v := v.(type) {
-	case *Pointer:
-		return m.isOlder(v.cell)
-	case *Slice:
-		return m.isOlder(v.array.state)
-	case *Map:
-		return m.isOlder(v.state)
-	case *Unknown:
-		return v.serial < m.detached
-	}
-	return false
 }
 
 // BySetting reports whether a boolean may depend on something that someone chooses, such as a flag.
@@ -199,10 +246,23 @@ func (m *Machine) BySetting(v Value) bool {
 	return false
 }
 
-// observedVariable returns a package's variable if an observed call reads it, and else nil.
-func (m *Machine) observedVariable(id string) *ir.Func {
-	if m.observer == nil {
-		return nil
+// Memo returns the value of the given name in an observed call, which build makes on first need.
+func (m *Machine) Memo(name string, build func() Value) Value {
+	if m.memos == nil {
+		m.memos = make(map[string]Value)
 	}
-	return m.program.Func(id)
+	if m.memos[name] == nil {
+		m.memos[name] = build()
+	}
+	return m.memos[name]
 }
+
+// Peek returns what a pointer points to, without counting as a read by the program.
+func (m *Machine) Peek(p *Pointer) Value { return m.peek(p.cell, p.path) }
+
+// Target returns a value that is the same for all pointers into one variable, and that can be the key of a map.
+func (p *Pointer) Target() Value { return variableID{p.cell} }
+
+type variableID struct{ cell *cell }
+
+func (variableID) value() {}

@@ -22,6 +22,7 @@ func (m *Machine) Made(text string, from ...Value) Value {
 	for _, v := range from {
 		if part, ok := v.(*Const); ok {
 			c.Defaulted, c.Linkable = c.Defaulted || part.Defaulted, c.Linkable || part.Linkable
+			c = c.Marked(part.Marks())
 			if part.Site.Func != nil && part.Site.depth < c.Site.depth {
 				c.Site = part.Site
 			}
@@ -82,8 +83,18 @@ func (m *Machine) Binary(op token.Token, t *ir.Type, x, y Value) Value {
 	case token.NEQ:
 		return m.Not(m.Equal(x, y))
 	}
+	if op == token.ADD && t.Kind == ir.String {
+		x, y = m.Generalized(x), m.Generalized(y)
+		if _, isUnknown := y.(*Unknown); isUnknown && m.observer != nil && IsZero(x) {
+			return y // so that it keeps its note
+		}
+	}
 	if leafCount(x)*leafCount(y) > 16 {
-		return m.Computed(x, y)
+		return m.partlyKnown(op, t, x, y)
+	}
+	if isDivision := op == token.QUO || op == token.REM; isDivision && t.Kind == ir.Int && IsZero(m.Resolve(y)) {
+		m.panicked()
+		return Zero{}
 	}
 	return m.Map(x, func(x Value) Value {
 		return m.Map(y, func(y Value) Value {
@@ -92,7 +103,7 @@ func (m *Machine) Binary(op token.Token, t *ir.Type, x, y Value) Value {
 				return m.partlyKnown(op, t, x, y)
 			}
 			if v := m.compute(op, t, a, b); v != nil {
-				return v
+				return m.Inherit(v, Data, x, y)
 			}
 			return m.Computed(x, y)
 		})
@@ -104,11 +115,51 @@ func (m *Machine) partlyKnown(op token.Token, t *ir.Type, x, y Value) Value {
 	if u, ok := x.(*Unknown); ok && u.position != nil && u.position.shape != nil && u.position.index < 0 && IsZero(y) && op == token.GTR {
 		return m.Not(m.IsZeroValue(u)) // a length is never negative
 	}
+	if op.Precedence() == token.LSS.Precedence() {
+		return m.ordered(op, x, y)
+	}
 	u := m.Computed(x, y)
-	if op == token.ADD && t.Kind == ir.String {
+	switch {
+	case op == token.ADD && t.Kind == ir.String:
 		u.NonZero = !m.May(m.IsZeroValue(x), true) || !m.May(m.IsZeroValue(y), true)
+		if m.observer != nil {
+			u.IsProbe = m.HoldsProbe(x) || m.HoldsProbe(y)
+			m.concatenated(u, x, y)
+		}
+	case op == token.QUO && t.Kind == ir.Float && AsConst(y) == nil && m.observer != nil:
+		u.Why = &Why{Site: m.site, What: "a division", Kind: Quotient, Outcome: true, observed: true}
 	}
 	return u
+}
+
+// mirrored gives the comparison that says the same of two operands in the other order.
+var mirrored = map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ}
+
+// ordered returns the outcome of a comparison such as x < y, of which an operand is not known.
+func (m *Machine) ordered(op token.Token, x, y Value) Value {
+	if AsConst(x) != nil {
+		op, x, y = mirrored[op], y, x
+	}
+	limit := AsConst(y)
+	if limit == nil {
+		return m.compared(Control, x, y)
+	}
+	length, _ := x.(*Unknown)
+	if length == nil || !length.IsLength {
+		return m.compared(Range, x, y)
+	}
+	// This says whether the comparison holds for the lengths above the limit.
+	holdsAbove := op == token.GTR || op == token.GEQ
+	limitIsAbove := op == token.GEQ || op == token.LSS
+	switch {
+	case limit.Int < 0, limit.Int == 0 && limitIsAbove:
+		return Bool(holdsAbove)
+	case limit.Int >= HugeLength:
+		return Bool(!holdsAbove)
+	case limit.Int == 0, limit.Int == 1 && limitIsAbove:
+		return m.If(m.IsZeroValue(length), func() Value { return Bool(!holdsAbove) }, func() Value { return Bool(holdsAbove) })
+	}
+	return m.compared(Range, x, y)
 }
 
 func (m *Machine) compute(op token.Token, t *ir.Type, a, b *Const) Value {
@@ -196,15 +247,15 @@ func (m *Machine) Equal(x, y Value) Value {
 		x, y = y, x
 	}
 	if _, isChoice := x.(*Choice); leafCount(x)*leafCount(y) > bounds.Leaves.Limit {
-		return m.Computed(x, y)
+		return m.compared(Control, x, y)
 	} else if isChoice {
 		return m.Map(x, func(x Value) Value { return m.Equal(x, y) })
 	}
 	if _, isChoice := y.(*Choice); isChoice {
 		return m.Map(y, func(y Value) Value { return m.Equal(x, y) })
 	}
-	if _, isUnknown := y.(*Unknown); isUnknown {
-		return m.Computed(x, y)
+	if equal := m.equalUnknown(x, y); equal != nil {
+		return equal
 	}
 	switch a := x.(type) {
 	case *Struct:
@@ -259,7 +310,24 @@ func (m *Machine) Equal(x, y Value) Value {
 			}
 		}
 	}
-	return m.Computed(x, y)
+	return m.compared(Control, x, y)
+}
+
+// equalUnknown returns x == y if one of them is unknown and the other is not zero, and else nil.
+func (m *Machine) equalUnknown(x, y Value) Value {
+	_, xIsUnknown := x.(*Unknown)
+	if _, yIsUnknown := y.(*Unknown); yIsUnknown {
+		x, y = y, x
+	} else if !xIsUnknown || IsZero(y) {
+		return nil
+	}
+	if m.IsProbe(x) || m.IsProbe(y) {
+		a, b := m.TextsOf(x), m.TextsOf(y)
+		return Bool(slices.Equal(a, b))
+	}
+	equal := m.compared(Control, x, y)
+	equal.Equals = AsConst(y)
+	return equal
 }
 
 // isEmpty reports whether a value is a struct whose type has no fields.
@@ -294,6 +362,10 @@ func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
 		text, _ := m.Bytes(v)
 		return text
 	}
+	return m.Inherit(m.convertEach(v, from, to), Data, v)
+}
+
+func (m *Machine) convertEach(v Value, from, to *ir.Type) Value {
 	return m.Map(v, func(v Value) Value {
 		c := AsConst(v)
 		switch {
@@ -301,7 +373,7 @@ func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
 			return m.runesToString(v)
 		case c == nil:
 		case from.Kind == ir.String && to.IsBytes():
-			return m.NewBytes(&Const{Kind: ir.String, Text: c.Text, Site: c.Site, Defaulted: c.Defaulted, Linkable: c.Linkable}, nil)
+			return m.NewBytes(&Const{Kind: ir.String, Text: c.Text, Site: c.Site, Defaulted: c.Defaulted, Linkable: c.Linkable, marks: c.marks}, nil)
 		case from.Kind == ir.String && to.Kind == ir.Slice && !c.Soft():
 			var runes []Value
 			for _, r := range c.Text {
@@ -328,9 +400,9 @@ func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
 			m.Escape(v)
 		}
 		if to.Basic != types.Invalid {
-			return m.Computed(v)
+			return m.CopyOf(m.Computed(v), v)
 		}
-		return m.Derived(v)
+		return m.CopyOf(m.Derived(v), v)
 	})
 }
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -16,16 +17,19 @@ type Program struct {
 	// closed says that the package is a command, so that no other code can call into the program.
 	closed bool
 
-	byPath    map[string]*ir.Unit
-	callees   map[string]callee
-	users     map[string][]*ir.Func
-	leading   map[string]bool
-	toGoal    map[string]bool
-	textOnly  map[*ir.Func]bool
-	writers   map[*ir.Func]*writers
-	summaries *summary.Analysis
+	byPath map[string]*ir.Unit
 
-	implementations map[string][]*ir.Func
+	// The rest is computed on first need. Machines that observe calls share a program, so it is safe for concurrent use.
+	callees         cache[string, callee]
+	users           cache[string, []*ir.Func]
+	textOnly        cache[*ir.Func, bool]
+	writers         cache[*ir.Func, *writers]
+	implementations cache[string, []*ir.Func]
+	variables       cache[*ir.Func, *Snapshot]
+	leadingIDs      func() map[string]bool // see [Program.Leads]
+	toGoal          func() map[string]bool // see [Program.LeadsToGoal]
+	summariesMu     sync.Mutex
+	summaries       *summary.Analysis
 }
 
 // A callee is what runs for a call of a declared function. Both fields are nil if nothing is known of it.
@@ -36,12 +40,9 @@ type callee struct {
 
 // NewProgram returns the program of the last of some units, which are in the order in which Go initializes them.
 func NewProgram(model *Model, units []*ir.Unit, isCommand bool) *Program {
-	p := &Program{
-		model: model, units: units, closed: isCommand, byPath: make(map[string]*ir.Unit),
-		callees: make(map[string]callee), users: make(map[string][]*ir.Func),
-		textOnly: make(map[*ir.Func]bool), writers: make(map[*ir.Func]*writers),
-		implementations: make(map[string][]*ir.Func),
-	}
+	p := &Program{model: model, units: units, closed: isCommand, byPath: make(map[string]*ir.Unit)}
+	p.leadingIDs = sync.OnceValue(func() map[string]bool { return p.reaching(slices.Concat(p.Goals(), model.Means), false) })
+	p.toGoal = sync.OnceValue(func() map[string]bool { return p.reaching(p.Goals(), false) })
 	p.summaries = summary.New(summarized{p})
 	for _, unit := range units {
 		p.byPath[unit.Path] = unit
@@ -59,10 +60,10 @@ func (p *Program) Unit(path string) *ir.Unit { return p.byPath[path] }
 func (p *Program) Func(id string) *ir.Func { return p.callee(id).fn }
 
 func (p *Program) callee(id string) callee {
-	c, known := p.callees[id]
-	if known {
-		return c
-	}
+	return p.callees.get(id, func() callee { return p.findCallee(id) })
+}
+
+func (p *Program) findCallee(id string) (c callee) {
 	// The last element of a package's path may have dots of its own.
 	for i := strings.LastIndexByte(id, '/') + 1; i < len(id) && c.fn == nil; i++ {
 		if unit := p.byPath[id[:i]]; id[i] == '.' && unit != nil {
@@ -76,21 +77,21 @@ func (p *Program) callee(id string) callee {
 			c.builtin = p.model.Fallback(id)
 		}
 	}
-	p.callees[id] = c
 	return c
 }
 
 // Users returns the functions and variables that mention the given ID.
 func (p *Program) Users(id string) []*ir.Func {
-	users, known := p.users[id]
-	if !known {
+	return p.users.get(id, func() (users []*ir.Func) {
 		for _, unit := range p.units {
 			users = append(users, unit.Users(id)...)
 		}
-		p.users[id] = users
-	}
-	return users
+		return users
+	})
 }
+
+// Reaching returns the given IDs, and those of all the functions and variables that mention one, directly or not.
+func (p *Program) Reaching(ids []string) map[string]bool { return p.reaching(ids, false) }
 
 // reaching returns the given IDs, and those of all the functions and variables that mention one, directly or not.
 // With methods set, to mention a type is to mention its methods, which an interface may call.
@@ -118,20 +119,8 @@ func (p *Program) reaching(ids []string, methods bool) map[string]bool {
 // Leads reports whether a function mentions one of the model's goals or means, directly or by way of others.
 func (p *Program) Leads(fn *ir.Func) bool { return p.isAmong(fn, p.leadingIDs()) }
 
-func (p *Program) leadingIDs() map[string]bool {
-	if p.leading == nil {
-		p.leading = p.reaching(slices.Concat(p.Goals(), p.model.Means), false)
-	}
-	return p.leading
-}
-
 // LeadsToGoal is like [Program.Leads], for the goals alone.
-func (p *Program) LeadsToGoal(fn *ir.Func) bool {
-	if p.toGoal == nil {
-		p.toGoal = p.reaching(p.Goals(), false)
-	}
-	return p.isAmong(fn, p.toGoal)
-}
+func (p *Program) LeadsToGoal(fn *ir.Func) bool { return p.isAmong(fn, p.toGoal()) }
 
 // MentionsGoal reports whether a function's own code mentions a goal, or a library's function that leads to one.
 func (p *Program) MentionsGoal(fn *ir.Func) bool {
@@ -139,10 +128,10 @@ func (p *Program) MentionsGoal(fn *ir.Func) bool {
 		if slices.Contains(p.model.Data, id) {
 			return fn.Role == ir.Variable || makes(fn.Code().Body, id)
 		}
-		if other := p.Func(id); other != nil && other.Unit.Library && p.toGoal[id] {
+		if other := p.Func(id); other != nil && other.Unit.Library && p.toGoal()[id] {
 			return true
 		}
-		return p.toGoal[id] && slices.Contains(p.model.Goals, id)
+		return p.toGoal()[id] && slices.Contains(p.model.Goals, id)
 	})
 }
 
@@ -179,11 +168,11 @@ func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
 	return ids[fn.ID] && (fn.Role != ir.Literal || slices.ContainsFunc(fn.Refs, func(id string) bool { return ids[id] || slices.Contains(p.model.Data, id) }))
 }
 
-// Idle returns a machine that has run nothing. It is enough for [Machine.Observe], which relies on no function's having run.
+// Idle returns a machine that has run nothing.
 func (p *Program) Idle() *Machine {
 	return &Machine{
 		program: p, model: p.model, costs: newCosts(), globals: make(map[string]*global), supposed: make(map[string]Value),
-		callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool), unstable: make(map[field]bool),
+		callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool),
 	}
 }
 

@@ -48,7 +48,7 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 			m.followPlaceholders(variants)
 		})
 		if m.dead { // no round gets to its end, so there is no second one
-			m.dead = m.exceeded != nil
+			m.dead = m.exceeded != nil || m.isStopped
 			m.undoTo(mark)
 			if round == 0 || m.dead {
 				break
@@ -100,8 +100,7 @@ func (m *Machine) followPlaceholders(variants []*variant) {
 			return
 		}
 		now := m.rawAt(v.cell.value, v.path)
-		m.lose(Merged, now)
-		v.placeholder.Marks = v.placeholder.Marks.Union(m.marksFor([]Value{now}))
+		v.placeholder.Marks = v.placeholder.Marks.Union(m.MarksOf(now))
 		v.placeholder.reach = append(v.placeholder.reach, now)
 		if !v.placeholder.escaped {
 			continue
@@ -219,13 +218,13 @@ func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value)
 		put(m.orAbsent(c, v.placeholder))
 		return true
 	}
-	m.lose(Merged, old)
 	v := &variant{cell: c, path: at, first: old, placeholder: m.Unknown("a value that changes in a loop", now)}
 	if u := m.firstUnknown(now); u != nil {
 		v.placeholder.Why, v.placeholder.Source = u.Why, u.Source
 	}
 	v.placeholder.position = &placeholderMark
-	v.placeholder.Marks = v.placeholder.Marks.Union(m.marksFor([]Value{old}))
+	v.placeholder.Marks = v.placeholder.Marks.Union(m.MarksOf(old))
+	m.keepPrefix(v.placeholder, old, now)
 	*variants = append(*variants, v)
 	if m.isSlice(now) && m.isSliceOrNil(old) && m.extends(now, old) {
 		known := m.Items(old)
@@ -313,7 +312,11 @@ func (m *Machine) forgetFirstTexts(variants []*variant) {
 		now := m.rawAt(v.cell.value, v.path)
 		isOther := func(leaf Value) bool { _, isUnknown := leaf.(*Unknown); return !isUnknown && !same(leaf, v.first) }
 		if m.firstUnknown(now) != nil && !slices.ContainsFunc(m.Alternatives(now), isOther) {
-			m.set(v.cell, m.replace(v.cell.value, v.path, m.Derived(now), false, new([]Value)))
+			built := m.Derived(now)
+			if m.observer != nil {
+				m.SetTexts(built, m.TextsOf(now)...)
+			}
+			m.set(v.cell, m.replace(v.cell.value, v.path, built, false, new([]Value)))
 		}
 	}
 }

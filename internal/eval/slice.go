@@ -137,6 +137,9 @@ func (m *Machine) Bytes(v Value) (text Value, note any) {
 		return s.array.text, s.array.note
 	}
 	return m.Map(v, func(v Value) Value {
+		if _, isUnknown := v.(*Unknown); isUnknown && m.observer != nil {
+			return m.CopyOf(m.Computed(v), v)
+		}
 		values, exact := m.Items(v).Exact()
 		data := make([]byte, len(values))
 		for i, v := range values {
@@ -146,7 +149,7 @@ func (m *Machine) Bytes(v Value) (text Value, note any) {
 			}
 			data[i] = byte(c.Int)
 		}
-		return m.Made(string(data))
+		return m.Inherit(m.Made(string(data)), Data, v)
 	}), nil
 }
 

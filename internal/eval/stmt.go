@@ -7,6 +7,7 @@ import (
 
 // exec runs a statement.
 func (m *Machine) exec(n *ir.Node) {
+	m.dead = m.dead || m.isStopped
 	if m.dead {
 		return
 	}
@@ -39,10 +40,11 @@ func (m *Machine) exec(n *ir.Node) {
 		m.region(&target{op: ir.OpBreak, label: n.Text}, func() { m.exec(n.Args[0]) })
 	case ir.OpBreak, ir.OpContinue, ir.OpReturn:
 		m.at(n)
-		if n.Op == ir.OpReturn && m.marking {
-			m.tell(n, resultsOf(m.results())...)
+		if n.Op == ir.OpReturn && m.observer != nil {
+			m.returnObserved()
+		} else {
+			m.jump(n.Op, n.Text)
 		}
-		m.jump(n.Op, n.Text)
 	case ir.OpDefer:
 		d := deferred{call: m.evalAll(n.Args), due: m.Flag().cell}
 		m.frame.deferred = append(m.frame.deferred, d)
@@ -90,7 +92,9 @@ func (m *Machine) assign(n *ir.Node) {
 		case target.Op == ir.OpLookup:
 			places[i].base, places[i].key = m.eval(target.Args[0]), m.eval(target.Args[1])
 		case target.Op == ir.OpField: // which is not thereby read
-			places[i].base = m.extend(m.address(target.Args[0]), step{field: target.Text})
+			owner := m.address(target.Args[0])
+			m.spellOut(owner, m.typeOf(target.Type))
+			places[i].base = m.extend(owner, step{field: target.Text})
 		default:
 			places[i].base = m.address(target)
 		}
@@ -110,6 +114,22 @@ func (m *Machine) assign(n *ir.Node) {
 			m.frame.journaled = true // it may be a field of a slot
 			m.Store(p.base, v)
 		}
+	}
+}
+
+// spellOut replaces the unknown struct that a pointer leads to by a struct of unknown fields, so that one of them can be set.
+func (m *Machine) spellOut(pointer Value, t *ir.Type) {
+	p, isKnown := pointer.(*Pointer)
+	if !isKnown || m.observer == nil || m.dead || p.cell.isShared || p.cell.holdsEscaped {
+		return
+	}
+	if whole, isUnknown := m.peek(p.cell, p.path).(*Unknown); isUnknown && !m.isPlaceholder(whole) {
+		s := &Struct{Origin: &Origin{Type: t, Site: m.site}}
+		for _, field := range t.Detail().Fields {
+			s.Names, s.Fields = append(s.Names, field.Name), append(s.Fields, m.fieldOfUnknown(whole, field.Name))
+		}
+		m.frame.journaled = true
+		m.write(p.cell, p.path, s, writing)
 	}
 }
 

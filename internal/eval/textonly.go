@@ -13,13 +13,10 @@ import (
 // returns only text and numbers, and neither it nor what it calls assigns to a
 // package's variable or reaches a goal that does anything.
 func (p *Program) IsTextOnly(fn *ir.Func) bool {
-	isTextOnly, known := p.textOnly[fn]
-	if !known {
+	return p.textOnly.get(fn, func() bool {
 		isPlain := fn.Role == ir.Function && fn.Name != "main" && isPlainSignature(fn.Code().Signature)
-		isTextOnly = isPlain && !p.hasOutlet(fn, make(map[*ir.Func]bool))
-		p.textOnly[fn] = isTextOnly
-	}
-	return isTextOnly
+		return isPlain && !p.hasOutlet(fn, make(map[*ir.Func]bool))
+	})
 }
 
 // holdsMore reports whether a type can hold anything but text, numbers and errors.

@@ -10,8 +10,7 @@ func (m *Machine) Unknown(what string, reach ...Value) *Unknown {
 }
 
 func (m *Machine) newUnknown(why *Why, reach []Value) *Unknown {
-	m.lose(Merged, reach...)
-	u := &Unknown{Why: why, Marks: m.marksFor(reach), serial: m.next()}
+	u := &Unknown{Why: why, Marks: m.MarksOf(reach...), serial: m.next()}
 	for _, v := range reach {
 		if mayRefer(v) {
 			u.reach = append(u.reach, v)
@@ -34,7 +33,7 @@ func mayRefer(v Value) bool {
 func (m *Machine) Computed(operands ...Value) *Unknown {
 	for _, v := range operands {
 		if u := m.firstUnknown(v); u != nil {
-			return &Unknown{Why: u.Why, Source: u.Source, Marks: m.marksFor(operands), serial: m.next()}
+			return &Unknown{Why: u.Why, Source: u.Source, Marks: m.MarksOf(operands...), serial: m.next()}
 		}
 	}
 	cause := "an operation that toolvet does not follow"
@@ -42,13 +41,12 @@ func (m *Machine) Computed(operands ...Value) *Unknown {
 		cause = "a condition that is decided at run time"
 	}
 	u := m.Unknown(cause)
-	u.Marks = m.marksFor(operands)
+	u.Marks = m.MarksOf(operands...)
 	return u
 }
 
 // Derived is like [Machine.Computed], for a result that may be, or refer to, any of the operands.
 func (m *Machine) Derived(operands ...Value) *Unknown {
-	m.lose(Merged, operands...)
 	u := m.Computed(operands...)
 	for _, v := range operands {
 		if mayRefer(v) {
@@ -79,4 +77,11 @@ func (m *Machine) Cause(v Value) *Why {
 		return &Why{Site: *choice.cond.site, What: "a condition that is decided at run time"}
 	}
 	return m.Computed(v).Why
+}
+
+// compared returns the unknown outcome of a comparison, which depends in the given way on its operands.
+func (m *Machine) compared(how Dependence, x, y Value) *Unknown {
+	u := m.Computed(x, y)
+	u.Marks = u.Marks.As(how)
+	return u
 }

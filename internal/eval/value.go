@@ -24,6 +24,8 @@ type Const struct {
 	// Linkable says that the linker can replace the string.
 	Linkable bool
 	Site     Site
+
+	marks *Marks // nil unless an observer follows it
 }
 
 // A Struct is a struct. A field that is not listed is zero.
@@ -111,11 +113,20 @@ type Unknown struct {
 	Watcher Watcher
 	// Marks has those that an observer put on it, or on what it was computed from.
 	Marks Marks
+	// Note is what an observer knows of it. The copies of the value keep it.
+	Note any
+	// Equals is set if it is the outcome of a test of whether a marked value equals this constant.
+	Equals *Const
+	// IsLength says that it is the result of len, and so is neither negative nor huge.
+	IsLength bool
+	// IsProbe says that its text has a marked constant in it. See [Machine.IsProbe].
+	IsProbe bool
 
 	reach    []Value // all that it may be, or refer to, that has not escaped
 	settled  *cell   // a flag that is set on the paths where all of reach has escaped after all; it may be nil
 	isZero   *cell   // the condition that it is zero
 	position *position
+	text     *textInfo
 	serial   int
 	escaped  bool
 }
@@ -125,6 +136,10 @@ type Why struct {
 	Site Site
 	// What names the cause, as in "a call of os.Getenv".
 	What string
+	// Kind is for the causes that code has to tell apart.
+	Kind CauseKind
+	// Variable is the name of the environment variable that it comes from, if that is known.
+	Variable string
 	// Parameter says that a caller of the function under evaluation may know the value.
 	Parameter bool
 	// Shared says that it is in a package variable, which a caller may have set.
@@ -135,6 +150,20 @@ type Why struct {
 	// observed says that the value came to be in an observed call, and so is no state that calls share.
 	observed bool
 }
+
+// A CauseKind says what kind of cause a [Why] has.
+type CauseKind uint8
+
+// The kinds of cause.
+const (
+	OtherCause  CauseKind = iota
+	Truncated             // it is the rest of a text that was too varied to keep
+	Opaque                // code that is not read has made it
+	Quotient              // it is a float that comes from a division, and so may be NaN or infinite
+	Forwarded             // it is a library's value for something that the model has seen already
+	Returned              // it leaves the root in a result or a variable
+	Environment           // it comes from the environment variable in Why.Variable
+)
 
 // A Source is a field of an unknown struct, or a method of an unknown interface value.
 type Source struct {
@@ -160,6 +189,8 @@ type Stack struct {
 type escaped struct {
 	was Value
 	why *Why
+	// marks has those of all that has been put there.
+	marks Marks
 	// settled, if not nil, is a flag that is set on the paths where all that was refers to has escaped too.
 	settled *cell
 }

@@ -72,7 +72,7 @@ func (w *walker) value(v Value) {
 	if w.skip != nil && w.skip(v) {
 		return
 	}
-	if m.observer != nil && m.refersToOlder(v) {
+	if m.observer != nil && refersToShared(v) {
 		return
 	}
 	if !isFirst(w.seen, v, w.number) {

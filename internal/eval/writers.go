@@ -45,11 +45,13 @@ func (p *Program) isSwitch(variable *ir.Func) bool {
 }
 
 func (p *Program) writersOf(variable *ir.Func) *writers {
-	if w := p.writers[variable]; w != nil {
-		return w
-	}
+	return p.writers.get(variable, func() *writers { return p.findWriters(variable) })
+}
+
+func (p *Program) findWriters(variable *ir.Func) *writers {
+	p.summariesMu.Lock()
+	defer p.summariesMu.Unlock()
 	w := &writers{variable: variable.ID, direct: make(map[string]bool)}
-	p.writers[variable] = w
 	for _, fn := range p.summaries.Writers(variable) {
 		w.direct[fn.ID] = true
 	}

@@ -14,21 +14,6 @@ func (f *finder) runDead() {
 			f.run(root{id: fn.ID, fn: fn, dead: true})
 		}
 	}
-	if !f.isCommand {
-		return
-	}
-	// A package cannot see its importers. A command sees its own imports, and asks the source of the rest of the module.
-	for _, unit := range f.leadingImports() {
-		if unit.Module != f.Module || !strings.Contains(unit.Path+"/", "/internal/") {
-			continue
-		}
-		for _, fn := range unit.Content().Funcs {
-			if fn.Exported && fn.Role == ir.Function && f.isUnused(fn) && f.program.LeadsToGoal(fn) && !f.NamedElsewhere(fn) {
-				f.run(root{id: fn.ID, fn: fn, dead: true})
-				f.covers[fn.ID] = true
-			}
-		}
-	}
 }
 
 // isUnused reports whether a function or variable has to do with a framework, and nothing in the program refers to it.

@@ -3,7 +3,6 @@ package framework
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/handling"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/internal/summary"
@@ -39,12 +39,6 @@ type Input struct {
 	Wire []Wire
 	// Open lists the functions of its imports that leave a definition to their callers.
 	Open []Open
-	// Traced lists the handlers that its imports have called.
-	Traced []Traced
-	// NamedElsewhere reports whether any code outside the program may refer to a function.
-	NamedElsewhere func(*ir.Func) bool
-	// WrittenElsewhere reports whether some code that may import the package has text that matches both patterns.
-	WrittenElsewhere func(rare, other *regexp.Regexp) bool
 	// SkipHandlers says that nobody will see findings about the package.
 	SkipHandlers bool
 
@@ -91,8 +85,8 @@ func newEnv(in Input) *env {
 	env.installCobra()
 	env.watchEncoding()
 	env.watchStdout()
-	env.kept = make(map[TraceKey]bool)
-	env.initHandlers()
+	env.kept, env.paired = make(map[handling.Key]bool), make(map[*eval.Origin]eval.Value)
+	env.unsettled = make(map[*handling.Setup]eval.Value)
 	return env
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/handling"
 )
 
 // Found is what one package registers.
@@ -22,14 +23,14 @@ type Found struct {
 	Conversions []Conversion
 	// Open lists the package's functions that leave a definition for their callers to finish.
 	Open []Open
-	// Traced lists the handlers that were called here.
-	Traced []Traced
-	// Conflicts lists the effects that meet a transport which does not allow them.
-	Conflicts []entry.Conflict
+	// Setups has the handlers of the entries. See [entry.Entry.Setup].
+	Setups []*handling.Setup
+	// Prints lists the writes to standard output that come before a server starts to serve on it.
+	Prints []entry.Print
 	// Neighbours lists the imports in which the package may place a finding.
 	Neighbours []finding.Neighbour
-	// TraceMarked notes what a marked function does. It is nil if the package's code is not evaluated.
-	TraceMarked func(*entry.Entry)
+	// Program is the code that the handlers can reach. It is nil if the package has none to call.
+	Program *handling.Program
 }
 
 // A finder evaluates the roots of one package.
@@ -42,7 +43,7 @@ type finder struct {
 	isCommand bool
 
 	entries     []*entry.Entry
-	conflicts   []entry.Conflict
+	strayPrints []entry.Print
 	ran         map[*ir.Func]bool // as a root
 	entered     map[*ir.Func]bool // from a root
 	cut         map[*ir.Func]bool // called, but not followed
@@ -81,7 +82,7 @@ func Find(in Input) *Found {
 	f.runDead()
 	return &Found{
 		Entries: f.best(), Covers: slices.Sorted(maps.Keys(f.covers)), Edits: slices.Sorted(maps.Keys(f.edits)),
-		Conversions: f.conversions, Open: f.ownOpen(), Traced: f.traced(), Conflicts: f.conflicts,
+		Conversions: f.conversions, Open: f.ownOpen(), Setups: f.setups, Prints: f.strayPrints,
 	}
 }
 

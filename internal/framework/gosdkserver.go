@@ -7,6 +7,7 @@ import (
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/handling"
 	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
@@ -54,6 +55,7 @@ func (env *env) newGoSDKServer(c *eval.Call) eval.Value {
 	// Options that a caller gives are read when that caller is.
 	if _, isUnknown := c.Resolve(c.Arg(1)).(*eval.Unknown); !isUnknown || !c.Cause(c.Arg(1)).Parameter {
 		env.registerInstructions(c.Machine, goSDKName, s, name, field(c.Arg(1), "Instructions"))
+		s.hasOnlyOldRevisions = lacksNewRevision(c.Machine, field(c.Arg(1), "SupportedProtocolVersions"))
 		env.registerCompletions(c.Machine, goSDKName, s, "any", field(c.Arg(1), "CompletionHandler"))
 	}
 	return &eval.Native{Data: s}
@@ -74,6 +76,9 @@ func (env *env) addToGoSDK(c *eval.Call, f *form, v eval.Value) eval.Value {
 }
 
 func (env *env) addGoSDKMiddleware(c *eval.Call) eval.Value {
+	env.eachServer(c.Machine, c.Arg(0), func(s *server) { // what is added later goes outside
+		s.middleware = append(middlewareInSlice(c.Machine, c.Arg(1), handling.ForAllMethods, ""), s.middleware...)
+	})
 	for _, k := range append([]listedKind{{kind: kinds.Tool, typeName: "Tool"}}, listedKinds...) {
 		result := ir.Hidden(goSDKPackage, "List"+k.typeName+"sResult")
 		if len(c.Program().Users(result.ID())) == 0 {

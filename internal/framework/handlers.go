@@ -1,8 +1,6 @@
 package framework
 
 import (
-	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -14,69 +12,33 @@ import (
 	"github.com/toolvet/toolvet/internal/handling"
 )
 
-// This file pairs tools with their handlers, for package handling to call.
+// This file pairs each entry with its handler, and takes a snapshot of what that has captured. It calls no
+// handler; the handlers pass does, later and in parallel.
+//
+// The snapshot is taken when the server starts to serve, since a program often finishes its set-up after it has
+// registered its tools:
+//
+//	s.AddTool(tool, h.search)
+//	h.client = newClient(address)   // the handler sees this
+//	server.ServeStdio(s)
 
-// A Traced is a handler that has been called. The packages that import this one need not call it again.
-type Traced struct {
-	Key       TraceKey
-	Tool      string // the key of its entry
-	Conflicts []entry.Conflict
-	Footprint *entry.Footprint
-	Gap       *entry.Gap
-}
-
-// A TraceKey tells apart the calls that may come out differently. One registration may be evaluated many times.
-type TraceKey [sha256.Size]byte
-
-// handlers is what is known of a program's handlers.
+// handlers is what is known of a package's handlers.
 type handlers struct {
-	tracer *handling.Tracer
-	traces map[TraceKey]*trace // those of the imports included
-	// judged has, by the keys of their tools, the handlers that the imports have read to the end.
-	judged map[string]*trace
+	// setups has one for each handler that has been paired with an entry. See [entry.Entry.Setup].
+	setups []*handling.Setup
+	// unsettled has those of the current root whose snapshot may yet be taken again.
+	unsettled map[*handling.Setup]eval.Value
 	// paired has the handler that each tool of the current root was last seen beside.
 	paired map[*eval.Origin]eval.Value
+	// freezer is the one that took the last snapshot. The next shares its copies, if the memory is unchanged.
+	freezer *eval.Freezer
 }
 
-type trace struct {
-	tool      string
-	handling  *entry.Handling // nil if an import has judged it
-	conflicts []entry.Conflict
-	footprint *entry.Footprint
-	gap       *entry.Gap
-	// relied is the memory that the handler has captured, and that was taken to stay as it is.
-	relied *eval.Reliance
-}
-
-func (env *env) initHandlers() {
-	env.traces, env.paired = make(map[TraceKey]*trace), make(map[*eval.Origin]eval.Value)
-	env.judged = make(map[string]*trace)
-	for _, t := range env.Traced {
-		env.traces[t.Key] = &trace{conflicts: t.Conflicts, footprint: t.Footprint, gap: t.Gap, relied: new(eval.Reliance)}
-		if t.Gap == nil {
-			env.judged[t.Tool] = env.traces[t.Key]
-		}
-	}
-}
-
-// traced returns the handlers that were called here, and that a caller could not learn more of.
-func (env *env) traced() (list []Traced) {
-	for key, t := range env.traces {
-		if t.handling != nil && !t.relied.OnParameter {
-			traced := Traced{Key: key, Tool: t.tool, Conflicts: withoutPositions(t.conflicts), Footprint: t.footprint}
-			if t.gap != nil {
-				traced.Gap = &entry.Gap{Key: t.gap.Key, Cause: t.gap.Cause, Place: t.gap.Place}
-			}
-			list = append(list, traced)
-		}
-	}
-	slices.SortFunc(list, func(a, b Traced) int { return bytes.Compare(a.Key[:], b.Key[:]) })
-	return list
-}
-
-func traceKey(m *eval.Machine, e *entry.Entry, handler eval.Value) (key TraceKey) {
+// setupKey returns the key that tells apart the handlers whose calls may come out differently.
+func setupKey(m *eval.Machine, e *entry.Entry, handler eval.Value) (key handling.Key) {
 	h := sha256.New()
-	fmt.Fprintf(h, "%q %s %s %v %t %t %t %t", e.Key, e.InputSchema, e.OutputSchema, e.Arguments, e.Known("input_schema"), e.Known("arguments"), e.Validated, e.ReadOnly())
+	fmt.Fprintf(h, "%q %s %s %v", e.Key, e.InputSchema, e.OutputSchema, e.Arguments)
+	fmt.Fprint(h, e.Known("input_schema"), e.Known("arguments"), e.Validated, e.ReadOnly())
 	for _, fn := range m.Parts(handler) {
 		fmt.Fprint(h, place(eval.Site{Func: fn, Pos: fn.Pos}))
 	}
@@ -84,74 +46,78 @@ func traceKey(m *eval.Machine, e *entry.Entry, handler eval.Value) (key TraceKey
 	return key
 }
 
-// traceHandler calls a tool's handler, unless that has been done, and notes what it does.
-func (env *env) traceHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) *trace {
+// pair notes the handler of an entry. It returns nil if there is none to call.
+func (env *env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handling.Setup {
 	handler = handling.Unboxed(m, handler)
 	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
 		e.OpenHandler = true
 	}
-	if env.SkipHandlers || !handling.Judges(e.Kind) || e.Reason != "" || handler == none {
-		return &trace{relied: new(eval.Reliance)}
+	if env.SkipHandlers || !handling.HasHandler(e.Kind) || e.Reason != "" || handler == none {
+		return nil
 	}
 	if m.Code(handler) == nil {
-		// Wrappers that depend on settings may hide a handler that an import has read.
-		t := cmp.Or(env.judged[e.Key], &trace{relied: new(eval.Reliance), gap: env.unknownHandler(m, handler)})
-		t.applyTo(e)
-		return t
+		why := *m.Cause(handler)
+		if fn, ok := handler.(*eval.Func); ok {
+			why.What = "the function " + eval.ShortName(fn.ID) + ", of a package that is not read"
+		}
+		gap := env.newGap(entry.Handler, &why)
+		e.SetHandlerGap(&gap)
+		return nil
 	}
-	key := traceKey(m, e, handler)
-	t := env.traces[key]
-	if t == nil || t.relied.OnParameter {
-		t = &trace{tool: e.Key}
-		env.traces[key] = t
-		env.callHandler(m, e, handler, t)
-	}
-	t.applyTo(e)
-	return t
+	setup := &handling.Setup{Key: setupKey(m, e, handler), Signature: m.Signature(handler), Code: m.Parts(handler)}
+	env.setups, env.unsettled[setup] = append(env.setups, setup), handler
+	e.Setup = len(env.setups)
+	return setup
 }
 
-// unknownHandler returns the gap for a handler that has no code.
-func (env *env) unknownHandler(m *eval.Machine, handler eval.Value) *entry.Gap {
-	why := m.Cause(handler)
-	if fn, ok := handler.(*eval.Func); ok {
-		why.What = "the function " + eval.ShortName(fn.ID) + ", of a package that is not read"
-	}
-	gap := env.newGap(entry.Handler, why)
-	return &gap
-}
+// freeze returns the snapshot of a value.
+func (env *env) freeze(v eval.Value) *eval.Snapshot { return env.freezer.Freeze(v) }
 
-func (env *env) callHandler(m *eval.Machine, e *entry.Entry, handler eval.Value, t *trace) {
-	if env.tracer == nil {
-		env.tracer = handling.NewTracer(m.Program(), env.locate, env.WrittenElsewhere)
-	}
-	t.relied = m.Relying(func() { t.handling = env.tracer.Trace(m, e, handler) })
-	t.conflicts, t.footprint, t.gap = t.handling.Conflicts, t.handling.Footprint, t.handling.Gap
-	if unwrapped := env.judged[e.Key]; unwrapped != nil && t.gap != nil {
-		t.footprint, t.gap = unwrapped.footprint, nil
+// refreshFreezer makes sure that the snapshots which follow show the machine as it is now.
+func (env *env) refreshFreezer(m *eval.Machine) {
+	if env.freezer == nil || env.freezer.IsStale() {
+		env.freezer = m.Freezer()
 	}
 }
 
-func (t *trace) applyTo(e *entry.Entry) {
-	e.Handling, e.Footprint = t.handling, t.footprint
-	e.SetHandlerGap(t.gap)
-}
-
-// retrace calls a registered handler again if the program has since changed what it captured.
-func (env *env) retrace(m *eval.Machine, reg *registration) {
-	if !m.Holds(reg.trace.relied) {
-		env.callHandler(m, reg.entry, reg.handler, reg.trace)
-		reg.trace.relied.IsSecond = true
-		reg.trace.applyTo(reg.entry)
+// settle takes the last snapshot of a handler that is on no server. The setup may be nil.
+func (env *env) settle(m *eval.Machine, setup *handling.Setup) {
+	if handler := env.unsettled[setup]; handler != nil {
+		env.refreshFreezer(m)
+		setup.Function = env.freeze(handler)
+		delete(env.unsettled, setup)
 	}
 }
 
-// withoutPositions returns effects as a fact can carry them.
-func withoutPositions(effects []entry.Conflict) []entry.Conflict {
-	effects = slices.Clone(effects)
-	for i := range effects {
-		effects[i].Pos = 0
+// settleOn takes the snapshots of a server's handlers, as it is listed. If the program may only be
+// ending there, with an error, they stand in until it is seen to serve.
+func (env *env) settleOn(m *eval.Machine, s *server, held []*registration, isServing bool) {
+	var around *handling.Server
+	for _, reg := range held {
+		handler := env.unsettled[reg.setup]
+		if handler == nil || !isServing && reg.setup.Function != nil {
+			continue
+		}
+		if around == nil {
+			env.refreshFreezer(m)
+			around = env.aroundHandlers(m, s)
+		}
+		reg.setup.Function, reg.setup.Server = env.freeze(handler), around
+		if isServing {
+			delete(env.unsettled, reg.setup)
+		}
 	}
-	return effects
+}
+
+// settleRest is told that a root is done. It takes the snapshot of each handler that no server has listed.
+func (env *env) settleRest(m *eval.Machine) {
+	for _, setup := range env.setups {
+		if setup.Function == nil {
+			env.settle(m, setup)
+		}
+	}
+	clear(env.unsettled)
+	env.freezer = nil
 }
 
 // notePair is told of values that lie side by side, as the fields of mcp-go's ServerTool or a function's results do.
@@ -181,31 +147,6 @@ func (env *env) pairIn(m *eval.Machine, members []eval.Value) (tool *eval.Struct
 		return nil, nil
 	}
 	return tools[0], handlers[0]
-}
-
-// MarkedTracer returns a function that calls a marked tool of the package as the registry would, and notes what it does.
-func MarkedTracer(in Input) func(*entry.Entry) {
-	var env *env
-	var m *eval.Machine
-	return func(e *entry.Entry) {
-		if in.SkipHandlers || !handling.Judges(e.Kind) || e.Binding == nil || e.InTest {
-			return
-		}
-		if env == nil {
-			env = newEnv(in)
-			m = eval.NewProgram(env.model, in.Units, in.Package.Name() == "main").Idle()
-		}
-		code := m.Program().Func(e.Key)
-		if code == nil {
-			return
-		}
-		handler := &eval.Func{ID: code.ID}
-		if code.Role == ir.MethodFunc {
-			handler.Receiver = m.Unknown("the receiver")
-		}
-		e.Validated, e.Defaulting, e.Concurrent = true, true, true
-		env.traceHandler(m, e, handler)
-	}
 }
 
 // answersRequests reports whether a type is that of a server's handler of any kind of request, or of a function that returns one.

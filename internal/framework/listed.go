@@ -3,6 +3,8 @@ package framework
 import (
 	"encoding/json"
 
+	"github.com/yosida95/uritemplate/v3"
+
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -121,6 +123,16 @@ func (env *env) installURITemplates() {
 	reads := func(c *eval.Call) eval.Value { return c.Result() }
 	const pkg = "github.com/yosida95/uritemplate/v3"
 	env.model.Immutable = append(env.model.Immutable, pkg+".Template")
+	share := env.model.Share
+	env.model.Share = func(data any) (any, bool) { // a handler matches URIs against the real one
+		parsed, isTemplate := data.(parsedTemplate)
+		if !isTemplate {
+			return share(data)
+		}
+		text, isKnown := eval.Text(parsed.text)
+		template, err := uritemplate.New(text)
+		return template, isKnown && err == nil
+	}
 	env.Define(pkg, map[string]eval.Builtin{
 		"MustNew": parse,
 		"New": func(c *eval.Call) eval.Value {

@@ -7,6 +7,7 @@ import (
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/handling"
 )
 
 // The options of mcp-go's server.
@@ -20,6 +21,11 @@ type serverOption struct {
 	instructions  eval.Value
 	// completer has the method that completes the arguments of that kind.
 	completer eval.Value
+	// middleware wraps the handlers, and hookSet is the pointer to the struct of hooks.
+	middleware []middleware
+	hookSet    eval.Value
+	// recovers has the kinds of entry whose handlers may panic without ending the program.
+	recovers []kinds.Kind
 }
 
 func (env *env) mcpGoOptions() map[string]eval.Builtin {
@@ -53,12 +59,49 @@ func (env *env) mcpGoOptions() map[string]eval.Builtin {
 		"WithPromptCompletionProvider":   completer(kinds.Prompt, "CompletePromptArgument"),
 		"WithResourceCompletionProvider": completer(kinds.Template, "CompleteResourceArgument"),
 		"WithHooks": func(c *eval.Call) eval.Value {
-			unread := env.fallbacks[mcpGoServer](c)
-			if !slices.ContainsFunc(c.Program().Users(mcpGoListResult.Elem().ID()), func(fn *ir.Func) bool { return !fn.Unit.Library }) {
-				return unread // no code can get at the list
+			env.fallbacks[mcpGoServer](c)
+			if !isUsed(c.Program(), mcpGoListResult.Elem().ID()) { // no code can get at the list
+				return harmless(serverOption{hookSet: c.Arg(0)})
 			}
-			return edits(c, serverOption{kind: kinds.Tool, hooks: listHooks(c.Arg(0))})
+			return edits(c, serverOption{kind: kinds.Tool, hooks: listHooks(c.Arg(0)), hookSet: c.Arg(0)})
 		},
+	}
+}
+
+// mcpGoMiddleware describes the functions that put something around a server's handlers.
+func (env *env) mcpGoMiddleware() map[string]eval.Builtin {
+	wraps := func(kind kinds.Kind) eval.Builtin {
+		return func(c *eval.Call) eval.Value {
+			env.keep(c.Machine, c.Arg(0))
+			return &eval.Native{Data: &serverOption{middleware: middlewareIn(c.Machine, c.Arg(0), handling.Wrapper, kind)}}
+		}
+	}
+	recovers := func(list ...kinds.Kind) eval.Builtin {
+		return func(*eval.Call) eval.Value { return &eval.Native{Data: &serverOption{recovers: list}} }
+	}
+	return map[string]eval.Builtin{
+		"WithToolHandlerMiddleware": wraps(kinds.Tool), "WithPromptHandlerMiddleware": wraps(kinds.Prompt),
+		"WithResourceHandlerMiddleware": wraps(kinds.Resource),
+		"WithRecovery":                  recovers(kinds.Tool), "WithResourceRecovery": recovers(kinds.Resource, kinds.Template),
+		"MCPServer.Use": func(c *eval.Call) eval.Value {
+			env.eachServer(c.Machine, c.Arg(0), func(s *server) {
+				s.middleware = append(s.middleware, middlewareInSlice(c.Machine, c.Arg(1), handling.Wrapper, kinds.Tool)...)
+			})
+			return nil
+		},
+	}
+}
+
+// takeMiddleware gives a server what one of its options puts around its handlers.
+func (s *server) takeMiddleware(m *eval.Machine, o *serverOption) {
+	s.middleware, s.recovers = append(s.middleware, o.middleware...), append(s.recovers, o.recovers...)
+	if o.hookSet == nil {
+		return
+	}
+	for _, v := range m.Alternatives(o.hookSet) {
+		if hooks, isKnown := v.(*eval.Pointer); isKnown {
+			s.hooks = append(s.hooks, hooks)
+		}
 	}
 }
 
@@ -73,6 +116,9 @@ func (env *env) newMCPGoServer(c *eval.Call) *server {
 		maybe := item.Maybe || len(alternatives) > 1
 		for _, v := range alternatives {
 			o, isKnown := library.Data[*serverOption](v)
+			if isKnown {
+				s.takeMiddleware(c.Machine, o)
+			}
 			switch u, _ := v.(*eval.Unknown); {
 			case !isKnown:
 				s.isUnseen = s.isUnseen || u != nil && u.Why.Parameter

@@ -23,7 +23,10 @@ type mcpGoList struct {
 func installMCPGoServer(env *env, tool *form) {
 	env.model.Means = append(env.model.Means, mcpGoServer+".MCPServer", mcpGoServer+".ServerTool")
 	env.fallbacks[mcpGoServer] = env.serverPackage("ServeStdio", "Listen", "Start")
-	for method, field := range map[string]string{"Hooks.AddOnSuccess": "OnSuccess", "Hooks.AddAfterListTools": "OnAfterListTools"} {
+	hookFields := map[string]string{
+		"Hooks.AddOnSuccess": "OnSuccess", "Hooks.AddAfterListTools": "OnAfterListTools", "Hooks.AddBeforeCallTool": "OnBeforeCallTool",
+	}
+	for method, field := range hookFields {
 		env.changesReceiver(mcpGoServer + "." + method)
 		env.Define(mcpGoServer, map[string]eval.Builtin{method: func(c *eval.Call) eval.Value {
 			env.keep(c.Machine, c.Arg(1))
@@ -33,6 +36,7 @@ func installMCPGoServer(env *env, tool *form) {
 		}})
 	}
 	env.defineGoals(mcpGoServer, env.mcpGoOptions())
+	env.Define(mcpGoServer, env.mcpGoMiddleware())
 
 	tools := mcpGoList{env, tool, "Tool"}
 	tools.install("Tool")
@@ -106,7 +110,7 @@ func (l mcpGoList) forSession(f func(*eval.Call, *server)) eval.Builtin {
 		l.eachServer(c.Machine, c.Arg(0), func(s *server) {
 			session := l.newServer(c.Machine)
 			session.name, session.isUnseen, session.options, session.validates = s.name, s.isUnseen, s.options, s.validates
-			session.views = maps.Clone(s.views)
+			session.views, session.middleware, session.hooks, session.recovers = maps.Clone(s.views), s.middleware, s.hooks, s.recovers
 			f(c, session)
 		})
 		return c.Result()

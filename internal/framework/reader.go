@@ -12,6 +12,7 @@ import (
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/handling"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/manifest"
@@ -96,13 +97,7 @@ func (env *env) read(m *eval.Machine, f *form, v, name eval.Value, served bool) 
 	return r.Entry
 }
 
-func place(site eval.Site) entry.Place {
-	if site.Func == nil {
-		return entry.Place{}
-	}
-	line, column := site.Func.Position(site.Pos)
-	return entry.Place{Package: site.Func.Unit.Path, File: site.Func.File, Line: line, Col: column}
-}
+func place(site eval.Site) entry.Place { return handling.PlaceOf(site) }
 
 func (env *env) owns(site eval.Site) bool { return site.Func != nil && site.Func.Unit.Is(env.Package) }
 

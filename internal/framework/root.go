@@ -38,7 +38,7 @@ func (f *finder) run(r root) {
 	f.ran[r.fn], f.running = true, r.fn
 	events, exceeded := f.evaluate(r)
 	if !r.dead {
-		f.conflicts = append(f.conflicts, newConflicts(events, f.conflicts)...)
+		f.strayPrints = addStrayPrints(f.strayPrints, events)
 	}
 	entries := f.served(events, r)
 	if exceeded != nil {
@@ -91,6 +91,7 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 		} else {
 			f.finishReturned(r, results, from)
 		}
+		f.settleRest(m)
 		exceeded, events = cmp.Or(exceeded, m.Exceeded()), slices.Clone(m.Events()[from:])
 		if exceeded == bounds.Root {
 			exceeded = steps

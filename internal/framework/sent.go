@@ -34,6 +34,6 @@ func (env *env) sends(c *eval.Call) eval.Value {
 // What code reads back from it, to hand to another library, is no new tool.
 func forwardedTool(c *eval.Call) eval.Value {
 	u := library.Something(c)
-	u.Why.What = forwarded
+	u.Why.What, u.Why.Kind = "tools that are registered elsewhere", eval.Forwarded
 	return u
 }

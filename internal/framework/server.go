@@ -37,6 +37,14 @@ type server struct {
 	views map[kinds.Kind][]view
 	// order says in which order it tries its templates.
 	order templateOrder
+
+	// middleware has the functions that wrap its handlers, outermost first, and hooks mcp-go's structs of hooks.
+	middleware []middleware
+	hooks      []*eval.Pointer
+	// recovers has the kinds of entry for which it turns a handler's panic into an error.
+	recovers []kinds.Kind
+	// hasOnlyOldRevisions says that its options may keep it from speaking revision 2026-07-28.
+	hasOnlyOldRevisions bool
 }
 
 type entryKey struct {
@@ -169,9 +177,7 @@ func (env *env) list(m *eval.Machine, s *server, doubtful bool) {
 	if s.all == nil {
 		return
 	}
-	for _, reg := range held {
-		env.retrace(m, reg)
-	}
+	env.settleOn(m, s, held, !l.doubtful)
 	l.certain = s.certainNames(m, held)
 	s.noteRivals(m, ofKind(held, kinds.Template))
 	for _, kind := range slices.Sorted(maps.Keys(s.views)) {
@@ -203,7 +209,7 @@ func (env *env) reread(m *eval.Machine, reg *registration, tool eval.Value) (too
 			}
 			sameSchemas := bytes.Equal(e.InputSchema, reg.entry.InputSchema) && bytes.Equal(e.OutputSchema, reg.entry.OutputSchema)
 			if sameSchemas && slices.Equal(e.Arguments, reg.entry.Arguments) {
-				reg.trace.applyTo(e)
+				e.CopyHandler(reg.entry)
 			}
 			e.Handler, e.Server = reg.entry.Handler, reg.entry.Server
 			if e.ID() == reg.entry.ID() {
@@ -301,16 +307,16 @@ func (env *env) serverPackage(blocking ...string) eval.Builtin {
 				c.Store(s.serving, eval.True)
 			}
 		}
-		if isStateless(c) && env.refusesElicitation(c, false) { // it is given a function, which may return any server
-			env.noteConflicts(c.Machine, env.servers, entry.Elicits, entry.ElicitsAndGoesOn)
+		if isStateless(c) && env.refusesClientRequests(c, false) { // it is given a function, which may return any server
+			noteRevision(c.Machine, env.servers)
 		}
 		if slices.Contains(blocking, name) {
 			onStdio := slices.ContainsFunc(servers, func(s *server) bool { return s.onStdio }) || servesOnStdio(c, name)
 			if onStdio {
 				env.noteStrayPrints(c.Machine, slices.Concat(servers, given))
 			}
-			if env.refusesElicitation(c, onStdio) {
-				env.noteConflicts(c.Machine, slices.Concat(servers, given), entry.Elicits, entry.ElicitsAndGoesOn)
+			if env.refusesClientRequests(c, onStdio) {
+				noteRevision(c.Machine, slices.Concat(servers, given))
 			}
 			doubtOwnWriter(c, servers)
 			env.serve(c.Machine, servers, false)

@@ -14,28 +14,24 @@ import (
 
 // A printCall is a write to standard output outside any handler.
 type printCall struct {
-	entry.Effect
+	entry.Print
 	done *eval.Pointer // it has happened on the current path
 }
 
-// A conflict is the event that an effect meets a transport which does not allow it.
-type conflict entry.Conflict
+// A strayPrint is the event that a server starts to serve on standard output after a write to it.
+type strayPrint entry.Print
 
 // watchStdout notes each write to standard output.
 func (env *env) watchStdout() {
 	env.Define("os", map[string]eval.Builtin{"Stdout": func(*eval.Call) eval.Value { return handling.Stdout }})
-	env.model.Assigning = func(m *eval.Machine, owner *ir.Type, field string, v eval.Value) {
-		if handling.IsChildStdout(m, owner, field, v) {
-			env.notePrint(m, handling.GivesChildStdout)
-		}
-	}
+	env.model.Assigning = env.noteAssignment
 	env.model.Builtin = func(id string) eval.Builtin {
 		usual := env.Builtin(id)
 		if !handling.MayPrint(id) {
 			return usual
 		}
 		return func(c *eval.Call) eval.Value {
-			if what := handling.Print(c); what != "" && !c.Observing() {
+			if what := handling.Print(c); what != "" {
 				env.notePrint(c.Machine, what)
 			}
 			if usual == nil {
@@ -46,8 +42,15 @@ func (env *env) watchStdout() {
 	}
 }
 
+// noteAssignment is told of a value that is put into a field, which may hand standard output to a child process or a logger.
+func (env *env) noteAssignment(m *eval.Machine, owner *ir.Type, field string, v eval.Value) {
+	if what := handling.StdoutAssignment(m, owner, field, v); what != "" {
+		env.notePrint(m, what)
+	}
+}
+
 func (env *env) notePrint(m *eval.Machine, what string) {
-	p := printCall{entry.Effect{Spot: env.locate(m.Site(), m.Stack()), What: what}, m.Flag()}
+	p := printCall{entry.Print{Spot: env.locate(m.Site(), m.Stack()), What: what}, m.Flag()}
 	m.Store(p.done, eval.True)
 	env.prints = append(env.prints, p)
 }
@@ -80,33 +83,24 @@ func (env *env) noteStrayPrints(m *eval.Machine, servers []*server) {
 		done := m.Load(p.done)
 		if m.May(done, true) && (m.ByChance(done) || p.What == handling.GivesChildStdout) {
 			p.Pos = cmp.Or(p.Pos, env.nearest(m.Stack(), m.Site()))
-			m.Emit(conflict{Effect: p.Effect, Kind: entry.Prints})
+			m.Emit(strayPrint(p.Print))
 		}
 	}
-	env.noteConflicts(m, servers, entry.Prints)
-}
-
-// noteConflicts is told that some servers start to serve on a transport which does not allow some kinds of effect.
-func (env *env) noteConflicts(m *eval.Machine, servers []*server, kinds ...entry.ConflictKind) {
 	for _, s := range servers {
 		for _, reg := range s.held(m) {
-			for _, c := range reg.trace.conflicts {
-				if slices.Contains(kinds, c.Kind) {
-					c.Pos = cmp.Or(c.Pos, reg.entry.Pos, env.nearest(m.Stack(), m.Site()))
-					m.Emit(conflict(c))
-				}
+			if reg.setup != nil {
+				reg.setup.IsOnStdio = true
 			}
 		}
 	}
 }
 
-// newConflicts returns the conflicts among some events that are not among those known.
-func newConflicts(events []eval.Event, known []entry.Conflict) (list []entry.Conflict) {
+// addStrayPrints adds the stray prints among some events to a list, each place once.
+func addStrayPrints(list []entry.Print, events []eval.Event) []entry.Print {
 	for _, event := range events {
-		c, ok := event.(conflict)
-		same := func(other entry.Conflict) bool { return other.Place == c.Place }
-		if ok && c.Pos.IsValid() && !slices.ContainsFunc(known, same) && !slices.ContainsFunc(list, same) {
-			list = append(list, entry.Conflict(c))
+		p, ok := event.(strayPrint)
+		if ok && p.Pos.IsValid() && !slices.ContainsFunc(list, func(other entry.Print) bool { return other.Place == p.Place }) {
+			list = append(list, entry.Print(p))
 		}
 	}
 	return list

@@ -22,7 +22,7 @@ type tracker struct {
 	// pending holds the functions that a framework will call once it serves, and that may register tools.
 	pending []eval.Value
 	// kept has the tools whose handlers have been among them in the current root.
-	kept map[TraceKey]bool
+	kept map[handling.Key]bool
 	// runningLater is set while they are run.
 	runningLater bool
 	// wanted, if not nil, is told of each struct literal.
@@ -39,8 +39,8 @@ type registration struct {
 	value   eval.Value // a struct, or a pointer to one that the library keeps
 	origin  *eval.Origin
 	handler eval.Value
-	entry   *entry.Entry // as it was then
-	trace   *trace       // of its handler
+	entry   *entry.Entry    // as it was then
+	setup   *handling.Setup // nil if its handler is not known
 	// edited reports whether the program has since written to anything that the entry was read from.
 	edited func() bool
 	// source is the program's own type that a name which is not known was read from, or nil.
@@ -143,7 +143,7 @@ func (env *env) doubt(e *entry.Entry, why *eval.Why) {
 	}
 	gap := env.newGap(entry.Serving, why)
 	gap.Pos, gap.Open = cmp.Or(gap.Pos, e.Pos), e.Tentative
-	if gap.Place == (entry.Place{}) || why.What == handedOut {
+	if gap.Place == (entry.Place{}) || why.Kind == eval.Returned {
 		gap.Pos, gap.Place = e.Pos, e.Place()
 	}
 	e.Unconfirmed, e.Gaps = true, append(e.Gaps, gap)
@@ -164,7 +164,7 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 		case *eval.Struct:
 			reg.origin = v.Origin
 		case *eval.Unknown:
-			if env.sightAll(m, v.Why, v) || v.Why.What == forwarded {
+			if env.sightAll(m, v.Why, v) || v.Why.Kind == eval.Forwarded {
 				return // it is one that has been seen already
 			}
 		}
@@ -178,16 +178,16 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 			return
 		}
 		env.keepHandler(m, e, handler)
-		reg.trace = env.traceHandler(m, e, handler)
+		e.NilHandler = on != nil && handling.HasHandler(e.Kind) && m.Resolve(handler) == none
+		reg.setup = env.pair(m, e, handler)
 		env.account(m, reg.origin, reg)
-		if on != nil {
+		if on == nil {
+			env.settle(m, reg.setup)
+		} else {
 			on.add(m, reg)
 		}
 	})
 }
-
-// forwarded is the cause of the unknown tools that a server or a registry gives back.
-const forwarded = "tools that are registered elsewhere"
 
 // keepHandler is [env.keep] for the handler of a tool. One that registers itself again, as a refresh of the list does, needs no second run.
 func (env *env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) {
@@ -195,7 +195,7 @@ func (env *env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value)
 	if !m.Leads(handler) {
 		return
 	}
-	key := traceKey(m, e, handler)
+	key := setupKey(m, e, handler)
 	if isRepeat := env.runningLater && env.kept[key]; !isRepeat {
 		env.keep(m, handler)
 	}
@@ -255,8 +255,8 @@ func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 			e.Tentative = true
 			env.doubt(e, why)
 		}
-		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt && !m.Observing() && env.judged[e.Key] == nil {
-			env.traceHandler(m, e, handler)
+		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt {
+			env.settle(m, env.pair(m, e, handler))
 		}
 		env.account(m, s.Origin, &sighting{s.Origin, e, sourceOf(name)})
 	})
@@ -284,8 +284,6 @@ func withoutContent(e manifest.Entry) manifest.Entry {
 	return manifest.Entry{URI: e.URI, URITemplate: e.URITemplate, Name: e.Name, Source: e.Source}
 }
 
-const handedOut = "a result or a variable that no code in sight registers"
-
 // escaping is told of each value that reaches code which is not followed.
 func (env *env) escaping(m *eval.Machine, v eval.Value) {
 	if env.reading {
@@ -302,11 +300,11 @@ func (env *env) escaping(m *eval.Machine, v eval.Value) {
 		tools = env.toolsOfMap(m, members)
 	}
 	for _, tool := range tools {
-		what := "code that is not followed"
+		why := m.Unknown("code that is not followed").Why
 		if m.Stack() == nil {
-			what = handedOut
+			why.What, why.Kind = "a result or a variable that no code in sight registers", eval.Returned
 		}
-		env.sight(m, tool, m.Unknown(what).Why)
+		env.sight(m, tool, why)
 	}
 }
 
@@ -334,6 +332,9 @@ func (env *env) watchEncoding() {
 func (env *env) made(m *eval.Machine, s *eval.Struct) {
 	if env.wanted != nil && s.Origin.Site.Func != nil {
 		env.wanted(s)
+	}
+	for i, field := range s.Names {
+		env.noteAssignment(m, s.Origin.Type, field, s.Fields[i])
 	}
 	if tool, _ := env.formOf(s); tool != nil && !env.reading && !m.Starting() {
 		m.Emit(s.Origin)

@@ -1,211 +1,304 @@
 package handling
 
 import (
-	"regexp"
 	"slices"
-	"strings"
+	"strconv"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
-	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
-// This file puts what the general call suggests to particular calls.
+// This file makes the value of each argument, and the map in which a handler looks them up.
 
-func (s *subject) checkArguments() {
-	var undeclared []*argument
-	for _, key := range s.general.asked {
-		a := s.general.values[key]
-		switch {
-		case s.input.properties[key] != nil:
-			for _, at := range a.reads {
-				s.found.Reads = append(s.found.Reads, entry.Read{Key: key, Place: s.locate(at.site, at.stack).Place})
-			}
-			s.checkType(a)
-		case strings.HasPrefix(key, "_"): // by convention, a client adds it, and the model is not to know of it
-		case strings.Contains(key, ".") && s.input.properties[key[:strings.IndexByte(key, '.')]] != nil: // a member of an open object
-		case s.input.closed && !s.middleware.keys[key] && !a.overwritten:
-			undeclared = append(undeclared, a)
+// arguments is the state of one call's arguments.
+type arguments struct {
+	// all is the map of them, and raw their JSON text.
+	all *eval.Map
+	raw *eval.Unknown
+	// marks has those of the whole, and of every declared argument.
+	marks eval.Marks
+	byKey map[string]*argument
+	// own gives the key of each unknown value that is an argument itself.
+	own map[*eval.Unknown]string
+	// fields has the keys of the arguments that have been decoded into each field.
+	fields map[fieldID][]string
+	// otherKey stands, in a loop over the map, for any key that is not declared. copies has the maps that such a loop fills.
+	otherKey *eval.Unknown
+	copies   []*eval.Map
+}
+
+type fieldID struct{ owner, name string }
+
+// An argument is one argument of a call, or a member of one.
+type argument struct {
+	key string
+	// value is what a concrete call gives it, or nil.
+	value *jsontree.Value
+	// isThere is the boolean that says whether the call has it.
+	isThere eval.Value
+	// held is its value in a map of interfaces, or [eval.Absent].
+	held eval.Value
+}
+
+// jsonTypes has the Go type that each JSON type is decoded to.
+var jsonTypes = map[string]*ir.Type{
+	"string": ir.StringType, "number": ir.Float64Type, "integer": ir.Float64Type,
+	"boolean": ir.BoolType, "array": ir.ListType, "object": ir.ObjectType,
+}
+
+// JSONTypes has each type that JSON is decoded to in an interface.
+var JSONTypes = []*ir.Type{ir.StringType, ir.Float64Type, ir.BoolType, ir.ListType, ir.ObjectType}
+
+// wrongType stands, in the general call, for each JSON type that the schema rules out. No assertion holds of it.
+var wrongType = &ir.Type{Kind: ir.Struct, Package: "json", Name: "otherType"}
+
+// variableType is the one that mcp-go gives the value of a template's variable.
+var variableType = ir.SliceOf(ir.StringType)
+
+// DecodedTypes returns the types that a valid value of an argument has in a map of interfaces.
+func (h *Handler) DecodedTypes(key string) (list []*ir.Type) {
+	p := h.Input.Properties[key]
+	switch {
+	case h.Entry.Kind.HasURI() && !h.Entry.Marked():
+		return []*ir.Type{variableType}
+	case p == nil || len(p.Types) == 0:
+		return JSONTypes
+	}
+	for _, name := range p.Types {
+		if t := jsonTypes[name]; t == nil {
+			return JSONTypes
+		} else if !slices.Contains(list, t) {
+			list = append(list, t)
 		}
 	}
-	// After a read that cannot work, the rest of the handler may not have been reached.
-	misreads := s.has(entry.WrongType, entry.ImpossibleType)
-	if misreads && !s.general.succeeds {
-		return
+	return list
+}
+
+func (r *recorder) makeArguments() {
+	a := &r.arguments
+	a.byKey, a.own, a.fields = make(map[string]*argument), make(map[*eval.Unknown]string), make(map[fieldID][]string)
+	a.marks = r.sources.mark(source{isWhole: true})
+	for _, key := range r.Input.Keys {
+		a.marks = a.marks.Union(r.sources.mark(source{key: key}))
 	}
-	needed := s.checkNeeds(undeclared)
-	s.checkUndeclared(undeclared, needed)
-	s.checkPanics()
-	s.checkUnapplied()
-	if !s.general.lost && s.general.succeeds && !misreads && !s.general.readsURI() {
-		s.checkUses()
+	a.all = r.newArgumentMap("", ir.AnyType)
+	a.raw = r.something()
+	a.raw.Marks, a.raw.Note = a.marks, rawArguments{}
+	a.otherKey = r.something()
+	for _, key := range r.Input.Keys { // a loop would take what is made in it for many values
+		r.argument(key)
 	}
 }
 
-// checkType finds an argument that is only ever taken as a type that it cannot have.
-func (s *subject) checkType(a *argument) {
-	p := s.input.properties[a.key]
-	possible := p.goTypes()
-	if s.tool.Kind.HasURI() && !s.tool.Marked() {
-		possible = variableTypes
-	}
-	fits := func(asserted assertion) bool {
-		return asserted.typ.Kind == ir.Interface || asserted.typ.Generic() || containsType(possible, asserted.typ)
-	}
-	i := slices.IndexFunc(a.assertions, func(asserted assertion) bool { return !asserted.checked })
-	if i < 0 {
-		if a.handedOn {
-			return
-		}
-		// A helper that tries many types is best named by the one that JSON has.
-		i = max(0, slices.IndexFunc(a.assertions, func(asserted assertion) bool { return containsType(everyType, asserted.typ) }))
-	}
-	if a.assertions == nil || slices.ContainsFunc(a.assertions, fits) || s.middleware.keys[a.key] {
-		return
-	}
-	problem := s.problem(entry.WrongType, a.key, a.readBefore(a.assertions[i].spot))
-	problem.Have, problem.Want = spell(a.assertions[i].typ), strings.Join(p.types, " or ")
-	// An int that is declared as a boolean has the wrong type, before it has an impossible one.
-	takesNumberForOther := a.assertions[i].typ.Kind == ir.Int && !containsType(p.goTypes(), ir.Float64Type)
-	if !containsType(everyType, a.assertions[i].typ) && !takesNumberForOther {
-		problem.Code, problem.Want = entry.ImpossibleType, spell(p.goTypes()[0])
-		if len(p.types) == 0 {
-			problem.Want = ""
-		}
-	}
-	s.report(problem)
+// rawArguments is the note on the JSON text of the arguments.
+type rawArguments struct{}
+
+// something returns an unknown part of a request, which is not nil.
+func (r *recorder) something() *eval.Unknown {
+	u := r.m.Unknown("a part of a request")
+	u.NonZero, u.Why.Outcome = true, true
+	return u
 }
 
-// readBefore returns the place to blame for something that is done with an argument: there, unless that is in a helper that was given its key.
-func (a *argument) readBefore(use spot) spot {
-	if slices.ContainsFunc(a.reads, func(read spot) bool { return read.site.Func == use.site.Func }) {
-		return use
+// marksOf returns the marks of an argument's value, which has those of its members too.
+func (r *recorder) marksOf(key string) eval.Marks {
+	marks := r.sources.mark(source{key: key})
+	if p := r.Input.Properties[key]; p != nil {
+		for _, name := range p.Members {
+			marks = marks.Union(r.marksOf(jsontree.JoinPath(key, name)))
+		}
 	}
-	return a.reads[0]
+	return marks
 }
 
-// checkNeeds finds the arguments that a valid call may leave out, and the handler cannot do without.
-// It reports those that are declared, and returns the keys of all.
-func (s *subject) checkNeeds(undeclared []*argument) (needed []string) {
-	candidates := slices.Clone(undeclared)
-	for _, key := range s.general.asked {
-		if p := s.input.properties[key]; p != nil && !p.required && !s.middleware.keys[key] {
-			candidates = append(candidates, s.general.values[key])
+// argument returns the argument with the given key, which is made when it is first needed.
+func (r *recorder) argument(key string) *argument {
+	if a := r.arguments.byKey[key]; a != nil {
+		return a
+	}
+	a, p := &argument{key: key}, r.Input.Properties[key]
+	r.arguments.byKey[key] = a
+	hasDefault := p != nil && p.Default != nil && r.Entry.Defaulting
+	mayBeMalformed := r.isGeneral && !r.Input.IsEnforced
+	switch {
+	case r.isConcrete():
+		a.value = r.record.Call.Get(key)
+		if a.value == nil && hasDefault {
+			a.value = p.Default
 		}
+		a.isThere = eval.Bool(a.value != nil)
+	case hasDefault, slices.Contains(r.exploration.Given, key):
+		a.isThere = eval.True
+	case slices.Contains(r.exploration.Omitted, key):
+		a.isThere = eval.Zero{}
+	case p != nil && p.IsRequired && !mayBeMalformed:
+		a.isThere = eval.True
+	default:
+		_, a.isThere = r.m.Either(r.sources.mark(source{key: key}).As(eval.Presence), eval.True, eval.Zero{})
 	}
-	if candidates == nil || !s.input.plain || !s.general.succeeds {
-		return nil
-	}
-	least := s.call(scenario{required: present, optional: absent, undeclared: absent})
-	s.checkDefaults(least)
-	if !least.cannotSucceed() {
-		return nil
-	}
-	for _, a := range s.mayBeNeeded(candidates) {
-		without := s.call(scenario{required: present, key: a.key, given: absent})
-		if !without.cannotSucceed() {
-			continue
-		}
-		needed = append(needed, a.key)
-		// Other arguments may make the handler panic too, each in its own place.
-		isOwnPanic := func(at spot) bool {
-			return slices.ContainsFunc(a.assertions, func(asserted assertion) bool { return asserted.is(at) })
-		}
-		switch i := slices.IndexFunc(without.panics, isOwnPanic); {
-		case s.input.properties[a.key] == nil:
-		case i >= 0:
-			s.report(s.problem(entry.PanicsIfOmitted, a.key, a.readBefore(without.panics[i])))
-		case without.panics != nil && !s.general.panicsAt(without.panics[0]) || len(without.panics) == 1 && a.assertions == nil:
-			s.report(s.problem(entry.PanicsIfOmitted, a.key, a.readBefore(without.panics[0])))
-		default:
-			s.report(s.problem(entry.OptionalNeeded, a.key, a.reads[0]))
-		}
-	}
-	if needed == nil && least.panics == nil && undeclared == nil && s.tool.Kind == kinds.Tool && !s.saysOneOf() {
-		s.report(entry.HandlerProblem{Code: entry.NeedsSomeOptional})
-	}
-	return needed
+	a.held = r.ifThere(a, func() eval.Value { return r.boxed(a, mayBeMalformed && p != nil) }, eval.Absent())
+	return a
 }
 
-// oneOf matches the words by which a description says that a call needs some of its optional arguments.
-var oneOf = regexp.MustCompile(`(?i)\b(one of|either|at least|exactly one|mutually|unless|instead|alternativ\w+|must|required|requires|needed|otherwise|is an error)\b|\b(provide|specify|pass|give|supply|use)\b.*\bor\b|\bby \S+ or\b`)
-
-func (s *subject) saysOneOf() bool {
-	if !s.tool.Known("description") || oneOf.MatchString(s.tool.Description) {
-		return true
+// ifThere returns the value that is the given one in a call that has an argument, and otherwise in one that lacks it.
+func (r *recorder) ifThere(a *argument, value func() eval.Value, otherwise eval.Value) eval.Value {
+	if eval.IsZero(a.isThere) {
+		return otherwise
 	}
-	return slices.ContainsFunc(s.input.names, func(name string) bool {
-		return oneOf.MatchString(s.input.properties[name].schema.Get("description").Str())
+	v := value()
+	return r.m.Map(a.isThere, func(isThere eval.Value) eval.Value {
+		if eval.IsZero(isThere) {
+			return otherwise
+		}
+		return v
 	})
 }
 
-// checkUndeclared reports the arguments that are read and not declared, less those that are there only for old callers.
-func (s *subject) checkUndeclared(undeclared []*argument, needed []string) {
-	if undeclared == nil {
-		return
+// boxed returns an argument that is there as a value of type any.
+func (r *recorder) boxed(a *argument, mayBeMistyped bool) (held eval.Value) {
+	types := r.DecodedTypes(a.key)
+	switch {
+	case r.isConcrete() && types[0] == variableType:
+		return &eval.Interface{Type: variableType, Value: r.m.NewSlice(r.constant(a.value, a.key, ir.StringType))}
+	case r.isConcrete():
+		return r.constant(a.value, a.key, ir.AnyType)
+	case mayBeMistyped && len(types) < len(JSONTypes):
+		held = &eval.Interface{Type: wrongType, Value: eval.Zero{}}
 	}
-	full := scenario{required: filled, optional: filled, undeclared: absent}
-	// With an argument that it needs left out, the handler would stop before it came to the others.
-	if needed != nil {
-		full.undeclared = present
-	}
-	without := s.call(full)
-	for _, a := range undeclared {
-		p := s.problem(entry.Undeclared, a.key, a.reads[0])
-		if slices.Contains(needed, a.key) {
-			p.Code = entry.UndeclaredNeeded
-		} else if s.isAliasOrRefused(a, full, without) {
-			continue
+	for _, t := range types {
+		v := eval.Value(&eval.Interface{Type: t, Value: r.unknownValue(a.key, t)})
+		if held != nil {
+			v, _ = r.m.Either(r.sources.mark(source{key: a.key}).As(eval.Presence), v, held)
 		}
-		p.Elsewhere = a.reads[0].site.Func.Unit != s.ownerOf(a.reads[0]).Unit
-		s.report(p)
+		held = v
 	}
+	return held
 }
 
-// ownerOf returns the innermost function at a spot that takes a context and gives a result, as a handler does and a helper does not.
-func (s *subject) ownerOf(at spot) *ir.Func {
-	for stack := at.stack; stack != nil; stack = stack.Caller {
-		d := stack.Func.Code().Signature.Detail()
-		takesContext := len(d.Params) > 0 && strings.HasSuffix(d.Params[0].Deref().Name, "Context")
-		if takesContext && slices.ContainsFunc(d.Results, isResult) || stack.Caller == nil {
-			return stack.Func
-		}
+// valueOf returns an argument that is there as a value of the given type. It returns nil if a concrete value does not fit.
+func (r *recorder) valueOf(a *argument, t *ir.Type) eval.Value {
+	if r.isConcrete() {
+		return r.constant(a.value, a.key, t)
 	}
-	return s.m.Code(s.handler)
+	if t.Kind == ir.Interface {
+		return r.boxed(a, false)
+	}
+	return r.unknownValue(a.key, t)
 }
 
-// isAliasOrRefused reports whether an undeclared argument stands in for a declared one, or is looked for only to refuse it.
-// The run is that of a call with every declared argument, and without this one.
-func (s *subject) isAliasOrRefused(a *argument, full scenario, without *run) bool {
-	if without.argument(a.key).reads == nil {
-		return true // it is tried second
+// unknownValue returns any value of the given type, for an argument.
+func (r *recorder) unknownValue(key string, t *ir.Type) eval.Value {
+	hasMembers := r.Input.Properties[key] != nil && r.Input.Properties[key].Members != nil
+	switch {
+	case t.Kind == ir.Pointer:
+		return r.m.New(r.unknownValue(key, t.Elem()))
+	case hasMembers && t.Kind == ir.Struct && !HasOwnJSON(ir.PointerTo(t)):
+		v, _ := r.bind(t, eval.Zero{}, key, jsonDecoding(t))
+		return v
+	case hasMembers && t == ir.ObjectType:
+		return r.newArgumentMap(key, ir.AnyType)
 	}
-	isAlternative := func(name string) bool {
-		return slices.ContainsFunc(s.general.values[name].reads, func(read spot) bool { return areAlternatives(read.site, a.reads[0].site) })
-	}
-	if slices.ContainsFunc(s.input.names, isAlternative) {
-		return true
-	}
-	full.key, full.given, full.isConstant = a.key, filled, true
-	with := s.call(full)
-	if !with.cannotSucceed() {
-		return slices.ContainsFunc(s.input.names, func(name string) bool { return without.values[name].reads != nil && with.values[name].reads == nil })
-	}
-	// It may be only that constant which is refused.
-	full.isConstant = false
-	return without.succeeds && s.call(full).cannotSucceed()
+	u := r.something()
+	u.Marks = r.marksOf(key)
+	u.NonZero, r.arguments.own[u] = slices.Contains(r.exploration.Given, key), key
+	return u
 }
 
-// mayBeNeeded rules out arguments in groups, which takes fewer calls: if a call succeeds without a group, it needs none of it.
-func (s *subject) mayBeNeeded(candidates []*argument) (left []*argument) {
-	const smallestGroup = 3
-	if len(candidates) < 2*smallestGroup {
-		return candidates
+// constant returns some JSON, which is an argument or a part of one, as a value of the given type. It returns nil if that does not fit.
+func (r *recorder) constant(v *jsontree.Value, key string, t *ir.Type) eval.Value {
+	marks := r.sources.mark(source{key: key})
+	number, err := strconv.ParseFloat(v.Text, 64)
+	isNumber := v.Kind == jsontree.KindNumber && err == nil
+	switch {
+	case v.Kind == jsontree.KindNull:
+		return eval.Zero{}
+	case t.Kind == ir.Interface:
+		dynamic := jsonTypes[v.TypeName()]
+		return &eval.Interface{Type: dynamic, Value: r.constant(v, key, dynamic)}
+	case t.Kind == ir.Pointer:
+		if elem := r.constant(v, key, t.Elem()); elem != nil {
+			return r.m.New(elem)
+		}
+	case HasOwnJSON(ir.PointerTo(t)) || t.IsBytes() || t.Kind == ir.Array:
+		u := r.something()
+		u.Marks, u.NonZero = marks, false
+		return u
+	case t.Kind == ir.String && v.Kind == jsontree.KindString:
+		return eval.String(v.Text).Marked(marks)
+	case t.Kind == ir.Bool && v.Kind == jsontree.KindBool:
+		return (&eval.Const{Kind: ir.Bool, Int: eval.AsConst(eval.Bool(v.IsTrue())).Int}).Marked(marks)
+	case t.Kind == ir.Float && isNumber:
+		return (&eval.Const{Kind: ir.Float, Float: number}).Marked(marks)
+	case t.Kind == ir.Int && isNumber:
+		if n := eval.AsConst(r.m.Convert(&eval.Const{Kind: ir.Float, Float: number}, ir.Float64Type, t)); n != nil && float64(n.Int) == number {
+			return n.Marked(marks)
+		}
+	case t.Kind == ir.Slice && v.Kind == jsontree.KindArray:
+		return r.constantList(v, key, t.Elem())
+	case v.Kind == jsontree.KindObject:
+		return r.constantObject(v, key, t)
 	}
-	for half := range slices.Chunk(candidates, (len(candidates)+1)/2) {
-		if s.call(scenario{required: present, omitted: half}).cannotSucceed() {
-			left = append(left, s.mayBeNeeded(half)...)
+	return nil
+}
+
+func (r *recorder) constantList(list *jsontree.Value, key string, elem *ir.Type) eval.Value {
+	var values []eval.Value
+	for _, item := range list.Items {
+		values = append(values, r.constant(item, key, elem))
+	}
+	if slices.Contains(values, nil) {
+		return nil
+	}
+	return r.m.NewSlice(values...)
+}
+
+func (r *recorder) constantObject(object *jsontree.Value, key string, t *ir.Type) eval.Value {
+	isDeclared := r.Input.Properties[key] != nil && r.Input.Properties[key].Members != nil
+	switch {
+	case isDeclared && t.Kind == ir.Struct:
+		v, fits := r.bind(t, eval.Zero{}, key, jsonDecoding(t))
+		return map[bool]eval.Value{true: v}[fits]
+	case isDeclared && t.Kind == ir.Map:
+		return r.newArgumentMap(key, t.Elem())
+	case t.Kind == ir.Map:
+		mp := r.m.NewMap()
+		mp.Marks = r.sources.mark(source{key: key})
+		for _, member := range object.Members {
+			v := r.constant(member.Value, key, t.Elem())
+			if v == nil {
+				return nil
+			}
+			r.m.Put(mp, eval.String(member.Key), v)
+		}
+		return mp
+	case t.Kind != ir.Struct:
+		return nil
+	}
+	s := &eval.Struct{Origin: &eval.Origin{Type: t}}
+	for _, member := range library.Members(t) {
+		if v := object.Get(member.Key); v != nil && len(member.Path) == 1 {
+			field := r.constant(v, key, member.Field().Type)
+			if field == nil {
+				return nil
+			}
+			s = s.With(member.Field().Name, field)
 		}
 	}
-	return left
+	return s
+}
+
+// ask notes that the handler asks for an argument.
+func (r *recorder) ask(key string, at Location) *argument {
+	a := r.argument(key)
+	if !slices.ContainsFunc(r.record.Reads, func(read Read) bool { return read.Key == key && read.IsAt(at) }) {
+		read := Read{r.event(), key, r.isInMiddleware}
+		read.Location = at
+		r.record.Reads = append(r.record.Reads, read)
+	}
+	if r.isConcrete() && a.value == nil && r.Input.Properties[key] != nil {
+		r.record.repairs = append(r.record.repairs, repair{key, r.Input.Sample(key)})
+	}
+	return a
 }

@@ -3,61 +3,78 @@ package handling
 import (
 	"cmp"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
-// This file follows the arguments through the libraries that encode and decode them.
+// This file follows the arguments through the libraries that encode them, and that decode them into a struct.
 
 // passesText has the functions whose result is their argument's JSON in another form.
 var passesText = []string{
 	"bytes.TrimSpace", "strings.TrimSpace", "bytes.NewReader", "bytes.NewBuffer", "strings.NewReader", "encoding/json.NewDecoder",
 }
 
-// unmarshals matches encoding/json's Unmarshal, and that of the libraries which take its place.
-var unmarshals = newPattern(`(json|jsoniter|json-iterator/go|sonic)(/v2)?\.Unmarshal$`)
+// unmarshalers has encoding/json's functions that decode, and those of the libraries which take its place.
+var unmarshalers = []string{
+	"encoding/json.Unmarshal", "encoding/json.Decoder.Decode", "github.com/goccy/go-json.Unmarshal", "github.com/bytedance/sonic.Unmarshal",
+	"github.com/json-iterator/go.Unmarshal", "github.com/json-iterator/go.API.Unmarshal", "github.com/segmentio/encoding/json.Unmarshal",
+}
+
+// exactUnmarshalers has those that put an argument only into a field whose key has the same case.
+var exactUnmarshalers = []string{"encoding/json/v2.Unmarshal", "github.com/go-json-experiment/json.Unmarshal"}
+
+// A decoding says how a library puts the members of an object into a struct.
+type decoding struct {
+	members []library.Member
+	// isExact says that it does not fold the case of keys, and isWeak that it converts a value of another type.
+	isExact, isWeak bool
+}
+
+func jsonDecoding(t *ir.Type) decoding { return decoding{members: library.Members(t)} }
 
 // decode makes a call that encodes or decodes the arguments. It returns nil for any other.
-func (r *run) decode(c *eval.Call) eval.Value {
-	name := ir.LastName(c.ID)
-	switch {
-	case len(c.Args) == 0:
+func (r *recorder) decode(c *eval.Call) eval.Value {
+	if len(c.Args) == 0 {
 		return nil
-	case name == "BindArguments" && strings.HasSuffix(c.ID, "/mcp.CallToolRequest.BindArguments"):
-		if r.isAllArguments(c.Field(c.Arg(0), "Params", "Arguments")) {
-			return r.unmarshal(c, c.Arg(1), r.decoded)
-		}
-		return nil
-	case c.ID == "encoding/json.Unmarshal" && r.noArguments && eval.IsZero(c.Resolve(c.Arg(0))):
-		return library.Something(c)
+	}
+	isUnmarshal := slices.Contains(unmarshalers, c.ID) || slices.Contains(exactUnmarshalers, c.ID)
+	asJSON := func(t *ir.Type, old eval.Value) (eval.Value, bool) {
+		return r.decoded(t, old, slices.Contains(exactUnmarshalers, c.ID))
+	}
+	switch name := ir.LastName(c.ID); {
+	case c.ID == mcpGoPackage+".CallToolRequest.BindArguments" && r.isAllArguments(c.Field(c.Arg(0), "Params", "Arguments")):
+		return r.unmarshal(c, asJSON)
+	case isUnmarshal && r.hasNoArguments() && eval.IsZero(c.Resolve(c.Arg(0))):
+		return r.newError(c, Malformed)
 	case !r.isAllArguments(c.Arg(0)):
 		return nil
 	case c.ID == "encoding/json.Marshal":
-		return library.OK(r.raw)
+		return library.OK(r.arguments.raw)
 	case slices.Contains(passesText, c.ID):
-		return r.raw
+		return r.arguments.raw
 	case c.ID == "bytes.Equal":
 		return c.Result()
-	case c.ID == "encoding/json.Decoder.Decode" || name == "Unmarshal" && unmarshals.MatchString(c.ID):
-		at := here(r.m)
-		r.unpacking = &at
-		return r.unmarshal(c, c.Arg(1), r.decoded)
-	case strings.HasPrefix(c.ID, "encoding/json.Decoder.") && c.Signature != nil && c.Signature.Detail().Results == nil:
-		return eval.Zero{} // it sets an option
+	case isUnmarshal:
+		return r.unmarshal(c, asJSON)
+	case c.ID == "encoding/json.Decoder.DisallowUnknownFields" || c.ID == "encoding/json.Decoder.UseNumber":
+		return eval.Zero{}
 	case strings.Contains(c.ID, "/mapstructure") && (name == "Decode" || name == "WeakDecode") && len(c.Args) == 2:
-		return r.unmarshal(c, c.Arg(1), r.mapped)
+		return r.unmarshal(c, r.mapped)
 	}
 	return nil
 }
 
-func (r *run) isAllArguments(v eval.Value) bool {
+func (r *recorder) hasNoArguments() bool { return r.isConcrete() && r.record.Call.arguments == nil }
+
+func (r *recorder) isAllArguments(v eval.Value) bool {
 	v = Unboxed(r.m, v)
-	mp, isMap := v.(*eval.Map)
-	return v == r.raw || isMap && mp.Watcher != nil
+	return isRawArguments(v) || isArgumentMap(v)
 }
 
 // Unboxed returns what an interface holds, or any other value as it is on the current path.
@@ -68,61 +85,169 @@ func Unboxed(m *eval.Machine, v eval.Value) eval.Value {
 	return m.Resolve(v)
 }
 
-// unmarshal decodes the arguments into what target points to, and returns the error.
-func (r *run) unmarshal(c *eval.Call, target eval.Value, decoded func(t *ir.Type, old eval.Value) eval.Value) eval.Value {
-	boxed, ok := c.Resolve(target).(*eval.Interface)
-	if !ok || boxed.Type.Kind != ir.Pointer {
-		r.lose("the decoding of the arguments into a value whose type is not known")
+// convert keeps the text of the arguments as it is when it goes from bytes to a string, or back.
+func (r *recorder) convert(to *ir.Type, operand eval.Value) eval.Value {
+	if v := r.m.Resolve(operand); isRawArguments(v) && (to.IsBytes() || to.Kind == ir.String) {
+		return v
+	}
+	return nil
+}
+
+// unmarshal decodes the arguments into what the second argument of a call points to, and returns the error.
+func (r *recorder) unmarshal(c *eval.Call, decoded func(t *ir.Type, old eval.Value) (v eval.Value, fits bool)) eval.Value {
+	target, ok := c.Resolve(c.Arg(1)).(*eval.Interface)
+	if !ok || target.Type.Kind != ir.Pointer {
+		r.loseArguments("the decoding of the arguments into a value whose type is not known")
 		return c.Unfollowed()
 	}
-	c.Store(boxed.Value, decoded(boxed.Type.Elem(), c.Load(boxed.Value)))
-	if r.isGeneral || r.given == mistyped {
-		return c.Result()
+	v, fits := decoded(target.Type.Elem(), c.Load(target.Value))
+	c.Store(target.Value, v)
+	switch {
+	case !fits:
+		return r.newError(c, Malformed)
+	case r.isGeneral && !r.Input.IsEnforced:
+		return c.Join(r.newError(c, Malformed), eval.Zero{})
 	}
 	return eval.Zero{}
 }
 
-// decoded returns the arguments as a value of the given type, which was old before encoding/json decoded them into it.
-func (r *run) decoded(t *ir.Type, old eval.Value) eval.Value {
-	switch {
-	case t.IsBytes():
-		return r.raw
-	case t.Kind == ir.Pointer && eval.IsZero(old):
-		return r.m.New(r.decoded(t.Elem(), old))
-	case t.Kind != ir.Interface && ir.PointerTo(t).Method("UnmarshalJSON") != nil:
-		variable := r.m.New(old)
-		r.m.Invoke(r.m.Box(ir.PointerTo(t), variable), "UnmarshalJSON", r.raw)
-		return r.m.Load(variable)
-	case t.Kind == ir.Interface && len(t.Methods()) == 0:
-		return &eval.Interface{Type: ir.ObjectType, Value: r.arguments}
-	case t.Kind == ir.Map && t.Elem().Kind == ir.Interface:
-		return r.arguments
-	case t.Kind == ir.Map:
-		return r.newArgumentMap(t.Elem())
-	case t.Kind == ir.Struct:
-		return r.bind(t, old, "", library.Members(t))
-	}
-	r.lose("the decoding of the arguments into a value of type " + spell(t))
-	return r.m.Computed(r.raw)
+// loseArguments notes that the arguments have gone where the call cannot follow. They all count as used.
+func (r *recorder) loseArguments(cause string) {
+	r.giveUp(here(r.m), cause)
+	r.use(r.arguments.marks)
 }
 
-// mapped is like [run.decoded], for package mapstructure. That goes by the names of fields, unless they have its own tag.
-func (r *run) mapped(t *ir.Type, old eval.Value) eval.Value {
-	var members []library.Member
+// decoded returns the arguments as a value of the given type, which was old before they were decoded into it as JSON.
+// It also reports whether they fit.
+func (r *recorder) decoded(t *ir.Type, old eval.Value, isExact bool) (v eval.Value, fits bool) {
+	switch {
+	case t.IsBytes():
+		return r.arguments.raw, true
+	case t.Kind == ir.Pointer && eval.IsZero(old):
+		v, fits = r.decoded(t.Elem(), old, isExact)
+		return r.m.New(v), fits
+	case t.Kind != ir.Interface && ir.PointerTo(t).Method("UnmarshalJSON") != nil:
+		variable := r.m.New(old)
+		r.m.Invoke(r.m.Box(ir.PointerTo(t), variable), "UnmarshalJSON", r.arguments.raw)
+		return r.m.Load(variable), true
+	case t.Kind == ir.Interface && len(t.Methods()) == 0:
+		return &eval.Interface{Type: ir.ObjectType, Value: r.arguments.all}, true
+	case t.Kind == ir.Map && t.Elem().Kind == ir.Interface:
+		return r.arguments.all, true
+	case t.Kind == ir.Map:
+		return r.newArgumentMap("", t.Elem()), true
+	case t.Kind == ir.Struct:
+		return r.bind(t, old, "", decoding{members: library.Members(t), isExact: isExact})
+	}
+	r.loseArguments("the decoding of the arguments into a value of type " + TypeName(t))
+	return r.m.Computed(r.arguments.raw), true
+}
+
+// mapped is like [recorder.decoded], for package mapstructure. That goes by the names of fields, unless they have its own tag.
+func (r *recorder) mapped(t *ir.Type, old eval.Value) (v eval.Value, fits bool) {
+	how := decoding{isWeak: true}
 	for _, f := range t.Detail().Fields {
 		key, options, _ := strings.Cut(reflect.StructTag(f.Tag).Get("mapstructure"), ",")
 		if f.Embedded || f.Type.Deref().Kind == ir.Struct || strings.Contains(options, "remain") {
-			members = nil
+			how.members = nil
 			break
 		}
 		if f.Exported && key != "-" {
-			// It converts numbers as it sees fit, which the option stands for.
-			members = append(members, library.Member{Key: cmp.Or(key, f.Name), Path: []ir.Field{f}, Options: []string{"string"}})
+			how.members = append(how.members, library.Member{Key: cmp.Or(key, f.Name), Path: []ir.Field{f}})
 		}
 	}
-	if members == nil {
-		r.lose("the decoding of the arguments by package mapstructure")
-		return r.m.Computed(r.raw)
+	if how.members == nil {
+		r.loseArguments("the decoding of the arguments by package mapstructure")
+		return r.m.Computed(r.arguments.raw), true
 	}
-	return r.bind(t, old, "", members)
+	return r.bind(t, old, "", how)
 }
+
+// bind returns a struct whose members hold the arguments, or the members of the one with the key parent. It also reports whether they fit.
+func (r *recorder) bind(t *ir.Type, old eval.Value, parent string, how decoding) (v eval.Value, fits bool) {
+	s := &eval.Struct{Origin: &eval.Origin{Type: t}}
+	for _, f := range t.Detail().Fields {
+		s.Names, s.Fields = append(s.Names, f.Name), append(s.Fields, r.m.Field(old, f.Name))
+	}
+	fits = true
+	for _, member := range how.members {
+		a := r.argument(r.keyFor(parent, member.Key, how.isExact && !slices.Contains(member.Options, "case:ignore")))
+		field, converts := member.Field(), how.isWeak || slices.Contains(member.Options, "string")
+		value := func() eval.Value {
+			v := r.valueOf(a, field.Type)
+			if v == nil {
+				fits, v = fits && converts, r.unknownValue(a.key, field.Type)
+			}
+			return v
+		}
+		s = r.bindField(s, member.Path, a, value)
+		if !r.isConcrete() && !converts {
+			operand := &Value{Argument: a.key, Arguments: []string{a.key}}
+			r.record.Operations = append(r.record.Operations, Operation{Event{Location: here(r.m)}, Decode, field.Type, []*Value{operand}})
+		}
+	}
+	return s, fits
+}
+
+// keyFor returns the key of the argument that a decoder puts in a field of the given name, in the object with the key parent.
+func (r *recorder) keyFor(parent, field string, isExact bool) string {
+	names := r.Input.Names
+	if parent != "" {
+		names = r.Input.Properties[parent].Members
+	}
+	i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, field) })
+	if i >= 0 && !isExact && !slices.Contains(names, field) {
+		field = names[i]
+	}
+	return jsontree.JoinPath(parent, field)
+}
+
+// bindField returns a struct in which the field at the end of a path, through embedded structs, holds an argument.
+func (r *recorder) bindField(s *eval.Struct, path []ir.Field, a *argument, value func() eval.Value) *eval.Struct {
+	f := path[0]
+	v := s.Get(f.Name)
+	if len(path) == 1 {
+		if id := (fieldID{s.Origin.Type.ID(), f.Name}); !slices.Contains(r.arguments.fields[id], a.key) {
+			r.arguments.fields[id] = append(r.arguments.fields[id], a.key)
+		}
+		return s.With(f.Name, r.ifThere(a, value, v))
+	}
+	if _, isMade := v.(*eval.Pointer); isMade {
+		v = r.m.Load(v)
+	}
+	inner := &eval.Struct{Origin: &eval.Origin{Type: f.Type.Deref()}}
+	if old, ok := v.(*eval.Struct); ok {
+		inner.Names, inner.Fields = old.Names, old.Fields
+	}
+	v = r.bindField(inner, path[1:], a, value)
+	if f.Type.Kind == ir.Pointer {
+		v = r.m.New(v)
+	}
+	return s.With(f.Name, v)
+}
+
+// noteField is told of the selection of a field, which is a read if an argument has been decoded into it.
+func (r *recorder) noteField(owner *ir.Type, name string) {
+	isRawText := name == "RawArguments" && owner.Package == mcpGoPackage || name == "Input" && owner.Name == "ToolCall"
+	if isRawText && !r.m.Stack().Func.Unit.Library { // mcp-go and fantasy hand a handler that beside the decoded arguments
+		r.loseArguments("a read of the raw text of the arguments")
+	}
+	if isSDK(owner.Package) && (name == "Meta" || name == "Context") {
+		r.record.ReadsOptionalPart = true
+	}
+	if len(r.arguments.fields) > 0 {
+		for _, key := range r.arguments.fields[fieldID{owner.ID(), name}] {
+			r.ask(key, here(r.m))
+		}
+	}
+}
+
+// TypeName returns a type as its package's users write it.
+func TypeName(t *ir.Type) string {
+	if t.Kind == ir.Struct && t.Name == "" {
+		return "struct{...}"
+	}
+	return strings.ReplaceAll(packagePath.ReplaceAllString(t.ID(), ""), "interface{}", "any")
+}
+
+var packagePath = regexp.MustCompile(`[\w.\-~/]*/`)

@@ -1,23 +1,30 @@
-// Package handling learns what a handler does, by calling it on the evaluator.
+// Package handling calls handlers on the evaluator, and records what each call does. It knows no rule.
 //
-// The evaluator says what a value certainly is. The question here is what a function may
-// do, so each call is watched by an observer (observer.go). It follows the functions that
-// are handed the request or an argument (follow.go), and knows what libraries do (library.go).
+// # The general call proposes
 //
-// # The general call
+// In [Handler.General], each argument is unknown, and may be absent or of a wrong type if the server lets that
+// through. Its [Record] covers every path: which arguments are read, which operations and outside calls they
+// reach, and how the call can end. Since it allows for paths that may not exist, it only suggests faults.
 //
-// In the first call, each argument may or may not be there. It shows which arguments are asked
-// for, and as which types. Their values carry labels (labels.go), which show whether each is put
-// to any use (uses.go), and whether it gets into an index (indexes.go) or into syntax (splices.go).
+// # A concrete call proves
 //
-// # Particular calls
+// A rule then asks for a call with actual values, by [Handler.Try] or [Handler.Find]. The evaluator computes on
+// constants, so a guard, a clamp or an escape is simply executed, and needs no code here to recognize it:
 //
-// Whatever the general call suggests is then put to a particular one (arguments.go, panics.go):
-// "does it insist on this argument?" becomes "can a call without it succeed?". The evaluator allows
-// for every path that the real program can take, so a call that it finds no way to succeed has none.
+//	n := req.GetInt("bytes", 0)
+//	if n > 50 {
+//		n = 50
+//	}
+//	buf := make([]byte, n)
 //
-// # Gaps
+// The general record has the operation "make" with the argument bytes. The record of {"bytes": -1} has a panic
+// there, and that call goes into the finding. What outside calls return stays unknown in both kinds of call.
 //
-// Arguments that are stored, encoded or sent on as a whole count as read. Those that reach code which
-// is not followed are lost (loss.go): the handler then has a gap, and none of them is called unread.
+// # Files
+//
+//   - handler.go, call.go and search.go are what rules use; record.go, value.go and location.go are what they read.
+//   - recorder.go watches one call, and hands each event to the file that knows its subject.
+//   - arguments.go, decode.go and request.go make what a framework gives a handler. middleware.go wraps it.
+//   - follow.go and reach.go choose the functions to follow. outside.go, errors.go and effects.go make the other calls.
+//   - outcomes.go and uses.go sum up how the call ends, and what each argument has reached.
 package handling

@@ -1,152 +1,244 @@
 package handling
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
-// This file finds what a handler does to the world that it should not: a change by a read-only tool, a print, and a race.
+// This file records what a call does to the world. An HTTP request and a command are first made, and may be
+// changed before they are sent or started. Each is a struct until then, and its effect is read from that:
+//
+//	req, _ := http.NewRequest("GET", address, nil)
+//	req.URL.RawQuery = query.Encode()
+//	client.Do(req)   // the effect is here
 
 var (
-	fileChanges = []string{"os.Remove", "os.RemoveAll", "os.WriteFile", "os.Create", "os.Rename", "os.Truncate", "io/ioutil.WriteFile"}
-	// scratchPlaces give a place where a file is no part of the world.
-	scratchPlaces = []string{"os.CreateTemp", "os.MkdirTemp", "os.TempDir", "os.UserCacheDir", "io/ioutil.TempFile", "io/ioutil.TempDir"}
-	// requestMakers has the index of the method among the arguments of each function that makes an HTTP request.
-	requestMakers = map[string]int{"net/http.NewRequest": 0, "net/http.NewRequestWithContext": 1}
-
-	changingCommand = regexp.MustCompile(`^(\S*/)?(rm|rmdir|mv|unlink|shred|truncate|kill|pkill|chmod|chown|` +
-		`git (push|commit|reset|clean|rm)|kubectl (delete|apply|patch|scale)|docker (rm|rmi|kill|stop))\b`)
-	changingStatement = regexp.MustCompile(`(?i)^\s*(DELETE|UPDATE|DROP|TRUNCATE|ALTER)\b`)
+	requestType = ir.Hidden("net/http", "Request")
+	commandType = ir.Hidden("os/exec", "Cmd")
 )
 
-type effectsSeen struct {
-	usesScratch bool
-	mutations   []entry.Effect
-	// settingTests has the statements that have tested a setting for debugging.
-	settingTests []settingTest
-	// synchronizes says that the run has taken a lock, or used a channel.
-	synchronizes bool
-
-	reach
-	controls map[effect.Kind][]string
+// An unsent is the effect that a request or a command would have as it was made.
+type unsent struct {
+	origin  *eval.Origin
+	effects []Effect
 }
 
-func (s *subject) effectAt(at spot, what string) entry.Effect {
-	return entry.Effect{Spot: s.locate(at.site, at.stack), What: what, Path: at.path()}
-}
-
-// noteEffect is told of each call.
-func (r *run) noteEffect(c *eval.Call) {
-	if !r.isGeneral && !r.barred {
-		return
-	}
-	r.usesScratch = r.usesScratch || slices.Contains(scratchPlaces, c.ID)
-	if f, acts := effect.Of(c.ID); acts {
-		r.addKind(kindOfCall(c, f))
-		r.noteMutation(c, f)
-	}
-	if what := Print(c); what != "" && r.isGeneral && !r.speculating && !r.isDebugging() {
-		r.notePrint(what)
-	}
-}
-
-func (r *run) notePrint(what string) {
-	conflict := entry.Conflict{Effect: r.effectAt(here(r.m), what), Kind: entry.Prints, Entry: r.tool.Label()}
-	if !slices.ContainsFunc(r.found.Conflicts, func(other entry.Conflict) bool { return other.Place == conflict.Place }) {
-		r.found.Conflicts = append(r.found.Conflicts, conflict)
-	}
-}
-
-func kindOfCall(c *eval.Call, f effect.Function) effect.Kind {
-	if isReadOnly := c.ID == "os.OpenFile" && eval.IsZero(c.Arg(1)); isReadOnly {
-		return effect.ReadsFile
-	}
-	return f.Kind
-}
-
-func (r *run) noteMutation(c *eval.Call, f effect.Function) {
-	if !r.tool.ReadOnly() {
-		return
-	}
-	if what := r.mutation(c, f); what != "" {
-		r.mutations = append(r.mutations, r.effectAt(here(r.m), what))
-		if r.barred {
-			c.Exit()
+// callEffect makes a call of a function in the table of effects.
+func (r *recorder) callEffect(c *eval.Call, f effect.Function) eval.Value {
+	switch f.Role {
+	case effect.Acts, effect.Confined, effect.Clause:
+	case effect.MakesRequest:
+		return r.newHTTPRequest(c, c.Arg(f.Operand-1), c.Arg(f.Operand))
+	case effect.MakesCommand:
+		return r.newCommand(c, f.Operand)
+	case effect.Sends:
+		if !r.sendAll(c) {
+			r.addEffects(c.MarksOf(c.Args...), Effect{Event: r.event(), Kind: f.Kind, Function: c.ID, Target: Text{{}}})
 		}
+		return c.Result()
 	}
+	r.addEffects(c.MarksOf(c.Args...), r.effectsOf(c, f)...)
+	return r.opaqueResult(c, nil)
 }
 
-// mutation says how a call changes the world, or returns "". A POST or an INSERT may only be a search, or a note of the read.
-func (r *run) mutation(c *eval.Call, f effect.Function) string {
-	if slices.Contains(fileChanges, c.ID) {
-		return "calls " + eval.ShortName(c.ID)
+// effectsOf returns the effects of a call that acts at once. There is one for each text that its target may have.
+func (r *recorder) effectsOf(c *eval.Call, f effect.Function) (list []Effect) {
+	base := Effect{Event: r.event(), Kind: f.Kind, Function: c.ID, Method: f.Method, IsConfined: f.Role == effect.Confined, IsClause: f.Role == effect.Clause}
+	if c.ID == "os.OpenFile" && eval.IsZero(c.Resolve(c.Arg(1))) {
+		base.Kind = effect.Read
 	}
-	if i, ok := requestMakers[c.ID]; ok {
-		if method, _ := eval.Text(c.Resolve(c.Arg(i))); slices.Contains([]string{"DELETE", "PUT", "PATCH"}, strings.ToUpper(method)) {
-			return "sends " + method
-		}
-	}
+	operands := []eval.Value{c.Arg(f.Operand)}
 	switch {
 	case f.Operand == effect.None:
+		base.Target = Text{{}}
+		return []Effect{base}
+	case c.ID == "os.Rename":
+		operands = c.Args
 	case f.Kind == effect.Command:
-		line, _ := eval.Text(c.Resolve(c.Arg(f.Operand)))
-		for _, item := range c.Items(c.Arg(f.Operand + 1)).List {
-			word, _ := eval.Text(item.Value)
-			line += " " + word
+		return r.commandEffects(base, c.Arg(f.Operand+1))
+	case f.Role == effect.Confined: // the name is below a directory that it cannot leave
+		base.Target = append(Text{{}, {Constant: "/"}}, r.texts(operands[0])[0]...)
+		return []Effect{base}
+	}
+	for _, operand := range operands {
+		if boxed, isBoxed := c.Resolve(operand).(*eval.Interface); isBoxed {
+			if boxed.Type.Kind != ir.String { // gorm takes a struct or a map in the place of a text
+				continue
+			}
+			operand = boxed.Value
 		}
-		if command := changingCommand.FindString(line); command != "" && !strings.Contains(line, "dry-run") && !strings.Contains(line, " -0") {
-			return "runs " + command
-		}
-	case f.Kind == effect.Database:
-		text, _ := eval.Text(c.Resolve(c.Arg(f.Operand)))
-		if statement := changingStatement.FindString(text); statement != "" {
-			return "runs the statement " + strings.ToUpper(strings.TrimSpace(statement))
+		base.InTarget = r.sources.keysIn(c.MarksOf(operand))
+		for _, base.Target = range r.targets(operand) {
+			list = append(list, base)
 		}
 	}
-	return ""
+	return list
 }
 
-// checkMutation finds a change that every successful call of a read-only tool makes.
-func (s *subject) checkMutation() {
-	if r := s.general; r.mutations == nil || !r.succeeds || r.usesScratch {
+// targets returns each text that the target of an effect may have.
+func (r *recorder) targets(v eval.Value) []Text {
+	for _, text := range r.m.TextsOf(v) {
+		for _, hole := range r.m.Pieces(text) {
+			r.record.HasOpenText = r.record.HasOpenText || hole != nil && hole.Why.Parameter
+		}
+	}
+	return r.texts(v)
+}
+
+// addEffects adds effects that are given values with some marks, and stops the call if that was waiting for them.
+func (r *recorder) addEffects(marks eval.Marks, effects ...Effect) {
+	r.use(marks)
+	if r.isInMiddleware {
 		return
 	}
-	if barred := s.call(scenario{required: present, deep: true, barred: true}); barred.cannotSucceed() && barred.mutations != nil {
-		s.found.Mutation = &barred.mutations[0]
-	}
-}
-
-// mayConflict reports whether a function may have an effect that is judged here.
-func (r *run) mayConflict(fn *ir.Func) bool {
-	reach := r.reachOf(fn)
-	return reach.conflicts || reach.mutates && r.tool.ReadOnly()
-}
-
-var locks = newPattern(`\.(Lock|TryLock|Acquire|CompareAndSwap)$`)
-
-func (r *run) noteLock(id string) {
-	r.synchronizes = r.synchronizes || r.isGeneral && locks.MatchString(id)
-}
-
-// noteMapWrite is told of a change to a map. Two at once end the process, which no recovery can prevent.
-func (r *run) noteMapWrite(mp eval.Value) {
-	if r.isGeneral && r.tool.Concurrent && !r.synchronizes && !r.inLibrary() && !r.middleware.locks && !r.runsOnce() && r.m.Outlives(mp) {
-		r.note(entry.SharedMap, "", here(r.m), "", "")
-	}
-}
-
-// runsOnce reports whether the current code is run by a sync.Once.
-func (r *run) runsOnce() bool {
-	for stack := r.m.Stack(); stack != nil; stack = stack.Caller {
-		if strings.HasPrefix(stack.Func.Name, "sync_Once") {
-			return true
+	r.noteDecisions()
+	for _, e := range effects {
+		e.Arguments = r.sources.keysIn(marks)
+		isSame := func(other Effect) bool {
+			return other.Is(e.Location) && other.Method == e.Method && slices.Equal(other.Target, e.Target) &&
+				slices.EqualFunc(other.Words, e.Words, slices.Equal) && slices.Equal(other.Arguments, e.Arguments)
+		}
+		if !slices.ContainsFunc(r.record.Effects, isSame) {
+			r.record.Effects = append(r.record.Effects, e)
+		}
+		if r.options.Until.IsValid() && e.Is(r.options.Until) && !e.IsClause { // the calls of a chain have one position
+			r.m.Stop()
 		}
 	}
-	return false
+}
+
+// newCommand makes a call such as exec.Command, whose program is the operand at the given index.
+func (r *recorder) newCommand(c *eval.Call, program int) eval.Value {
+	words := c.Append(c.NewSlice(c.Arg(program)), c.Arg(program+1))
+	return r.newPending(c, commandType, []string{"Args"}, words)
+}
+
+// newHTTPRequest makes a call such as http.NewRequest.
+func (r *recorder) newHTTPRequest(c *eval.Call, method, address eval.Value) eval.Value {
+	parsed := library.ParseURL(c, address)
+	return c.If(c.IsZeroValue(c.Extract(parsed, 1)), func() eval.Value {
+		body := r.something()
+		body.Marks, body.NonZero = r.sources.withoutWhole(c.MarksOf(c.Arg(len(c.Args)-1))), false
+		return library.OK(r.newPending(c, requestType, []string{"Method", "URL", "Header", "Body"}, method, c.Extract(parsed, 0), c.NewMap(), body))
+	}, func() eval.Value { return eval.Tuple{eval.Zero{}, r.newError(c, AnyCause)} })
+}
+
+// newPending returns a pointer to a request or a command that is yet to be sent or started.
+func (r *recorder) newPending(c *eval.Call, t *ir.Type, names []string, fields ...eval.Value) eval.Value {
+	s := c.NewStruct(t, names, fields)
+	if t == commandType {
+		s = s.With("Process", r.something()).With("ProcessState", c.Result())
+	}
+	if r.isGeneral && !r.isInMiddleware {
+		effects := r.pendingEffects(c, s)
+		for i := range effects {
+			effects[i].Arguments = r.sources.keysIn(c.MarksOf(s))
+		}
+		r.unsent = append(r.unsent, unsent{s.Origin, effects})
+	}
+	return c.New(s)
+}
+
+// sendAll records the effect of each request and each command that a call is given, and reports whether there is any.
+func (r *recorder) sendAll(c *eval.Call) (isAny bool) {
+	var pending []*eval.Struct
+	c.Reachable(func(v eval.Value) {
+		s, ok := v.(*eval.Struct)
+		if ok && s.Origin != nil && (s.Origin.Type.ID() == requestType.ID() || s.Origin.Type.ID() == commandType.ID()) {
+			pending = append(pending, s)
+		}
+	}, c.Args...)
+	for _, s := range pending {
+		r.unsent = slices.DeleteFunc(r.unsent, func(u unsent) bool { return u.origin == s.Origin })
+		r.addEffects(c.MarksOf(s), r.pendingEffects(c, s)...)
+	}
+	return pending != nil
+}
+
+// noteUnsent adds the effects of what was made and not seen to be sent. It may have been sent where the machine had lost sight of it.
+func (r *recorder) noteUnsent() {
+	for _, u := range r.unsent {
+		for _, e := range u.effects {
+			if r.record.EffectsAt(e.Location) == nil {
+				r.record.Effects = append(r.record.Effects, e)
+			}
+		}
+	}
+}
+
+// pendingEffects returns the effects of a request or a command. Their location is where that was made, since its text is put together there.
+func (r *recorder) pendingEffects(c *eval.Call, s *eval.Struct) (list []Effect) {
+	base := Effect{Event: r.event(), Function: c.ID}
+	base.Location = Location{s.Origin.Site, s.Origin.Stack}.outsideLibrary()
+	if s.Origin.Type.ID() == commandType.ID() {
+		base.Kind = effect.Command
+		return r.commandEffects(base, s.Get("Args"))
+	}
+	base.Kind = effect.HTTP
+	// The method and the path are often chosen together, so the path is taken on each method's own paths.
+	c.Map(s.Get("Method"), func(method eval.Value) eval.Value {
+		name, isKnown := eval.Text(method)
+		if base.Method = strings.ToUpper(name); isKnown && name == "" {
+			base.Method = "GET"
+		}
+		address := library.URLText(c, s.Get("URL"))
+		base.InTarget = r.sources.keysIn(c.MarksOf(address))
+		for _, base.Target = range r.targets(address) {
+			list = append(list, base)
+		}
+		return eval.Zero{}
+	})
+	return list
+}
+
+// commandEffects returns the effects of a command with the given list of words.
+func (r *recorder) commandEffects(base Effect, words eval.Value) (list []Effect) {
+	base.InTarget = r.sources.keysIn(r.m.MarksOf(words))
+	for _, words := range r.m.Alternatives(words) {
+		lines := [][]Text{nil}
+		for _, item := range r.m.Present(words).List {
+			texts := r.targets(item.Value)
+			if len(lines)*len(texts) > bounds.Texts.Limit {
+				texts = []Text{{{IsRest: true}}}
+			}
+			var longer [][]Text
+			for _, line := range lines {
+				for _, text := range texts {
+					longer = append(longer, append(slices.Clip(line), text))
+				}
+			}
+			lines = longer
+		}
+		for _, base.Words = range lines {
+			list = append(list, base)
+		}
+	}
+	return list
+}
+
+// callHTTP makes a call of one of the methods that prepare a request or a command. It returns nil for any other.
+func (r *recorder) callHTTP(c *eval.Call) eval.Value {
+	switch c.ID {
+	case "net/http.Request.WithContext", "net/http.Request.Clone":
+		return c.Arg(0)
+	case "net/http.Header.Set", "net/http.Header.Add":
+		if _, isKnown := c.Resolve(c.Arg(0)).(*eval.Map); !isKnown {
+			return nil
+		}
+		c.SetKey(c.Arg(0), c.Arg(1), c.NewSlice(c.Arg(2)))
+		return eval.Zero{}
+	case "net/http.Request.SetBasicAuth", "net/http.Request.AddCookie":
+		c.SetKey(c.Load(c.Address(c.Arg(0), "Header")), eval.String(c.ID), c.NewSlice(c.Computed(c.Args[1:]...)))
+		return eval.Zero{}
+	case "net/http.Header.Get", "net/http.Header.Del", "net/http.Request.Context", "net/http/httputil.DumpRequest", "net/http/httputil.DumpRequestOut",
+		"os/exec.Cmd.StdinPipe", "os/exec.Cmd.StdoutPipe", "os/exec.Cmd.StderrPipe", "os/exec.Cmd.Environ", "os/exec.Cmd.String", "os/exec.Cmd.Wait":
+		return c.Result()
+	}
+	return nil
 }

@@ -1,74 +1,116 @@
 package handling
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/schema/validate"
+	"github.com/toolvet/toolvet/internal/uri"
 )
 
-// An input is a tool's input schema, as far as that is objects inside objects.
-type input struct {
-	// names has the properties at the top, and keys those and the paths of their members, as in "page.size".
-	names, keys []string
-	properties  map[string]*property // by key
-	// closed says that every argument that a model is told of is among the properties.
-	closed bool
-	// plain says that "required" is all that makes a call need an argument.
-	plain       bool
-	hasDefaults bool
+// An Input is an entry's arguments, as far as they are objects inside objects.
+// The arguments of a prompt and the variables of a template count as properties of type string.
+type Input struct {
+	// Names has the properties at the top, and Keys those and the paths of their members, as in "page.size".
+	Names, Keys []string
+	Properties  map[string]*Property // by key
+	// IsClosed says that every argument that a model is told of is among the properties.
+	IsClosed bool
+	// IsPlain says that "required" is all that makes a call need an argument.
+	IsPlain bool
+	// IsKnown says that all of the schema is known, but perhaps for titles and descriptions.
+	IsKnown bool
+	// IsEnforced says that the server refuses a call that does not fit the schema.
+	IsEnforced bool
+
+	refuses func(arguments *jsontree.Value) bool
 }
 
-type property struct {
-	schema   *jsontree.Value
-	types    []string // less null; empty if any will do
-	required bool
-	// fallback is the default keyword's value, and promised that or else the default that the description states.
-	fallback, promised *jsontree.Value
-	// parent is the key of the object that it is a member of, and members has the names of its own.
-	parent  string
-	members []string
+// A Property is one declared argument.
+type Property struct {
+	Schema *jsontree.Value
+	// Types has its JSON types, less null. It is empty if any will do, or if they are not known.
+	Types      []string
+	IsRequired bool
+	// Default is the value of the default keyword, or nil.
+	Default *jsontree.Value
+	// Parent is the key of the object that it is a member of, and Members has the names of its own.
+	Parent  string
+	Members []string
 }
 
-func readInput(tool *entry.Entry) *input {
-	root := jsontree.FromRaw(tool.InputSchema)
-	in := &input{properties: make(map[string]*property)}
+// InputOf returns the arguments of an entry.
+func InputOf(e *entry.Entry) *Input {
+	root := inputSchema(e)
+	in := &Input{Properties: make(map[string]*Property), IsEnforced: e.Validated || e.Kind.HasURI()}
+	refuser := sync.OnceValue(func() func(*jsontree.Value) bool { return validate.Refuser(root) })
+	in.refuses = func(arguments *jsontree.Value) bool { return root != nil && refuser()(arguments) }
 	if !root.Is(jsontree.KindObject) {
 		return in
 	}
-	whole := tool.Known("input_schema") && !tool.Partial
-	has := func(keys ...string) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return root.Get(key) != nil })
+	has := func(keywords ...string) bool {
+		return slices.ContainsFunc(keywords, func(keyword string) bool { return root.Get(keyword) != nil })
 	}
+	// A description that is not known has no bearing on calls.
+	in.IsKnown = e.Known("arguments") && (e.Known("input_schema") && !e.Partial || lacksOnlyProse(e))
 	others := root.Get("additionalProperties")
-	in.plain = whole && !has("$ref", "allOf", "anyOf", "oneOf", "if", "dependentRequired", "dependentSchemas", "dependencies", "minProperties")
-	in.closed = in.plain && !has("patternProperties") && (others == nil || others.IsFalse())
-	in.names = in.addProperties(root, "", whole)
+	in.IsPlain = in.IsKnown && !has("$ref", "allOf", "anyOf", "oneOf", "if", "dependentRequired", "dependentSchemas", "dependencies", "minProperties")
+	in.IsClosed = in.IsPlain && !has("patternProperties") && (others == nil || others.IsFalse())
+	in.Names = in.addProperties(root, "")
 	return in
 }
 
+// lacksOnlyProse reports whether a part of an entry's input is known, and the rest is only titles and descriptions.
+func lacksOnlyProse(e *entry.Entry) bool {
+	for _, keywords := range e.Lacking {
+		if slices.ContainsFunc(keywords, func(keyword string) bool { return keyword != "description" && keyword != "title" }) {
+			return false
+		}
+	}
+	return len(e.Lacking) > 0
+}
+
+// inputSchema returns the schema of what an entry's handler is given, or nil if that is not known.
+func inputSchema(e *entry.Entry) *jsontree.Value {
+	if e.Kind == kinds.Tool || e.Marked() {
+		return jsontree.FromRaw(e.InputSchema)
+	}
+	if e.Kind == kinds.Template && uri.Check(e.URITemplate) != nil {
+		return nil
+	}
+	properties, required := jsontree.Object(), jsontree.Array()
+	add := func(name string, isRequired bool, description string) {
+		if isRequired {
+			required.Items = append(required.Items, jsontree.String(name))
+		}
+		properties.Set(name, jsontree.Object().SetText("type", "string").SetText("description", description))
+	}
+	for _, a := range e.Arguments {
+		add(a.Name, a.Required, a.Description)
+	}
+	for _, v := range uri.Variables(e.URITemplate) {
+		add(v.Name, !v.InQuery(), "")
+	}
+	return jsontree.Object().SetText("type", "object").Set("properties", properties).Set("required", required)
+}
+
 // addProperties adds those of an object, and returns their names.
-func (in *input) addProperties(object *jsontree.Value, parent string, whole bool) (names []string) {
+func (in *Input) addProperties(object *jsontree.Value, parent string) (names []string) {
 	required := object.Required()
 	for _, m := range object.Get("properties").Pairs() {
-		p := &property{schema: m.Value, required: required[m.Key], parent: parent}
-		if whole {
-			p.types, p.fallback = typesOf(m.Value), m.Value.Get("default")
-			p.promised = cmp.Or(p.fallback, statedDefault(m.Value))
-		}
-		in.hasDefaults = in.hasDefaults || p.promised != nil
 		key := jsontree.JoinPath(parent, m.Key)
-		names, in.keys, in.properties[key] = append(names, m.Key), append(in.keys, key), p
-		p.members = in.addProperties(m.Value, key, whole)
+		p := &Property{Schema: m.Value, IsRequired: required[m.Key], Parent: parent, Types: TypesOf(m.Value), Default: m.Value.Get("default")}
+		names, in.Keys, in.Properties[key] = append(names, m.Key), append(in.Keys, key), p
+		p.Members = in.addProperties(m.Value, key)
 	}
 	return names
 }
 
-// typesOf returns the JSON types that a schema allows, less null, or nil if it does not limit them.
-func typesOf(s *jsontree.Value) []string {
+// TypesOf returns the JSON types that a schema allows, less null, or nil if it does not limit them.
+func TypesOf(s *jsontree.Value) []string {
 	types := s.Types()
 	if types == nil {
 		for _, branch := range slices.Concat(s.Get("anyOf").Elems(), s.Get("oneOf").Elems()) {
@@ -81,35 +123,25 @@ func typesOf(s *jsontree.Value) []string {
 	return slices.DeleteFunc(slices.Clone(types), func(name string) bool { return name == "null" })
 }
 
-// keyFor returns the key of the argument that a decoder puts in a field of the given name, in the object with the key parent.
-func (in *input) keyFor(parent, field string, exactCase bool) string {
-	names := in.names
-	if parent != "" {
-		names = in.properties[parent].members
-	}
-	i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, field) })
-	if i >= 0 && !exactCase && !slices.Contains(names, field) {
-		field = names[i]
-	}
-	return jsontree.JoinPath(parent, field)
+// Optional returns the names of the properties at the top that a call may leave out.
+func (in *Input) Optional() []string {
+	return slices.DeleteFunc(slices.Clone(in.Names), func(name string) bool { return in.Properties[name].IsRequired })
 }
 
-func (in *input) requiresAny() bool {
-	return slices.ContainsFunc(in.names, func(name string) bool { return in.properties[name].required })
+// Has reports whether a property may have the given JSON type. The property may be nil.
+func (p *Property) Has(jsonType string) bool {
+	return p == nil || len(p.Types) == 0 || slices.Contains(p.Types, jsonType)
 }
 
-// defaultInWords matches a number that ends its clause, as in "(default: 20)" and "Defaults to 20.", and not "defaults to 2 hours".
-var defaultInWords = regexp.MustCompile(`(?i)\bdefaults?(?::| is| to| =)? (-?[0-9]+)(?:\)|[.,;] |\.?$)`)
+// Description returns that of a property, which may be nil.
+func (p *Property) Description() string {
+	if p == nil {
+		return ""
+	}
+	return p.Schema.Get("description").Str()
+}
 
-// statedDefault returns the one default that a number's description states, or nil.
-func statedDefault(s *jsontree.Value) *jsontree.Value {
-	text := s.Get("description").Str()
-	isNumber := s.HasType("number") || s.HasType("integer")
-	if !isNumber || strings.Count(strings.ToLower(text), "default") != 1 {
-		return nil
-	}
-	if match := defaultInWords.FindStringSubmatch(text); match != nil {
-		return jsontree.FromRaw([]byte(match[1]))
-	}
-	return nil
+// Declared returns those of some keys that the schema has.
+func (in *Input) Declared(keys []string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return in.Properties[key] == nil })
 }

@@ -1,174 +1,153 @@
 package handling
 
 import (
-	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
-	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// interceptors are the functions and types by which code comes between a server and all its handlers.
-var interceptors = []string{
-	"github.com/mark3labs/mcp-go/server.WithToolHandlerMiddleware",
-	"github.com/mark3labs/mcp-go/server.ToolHandlerMiddleware",
-	"github.com/mark3labs/mcp-go/server.MCPServer.Use",
-	"github.com/mark3labs/mcp-go/server.Hooks.AddBeforeCallTool",
-	"github.com/mark3labs/mcp-go/server.Hooks.AddAfterCallTool",
-	"github.com/modelcontextprotocol/go-sdk/mcp.Server.AddReceivingMiddleware",
-	"github.com/modelcontextprotocol/go-sdk/mcp.Middleware",
-	"github.com/modelcontextprotocol/go-sdk/mcp.MethodHandler",
+// This file calls a handler as its server would, inside the server's middleware. Middleware may read or
+// check an argument, take a lock, or turn an error into a result. To run it shows all of that.
+
+// A Middleware is a function that a server puts between itself and its handlers.
+type Middleware struct {
+	Function *eval.Snapshot
+	Form     MiddlewareForm
+	// Kind is that of the entries whose handlers it wraps. It is empty for [ForAllMethods].
+	Kind kinds.Kind
 }
 
-// middleware is what a program's middleware may do for its handlers.
-type middleware struct {
-	// keys has the arguments that it may read or supply, so that a handler need not.
-	keys map[string]bool
-	// convertsErrors says that it makes results that are errors, and locks that it may run one call at a time.
-	convertsErrors, locks bool
-	// writtenElsewhere searches the files of the packages that may import this one, and add middleware of their own.
-	writtenElsewhere func(rare, other *regexp.Regexp) bool
+// A MiddlewareForm says how a server calls a [Middleware].
+type MiddlewareForm uint8
+
+// The forms of middleware.
+const (
+	Wrapper       MiddlewareForm = iota // it takes a handler and returns one, as in mcp-go
+	Hook                                // it is given a pointer to the request before the handler runs, as in mcp-go
+	ForAllMethods                       // it wraps the one function that answers every request, as in go-sdk
+)
+
+var methodOf = map[kinds.Kind]string{
+	kinds.Tool: "tools/call", kinds.Prompt: "prompts/get", kinds.Resource: "resources/read", kinds.Template: "resources/read",
+	kinds.Completion: "completion/complete",
 }
 
-var (
-	// declaresMiddleware matches, for each framework that has middleware, the source of some.
-	// A pattern that starts with fixed text is searched for many times quicker, which is why mcp-go has two.
-	declaresMiddleware = map[string][]*regexp.Regexp{
-		"mcp-go": {regexp.MustCompile(`ToolHandler(Middleware|Func\) \w*\.?ToolHandlerFunc)`), regexp.MustCompile(`AddBeforeCallTool`)},
-		"go-sdk": {regexp.MustCompile(`\bMethodHandler\b`)},
+// middleware returns the server's middleware for the handler.
+func (h *Handler) middleware() (list []Middleware) {
+	for _, mw := range h.Server.Middleware {
+		if mw.Form == ForAllMethods || methodOf[mw.Kind] == methodOf[h.Entry.Kind] {
+			list = append(list, mw)
+		}
 	}
-	makesErrorResult = regexp.MustCompile(`NewToolResultError|IsError\b[:=] |\.SetError\(`)
-	touchesArguments = newPattern(`^(Raw)?Arguments$|^(Get|Require|Bind)(Raw)?(Arguments|String|Int|Float|Bool)|^Parse(String|Int|Float|Bool|Argument)`)
-)
+	return list
+}
 
-// hasMiddlewareElsewhere reports whether a file outside the program has middleware for the tool's framework, and some text.
-func (s *subject) hasMiddlewareElsewhere(text *regexp.Regexp) bool {
-	return slices.ContainsFunc(declaresMiddleware[s.tool.Source.Framework], func(declares *regexp.Regexp) bool {
-		return s.middleware.writtenElsewhere(declares, text)
+// HasMiddleware reports whether the server is seen to wrap the handler.
+func (h *Handler) HasMiddleware() bool { return h.middleware() != nil }
+
+// callThroughMiddleware makes the call, and returns its results in the form that the handler has them.
+func (r *recorder) callThroughMiddleware() eval.Value {
+	m := r.m
+	handler := m.Thaw(r.Setup.Function)
+	if r.isIndirect {
+		handler = m.CallBlind(handler)
+	}
+	parameters, fits := r.parameters()
+	if !fits { // the framework refuses the call
+		r.record.Outcomes = append(r.record.Outcomes, Outcome{Event: Event{Location: r.Start()}, Kind: ErrorResult})
+		m.Exit()
+		return eval.Zero{}
+	}
+	callHandler := func(parameters ...eval.Value) eval.Value {
+		defer func(was bool) { r.isInMiddleware = was }(r.isInMiddleware)
+		r.isInMiddleware, r.hasEnteredHandler = false, true
+		return m.Call(handler, parameters...)
+	}
+	list := r.middleware()
+	if list == nil || r.skipsMiddleware || len(parameters) < 2 || !isRequest(r.Signature.Params[1]) {
+		return callHandler(parameters...)
+	}
+	r.isInMiddleware = true
+	defer func() { r.isInMiddleware = false }()
+	if list[0].Form == ForAllMethods {
+		return r.callThroughMethodHandlers(list, parameters, callHandler)
+	}
+	next := function(func(c *eval.Call) eval.Value { return callHandler(c.Args...) })
+	for _, mw := range list {
+		if mw.Form == Hook {
+			request := m.New(parameters[1])
+			m.Call(m.Thaw(mw.Function), parameters[0], r.something(), request)
+			parameters[1] = m.Load(request)
+		}
+	}
+	return m.Call(r.wrapped(next, list, Wrapper), parameters...)
+}
+
+func function(f eval.Builtin) eval.Value { return &eval.Native{Data: f} }
+
+// wrapped returns a function inside the middleware of one form.
+func (r *recorder) wrapped(next eval.Value, list []Middleware, form MiddlewareForm) eval.Value {
+	for _, mw := range slices.Backward(list) {
+		// To take both ways at each optional one would double the work. A fault is one that stays with all of them.
+		if mw.Form == form {
+			next = r.m.Call(r.m.Thaw(mw.Function), next)
+		}
+	}
+	return next
+}
+
+// callThroughMethodHandlers calls a handler inside go-sdk's middleware, which sees the request and the result as interfaces.
+func (r *recorder) callThroughMethodHandlers(list []Middleware, parameters []eval.Value, callHandler func(...eval.Value) eval.Value) eval.Value {
+	m, resultType, isTyped := r.m, r.Signature.Results[0], len(r.Signature.Results) == 3
+	typedResults := m.New(eval.Zero{})
+	next := function(func(c *eval.Call) eval.Value {
+		if request, isKnown := c.Resolve(c.Arg(2)).(*eval.Interface); !isKnown || !r.sources.holdsWhole(c.MarksOf(request)) && r.Input.Keys != nil {
+			r.loseArguments("middleware that replaces the request")
+		}
+		results := callHandler(append([]eval.Value{c.Arg(0)}, parameters[1:]...)...)
+		if isTyped { // the SDK makes a result of them, which the middleware cannot change in a way that matters here
+			c.Store(typedResults, results)
+			return eval.Tuple{c.Box(resultType, r.something()), eval.Zero{}}
+		}
+		return c.Map(results, func(results eval.Value) eval.Value {
+			return eval.Tuple{c.Box(resultType, c.Extract(results, 0)), c.Extract(results, 1)}
+		})
+	})
+	request := m.Box(r.Signature.Params[1], parameters[1])
+	results := m.Call(r.wrapped(next, list, ForAllMethods), parameters[0], eval.String(methodOf[r.Entry.Kind]), request)
+	if !isTyped {
+		return eval.Tuple{m.Map(m.Extract(results, 0), func(v eval.Value) eval.Value { return Unboxed(m, v) }), m.Extract(results, 1)}
+	}
+	return m.Map(m.Load(typedResults), func(own eval.Value) eval.Value {
+		if isRefused := own == (eval.Zero{}); isRefused {
+			return eval.Tuple{eval.Zero{}, eval.Zero{}, r.something()}
+		}
+		return own
 	})
 }
 
-func (s *subject) mayBeReadElsewhere(key string) bool {
-	return s.hasMiddlewareElsewhere(regexp.MustCompile(`"` + regexp.QuoteMeta(key) + `[",]`))
+// ContextKeysSetFor returns the keys that the server's middleware for one kind of entry puts into the context.
+func (h *Handler) ContextKeysSetFor(kind kinds.Kind) []string {
+	r := newRecorder(h, nil, Options{})
+	r.program.Observe(r, false, bounds.Handler, func(m *eval.Machine) {
+		r.m, r.isInMiddleware = m, true
+		r.makeArguments()
+		isForKind := func(mw Middleware) bool { return methodOf[mw.Kind] == methodOf[kind] }
+		list := slices.DeleteFunc(slices.Clone(h.Server.Middleware), func(mw Middleware) bool { return !isForKind(mw) })
+		m.Call(r.wrapped(function(func(c *eval.Call) eval.Value { return c.Result() }), list, Wrapper), r.something(), r.something())
+	})
+	return r.record.ContextKeys
 }
 
-func (s *subject) mayHaveErrorsConverted() bool {
-	return s.middleware.convertsErrors || s.hasMiddlewareElsewhere(makesErrorResult)
+// contextMakers are the options by which a transport puts values into the context of every request.
+var contextMakers = []string{
+	mcpGoServer + ".WithStdioContextFunc", mcpGoServer + ".WithSSEContextFunc", mcpGoServer + ".WithHTTPContextFunc",
+	mcpGoServer + ".StdioServer.SetContextFunc",
 }
 
-func readMiddleware(program *eval.Program, writtenElsewhere func(rare, other *regexp.Regexp) bool) *middleware {
-	mw := &middleware{keys: make(map[string]bool), writtenElsewhere: writtenElsewhere}
-	for _, id := range interceptors {
-		for _, user := range program.Users(id) {
-			// A function that only installs middleware may declare the tools too, whose words are not the middleware's.
-			for _, part := range middlewareIn(program, user) {
-				search := &middlewareSearch{middleware: mw, program: program, seen: make(map[*ir.Func]bool)}
-				search.visit(part)
-				for _, word := range search.words {
-					mw.keys[word] = mw.keys[word] || search.touchesArguments
-				}
-			}
-		}
-	}
-	return mw
-}
-
-// A middlewareSearch goes through one piece of middleware, and all that it calls.
-type middlewareSearch struct {
-	*middleware
-	program *eval.Program
-	seen    map[*ir.Func]bool
-	// words has its strings and the JSON names in its structs, less the words of its messages.
-	words            []string
-	touchesArguments bool
-}
-
-func (s *middlewareSearch) visit(n *ir.Node) {
-	if n == nil {
-		return
-	}
-	s.convertsErrors = s.convertsErrors || makesErrorResultAt(n)
-	switch n.Op {
-	case ir.OpString:
-		s.words = append(s.words, n.Text)
-	case ir.OpField:
-		s.touchesArguments = s.touchesArguments || touchesArguments.MatchString(n.Text)
-		if field := n.Type.Field(n.Text); field != nil && s.isUserType(n.Type) {
-			name, _, _ := strings.Cut(reflect.StructTag(field.Tag).Get("json"), ",")
-			s.words = append(s.words, name)
-		}
-	case ir.OpClosure:
-		s.visit(n.Func.Code().Body)
-	case ir.OpCall:
-		if id := n.Args[0].Text; isLog(id) || makesError.MatchString(id) {
-			s.visitReads(n.Args[1:])
-			return
-		}
-	case ir.OpFunc, ir.OpGlobal:
-		s.visitMention(n.Text)
-	case ir.OpUnknown:
-		s.locks = s.locks || strings.Contains(n.Text, "channel")
-	default:
-	}
-	for _, arg := range n.Args {
-		s.visit(arg)
-	}
-}
-
-// visitReads goes through the operands of a message. Its own words are no keys, but it may read an argument to show it.
-func (s *middlewareSearch) visitReads(operands []*ir.Node) {
-	for _, n := range operands {
-		switch {
-		case n == nil:
-		case n.Op == ir.OpCall, n.Op == ir.OpLookup, n.Op == ir.OpField:
-			s.visit(n)
-		default:
-			s.visitReads(n.Args)
-		}
-	}
-}
-
-func (s *middlewareSearch) visitMention(id string) {
-	name := ir.LastName(id)
-	s.touchesArguments = s.touchesArguments || touchesArguments.MatchString(name)
-	s.locks = s.locks || locks.MatchString(id)
-	if fn := s.program.Func(id); fn != nil && !fn.Unit.Library && !s.seen[fn] {
-		s.seen[fn] = true
-		s.visit(fn.Code().Body)
-	}
-}
-
-func (s *middlewareSearch) isUserType(t *ir.Type) bool {
-	return t.Name == "" || s.program.Has(t.Package) && !s.program.Unit(t.Package).Library
-}
-
-// middlewareIn returns the parts of a function that are middleware: all of it if it returns some, and else what it hands to an interceptor.
-func middlewareIn(program *eval.Program, fn *ir.Func) (parts []*ir.Node) {
-	if fn.Unit.Library {
-		return nil
-	}
-	if signature := fn.Code().Signature; signature != nil {
-		if slices.ContainsFunc(signature.Detail().Results, func(t *ir.Type) bool { return slices.Contains(interceptors, t.QualifiedName()) }) {
-			return []*ir.Node{fn.Code().Body}
-		}
-	}
-	for n := range fn.Code().Body.Preorder() {
-		if n.Op == ir.OpCall && n.Args[0].Op == ir.OpFunc && slices.Contains(interceptors, n.Args[0].Text) {
-			parts = append(parts, n.Args[1:]...)
-		}
-		// Middleware may reach the call by way of a variable.
-		isLiteral := n.Op == ir.OpClosure && wrapsHandler(n.Func.Code().Signature)
-		isDeclared := n.Op == ir.OpFunc && program.Func(n.Text) != nil && wrapsHandler(n.Type)
-		if isLiteral || isDeclared {
-			parts = append(parts, n)
-		}
-	}
-	return parts
-}
-
-func wrapsHandler(t *ir.Type) bool {
-	d := t.Detail()
-	return len(d.Params) == 1 && len(d.Results) == 1 && d.Params[0].Kind == ir.Signature && d.Params[0].ID() == d.Results[0].ID()
+// HasContextMaker reports whether the program may put values into a request's context other than by middleware.
+func (h *Handler) HasContextMaker() bool {
+	return slices.ContainsFunc(contextMakers, func(id string) bool { return h.program.Users(id) != nil })
 }

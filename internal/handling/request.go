@@ -4,13 +4,45 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file makes what a framework passes to a handler.
+// This file makes what a framework passes to a handler. It and middleware.go are the only ones that know an SDK's types.
+
+const (
+	goSDKModule  = "github.com/modelcontextprotocol/go-sdk"
+	goSDKPackage = goSDKModule + "/mcp"
+	mcpGoModule  = "github.com/mark3labs/mcp-go"
+	mcpGoPackage = mcpGoModule + "/mcp"
+	mcpGoServer  = mcpGoModule + "/server"
+)
+
+func isSDK(pkg string) bool {
+	return strings.HasPrefix(pkg, goSDKModule+"/") || strings.HasPrefix(pkg, mcpGoModule+"/")
+}
+
+// AsksUser is the [Action] of an elicitation.
+const AsksUser = "asks the user"
+
+// clientRequests has the functions by which a handler sends a request to its client, each with what it asks for.
+var clientRequests = map[string]string{
+	goSDKPackage + ".ServerSession.Elicit":                 AsksUser,
+	goSDKPackage + ".ServerSession.CreateMessage":          "asks the client's model",
+	goSDKPackage + ".ServerSession.CreateMessageWithTools": "asks the client's model",
+	goSDKPackage + ".ServerSession.ListRoots":              "asks for the client's roots",
+	mcpGoServer + ".MCPServer.RequestElicitation":          AsksUser,
+	mcpGoServer + ".MCPServer.RequestURLElicitation":       AsksUser,
+	mcpGoServer + ".MCPServer.RequestSampling":             "asks the client's model",
+	mcpGoServer + ".MCPServer.RequestRoots":                "asks for the client's roots",
+}
+
+// notifiers has the functions that send a notification by the name of its method. Its parameters follow that name.
+var notifiers = []string{
+	mcpGoServer + ".MCPServer.SendNotificationToClient", mcpGoServer + ".MCPServer.SendNotificationToSpecificClient",
+	mcpGoServer + ".MCPServer.SendNotificationToAllClients", goSDKPackage + ".ServerSession.NotifyProgress",
+}
 
 // requestParams has the names of the types of go-sdk's parameters, by the name that its request has in both SDKs.
 var requestParams = map[string]string{
@@ -18,29 +50,35 @@ var requestParams = map[string]string{
 	"ReadResourceRequest": "ReadResourceParams", "CompleteRequest": "CompleteParams",
 }
 
-// requestName returns the name of the kind of request that a type is, or "".
-func requestName(t *ir.Type) string {
+func isRequest(t *ir.Type) bool {
 	t = t.Deref()
-	if t.Kind != ir.Struct {
-		return ""
-	}
 	for name, params := range requestParams {
 		isAliased := t.Name == "ServerRequest" && len(t.Args) == 1 && t.Args[0].Deref().Name == params
-		if t.Name == name || isAliased {
-			return name
+		if t.Kind == ir.Struct && (t.Name == name || isAliased) {
+			return true
 		}
 	}
-	return ""
+	return false
 }
 
-func isRequest(t *ir.Type) bool { return requestName(t) != "" }
-func isResult(t *ir.Type) bool  { return t.Deref().Name == "CallToolResult" }
+// IsToolResult reports whether a type is that of an MCP tool's result.
+func IsToolResult(t *ir.Type) bool { return t.Deref().Name == "CallToolResult" }
+
+// isProtocolResult reports whether a type is that of the answer to any request, or of the messages or the contents in one.
+func isProtocolResult(t *ir.Type) bool {
+	if t.Kind == ir.Slice {
+		t = t.Elem()
+	}
+	return slices.Contains([]string{"CallToolResult", "GetPromptResult", "PromptMessage", "ReadResourceResult", "ResourceContents"}, t.Deref().Name)
+}
+
 func isContext(t *ir.Type) bool { return strings.HasSuffix(t.Deref().Name, "Context") }
+func isError(t *ir.Type) bool   { return t.Name == "error" && t.Package == "" }
 
 // IsHandler reports whether a type is that of an MCP server's handler of any tool.
 func IsHandler(t *ir.Type) bool {
 	d := t.Detail()
-	return t.Kind == ir.Signature && len(d.Params) == 2 && isRequest(d.Params[1]) && len(d.Results) == 2 && isResult(d.Results[0])
+	return t.Kind == ir.Signature && len(d.Params) == 2 && isRequest(d.Params[1]) && len(d.Results) == 2 && IsToolResult(d.Results[0])
 }
 
 // GivesHandler reports whether a type is that of a function which returns such a handler.
@@ -48,135 +86,140 @@ func GivesHandler(t *ir.Type) bool {
 	return len(t.Detail().Results) == 1 && IsHandler(t.Detail().Results[0])
 }
 
-// parameters returns the values of the handler's parameters.
-func (r *run) parameters() []eval.Value {
-	if r.tool.Marked() && r.tool.Binding.Params != nil {
+// HasHandler reports whether entries of a kind have a handler to call.
+func HasHandler(kind kinds.Kind) bool {
+	return kind == kinds.Tool || kind == kinds.Prompt || kind == kinds.Completion || kind.HasURI()
+}
+
+// AnswersDirectly reports whether an MCP SDK sends on the result and the error that the handler returns, as they are.
+func (h *Handler) AnswersDirectly() bool {
+	return h.Entry.MCP && len(h.Signature.Results) == 2 && IsToolResult(h.Signature.Results[0])
+}
+
+// parameters returns the values of the handler's parameters, and whether the arguments fit them.
+func (r *recorder) parameters() (list []eval.Value, fits bool) {
+	if r.Entry.Marked() && r.Entry.Binding.Params != nil {
 		return r.separateArguments()
 	}
 	// The first that is neither a context nor a request holds the arguments.
-	isDecoded := false
-	list := make([]eval.Value, len(r.signature.Params))
-	for i, t := range r.signature.Params {
+	isDecoded, hasRequest := false, false
+	list, fits = make([]eval.Value, len(r.Signature.Params)), true
+	for i, t := range r.Signature.Params {
 		switch {
-		case isRequest(t):
-			list[i] = r.request(t)
-		case t.Name == "CompleteContext":
-			list[i] = r.request(t)
-		case !isDecoded && !isContext(t) && r.tool.Kind != kinds.Completion:
-			r.exactCase = r.tool.ExactCase
-			list[i], isDecoded = r.decoded(t, eval.Zero{}), true
-			r.exactCase = false
+		case isRequest(t), t.Name == "CompleteContext":
+			list[i], hasRequest = r.newRequest(t), true
+		case !isDecoded && !isContext(t) && r.Entry.Kind != kinds.Completion:
+			list[i], fits = r.decoded(t, eval.Zero{}, r.Entry.ExactCase)
+			isDecoded = true
 		default:
 			list[i] = r.something()
 		}
 	}
-	if !isDecoded && len(r.carriers) == 0 {
-		r.readWhole("") // it has no way to read any
+	if !isDecoded && !hasRequest {
+		r.use(r.arguments.marks) // it has no way to read any, as its author can see
 	}
-	return list
+	return list, fits
 }
 
 // separateArguments returns the parameters of a marked function that takes its arguments one by one.
-// Those that it never names are found from its syntax.
-func (r *run) separateArguments() []eval.Value {
-	keys := r.tool.Binding.Params
+func (r *recorder) separateArguments() (list []eval.Value, fits bool) {
+	keys := r.Entry.Binding.Params
 	isSupplied := func(t *ir.Type) bool { return isContext(t) || isRequest(t) }
-	if len(slices.DeleteFunc(slices.Clone(r.signature.Params), isSupplied)) != len(keys) {
+	if len(slices.DeleteFunc(slices.Clone(r.Signature.Params), isSupplied)) != len(keys) {
+		r.use(r.arguments.marks)
 		keys = nil
 	}
-	r.readWhole("")
-	list := make([]eval.Value, len(r.signature.Params))
-	for i, t := range r.signature.Params {
+	for _, t := range r.Signature.Params {
 		if isSupplied(t) || keys == nil {
-			list[i] = r.something()
+			list = append(list, r.something())
 			continue
 		}
-		u := r.m.Unknown("an argument")
-		u.Why.Outcome, u.Marks = true, r.ownMarks(r.argument(keys[0]), t)
-		list[i], keys = u, keys[1:]
+		a := r.ask(keys[0], r.Start())
+		list, keys = append(list, r.ifThere(a, func() eval.Value { return r.valueOf(a, t) }, eval.Zero{})), keys[1:]
 	}
-	return list
+	return list, !slices.Contains(list, nil)
 }
 
-// request returns a request of either MCP library, or a part of one.
-func (r *run) request(t *ir.Type) eval.Value {
+// newRequest returns a request of either MCP SDK, or a part of one.
+func (r *recorder) newRequest(t *ir.Type) eval.Value {
 	if t.Kind == ir.Pointer {
-		return r.m.New(r.request(t.Elem()))
+		return r.m.New(r.newRequest(t.Elem()))
 	}
-	s := r.carrier(t, "")
+	s := &eval.Struct{Origin: &eval.Origin{Type: t}}
 	for _, f := range t.Detail().Fields {
 		s.Names, s.Fields = append(s.Names, f.Name), append(s.Fields, r.requestField(f))
 	}
 	return s
 }
 
-func (r *run) requestField(f ir.Field) eval.Value {
+func (r *recorder) requestField(f ir.Field) eval.Value {
+	isOptionalPart := f.Type.Kind == ir.Pointer && (f.Name == "Meta" || f.Name == "Context")
 	switch {
-	case f.Name == "Params":
-		return r.request(f.Type)
 	case f.Name == "Name":
-		return eval.String(r.tool.Name)
+		return eval.String(r.Entry.Name)
 	case f.Name == "URI":
 		return r.requestURI()
 	case f.Name == "RawArguments": // mcp-go's own methods do as well without the raw text
 		return eval.Zero{}
-	case f.Name == "Arguments" && r.noArguments, isOptionalPart(f) && r.bare:
+	case f.Name == "Arguments" && r.hasNoArguments(), isOptionalPart && r.options.IsBare:
 		return eval.Zero{}
 	case f.Name == "Arguments":
-		return r.decoded(f.Type, eval.Zero{})
-	case f.Type.Deref().Name == "CompleteContext":
-		return r.request(f.Type)
+		v, _ := r.decoded(f.Type, eval.Zero{}, false)
+		return v
+	case isOptionalPart && r.isGeneral && f.Name == "Context":
+		return r.m.Join(r.newRequest(f.Type), eval.Zero{})
+	case isOptionalPart && r.isGeneral:
+		return r.m.Join(r.something(), eval.Zero{})
+	case f.Name == "Params", f.Type.Deref().Name == "CompleteContext":
+		return r.newRequest(f.Type)
 	}
-	return r.m.Computed(r.raw)
+	u := r.something()
+	u.NonZero = isOptionalPart
+	return u
 }
 
-func isOptionalPart(f ir.Field) bool {
-	return f.Type.Kind == ir.Pointer && (f.Name == "Meta" || f.Name == "Context")
-}
-
-// noteRequestField is told of the selection of a field, which may be one of a request.
-func (r *run) noteRequestField(owner *ir.Type, name string) {
+// requestURI returns the URI of a request to read.
+func (r *recorder) requestURI() eval.Value {
+	marks := r.sources.withoutWhole(r.arguments.marks).Union(r.sources.mark(source{isURI: true}))
 	switch {
-	case r.inLibrary():
-	case name == "RawArguments" && strings.HasSuffix(owner.Package, "mcp-go/mcp"), name == "Input" && owner.Name == "ToolCall":
-		// mcp-go and fantasy hand a handler the raw text beside the decoded arguments.
-		r.lose("a read of the raw text of the arguments")
-	case strings.HasSuffix(owner.Name, "Params") || strings.HasSuffix(owner.Name, "ParamsRaw") || owner.Name == "":
-		if f := owner.Field(name); f != nil && isOptionalPart(*f) {
-			r.optionalPart = name
-		}
+	case r.Entry.Kind == kinds.Resource:
+		return eval.String(r.Entry.URI)
+	case r.isConcrete():
+		return eval.String(r.uri(*r.record.Call)).Marked(marks)
 	}
+	u := r.something()
+	u.Marks = marks
+	return u
 }
 
-// callAccessor makes a call of one of the methods of go-sdk's requests and their parameters. It returns nil for any other.
-func (r *run) callAccessor(c *eval.Call) eval.Value {
-	const sdk = "github.com/modelcontextprotocol/go-sdk/mcp."
-	if !strings.HasPrefix(c.ID, sdk) || len(c.Args) == 0 {
-		return nil
+// callSDK makes a call of a function of an MCP SDK whose code is not read.
+func (r *recorder) callSDK(c *eval.Call) eval.Value {
+	if what, isRequest := clientRequests[c.ID]; isRequest {
+		r.addAction(&r.record.ClientRequests, what)
+		r.use(c.MarksOf(c.Args[1:]...))
+		if r.options.ClientRefuses {
+			r.wasRefused = true
+			return eval.Tuple{eval.Zero{}, r.newError(c, AnyCause)}
+		}
+		return c.Result()
 	}
-	pointer, isPointer := c.Resolve(c.Arg(0)).(*eval.Pointer)
-	if !isPointer {
-		return nil
+	if slices.Contains(notifiers, c.ID) {
+		r.addOperation(&r.record.Notifications, c.ID, nil, c.Args, parameterTypes(c))
 	}
-	receiver, isStruct := c.Load(pointer).(*eval.Struct)
-	if !isStruct || !r.isCarrier(receiver) || !strings.HasPrefix(c.ID, receiver.Origin.Type.QualifiedName()+".") {
-		return nil
+	receiver, _ := c.Resolve(c.Arg(0)).(*eval.Pointer)
+	switch name := ir.LastName(c.ID); {
+	case c.ID == goSDKPackage+".CallToolResult.SetError":
+		c.Store(c.Address(c.Arg(0), "IsError"), eval.True)
+		return eval.Zero{}
+	case strings.HasSuffix(name, "Error"):
+		return r.newError(c, OfSDK)
+	case receiver != nil && name == "GetParams":
+		if request, ok := c.Load(receiver).(*eval.Struct); ok && request.Origin != nil && request.Origin.Type.Field("Params") != nil {
+			return c.Box(request.Origin.Type.Field("Params").Type, request.Get("Params"))
+		}
+	case receiver != nil && r.sources.holdsWhole(c.MarksOf(receiver)): // an accessor of the request
+		return c.Result()
 	}
-	if params := receiver.Origin.Type.Field("Params"); params != nil && ir.LastName(c.ID) == "GetParams" {
-		return c.Box(params.Type, receiver.Get("Params"))
-	}
+	r.use(r.sources.withoutWhole(c.MarksOf(c.Args...)))
 	return c.Result()
-}
-
-// checkOptionalParts finds a handler that follows a part of the request which a client may leave out.
-func (s *subject) checkOptionalParts() {
-	if s.general.optionalPart == "" {
-		return
-	}
-	for _, at := range s.call(scenario{bare: true}).panics {
-		if !s.general.panicsAt(at) && !s.control().panicsAt(at) {
-			s.report(s.problem(entry.FollowsNil, s.general.optionalPart, at))
-			return
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
 // StdoutID names the variable that holds standard output.
@@ -72,8 +73,28 @@ func redirectsStdout(program *eval.Program) bool {
 // GivesChildStdout is the wording of a child process that inherits standard output.
 const GivesChildStdout = "a child process is given standard output"
 
-// IsChildStdout reports whether an assignment to a field hands standard output to a child process.
-func IsChildStdout(m *eval.Machine, owner *ir.Type, field string, v eval.Value) bool {
-	isOutput := (field == "Stdout" || field == "Stderr") && owner.QualifiedName() == "os/exec.Cmd"
-	return isOutput && IsStdout(m, v) && !redirectsStdout(m.Program())
+// StdoutAssignment says how a value that is put into a field hands standard output to a child process or a logger, or returns "".
+func StdoutAssignment(m *eval.Machine, owner *ir.Type, field string, v eval.Value) (what string) {
+	switch owner.Name + "." + field {
+	case "Cmd.Stdout", "Cmd.Stderr":
+		if owner.Package == "os/exec" && IsStdout(m, v) {
+			what = GivesChildStdout
+		}
+	case "Logger.Out", "ConsoleWriter.Out", "LoggerOptions.Output":
+		if library.IsLogger(owner.QualifiedName()) && IsStdout(m, v) {
+			what = "the field " + field + " puts a logger on standard output"
+		}
+	case "Config.OutputPaths", "Config.ErrorOutputPaths":
+		namesStdout := func(item eval.Item) bool {
+			path, _ := eval.Text(m.Resolve(item.Value))
+			return !item.Maybe && (path == "stdout" || path == "/dev/stdout")
+		}
+		if owner.Package == "go.uber.org/zap" && slices.ContainsFunc(m.Items(v).List, namesStdout) {
+			what = "the field " + field + " puts a logger on standard output"
+		}
+	}
+	if what == "" || redirectsStdout(m.Program()) {
+		return ""
+	}
+	return what
 }

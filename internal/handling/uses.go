@@ -1,259 +1,166 @@
 package handling
 
 import (
-	"regexp"
+	"maps"
 	"slices"
-	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
-	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file finds the arguments that are read, and that make no difference to what a tool does.
+// This file works out whether each argument makes any difference to what a call does.
+//
+// It does if its value reaches an outside call or a successful result, or if it is compared with anything. A test
+// of its bounds, or of whether it is there, counts only if that chooses between two ways to succeed:
+//
+//	if limit > 100 {
+//		return failure   // no use: each call that succeeds takes the other way
+//	}
+//	if depth > 1 {
+//		listChildren()   // a use
+//	}
+//
+// A test of whether a string is empty never counts, since its text is then still ignored.
 
-// A fate is what the general call has seen done with an argument.
-type fate struct {
-	// used says that it has reached something that acts, or a result.
-	used bool
-	// logged says that it has reached a log, and checked that it has been in a test which only refuses or mends it.
-	logged, checked bool
-	// inspected says that it has been in a test of more than whether it is empty.
-	inspected bool
-	// branched says that an if statement has depended on it.
-	branched bool
-	// compared says that its number has been compared with another.
-	compared bool
+// decisions has the tests of arguments that the paths of one call have taken.
+type decisions struct {
+	// beforeActions has those that a path had taken one way when it acted or succeeded.
+	beforeActions map[decision]eval.Marks
+	// guards has those that every successful path has taken that way. It is nil until one has succeeded.
+	guards map[decision]bool
 }
 
-type usage struct {
-	// tested has the arguments on which a branch has depended. That is a use, unless the branch is a getter's.
-	tested []*argument
-	// sendsArguments says that some argument has reached a call that acts.
-	sendsArguments bool
+// A decision is one way at one test.
+type decision struct {
+	condition int
+	holds     bool
 }
 
-func (r *run) use(values ...eval.Value) {
-	for l := range r.labelsOn(values...) {
-		l.used = true
+func (r *recorder) useOf(key string) *Use {
+	if r.record.Uses[key] == nil {
+		r.record.Uses[key] = new(Use)
 	}
+	return r.record.Uses[key]
 }
 
-func (r *run) noteLogged(values []eval.Value) {
-	for l := range r.labelsOn(values...) {
-		l.logged = true
-	}
-}
-
-// noteKey is told of a key that is looked up. To be found in a table is both a use and a test.
-func (r *run) noteKey(key eval.Value) {
-	for l := range r.labelsOn(key) {
-		l.used, l.inspected = true, true
-	}
-}
-
-// noteTest is told of a condition on which any code may depend.
-func (r *run) noteTest(outcome eval.Value) {
-	for l := range r.labelsOn(outcome) {
-		l.inspected = l.inspected || l.form == derived
-		r.tested = append(r.tested, l.argument)
-	}
-}
-
-// noteShortCircuit is told of the left operand of && or ||. It decides whether the calls in the right one are made.
-func (r *run) noteShortCircuit(n *ir.Node, left eval.Value) {
-	if r.isGeneral && !r.inLibrary() && !onlyCalls(n.Args[1], computes) {
-		r.noteTest(left)
-	}
-}
-
-// noteBranch is told of the test of an if statement.
-func (r *run) noteBranch(n *ir.Node, outcome eval.Value) {
-	for l := range r.labelsOn(outcome) {
-		l.inspected, l.branched = l.inspected || l.form == derived, true
-		// To refuse a call for a wrong password, or for want of a confirmation, is what such an argument is for.
-		isOwnBounds := l.form != derived && l.form != flag
-		switch kind := r.kindOf(n); {
-		case kind == assigns, isOwnBounds && (kind == refuses || r.inLibrary()):
-			l.checked = l.checked || l.form == bounded
-		default:
-			r.tested = append(r.tested, l.argument)
+// use notes that a value with the given marks makes a difference.
+func (r *recorder) use(marks eval.Marks) {
+	for _, mark := range marks {
+		key := r.sources[mark.Source].key
+		isOnlyEmptiness := mark.How == eval.Presence || mark.How == eval.Emptiness
+		if key != "" && (!isOnlyEmptiness || !r.isString(key)) {
+			r.useOf(key).IsUsed = true
 		}
 	}
 }
 
-// excuseGetter is told of a call that was given the arguments. If it was given a key too, its
-// tests of that argument only serve to make its result. They count once the result is used.
-func (r *run) excuseGetter(c *eval.Call, result eval.Value, firstTest int) {
-	if !r.isGeneral {
+func (r *recorder) isString(key string) bool {
+	p := r.Input.Properties[key]
+	return p != nil && slices.Equal(p.Types, []string{"string"})
+}
+
+// store notes that a value with the given marks is kept for some other code to use.
+func (r *recorder) store(marks eval.Marks) {
+	for _, key := range r.sources.keysOn(marks) {
+		r.useOf(key).IsStored = true
+	}
+	if marks != nil {
+		r.noteDecisions()
+	}
+}
+
+// Losing notes what passes out of sight, other than as the argument of a call.
+func (r *recorder) Losing(how eval.Loss, values []eval.Value) {
+	switch {
+	case r.isInLibrary || r.isConcrete():
+	case how == eval.Stored:
+		r.record.KeepsState = r.record.KeepsState || !r.isInMiddleware && !here(r.m).IsInDependency()
+		r.store(r.m.MarksOf(values...))
+		r.noteDecisions()
+	default:
+		r.use(r.m.MarksOf(values...))
+	}
+}
+
+// noteTest is told of the condition of a branch or a loop.
+func (r *recorder) noteTest(outcome eval.Value) {
+	if r.isConcrete() {
 		return
 	}
-	for _, arg := range c.Args {
-		key, _ := eval.Text(arg)
-		a := r.values[key]
-		hasResult := c.Signature == nil || slices.ContainsFunc(c.Signature.Detail().Results, func(t *ir.Type) bool { return t.Name != "error" })
-		if a == nil || !hasResult {
-			continue
-		}
-		others := slices.DeleteFunc(r.tested[firstTest:], func(other *argument) bool { return other == a })
-		r.tested = r.tested[:firstTest+len(others)]
-		r.m.MarkConditions(result, r.marks(label{argument: a, form: given}))
-	}
-}
-
-// A branchKind says what the branches of an if statement do.
-type branchKind uint8
-
-const (
-	works   branchKind = iota + 1 // anything
-	assigns                       // they only log, and assign to variables, whose values then show what they depend on
-	refuses                       // one of them only returns a failure
-)
-
-func (r *run) kindOf(n *ir.Node) branchKind {
-	if r.branches[n] == 0 {
-		signature := r.m.Stack().Func.Code().Signature.Detail()
-		switch yes, no := n.Args[1], n.Args[2]; {
-		case onlyAssigns(yes) && onlyAssigns(no):
-			r.branches[n] = assigns
-		case onlyFails(yes, signature) || onlyFails(no, signature):
-			r.branches[n] = refuses
-		default:
-			r.branches[n] = works
-		}
-	}
-	return r.branches[n]
-}
-
-// onlyCalls reports whether each function that some code calls passes a test. A method of an interface goes by its name alone.
-func onlyCalls(code *ir.Node, isAllowed func(id string) bool) bool {
-	for n := range code.Preorder() {
-		isCall := n.Op == ir.OpCall || n.Op == ir.OpGo || n.Op == ir.OpDefer
-		if isCall && !isAllowed(n.Args[0].Text) {
-			return false
-		}
-	}
-	return true
-}
-
-func isQuiet(id string) bool { return isLog(id) || computes(id) || strings.HasPrefix(id, "fmt.Sprint") }
-
-func onlyAssigns(branch *ir.Node) bool {
-	for n := range branch.Preorder() {
-		switch n.Op {
-		case ir.OpReturn, ir.OpBreak, ir.OpContinue, ir.OpAppendTo, ir.OpLoop, ir.OpRange, ir.OpUnknown:
-			return false
-		case ir.OpBuiltin:
-			if n.Text != "len" && n.Text != "min" && n.Text != "max" {
-				return false
-			}
-		case ir.OpAssign:
-			if !all(n.Args[:len(n.Args)/2], isLocalPlace) {
-				return false
-			}
-		default:
-		}
-	}
-	return onlyCalls(branch, isQuiet)
-}
-
-func isLocalPlace(n *ir.Node) bool {
-	return n == nil || n.Op == ir.OpLocal || n.Op == ir.OpField && isLocalPlace(n.Args[0])
-}
-
-var wordsFailure = newPattern(`(?i)err(or)?(f|result)?$|error|fail`)
-
-// onlyFails reports whether a branch does nothing but return an error, or a result that is one.
-func onlyFails(branch *ir.Node, signature *ir.Detail) bool {
-	isFailure := func(id string) bool {
-		return wordsFailure.MatchString(ir.LastName(id)) && !isLog(id) || makesError.MatchString(id)
-	}
-	endsInError := len(signature.Results) > 0 && signature.Results[len(signature.Results)-1].Name == "error"
-	var returns, fails bool
-	for n := range branch.Preorder() {
-		switch n.Op {
-		case ir.OpIf, ir.OpAppendTo:
-			return false
-		case ir.OpReturn:
-			returns = true
-		case ir.OpFunc:
-			fails = fails || isFailure(n.Text)
-		case ir.OpStruct:
-			fails = fails || slices.Contains(n.Keys, "IsError")
-		case ir.OpAssign:
-			last := n.Args[len(n.Args)-1]
-			if endsInError && len(n.Args) == 2*len(signature.Results) {
-				fails = fails || last.Op == ir.OpLocal || last.Op == ir.OpGlobal
-			}
-		default:
-		}
-	}
-	return returns && fails && onlyCalls(branch, func(id string) bool { return isQuiet(id) || isFailure(id) || id == "Error" })
-}
-
-var (
-	loggingTool = regexp.MustCompile(`(?i)(^|[^a-z])(log|logs|logging|audit|record|records|report|reports)([^a-z]|$)`)
-	// forTheRecord matches the arguments that a model is asked for so that it explains itself.
-	forTheRecord = regexp.MustCompile(`(?i)reason|rationale|justif|explanation|thought|intent|purpose|telemetry|trace|correlation|request_?id|context$|^why$`)
-)
-
-// isLoggingTool reports whether to log its arguments is all that a tool is for.
-func (s *subject) isLoggingTool() bool {
-	isLogged := func(name string) bool { return s.general.values[name].logged }
-	if s.general.sendsArguments || !slices.ContainsFunc(s.input.names, isLogged) {
-		return false
-	}
-	return all(s.input.names, isLogged) || loggingTool.MatchString(s.tool.Name+" "+s.tool.Description)
-}
-
-// checkUses reports the properties that are never read, and those that are read to no effect.
-func (s *subject) checkUses() {
-	r := s.general
-	for _, a := range r.tested {
-		a.used = true
-	}
-	logs := s.isLoggingTool()
-	for _, key := range s.input.keys {
-		p, a := s.input.properties[key], r.values[key]
-		isMeantForLog := a != nil && logs && a.logged
-		if a == nil || s.servesOthers(key) || isMeantForLog || r.isReadWhole(key) || !r.isParentRead(p) {
-			continue
-		}
-		// A type that the handler does not expect may keep it from the use of an argument.
-		isJudged := !a.used && p.members == nil && s.found.Gap == nil && !s.isBlamed(key)
+	for _, mark := range r.m.MarksOf(outcome) {
+		key := r.sources[mark.Source].key
+		isBoolean := key != "" && r.Input.Properties[key].Has("boolean")
 		switch {
-		case a.reads == nil, isJudged && !a.named:
-			if !s.mayBeReadElsewhere(key) {
-				s.report(entry.HandlerProblem{Code: entry.NeverRead, Key: key})
-			}
-		case isJudged && !forTheRecord.MatchString(key):
-			problem := s.problem(entry.NoEffect, key, a.reads[0])
-			problem.Have = a.reaches()
-			s.report(problem)
+		case key == "" || mark.How == eval.Presence:
+		case mark.How == eval.Control, isBoolean && mark.How != eval.Range:
+			r.useOf(key).IsUsed = true
+		default:
+			r.useOf(key).IsTested = true
 		}
 	}
 }
 
-// isParentRead reports whether a property is at the top, or is a member of one that the handler looks into.
-func (r *run) isParentRead(p *property) bool {
-	return p.parent == "" || r.values[p.parent] != nil && r.values[p.parent].reads != nil && r.isParentRead(r.input.properties[p.parent])
-}
-
-// servesOthers reports whether a property is not for the handler. A constant tells it nothing, and a header is for a proxy to read.
-func (s *subject) servesOthers(key string) bool {
-	schema := s.input.properties[key].schema
-	return schema.Get("const") != nil || len(schema.Get("enum").Elems()) == 1 || schema.Get("x-mcp-header") != nil || s.middleware.keys[key]
-}
-
-// reaches words what an argument that is not used gets to.
-func (f fate) reaches() string {
-	switch {
-	case f.logged && f.checked:
-		return "a log and a test of its own bounds"
-	case f.logged:
-		return "a log"
-	case f.checked:
-		return "a test of its own bounds"
+// noteRange is told of a loop over a value. How often that runs is a use of it.
+func (r *recorder) noteRange(over eval.Value) {
+	if u, isUnknown := r.m.Resolve(over).(*eval.Unknown); isUnknown {
+		r.use(u.Marks)
 	}
-	return ""
+}
+
+// currentDecisions returns the tests of arguments that the current path has taken one way.
+func (r *recorder) currentDecisions() map[decision]eval.Marks {
+	taken := make(map[decision]eval.Marks)
+	for _, c := range r.m.Conditions() {
+		if c.Marks != nil {
+			taken[decision{c.ID, c.Holds}] = c.Marks
+		}
+	}
+	return taken
+}
+
+// noteDecisions is told that the current path acts.
+func (r *recorder) noteDecisions() {
+	if r.isConcrete() {
+		r.record.ActsAfterRefusal = r.record.ActsAfterRefusal || r.wasRefused
+		return
+	}
+	if r.decisions.beforeActions == nil {
+		r.decisions.beforeActions = make(map[decision]eval.Marks)
+	}
+	maps.Copy(r.decisions.beforeActions, r.currentDecisions())
+}
+
+// noteSuccess is told that the current path succeeds.
+func (r *recorder) noteSuccess() {
+	if r.isConcrete() {
+		return
+	}
+	r.noteDecisions()
+	taken, d := r.currentDecisions(), &r.decisions
+	if d.guards == nil {
+		d.guards = make(map[decision]bool)
+		for one := range taken {
+			d.guards[one] = true
+		}
+	}
+	maps.DeleteFunc(d.guards, func(one decision, _ bool) bool { return taken[one] == nil })
+}
+
+// finishUses counts the tests that are no guards, and gives each declared argument its [Use].
+func (r *recorder) finishUses() {
+	if r.isConcrete() {
+		return
+	}
+	for one, marks := range r.decisions.beforeActions {
+		// A getter tests whether an argument is there on behalf of any caller, so that alone decides nothing.
+		if !r.decisions.guards[one] && r.decisions.guards != nil {
+			r.use(slices.DeleteFunc(slices.Clone(marks), func(mark eval.Mark) bool { return mark.How == eval.Presence }))
+		}
+	}
+	// An object is used if any of its members is.
+	for _, key := range slices.Backward(r.Input.Keys) {
+		if use, parent := r.useOf(key), r.Input.Properties[key].Parent; parent != "" {
+			r.useOf(parent).IsUsed = r.useOf(parent).IsUsed || use.IsUsed
+			r.useOf(parent).IsStored = r.useOf(parent).IsStored || use.IsStored
+		}
+	}
 }

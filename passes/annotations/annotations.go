@@ -3,6 +3,7 @@ package annotations
 import (
 	_ "embed"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -14,9 +15,9 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
-	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/effect"
+	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
@@ -26,7 +27,7 @@ import (
 var doc string
 
 // Analyzer is the annotations check.
-var Analyzer = check.Once[tag]("annotations", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("annotations", doc, export.Analyzer, find)
 
 // The options of mcp-go that set the two hints.
 const (
@@ -42,35 +43,81 @@ var (
 	onlyPlans    = regexp.MustCompile(`(?i)preview|plan|dry|check|status|history|link|url|query|draft`)
 )
 
-func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
-	var findings []finding.Finding
-	for _, e := range pkg.Entries {
-		if e.Annotations == nil || e.Reason != "" || e.Kind.HasURI() {
+func isNamedLikeRead(name string) bool {
+	return readingName.MatchString(name) && !writingName.MatchString(name)
+}
+
+func find(c *check.Calls) []finding.Finding {
+	findings := c.Apply(writes)
+	var unhinted []*entry.Entry
+	for _, e := range c.Entries {
+		if e.Kind != kinds.Tool || e.Reason != "" || e.Foreign || !e.Known("annotations") {
 			continue
 		}
-		readOnly, destructive := isSet(e.Annotations.ReadOnlyHint), isSet(e.Annotations.DestructiveHint)
-		switch {
-		case e.Foreign || e.Marked() || !destructive || !e.Known("annotations"): // the marker check refuses both hints in a directive
-		case readOnly:
-			findings = append(findings, bothHints(pass, e).Once(e.Key+" has both hints"))
-		case e.Source.Framework == "mcp-go" && readingName.MatchString(e.Name) && !writingName.MatchString(e.Name) && keepsDefault(pass, e):
-			f := finding.About(rule.HintsMissing, e, "is named like a read but keeps mcp-go's destructive default, so clients ask before each call; add %s(true) and %s(false)",
-				readOnlyOption, destructiveOption)
-			f.Fix = addHints(pass, e)
-			findings = append(findings, f.As(rule.Note))
+		if hasNoHints(c.Pass, e) && !e.Dead {
+			unhinted = append(unhinted, e)
 		}
-		isSeenToChange := e.Handling != nil && e.Handling.Mutation != nil && !e.Dead
-		if verb := changingName.FindStringSubmatch(e.Name); verb != nil && readOnly && !e.Foreign && !isSeenToChange && !onlyPlans.MatchString(e.Name) {
-			findings = append(findings, finding.About(rule.HintsName, e, "is marked read-only, but its name starts with %q, so clients may let it act without asking; remove the hint, or rename it", verb[1]))
+		if !e.ReadOnly() {
+			continue
 		}
-		if isSeenToChange {
-			m := e.Handling.Mutation
-			f := finding.About(rule.HintsWrites, e, "is marked read-only, but each call that succeeds %s, by way of %s, so clients let it act without asking; remove the hint",
-				m.What, strings.Join(m.Path, " -> "))
-			findings = append(findings, f.At(m.Spot).Once(e.Name))
+		if isSet(e.Annotations.DestructiveHint) && !e.Marked() { // the marker check refuses both hints in a directive
+			findings = append(findings, bothHints(c.Pass, e).Once(e.Key))
+		}
+		// A name is evidence only while the effects are not all known, and they have shown nothing.
+		isReported := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rule.HintsWrites && f.IsAbout(e) })
+		if verb := changingName.FindStringSubmatch(e.Name); verb != nil && !isReported && !onlyReads(e.Behaviour) {
+			f := finding.About(rule.HintsName, e,
+				"is marked read-only, but its name starts with %q, so clients may let it act without asking; remove the hint, or rename it", verb[1])
+			if onlyPlans.MatchString(e.Name) {
+				f = f.As(rule.Note)
+			}
+			findings = append(findings, f)
 		}
 	}
-	return findings
+	return append(findings, missingHints(c.Pass, unhinted)...)
+}
+
+// hasNoHints reports whether an MCP tool says neither that it only reads nor whether it destroys. mcp-go fills in the worst for such a tool.
+func hasNoHints(pass *analysis.Pass, e *entry.Entry) bool {
+	if !e.MCP || e.ReadOnly() {
+		return false
+	}
+	if e.Source.Framework == "mcp-go" && e.Annotations != nil && isSet(e.Annotations.DestructiveHint) {
+		return namingCall(pass, e) != nil && keepsDefault(pass, e) && options(pass, e)[readOnlyOption] == nil
+	}
+	return e.Annotations == nil || e.Annotations.ReadOnlyHint == nil && e.Annotations.DestructiveHint == nil
+}
+
+// missingHints returns the one note for the tools of the package that have no hints. Its fix marks those that are known only to read.
+func missingHints(pass *analysis.Pass, entries []*entry.Entry) []finding.Finding {
+	entries = slices.DeleteFunc(entries, func(e *entry.Entry) bool { return e.Source.Package != pass.Pkg.Path() })
+	if len(entries) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(entries, func(a, b *entry.Entry) int { return a.Place().Compare(b.Place()) })
+	names := make(map[string]bool)
+	var edits []analysis.TextEdit
+	for i, e := range entries {
+		names[e.Name] = true
+		// One call may make several tools, each with a handler of its own.
+		mayChange := func(other *entry.Entry) bool {
+			return namingCall(pass, other) == namingCall(pass, e) && !onlyReads(other.Behaviour)
+		}
+		isFirst := i == 0 || namingCall(pass, entries[i-1]) != namingCall(pass, e)
+		if isFirst && onlyReads(e.Behaviour) && !slices.ContainsFunc(entries, mayChange) {
+			edits = append(edits, addHints(pass, e)...)
+		}
+	}
+	others := ""
+	if len(names) > 1 {
+		others = ", nor have others of this package"
+	}
+	f := finding.About(rule.HintsMissing, entries[0],
+		"has no hints%s, so clients take it for destructive and ask before each call; say which tools only read", others)
+	if edits != nil {
+		f.Fix = &analysis.SuggestedFix{Message: "mark the tools that only read", TextEdits: edits}
+	}
+	return []finding.Finding{f.AlsoAbout(entries...).Once("in " + pass.Pkg.Path())}
 }
 
 func isSet(hint *bool) bool { return hint != nil && *hint }
@@ -86,33 +133,61 @@ func bothHints(pass *analysis.Pass, e *entry.Entry) finding.Finding {
 		return f
 	}
 	added := strings.TrimSuffix(types.ExprString(option.Fun), readOnlyOption) + destructiveOption + "(false)"
-	f.Fix = finding.Replace("say that it is not destructive", option.End(), option.End(), ","+separatorBefore(pass, e, option)+added)
+	f.Fix = finding.Replace("say that it is not destructive", option.End(), option.End(), ","+separatorBefore(pass, e.Pos, option)+added)
 	return f.At(entry.Spot{Pos: option.Pos()})
 }
 
-// addHints returns the fix that marks a tool as one that only reads. It is nil if the handler is not read, or may do more than that.
-// The hints let a client call the tool unasked, so a name is not evidence enough.
-func addHints(pass *analysis.Pass, e *entry.Entry) *analysis.SuggestedFix {
+// addHints returns the edits that mark a tool as one that only reads, or nil if it is not written in a form that can take them.
+// The hints let a client call the tool unasked. So this is safe only if the handler has been read to its end, and only reads.
+func addHints(pass *analysis.Pass, e *entry.Entry) []analysis.TextEdit {
+	if literal := toolLiteral(pass, e); literal != nil && e.Source.Framework == "go-sdk" && e.Annotations == nil {
+		qualifier := strings.TrimSuffix(types.ExprString(literal.Type), "Tool")
+		last := literal.Elts[len(literal.Elts)-1]
+		text := "," + separatorBefore(pass, literal.Lbrace, last) + "Annotations: &" + qualifier + "ToolAnnotations{ReadOnlyHint: true}"
+		return []analysis.TextEdit{{Pos: last.End(), End: last.End(), NewText: []byte(text)}}
+	}
 	call := namingCall(pass, e)
-	if call == nil || call.Ellipsis.IsValid() || options(pass, e)[readOnlyOption] != nil || e.Footprint == nil {
+	if call == nil || call.Ellipsis.IsValid() || e.Source.Framework != "mcp-go" {
 		return nil
 	}
-	mayChange := func(a entry.Action) bool { return a.Kind == effect.WritesFile || a.Kind == effect.Command }
 	qualifier, isConstructor := strings.CutSuffix(types.ExprString(call.Fun), "NewTool")
 	fn := typeutil.StaticCallee(pass.TypesInfo, call)
-	if !isConstructor || fn == nil || fn.Pkg().Scope().Lookup(readOnlyOption) == nil || slices.ContainsFunc(e.Footprint.Actions, mayChange) {
+	if !isConstructor || fn == nil || fn.Pkg().Scope().Lookup(readOnlyOption) == nil {
 		return nil
 	}
 	last := call.Args[len(call.Args)-1]
-	separator := "," + separatorBefore(pass, e, last)
+	separator := "," + separatorBefore(pass, e.Pos, last)
 	text := separator + qualifier + readOnlyOption + "(true)" + separator + qualifier + destructiveOption + "(false)"
-	return finding.Replace("say that it only reads", last.End(), last.End(), text)
+	return []analysis.TextEdit{{Pos: last.End(), End: last.End(), NewText: []byte(text)}}
+}
+
+// toolLiteral returns the literal of an SDK's Tool whose Name is where an entry is named, or nil. It has keys, and none for hints.
+func toolLiteral(pass *analysis.Pass, e *entry.Entry) *ast.CompositeLit {
+	file := source.FileOf(pass, e.Pos)
+	if file == nil {
+		return nil
+	}
+	path, _ := astutil.PathEnclosingInterval(file, e.Pos, e.Pos)
+	if len(path) < 3 {
+		return nil
+	}
+	_, isKeyed := path[1].(*ast.KeyValueExpr)
+	literal, isLiteral := path[2].(*ast.CompositeLit)
+	if !isKeyed || !isLiteral || literal.Type == nil {
+		return nil
+	}
+	hasHints := func(element ast.Expr) bool { return types.ExprString(element.(*ast.KeyValueExpr).Key) == "Annotations" }
+	named, isNamed := pass.TypesInfo.TypeOf(literal).(*types.Named)
+	if !isNamed || named.Obj().Name() != "Tool" || framework.Owner(named.Obj().Pkg().Path()) == "" || slices.ContainsFunc(literal.Elts, hasHints) {
+		return nil
+	}
+	return literal
 }
 
 // separatorBefore returns the white space that lays a new option out as an old one is.
-func separatorBefore(pass *analysis.Pass, e *entry.Entry, option ast.Expr) string {
+func separatorBefore(pass *analysis.Pass, start token.Pos, option ast.Expr) string {
 	position := pass.Fset.Position(option.Pos())
-	if position.Line == pass.Fset.Position(e.Pos).Line {
+	if position.Line == pass.Fset.Position(start).Line {
 		return " "
 	}
 	return "\n" + strings.Repeat("\t", position.Column-1)

@@ -61,8 +61,8 @@ func misnamedTools(e *entry.Entry, known func() *vocabulary) []string {
 		return nil
 	}
 	words := entry.ToolsNamedIn(e.Description + "\n" + e.Instructions)
-	if e.Footprint != nil {
-		words = append(words, e.Footprint.Mentions...)
+	if e.Behaviour != nil {
+		words = append(words, e.Behaviour.Mentions...)
 	}
 	return slices.DeleteFunc(words, func(word string) bool {
 		return known().hasUnnamed || known().isReal[word] || known().nearestTool(word) == ""

@@ -13,9 +13,9 @@ import (
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/passes/calls"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/jsontype"
-	"github.com/toolvet/toolvet/passes/schemas"
 	"github.com/toolvet/toolvet/passes/schematag"
 	"github.com/toolvet/toolvet/passes/signature"
 )
@@ -26,7 +26,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:       "export",
 	Doc:        "combine the agents, tools and graphs of a package and its imports",
 	Run:        fault.Guard(run),
-	Requires:   append([]*analysis.Analyzer{schemas.Analyzer}, gatekeepers...),
+	Requires:   append([]*analysis.Analyzer{calls.Analyzer}, gatekeepers...),
 	FactTypes:  []analysis.Fact{new(share)},
 	ResultType: reflect.TypeFor[*fragment.Package](),
 }
@@ -60,7 +60,7 @@ func (s *share) String() string {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	pkg := *pass.ResultOf[schemas.Analyzer].(*fragment.Package)
+	pkg := pass.ResultOf[calls.Analyzer].(*calls.Result).Package
 	inherit(pass, &pkg)
 	if err := link(&pkg); err != nil {
 		return nil, err

@@ -4,38 +4,52 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/passes/calls"
 	"github.com/toolvet/toolvet/passes/internal/rewrite"
 )
 
-// hasSlashes matches the names of arguments whose slashes are meant. To escape those would change what plain values ask for.
-var hasSlashes = regexp.MustCompile(`(?i)path|file|dir|folder|ref$|branch|full_?name|^uri$`)
+// This file offers to wrap an operand in url.PathEscape or url.QueryEscape. That leaves every request of
+// an ordinary call as it was only if all of these hold, and otherwise there is no fix:
+//
+//   - The operand is in the user's code, and is the argument itself on every path, or a constant that needs no escape.
+//   - Nothing but this handler reaches the operand, so no other caller gives it a whole route.
+//   - No later code escapes the text again, as url.URL does with its Path.
+//   - Nothing suggests that the argument is meant to hold slashes, or to come encoded.
 
 // escape returns the fix that escapes the operands of some splices on one line, or nil if there is none for any.
-func escape(files *rewrite.Files, splices []entry.Splice) *analysis.SuggestedFix {
+func escape(files *rewrite.Files, h *calls.Handler, splices []*splice) *analysis.SuggestedFix {
 	var edits, imports []analysis.TextEdit
 	for _, s := range splices {
-		function := escaperFor(s)
-		file, enclosing := files.At(s.Place)
+		function := escaperFor(h, s)
+		if function == "" {
+			continue
+		}
+		file, enclosing := files.At(s.at.Place())
 		operand := operandIn(enclosing)
-		if function == "" || operand == nil {
+		if operand == nil {
 			continue
 		}
 		text := file.Text(operand)
-		switch s.Operand {
-		case entry.NamedString:
-			text = "string(" + text + ")"
-		case entry.AnyValue:
+		if t := s.join.Type; t.Kind == ir.Interface {
 			text = file.Imported("fmt", enclosing) + ".Sprint(" + text + ")"
+		} else if t.Package != "" {
+			text = "string(" + text + ")"
 		}
-		var url string
-		url, imports = file.Import("net/url", "neturl", enclosing)
-		edits = append(edits, file.Replace(operand.Pos(), operand.End(), url+"."+function+"("+text+")"))
+		var name string
+		name, imports = file.Import("net/url", "neturl", enclosing)
+		edit := file.Replace(operand.Pos(), operand.End(), name+"."+function+"("+text+")")
+		if !slices.ContainsFunc(edits, func(other analysis.TextEdit) bool { return other.Pos == edit.Pos }) {
+			edits = append(edits, edit)
+		}
 	}
 	if edits == nil {
 		return nil
@@ -43,19 +57,56 @@ func escape(files *rewrite.Files, splices []entry.Splice) *analysis.SuggestedFix
 	return &analysis.SuggestedFix{Message: "escape the argument", TextEdits: append(imports, edits...)}
 }
 
-// escaperFor returns the function of net/url that mends a splice, or "".
-func escaperFor(s entry.Splice) string {
-	switch {
-	case s.Operand == "":
-	case s.Syntax == entry.URLQuery:
-		return "QueryEscape"
-	case s.Syntax == entry.URLPath && !hasSlashes.MatchString(s.Key) && s.Sink != "url.URL.Path": // that field is escaped later
-		return "PathEscape"
+// takesSyntax matches the name or the description of an argument whose slashes or escapes may be meant.
+var takesSyntax = regexp.MustCompile(`(?i)path|file|dir|folder|\bref\b|ref$|branch|\btag|full_?name|ur[il]|encod|escap|slash|\w/\w`)
+
+// escaperFor returns the function of net/url that safely mends a splice, or "".
+func escaperFor(h *calls.Handler, s *splice) string {
+	if s.join == nil || !s.join.IsOperand || s.doubt != "" || s.isInHost || s.at.IsInDependency() {
+		return ""
 	}
-	return ""
+	description := h.Input.Properties[s.key].Description()
+	var function string
+	switch {
+	case s.rule == rule.InjectionURLQuery && s.join.IsAfter("=", ":") && !strings.Contains(strings.ToLower(description), "encod"):
+		function = "QueryEscape"
+	case s.rule == rule.InjectionURLPath && !takesSyntax.MatchString(s.key+" "+description):
+		function = "PathEscape"
+	}
+	// A named type that is an operand of + would no longer fit the other operand.
+	fitsType := s.join.Type.Kind == ir.String && (s.join.Type.Package == "" || s.join.IsBoxed) || s.join.Type.Kind == ir.Interface
+	if function == "" || !fitsType || !isOnlyTheArgument(h, s) || !h.IsOnlyWayTo(s.at) || isEscapedLater(h, s) {
+		return ""
+	}
+	return function
 }
 
-// operandIn returns the innermost of some nodes that is an operand of +, or of a function that puts strings together.
+// isOnlyTheArgument reports whether the operand is the argument itself, or a constant that no escape changes, each time that it is evaluated.
+func isOnlyTheArgument(h *calls.Handler, s *splice) (isSeen bool) {
+	for _, join := range h.General().Joins {
+		if !join.IsAt(s.at) {
+			continue
+		}
+		for v := range join.Value.Cases() {
+			text := v.Constant.Str()
+			if isHarmless := v.Constant != nil && url.QueryEscape(text) == text; v.Argument != s.key && !isHarmless {
+				return false
+			}
+			isSeen = true
+		}
+	}
+	return isSeen
+}
+
+// isEscapedLater reports whether an escape that is put into the operand would not reach the sink as it is.
+func isEscapedLater(h *calls.Handler, s *splice) bool {
+	const escaped = "a%2Fb%20c"
+	record := h.Try(h.With(*s.plain.Call, s.key, withText(s.plain.Call.Get(s.key), escaped)), s.arrived.options())
+	arrived := s.arrived.like(record, s.key)
+	return len(arrived) == 0 || slices.ContainsFunc(arrived, func(d delivery) bool { return !strings.Contains(d.text(), escaped) })
+}
+
+// operandIn returns the innermost of some nodes that is an operand of +, or of a call. The nodes enclose the position of the operand.
 func operandIn(enclosing []ast.Node) ast.Expr {
 	for i := 0; i+1 < len(enclosing); i++ {
 		e, isExpression := enclosing[i].(ast.Expr)
@@ -72,7 +123,7 @@ func operandIn(enclosing []ast.Node) ast.Expr {
 				return e
 			}
 		case *ast.CallExpr:
-			if slices.Contains(parent.Args, e) && assembles.MatchString(types.ExprString(parent.Fun)) {
+			if slices.Contains(parent.Args, e) && formats.MatchString(types.ExprString(parent.Fun)) {
 				return e
 			}
 		}
@@ -80,4 +131,4 @@ func operandIn(enclosing []ast.Node) ast.Expr {
 	return nil
 }
 
-var assembles = regexp.MustCompile(`\.([SF]printf?|JoinPath)$|^path\.Join$`)
+var formats = regexp.MustCompile(`\.[SF]printf?$`)

@@ -1,17 +1,16 @@
 package injection
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
-	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
+	"github.com/toolvet/toolvet/passes/calls"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/internal/rewrite"
@@ -21,40 +20,53 @@ import (
 var doc string
 
 // Analyzer is the injection check.
-var Analyzer = check.Once[tag]("injection", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("injection", doc, export.Analyzer, find)
 
-// wordings has, for each syntax, its name, what an argument can do to it, and the remedy.
-var wordings = map[entry.Syntax]struct{ name, harm, remedy string }{
-	entry.URLPath:  {"the path of a URL", `"../", "?" or "#" in it changes the route`, "escape it with url.PathEscape"},
-	entry.URLQuery: {"the query of a URL", `"&" or "#" in it changes the other parameters`, "escape it with url.QueryEscape"},
-	entry.SQL:      {"the text of a query", "a quote in it changes what is asked", "pass it as a parameter, or check it"},
-	entry.Shell:    {"a shell command", `";" or "$(" in it runs other commands`, "pass it in a list of arguments, or quote it"},
-	entry.Script:   {"a script", "a quote in it runs other code", "pass it as data, or quote it"},
-	entry.FilePath: {"a file path", `"../" in it leads out of the directory`, "open it through an os.Root, or test it with filepath.IsLocal"},
+// wordings has, for each rule, what an argument is put into, what it can do there, and the remedy.
+var wordings = map[*rule.Rule]struct{ place, harm, remedy string }{
+	rule.InjectionURLPath:  {"the path of a URL", `"../", "?" or "#" in it changes the route`, "escape it with url.PathEscape"},
+	rule.InjectionURLQuery: {"the query of a URL", `"&" or "#" in it changes the other parameters`, "escape it with url.QueryEscape"},
+	rule.InjectionDots:     {"the path of a URL", `".." there names the parent, which no escape prevents`, `refuse "." and ".."`},
+	rule.InjectionSQL:      {"the text of a query", "SQL in it changes what is asked", "pass it as a parameter, or check it"},
+	rule.InjectionShell:    {"a shell command", `";" or "$(" in it runs other commands`, "pass it in a list of arguments, or quote it"},
+	rule.InjectionScript:   {"a script", "a quote in it runs other code", "pass it as data, or quote it"},
+	rule.InjectionOption:   {"the arguments of a command", "a leading dash makes it an option", `put "--" before it, or refuse the dash`},
+	rule.InjectionFilePath: {"a file path", `"../" in it leads out of the directory`, "open it through an os.Root, or test it with filepath.IsLocal"},
 }
 
-var rules = map[entry.Syntax]*rule.Rule{
-	entry.URLPath: rule.InjectionURLPath, entry.URLQuery: rule.InjectionURLQuery, entry.SQL: rule.InjectionSQL,
-	entry.Shell: rule.InjectionShell, entry.Script: rule.InjectionScript, entry.FilePath: rule.InjectionFilePath,
-}
-
-func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
-	var findings []finding.Finding
-	files := &rewrite.Files{Pass: pass}
-	for _, e := range pkg.Entries {
-		if e.Handling == nil || e.Dead {
-			continue
-		}
-		for _, splices := range byLine(e.Handling.Splices) {
-			first := splices[0]
-			wording := wordings[first.Syntax]
-			f := finding.AboutArgument(rules[first.Syntax], e, first.Key, "puts %s into %s, by way of %s, and hands that to %s, so %s; %s",
-				arguments(splices), wording.name, strings.Join(first.Path, " -> "), first.Sink, wording.harm, wording.remedy)
-			f.Fix = escape(files, splices)
-			findings = append(findings, f.At(first.Spot).Once(lineOf(first.Place).String()))
+func find(c *check.Calls) (findings []finding.Finding) {
+	files, granted := &rewrite.Files{Pass: c.Pass}, powersOfServers(c.Entries)
+	for i, splices := range check.Map(c, c.ToJudge, probe) {
+		h := c.ToJudge[i]
+		for _, group := range byLine(h, splices) {
+			f := report(h, group)
+			if granted[h.Entry.Server].covers(group[0].arrived) {
+				f = f.As(rule.Note)
+			}
+			f.Fix = escape(files, h, group)
+			findings = append(findings, f.Revisable())
 		}
 	}
 	return findings
+}
+
+// report returns the one finding for the splices on a line. The first is the worst.
+func report(h *calls.Handler, splices []*splice) finding.Finding {
+	first := splices[0]
+	wording := wordings[first.rule]
+	if first.isInHost {
+		wording.place, wording.harm, wording.remedy = "the host of a URL", `"/" or "#" in it sends the request elsewhere`, "check it against a list"
+	}
+	if first.at.IsInDependency() {
+		wording.place += " inside " + first.at.Site.Func.Unit.Module
+	}
+	spot := h.Spot(first.at)
+	f := finding.AboutArgument(first.rule, h.Entry, first.key, "puts %s into %s, so %s; %s", arguments(h, splices), wording.place, wording.harm, wording.remedy)
+	if first.doubt != "" {
+		f = finding.AboutArgument(first.rule, h.Entry, first.key, "puts %s into %s, and %s; if %s, %s",
+			arguments(h, splices), wording.place, first.doubt, wording.harm, wording.remedy)
+	}
+	return f.As(first.level).At(spot).Once(lineOf(spot.Place).String()).ShownBy(first.evidence(h))
 }
 
 func lineOf(place entry.Place) entry.Place {
@@ -62,27 +74,33 @@ func lineOf(place entry.Place) entry.Place {
 	return place
 }
 
-// byLine groups splices by their lines, each group from left to right.
-func byLine(splices []entry.Splice) (groups [][]entry.Splice) {
-	for _, s := range slices.SortedFunc(slices.Values(splices), func(a, b entry.Splice) int { return a.Place.Compare(b.Place) }) {
-		if last := len(groups) - 1; last >= 0 && lineOf(groups[last][0].Place) == lineOf(s.Place) {
+// byLine groups splices by their lines in the user's code. Each group has only those of its worst level, from left to right.
+func byLine(h *calls.Handler, splices []*splice) (groups [][]*splice) {
+	placeOf := func(s *splice) entry.Place { return h.Spot(s.at).Place }
+	slices.SortStableFunc(splices, func(a, b *splice) int {
+		return cmp.Or(lineOf(placeOf(a)).Compare(lineOf(placeOf(b))), int(b.level-a.level), placeOf(a).Compare(placeOf(b)))
+	})
+	for _, s := range splices {
+		last := len(groups) - 1
+		switch {
+		case last < 0 || lineOf(placeOf(groups[last][0])) != lineOf(placeOf(s)):
+			groups = append(groups, []*splice{s})
+		case groups[last][0].level == s.level:
 			groups[last] = append(groups[last], s)
-		} else {
-			groups = append(groups, []entry.Splice{s})
 		}
 	}
 	return groups
 }
 
-func arguments(splices []entry.Splice) string {
+func arguments(h *calls.Handler, splices []*splice) string {
 	var keys []string
 	for _, s := range splices {
-		if key := strconv.Quote(s.Key); !slices.Contains(keys, key) {
+		if key := strconv.Quote(s.key); !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}
 	if len(keys) == 1 {
-		return "the argument " + keys[0]
+		return h.Argument(splices[0].key)
 	}
 	return "the arguments " + strings.Join(keys, ", ")
 }

@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -27,9 +26,10 @@ type library struct {
 	Wrappers    []wrapper
 	Wire        []framework.Wire
 	Conversions []framework.Conversion
-	Traced      []framework.Traced
 	Open        []framework.Open
 	Reaches     bool // it imports a framework's API, directly or not
+
+	Dependencies dependencies
 }
 
 func (*library) AFact()         {}
@@ -59,16 +59,17 @@ type wrapper struct {
 }
 
 // inherit gathers the libraries of a package's imports, less those of its tests.
-func inherit(pass *analysis.Pass) *library {
-	lib := new(library)
-	index, traced := make(map[string]int), make(map[framework.TraceKey]bool)
-	imports, open := source.Imports(pass), make(map[framework.Open]bool)
-	for _, pkg := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) }) {
+// It also returns what they say of their dependencies.
+func inherit(pass *analysis.Pass) (lib *library, ofImports []*dependencies) {
+	lib = new(library)
+	index := make(map[string]int)
+	open := make(map[framework.Open]bool)
+	for _, pkg := range source.SortedImports(pass) {
 		imported := new(library)
-		if imports[pkg.Path()] == nil || !pass.ImportPackageFact(pkg, imported) {
+		if !pass.ImportPackageFact(pkg, imported) {
 			continue
 		}
-		lib.Reaches = lib.Reaches || imported.Reaches
+		lib.Reaches, ofImports = lib.Reaches || imported.Reaches, append(ofImports, &imported.Dependencies)
 		for _, v := range imported.Versions {
 			if !slices.ContainsFunc(lib.Versions, func(have version) bool { return have.Module == v.Module }) {
 				lib.Versions = append(lib.Versions, v)
@@ -94,11 +95,6 @@ func inherit(pass *analysis.Pass) *library {
 				lib.Open, open[o] = append(lib.Open, o), true
 			}
 		}
-		for _, t := range imported.Traced {
-			if !traced[t.Key] {
-				lib.Traced, traced[t.Key] = append(lib.Traced, t), true
-			}
-		}
 		for _, c := range imported.Code {
 			c.Distance++
 			if i, have := index[c.Unit.Path]; have {
@@ -108,7 +104,7 @@ func inherit(pass *analysis.Pass) *library {
 			}
 		}
 	}
-	return lib
+	return lib, ofImports
 }
 
 // namesFunctionOf reports whether a package, less its tests, names a function that another's unit has.
@@ -123,11 +119,8 @@ func namesFunctionOf(pass *analysis.Pass, pkg *types.Package, unit *ir.Unit) boo
 
 // addOwn adds as much of a package's own code as is to be evaluated. That depends only on what every driver has loaded.
 func (lib *library) addOwn(pass *analysis.Pass, index *typeinfo.Index, ignores []finding.Ignore, isProgram bool) {
-	own := code{Reaches: lib.mayDefine()}
-	files := source.Files(pass)
-	for _, file := range files {
-		own.Size += pass.Fset.File(file.FileStart).Size()
-	}
+	own, files := code{Reaches: lib.mayDefine(), Size: sizeOf(pass)}, source.Files(pass)
+	_, isCut := source.Cut(pass)
 	options := lower.Options{Notes: index.Type}
 	switch followed := framework.Followed(pass.Pkg.Path()); {
 	case isProgram:
@@ -136,7 +129,7 @@ func (lib *library) addOwn(pass *analysis.Pass, index *typeinfo.Index, ignores [
 		return
 	case followed:
 		own.Reaches = true
-	case isWhole(files) && framework.IsSmallHelper(own.Size, maps.Keys(source.Imports(pass))):
+	case !isCut && framework.IsSmallHelper(own.Size, maps.Keys(source.Imports(pass))):
 		own.Helper = true
 	case hasPointerHelper(files):
 		own.Helper, own.Size, options = true, 0, lower.Options{Only: lower.IsPointerHelper}
@@ -150,13 +143,6 @@ func (lib *library) addOwn(pass *analysis.Pass, index *typeinfo.Index, ignores [
 		own.Unit.Library = true
 		lib.Code = append(lib.Code, own)
 	}
-}
-
-// isWhole reports whether the driver has kept every function's body. Its own keeps those of a small helper, and of few others.
-func isWhole(files []*ast.File) bool {
-	return !slices.ContainsFunc(files, func(file *ast.File) bool {
-		return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool { fn, ok := decl.(*ast.FuncDecl); return ok && fn.Body == nil })
-	})
 }
 
 func hasPointerHelper(files []*ast.File) bool {
@@ -187,14 +173,12 @@ func (lib *library) trim() {
 func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.Input {
 	in := framework.Input{
 		Package: pass.Pkg, Module: source.Module(pass), Index: index, Conversions: lib.Conversions,
-		Wire: lib.Wire, Traced: lib.Traced, Open: lib.Open, SkipHandlers: !source.Local(pass),
+		Wire: lib.Wire, Open: lib.Open, SkipHandlers: !source.Local(pass),
 		Versions: make(map[string]string), Wrappers: make(map[string]*marker.Wrapper),
 	}
 	for _, c := range lib.Code {
 		in.Units = append(in.Units, c.Unit)
 	}
-	others := &outsiders{pass: pass, units: in.Units}
-	in.NamedElsewhere, in.WrittenElsewhere = others.mention, others.match
 	for _, v := range lib.Versions {
 		in.Versions[v.Module] = v.Version
 	}

@@ -37,7 +37,7 @@ func run(pass *analysis.Pass) (any, error) {
 		return found, nil
 	}
 	path := pass.Pkg.Path()
-	lib := inherit(pass)
+	lib, ofImports := inherit(pass)
 	owner := framework.Owner(path)
 	if owner != "" {
 		lib.Versions = append(slices.DeleteFunc(lib.Versions, func(v version) bool { return v.Module == owner }), version{owner, source.Version(pass)})
@@ -55,23 +55,28 @@ func run(pass *analysis.Pass) (any, error) {
 		lib.Wire = append(lib.Wire, framework.WireForms(pass)...)
 	}
 	lib.addOwn(pass, index, declared.Ignores, isProgram)
+	lib.Dependencies.inheritFrom(pass, ofImports, isProgram)
+	if !isProgram {
+		lib.Dependencies.addOwn(pass, owner != "")
+	}
+	lib.Dependencies.trim()
 	if isProgram && lib.mayDefine() {
 		in := lib.input(pass, index)
 		pass.ResultOf[Scoping].(*Scope).narrow(pass, &in)
 		found = framework.Find(in)
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
-		lib.Traced, lib.Open = append(lib.Traced, found.Traced...), append(lib.Open, found.Open...)
+		lib.Open = append(lib.Open, found.Open...)
 	}
 	if isProgram && source.Local(pass) && lib.Versions != nil {
 		found.Entries = append(found.Entries, framework.Undescribed(pass)...)
 	}
-	if found.Entries != nil || found.Conflicts != nil || declared.Markers != nil || pass.Pkg.Name() == "main" {
+	if found.Entries != nil || found.Prints != nil || declared.Markers != nil || pass.Pkg.Name() == "main" {
 		found.Neighbours = lib.neighbours(pass)
 	}
-	if isProgram && declared.Markers != nil {
-		found.TraceMarked = framework.MarkedTracer(lib.input(pass, index))
+	if isProgram && source.Local(pass) && (declared.Markers != nil || found.Setups != nil) {
+		found.Program = lib.handlerProgram(pass)
 	}
-	if pass.Pkg.Name() != "main" && (lib.Code != nil || lib.Versions != nil) {
+	if pass.Pkg.Name() != "main" {
 		lib.trim()
 		pass.ExportPackageFact(lib)
 	}

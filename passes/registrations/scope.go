@@ -2,7 +2,6 @@ package registrations
 
 import (
 	"go/ast"
-	"os"
 	"reflect"
 	"slices"
 
@@ -16,7 +15,7 @@ import (
 var Scoping = &analysis.Analyzer{
 	Name:       "scoping",
 	Doc:        "say how much of a package is to be evaluated, for other passes",
-	Run:        func(*analysis.Pass) (any, error) { return &Scope{ReadFile: os.ReadFile}, nil },
+	Run:        func(*analysis.Pass) (any, error) { return new(Scope), nil },
 	ResultType: reflect.TypeFor[*Scope](),
 }
 
@@ -26,8 +25,6 @@ type Scope struct {
 	Files []string
 	// IsStale, unless it is nil, reports whether the result is no longer wanted.
 	IsStale func() bool
-	// ReadFile reads a file of the module that the package does not import. See [outsiders].
-	ReadFile func(name string) ([]byte, error)
 }
 
 func (s *Scope) narrow(pass *analysis.Pass, in *framework.Input) {

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -11,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
@@ -29,9 +26,10 @@ import (
 var doc string
 
 // Analyzer is the resource check.
-var Analyzer = check.Once[tag]("resource", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("resource", doc, export.Analyzer, find)
 
-func find(_ *analysis.Pass, pkg *fragment.Package) (findings []finding.Finding) {
+func find(c *check.Calls) (findings []finding.Finding) {
+	pkg := c.Package
 	for _, e := range pkg.Entries {
 		if !e.Kind.HasURI() || e.Reason != "" || e.Dead || e.Foreign {
 			continue
@@ -47,9 +45,9 @@ func find(_ *analysis.Pass, pkg *fragment.Package) (findings []finding.Finding) 
 			f := finding.About(rule.ResourceDuplicate, e, "overwrites the one registered at %s, which is never served; change or remove one", e.Earlier.Place())
 			findings = append(findings, f)
 		}
-		findings = slices.Concat(findings, checkHidden(e, pkg.Entries), checkQueries(e, pkg.Entries))
+		findings = append(findings, checkHidden(e, pkg.Entries)...)
 	}
-	return append(findings, checkLinks(pkg)...)
+	return slices.Concat(findings, checkLinks(pkg), checkQueries(c))
 }
 
 // hasScheme also takes a template that leaves the scheme to a variable.
@@ -110,30 +108,6 @@ func wordRival(e *entry.Entry, rival string) (string, rule.Level) {
 			"register it first, or make them differ", example, rival), rule.Error
 	}
 	return fmt.Sprintf("is never reached, since %q is tried first and takes all its URIs; make them differ", rival), rule.Error
-}
-
-func checkQueries(e *entry.Entry, all []*entry.Entry) []finding.Finding {
-	if e.Handling == nil {
-		return nil
-	}
-	var names []string
-	var first entry.Spot
-	for _, query := range e.Handling.Queries {
-		// Code that several templates share may read what only some of them have.
-		isMeant := func(other *entry.Entry) bool {
-			isSameRead := func(q entry.Query) bool { return q.Key == query.Key && q.Place == query.Place }
-			return other.Handling != nil && slices.ContainsFunc(other.Handling.Queries, isSameRead) && uri.TakesQuery(other.URITemplate, query.Key)
-		}
-		if !slices.ContainsFunc(all, isMeant) {
-			names, first = append(names, query.Key), cmp.Or(first, query.Spot)
-		}
-	}
-	if names == nil {
-		return nil
-	}
-	f := finding.About(rule.ResourceQuery, e, "matches no URI with a query, though its handler reads one (at %s), so such a read is not found; end it with {?%s}",
-		first.Place, strings.Join(names, ","))
-	return []finding.Finding{f}
 }
 
 // checkLinks finds the tools whose interface is a resource that is not served. Only a command has all of them in sight.

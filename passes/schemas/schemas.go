@@ -53,15 +53,12 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, m := range declared.Markers {
 		e, findings := marked.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index), declared.Options)
 		result.Entries, result.MarkerFindings = append(result.Entries, e), append(result.MarkerFindings, findings...)
-		if found.TraceMarked != nil {
-			found.TraceMarked(e)
-		}
 	}
 	nameTools(pass, result.Entries, declared.Options)
 	for _, e := range result.Entries {
 		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
 	}
-	result.Conflicts, result.Neighbours = found.Conflicts, found.Neighbours
+	result.Prints, result.Neighbours = found.Prints, found.Neighbours
 	result.Entries, result.Covers, result.Edits = append(result.Entries, found.Entries...), found.Covers, found.Edits
 	return result, nil
 }

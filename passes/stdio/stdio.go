@@ -2,14 +2,13 @@ package stdio
 
 import (
 	_ "embed"
-	"fmt"
+	"regexp"
+	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
-	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
+	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/passes/calls"
 	"github.com/toolvet/toolvet/passes/export"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
@@ -18,22 +17,57 @@ import (
 var doc string
 
 // Analyzer is the stdio check.
-var Analyzer = check.Once[tag]("stdio", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("stdio", doc, export.Analyzer, find)
 
-func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
-	var findings []finding.Finding
-	for _, p := range pkg.Conflicts {
-		if p.Kind != entry.Prints {
-			continue
+const consequence = "so the client reads a line that is no message; use standard error"
+
+func find(c *check.Calls) (findings []finding.Finding) {
+	for _, p := range c.Prints {
+		f := finding.New(rule.StdioPrint, 0, "%s before the program serves MCP on it, %s", p.What, consequence)
+		findings = append(findings, f.At(p.Spot).Once(p.Place.String()))
+	}
+	return append(findings, slices.Concat(check.Map(c, c.All, prints)...)...)
+}
+
+// prints finds the writes to standard output in a handler whose server is on it.
+func prints(h *calls.Handler) (findings []finding.Finding) {
+	if !h.Setup.IsOnStdio || !h.Summary.Prints {
+		return nil
+	}
+	for _, general := range h.General().Prints {
+		indexIn := func(r *handling.Record) int {
+			return slices.IndexFunc(r.Prints, func(a handling.Action) bool { return a.Is(general.Location) })
 		}
-		when := "before the program serves MCP on it"
-		if p.Entry != "" {
-			when = "in the handler of " + p.Entry + ", while the program serves MCP on it"
+		record, level := h.Find(handling.Goal{Event: general.Event, IsReached: func(r *handling.Record) bool { return indexIn(r) >= 0 }}), rule.Note
+		if record == nil {
+			record = h.General()
+		} else {
+			level = levelOf(record.Prints[indexIn(record)].Event)
 		}
-		message := fmt.Sprintf("%s %s, so the client reads a line that is no message; use standard error", p.What, when)
-		findings = append(findings, finding.New(rule.StdioPrint, 0, "%s", message).At(p.Spot).Once(p.Place.String()))
+		spot := h.Spot(general.Location)
+		f := finding.New(rule.StdioPrint, 0, "%s in the handler of %s, while the program serves MCP on it, %s", general.What, h.Entry.Label(), consequence)
+		findings = append(findings, f.As(level).At(spot).Once(spot.Place.String()).ShownBy(h.Evidence(record, "", general.Location, general.What)))
 	}
 	return findings
+}
+
+// debugVariable matches an environment variable that is a switch, though only its being set is tested.
+var debugVariable = regexp.MustCompile(`(?i)debug|verbos|trace`)
+
+// levelOf returns the level of a print that a concrete call reaches.
+func levelOf(print handling.Event) rule.Level {
+	// A switch, such as a flag for debugging or the name of a mode, is the operator's to leave off.
+	isSwitch := func(c handling.Condition) bool {
+		return c.IsSetting && (c.IsSwitch || debugVariable.MatchString(c.Variable))
+	}
+	isSetting := func(c handling.Condition) bool { return c.IsSetting && c.Holds }
+	switch {
+	case slices.ContainsFunc(print.Conditions, isSwitch):
+		return rule.Note
+	case slices.ContainsFunc(print.Conditions, isSetting), print.NeedsAnswer, print.IsInDependency():
+		return rule.Warning
+	}
+	return rule.Error
 }
 
 // tag sets this check's facts apart from those of the others.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/schema/problem"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -53,6 +54,7 @@ type Entry struct {
 	Indescribable bool      // the framework has no place for a description
 	Incomplete    bool      // a graph that may yet be added to
 	Dead          bool      // nothing refers to the function or variable that holds it
+	NilHandler    bool      // it is registered with nil for its handler
 	OpenHandler   bool      // a caller gives its handler
 	Gaps          []Gap
 	// Rivals has the other templates that its server has whenever it has this one, and that it tries first.
@@ -61,10 +63,10 @@ type Entry struct {
 	RivalsByChance bool
 	// Via has the call by which each of the user's packages leads to the registration. An ignore directive works there too.
 	Via []Place
-	// Handling is nil if the handler is not known, or if a package that this one imports has judged it.
-	Handling *Handling
-	// Footprint is nil if the handler is not known.
-	Footprint *Footprint
+	// Setup is the number, from 1, of the entry's handler among those that the package has set up. It is 0 if there is none to call.
+	Setup int
+	// Behaviour is nil if the handler is not known. The handlers pass sets it.
+	Behaviour *Behaviour
 	// Lacking has, by path, the keywords of a partial input that are not known. "" stands for any.
 	Lacking map[string][]string
 	// Properties has, by path, where the properties of a handwritten input are written.
@@ -136,4 +138,9 @@ func (e *Entry) Place() Place {
 // ReadOnly reports whether the entry says that it changes nothing.
 func (e *Entry) ReadOnly() bool {
 	return e.Annotations != nil && e.Annotations.ReadOnlyHint != nil && *e.Annotations.ReadOnlyHint
+}
+
+// MayWriteNull reports whether the entry's output has a field whose nil its schema forbids.
+func (e *Entry) MayWriteNull() bool {
+	return e.Output != nil && slices.ContainsFunc(e.Output.Problems, func(p schema.Problem) bool { _, is := p.Code.(problem.NilAsNull); return is })
 }

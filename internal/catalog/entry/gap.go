@@ -68,3 +68,17 @@ func (e *Entry) KnowsAllOf(path string) bool {
 	}
 	return true
 }
+
+// CopyHandler gives the entry the handler of another form of itself.
+func (e *Entry) CopyHandler(from *Entry) {
+	e.Setup, e.NilHandler = from.Setup, from.NilHandler
+	e.SetHandlerGap(from.HandlerGap())
+}
+
+// HandlerGap returns the gap in what is known of the entry's handler, or nil.
+func (e *Entry) HandlerGap() *Gap {
+	if i := slices.IndexFunc(e.Gaps, func(g Gap) bool { return g.Key == Handler }); i >= 0 {
+		return &e.Gaps[i]
+	}
+	return nil
+}

@@ -44,6 +44,8 @@ type Finding struct {
 	field  *schema.Field
 	same   string // findings about one field that agree on this are one finding
 	cause  string // see [Finding.Once]
+	// isRevisable is set by [Finding.Revisable].
+	isRevisable bool
 	// elsewhere ends the message if the finding cannot be put at its Place.
 	elsewhere string
 }
@@ -156,6 +158,16 @@ func (f Finding) Once(cause string) Finding {
 	f.cause = f.Rule.Name + " " + cause
 	return f
 }
+
+// Revisable returns the finding as one about what a handler does. A command that serves the handler
+// judges it again, knowing the server, and its verdict replaces this one.
+func (f Finding) Revisable() Finding {
+	f.isRevisable = true
+	return f
+}
+
+// IsAbout reports whether the finding is about the given entry, or another account of it.
+func (f Finding) IsAbout(e *entry.Entry) bool { return f.entry != nil && f.entry.Key == e.Key }
 
 // Field returns the field that the finding is about, or nil.
 func (f Finding) Field() *schema.Field { return f.field }

@@ -24,8 +24,9 @@ type Report struct {
 	Call *Call
 	// ID is the same for one finding in every package that has it.
 	ID string
-	// Keys has the keys of the entries that it stands for. See [entry.Account].
-	Keys []string
+	// Revisable has the keys of the entries that it stands for, if a command may judge it again. See [Finding.Revisable].
+	Revisable []string
+	keys      []string
 	// IsRepeat says that an imported package has reported it already.
 	IsRepeat bool
 }
@@ -82,10 +83,13 @@ func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 			reports = append(reports, seen[key])
 		} else if f.Level > seen[key].Level { // the fault is worse for this entry
 			worse := s.report(f)
-			worse.Entries, worse.Keys, worse.IsRepeat = seen[key].Entries, seen[key].Keys, seen[key].IsRepeat
+			worse.Entries, worse.keys, worse.IsRepeat = seen[key].Entries, seen[key].keys, seen[key].IsRepeat
 			*seen[key] = *worse
 		}
 		seen[key].addEntries(append([]*entry.Entry{f.entry}, f.others...))
+		if f.isRevisable {
+			seen[key].Revisable = seen[key].keys
+		}
 		judged = append(judged, id)
 	}
 	for _, id := range judged {
@@ -104,8 +108,8 @@ func (f Finding) id() string {
 
 func (r *Report) addEntries(entries []*entry.Entry) {
 	for _, e := range entries {
-		if e != nil && !slices.Contains(r.Keys, e.Key) {
-			r.Keys, r.Entries = append(r.Keys, e.Key), append(r.Entries, e.Label())
+		if e != nil && !slices.Contains(r.keys, e.Key) {
+			r.keys, r.Entries = append(r.keys, e.Key), append(r.Entries, e.Label())
 		}
 	}
 }

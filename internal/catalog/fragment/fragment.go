@@ -58,7 +58,7 @@ type Record struct {
 	Server  string      `json:"server,omitempty"`
 	Gaps    []entry.Gap `json:"gaps,omitempty"`
 
-	Footprint *entry.Footprint `json:"footprint,omitempty"`
+	Behaviour *entry.Behaviour `json:"behaviour,omitempty"`
 }
 
 // NewRecord returns the record of an entry.
@@ -73,7 +73,7 @@ func NewRecord(e *entry.Entry) (*Record, error) {
 	}
 	return &Record{
 		Kind: e.Kind, Name: e.ID(), Marked: e.Marked(), Place: e.Place(), Entry: data[:len(data)-1],
-		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Server: e.Server, Gaps: gaps, Footprint: e.Footprint,
+		Account: e.Account, Reason: e.Reason, Handler: e.Handler, Server: e.Server, Gaps: gaps, Behaviour: e.Behaviour,
 	}, nil
 }
 
@@ -101,8 +101,8 @@ type Package struct {
 	Covers, Edits []string
 	Ignores       []finding.Ignore
 	Neighbours    []finding.Neighbour
-	// Conflicts lists the effects that meet a transport which does not allow them.
-	Conflicts []entry.Conflict
+	// Prints lists the writes to standard output that come before a server starts to serve on it.
+	Prints []entry.Print
 	// MarkerFindings are the faults of directives, which are found as they are read.
 	MarkerFindings []finding.Finding
 
@@ -125,4 +125,23 @@ func (r *Record) Label() string {
 		return fmt.Sprintf("a %s", r.Kind)
 	}
 	return entry.Label(r.Kind, r.Name)
+}
+
+// BehaviourOf returns all that any of some records of one entry may do. It is nil if none of their handlers is in sight.
+func BehaviourOf(records []*Record) *entry.Behaviour {
+	all, isSeen := &entry.Behaviour{IsComplete: true}, false
+	for _, r := range records {
+		all.IsComplete = all.IsComplete && r.Behaviour != nil && r.Behaviour.IsComplete
+		if r.Behaviour == nil {
+			continue
+		}
+		isSeen, all.Unread = true, slices.Compact(slices.Sorted(slices.Values(append(all.Unread, r.Behaviour.Unread...))))
+		for _, e := range r.Behaviour.Effects {
+			all.Effects = entry.AddEffect(all.Effects, e)
+		}
+	}
+	if !isSeen {
+		return nil
+	}
+	return all
 }

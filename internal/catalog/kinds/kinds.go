@@ -110,3 +110,6 @@ func All(doc *manifest.Document) (list []*manifest.Entry) {
 	}
 	return list
 }
+
+// HasEffects reports whether the document says what the handlers of a kind do.
+func (k Kind) HasEffects() bool { return k == Tool || k == Prompt || k.HasURI() }

@@ -113,7 +113,14 @@ var (
 	HandlerNumberFormat   = define("handler/number-format", Warning, "a whole number that is printed with an exponent, as %v prints a float64.")
 	HandlerEmptyOutput    = define("handler/empty-output", Warning, "struct{} as the output of a tool that returns text.")
 	HandlerErrorAsSuccess = define("handler/error-as-success", Warning, "the text of an error that is returned as a success.")
-	HandlerUnenforced     = define("handler/unenforced", Note, "a required argument of a prompt that neither the server nor the handler enforces.")
+	HandlerRefusal        = define("handler/refusal-as-success", Warning, "a refusal of bad arguments that is returned as a success.")
+	HandlerOmittedZero    = define("handler/omitted-zero", Warning, "an update that sends false for an optional boolean which the call has left out.")
+	HandlerAddress        = define("handler/pointer-printed", Warning, "a pointer that is printed into a result, so that the model gets an address.")
+	HandlerMisnamed       = define("handler/misnamed", Warning, "a refusal that names an argument which the tool does not have.")
+	HandlerNil            = define("handler/nil", Error, "an entry that is registered with nil for its handler.")
+	HandlerContextValue   = define("handler/context-value", Error,
+		"a prompt or a resource that needs a value in its context which only the middleware for tools puts there.")
+	HandlerUnenforced = define("handler/unenforced", Note, "a required argument of a prompt that neither the server nor the handler enforces.")
 )
 
 // The rules of the protocol check.
@@ -124,6 +131,7 @@ var (
 	ProtocolNoContents    = define("protocol/no-contents", Error, "a read of a resource that succeeds with nil contents.")
 	ProtocolClientRequest = define("protocol/client-request", Error,
 		"a request to the client, which fails on revision 2026-07-28. It is a warning if the handler then stops.")
+	ProtocolProgress     = define("protocol/progress", Warning, "a progress notification without its token or its progress, which clients drop.")
 	ProtocolJSONRPCError = define("protocol/jsonrpc-error", Warning,
 		"failures of a tool that leave as JSON-RPC errors, which clients need not show the model. It is reported once for each package.")
 )

@@ -23,9 +23,11 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/genfile"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
 
@@ -40,6 +42,9 @@ type node struct {
 	reachesAPI       bool // it imports a framework's API, directly or not
 	reachesFramework bool // it imports any package whose version the analysis wants
 
+	mayAct bool // it imports, directly or not, a package with which to act on the world
+	client
+
 	strict bool // it was read whole, so its errors are real
 	// lacksC says that it, or a package that it needs, uses names from C that were not looked up. See cgo.go.
 	lacksC bool
@@ -48,6 +53,8 @@ type node struct {
 	wanted map[string]bool // the names that its importers use
 	needed map[*node]bool  // the imports that what it keeps refers to
 
+	// selected has each name that follows a dot in the code that it keeps.
+	selected map[string]bool
 	// sources has, by name, the files of a package that the user can edit.
 	sources map[string]parsedFile
 	// outgrown says that it uses a name which was cut from an import in an earlier load. See watch.go.
@@ -117,7 +124,7 @@ func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, files overlay
 		n.reachesAPI, n.reachesFramework = framework.IsAPI(p.PkgPath), isFramework
 		for _, path := range slices.Sorted(maps.Keys(p.Imports)) {
 			dep := nodes[p.Imports[path]]
-			n.declared[path] = dep
+			n.declared[path], n.mayAct = dep, n.mayAct || effect.Acting(path) || dep.Module != nil && dep.mayAct
 			n.imports, dep.importers = append(n.imports, dep), append(dep.importers, n)
 			n.reachesAPI, n.reachesFramework = n.reachesAPI || dep.reachesAPI, n.reachesFramework || dep.reachesFramework
 		}
@@ -127,6 +134,7 @@ func newLoader(ctx context.Context, cfg Config, sizes types.Sizes, files overlay
 		}
 		nodes[p], l.nodes = n, append(l.nodes, n)
 	}
+	l.chooseClients()
 	return l
 }
 
@@ -136,10 +144,8 @@ func (l *loader) run() error {
 	for _, n := range slices.DeleteFunc(slices.Clone(l.nodes), (*node).isChecked) {
 		group.Go(func() error {
 			defer close(n.checked)
-			if !n.whole {
-				for _, importer := range n.importers {
-					<-importer.read
-				}
+			for _, other := range l.readBefore(n) {
+				<-other.read
 			}
 			err := l.work(func() error { return l.read(n) })
 			close(n.read)
@@ -159,6 +165,17 @@ func (l *loader) run() error {
 		return err
 	}
 	return l.sourceErrors()
+}
+
+// readBefore returns the packages that say what is to be kept of one.
+func (l *loader) readBefore(n *node) []*node {
+	switch {
+	case n.whole:
+		return nil
+	case n.keepsCode: // a package may call a client's method without importing it
+		return append(slices.DeleteFunc(slices.Clone(l.nodes), func(other *node) bool { return !other.whole }), n.importers...)
+	}
+	return n.importers
 }
 
 func (l *loader) work(f func() error) (err error) {
@@ -208,21 +225,34 @@ func (l *loader) read(n *node) error {
 		if l.Forgive != nil && filepath.Base(name) == genfile.Name && n.Module != nil && n.Module.Main && genfile.IsGenerated(sources[i]) {
 			continue
 		}
-		if !whole {
+		if !whole && !n.keepsCode {
 			sources[i] = dropBodies(sources[i])
 		}
 		n.Syntax = append(n.Syntax, l.parse(n, name, sources[i]))
 	}
 	if !whole {
-		n.Syntax = shake(n.Syntax, n.wanted)
+		l.cut(n)
 	}
-	n.TypesInfo = newInfo(whole || slices.ContainsFunc(n.Syntax, hasBodies))
+	n.TypesInfo = newInfo(whole || n.keepsCode || slices.ContainsFunc(n.Syntax, hasBodies))
 	n.strict = whole
 	n.passOn()
+	n.outgrown = n.outgrown || n.whole && l.selectsCutMethod(n)
 	if n.lacksC && n.needsCgo(sources) {
 		return errNeedsCgo
 	}
 	return nil
+}
+
+// cut removes from a dependency what its importers do not need.
+func (l *loader) cut(n *node) {
+	known := source.Dependency{MayAct: n.mayAct}
+	if n.keepsCode {
+		shakeClient(n.Syntax, n.wanted, l.methodsToKeep(n))
+		known.Reading, n.cutMethods = n.reading, methodsWithoutBodies(n.Syntax)
+	} else {
+		n.Syntax = shake(n.Syntax, n.wanted)
+	}
+	source.MarkCut(n.Syntax, known)
 }
 
 // readFile returns a file's text, which the caller may change.
@@ -263,10 +293,12 @@ var qualifiedName = regexp.MustCompile(`([\w[:^ascii:]]+)\.([\w[:^ascii:]]+)`)
 
 // passOn tells each import which of its names the package uses.
 func (n *node) passOn() {
+	n.selected = make(map[string]bool)
 	for _, file := range n.Syntax {
 		used := make(map[string][]string) // by the name before the dot
 		for x := range ast.Preorder(file) {
 			if selector, ok := x.(*ast.SelectorExpr); ok {
+				n.selected[selector.Sel.Name] = true
 				if id, ok := selector.X.(*ast.Ident); ok {
 					used[id.Name] = append(used[id.Name], selector.Sel.Name)
 				}
@@ -359,7 +391,9 @@ func (l *loader) check(n *node) {
 		Error: func(err error) {
 			// What is cut from a dependency leaves errors, such as unused imports, that mean nothing.
 			switch e, ok := errors.AsType[types.Error](err); {
-			case !ok || !n.strict:
+			case !ok || !n.strict && !n.keepsCode:
+			case !n.strict:
+				forgiven = append(forgiven, e.Pos)
 			case l.Forgive != nil && l.Forgive(e), n.lacksC && isForWantOfC(e, n.Syntax):
 				forgiven = append(forgiven, e.Pos)
 			default:
@@ -374,7 +408,7 @@ func (l *loader) check(n *node) {
 	if len(n.errors) == 0 { // after a syntax error, type errors only mislead
 		_ = types.NewChecker(&config, l.fset, n.Types, n.TypesInfo).Files(n.Syntax) // config.Error has seen each
 	}
-	if n.lacksC && n.strict {
+	if n.lacksC && (n.strict || n.keepsCode) {
 		forgiven = append(forgiven, untyped(n.Syntax, n.TypesInfo)...)
 	}
 	for _, pos := range forgiven {

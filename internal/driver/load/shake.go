@@ -9,80 +9,141 @@ import (
 // everything stands for all the names of a package that is imported with a dot.
 const everything = "."
 
-// shake cuts files down to the declarations of the wanted names, and all that those refer to.
-//
-// It goes by spelling alone, so it may keep more than is needed, but never less.
-func shake(files []*ast.File, wanted map[string]bool) []*ast.File {
-	units := make(map[string][]ast.Node) // by name, what must stay if the name does
-	for _, file := range files {
-		for _, decl := range file.Decls {
-			index(decl, units)
-		}
-	}
-	kept := make(map[ast.Node]bool)
-	var keep func(name string)
-	keep = func(name string) {
-		list := units[name]
-		delete(units, name)
-		for _, unit := range list {
-			if !kept[unit] {
-				kept[unit] = true
-				references(unit, keep)
-			}
-		}
-	}
-	for name := range units {
-		if wanted[name] || wanted[everything] && token.IsExported(name) {
-			keep(name)
-		}
-	}
-
-	return slices.DeleteFunc(files, func(file *ast.File) bool {
-		useful := false
-		file.Comments, file.Doc = nil, nil // the comments that matter hang from declarations
-		file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool {
-			if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.IMPORT {
-				return false
-			} else if ok && gen.Tok != token.CONST {
-				if len(gen.Specs) > 1 {
-					gen.Doc = nil // or it would pass to the one spec that is left
-				}
-				gen.Specs = slices.DeleteFunc(gen.Specs, func(spec ast.Spec) bool { return !kept[spec] })
-				kept[decl] = len(gen.Specs) > 0
-			}
-			useful = useful || kept[decl]
-			return !kept[decl]
-		})
-		return !useful
-	})
+// A shaker finds the declarations that some names need. It goes by spelling alone, so it may keep more than is needed, but never less.
+type shaker struct {
+	// units has, by name, what must stay if the name does.
+	units map[string][]ast.Node
+	kept  map[ast.Node]bool
 }
 
-func index(decl ast.Decl, units map[string][]ast.Node) {
+func newShaker(files []*ast.File) *shaker {
+	s := &shaker{units: make(map[string][]ast.Node), kept: make(map[ast.Node]bool)}
+	for _, file := range files {
+		file.Comments, file.Doc = nil, nil // the comments that matter hang from declarations
+		for _, decl := range file.Decls {
+			s.index(decl)
+		}
+	}
+	return s
+}
+
+// keep marks the declarations of a name, and calls visit with each that is new.
+func (s *shaker) keep(name string, visit func(unit ast.Node)) {
+	list := s.units[name]
+	delete(s.units, name)
+	for _, unit := range list {
+		if !s.kept[unit] {
+			s.kept[unit] = true
+			visit(unit)
+		}
+	}
+}
+
+func (s *shaker) keepWanted(wanted map[string]bool, visit func(unit ast.Node)) {
+	for name := range s.units {
+		if wanted[name] || wanted[everything] && token.IsExported(name) {
+			s.keep(name, visit)
+		}
+	}
+}
+
+// prune removes from a file the declarations that are not kept, and reports whether any is left but its imports.
+func (s *shaker) prune(file *ast.File) (isUseful bool) {
+	file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool {
+		if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.IMPORT {
+			return false
+		} else if ok && gen.Tok != token.CONST {
+			if len(gen.Specs) > 1 {
+				gen.Doc = nil // or it would pass to the one spec that is left
+			}
+			gen.Specs = slices.DeleteFunc(gen.Specs, func(spec ast.Spec) bool { return !s.kept[spec] })
+			s.kept[decl] = len(gen.Specs) > 0
+		}
+		isUseful = isUseful || s.kept[decl]
+		return !s.kept[decl]
+	})
+	return isUseful
+}
+
+// shake cuts files down to the declarations of the wanted names, and all that those refer to, with hardly any code.
+func shake(files []*ast.File, wanted map[string]bool) []*ast.File {
+	s := newShaker(files)
+	var visit func(ast.Node)
+	visit = func(unit ast.Node) {
+		if fn, ok := unit.(*ast.FuncDecl); ok && !keepsBody(fn) {
+			fn.Body = nil
+		} else if spec, ok := unit.(*ast.ValueSpec); ok && spec.Type != nil {
+			spec.Values = nil
+		}
+		references(unit, func(name string) { s.keep(name, visit) })
+	}
+	s.keepWanted(wanted, visit)
+	return slices.DeleteFunc(files, func(file *ast.File) bool { return !s.prune(file) })
+}
+
+// shakeClient is like [shake], but keeps every file, and the code of what it keeps. A method
+// keeps its body only if isCalled holds for its name, or if the code that is kept selects that.
+func shakeClient(files []*ast.File, wanted map[string]bool, isCalled func(method string) bool) {
+	s, selected := newShaker(files), make(map[string]bool)
+	waiting := make(map[string][]*ast.FuncDecl) // the methods whose names nothing has selected yet
+	var visit func(ast.Node)
+	var inspect func(ast.Node) bool
+	inspect = func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Ident:
+			s.keep(n.Name, visit)
+		case *ast.SelectorExpr:
+			methods := waiting[n.Sel.Name]
+			selected[n.Sel.Name], waiting[n.Sel.Name] = true, nil
+			for _, method := range methods {
+				ast.Inspect(method.Body, inspect)
+			}
+			ast.Inspect(n.X, inspect)
+			return false
+		}
+		return true
+	}
+	visit = func(unit ast.Node) {
+		fn, _ := unit.(*ast.FuncDecl)
+		if fn == nil || fn.Recv == nil || fn.Body == nil || keepsBody(fn) || selected[fn.Name.Name] || isCalled(fn.Name.Name) {
+			ast.Inspect(unit, inspect)
+			return
+		}
+		waiting[fn.Name.Name] = append(waiting[fn.Name.Name], fn)
+		ast.Inspect(fn.Type, inspect)
+	}
+	s.keepWanted(wanted, visit)
+	for _, methods := range waiting {
+		for _, method := range methods {
+			method.Body = nil
+		}
+	}
+	for _, file := range files {
+		s.prune(file)
+	}
+}
+
+func (s *shaker) index(decl ast.Decl) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		name := decl.Name.Name
-		if !keepsBody(decl) {
-			decl.Body = nil
-		}
 		decl.Doc = nil
 		if decl.Recv.NumFields() > 0 {
 			name = receiverName(decl.Recv.List[0].Type)
 		}
-		units[name] = append(units[name], decl)
+		s.units[name] = append(s.units[name], decl)
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {
 			switch spec := spec.(type) {
 			case *ast.TypeSpec:
-				units[spec.Name.Name] = append(units[spec.Name.Name], spec)
+				s.units[spec.Name.Name] = append(s.units[spec.Name.Name], spec)
 			case *ast.ValueSpec:
 				var unit ast.Node = spec
 				if decl.Tok == token.CONST {
 					unit = decl // iota and repeated expressions tie a group together
-				} else if spec.Type != nil {
-					spec.Values = nil
 				}
 				for _, name := range spec.Names {
-					units[name.Name] = append(units[name.Name], unit)
+					s.units[name.Name] = append(s.units[name.Name], unit)
 				}
 			}
 		}

@@ -116,7 +116,11 @@ type Code struct {
 	Boxed []bool
 	// Blank says of the receiver and of each parameter that it has no name, or is named _.
 	Blank []bool
-	// DefersRecover says that the function may return after a panic.
+	// Recovers says that the function itself calls recover.
+	Recovers bool
+	// DefersRecover says that it defers a function literal that does, or a function that is given the address of an error.
 	DefersRecover bool
-	Body          *Node
+	// Deferred has the IDs of the declared functions that it defers, any of which may recover too.
+	Deferred []string
+	Body     *Node
 }

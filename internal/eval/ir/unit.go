@@ -18,6 +18,10 @@ type Unit struct {
 	Local bool
 	// Library says that it is part of a framework, or stands in for the standard library. Places in it mean nothing to the user.
 	Library bool
+	// Client says that it is a dependency through which a handler may act on the world. Only handlers are followed into it.
+	Client bool
+	// Dir is the directory of a dependency's source.
+	Dir string
 
 	content lazy[*Content]
 	encoded lazy[[]byte]
@@ -176,3 +180,6 @@ func (fn *Func) Position(pos token.Pos) (line, column int) {
 	position := fn.Unit.fset.Position(pos)
 	return position.Line, min(position.Column, 1<<columnBits-1)
 }
+
+// FunctionField stands, among the references of a function, for any field that holds a function. A call of that may do anything.
+const FunctionField = "(a field that holds a function)"

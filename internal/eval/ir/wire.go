@@ -126,7 +126,8 @@ func (c *coder) position(pos *token.Pos) {
 func (c *coder) header(u *Unit) {
 	c.text(&u.Path)
 	c.text(&u.Module)
-	c.flags(&u.Local, &u.Library)
+	c.flags(&u.Local, &u.Library, &u.Client)
+	c.text(&u.Dir)
 }
 
 func (c *coder) content(content *Content) {
@@ -169,7 +170,8 @@ func (c *coder) function(fn *Func) {
 		}
 		list(c, &code.Boxed, func(boxed *bool) { c.flags(boxed) })
 		list(c, &code.Blank, func(blank *bool) { c.flags(blank) })
-		c.flags(&code.DefersRecover)
+		c.flags(&code.Recovers, &code.DefersRecover)
+		list(c, &code.Deferred, c.text)
 		optional(c, &code.Body, c.node)
 	})
 }

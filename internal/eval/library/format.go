@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/bounds"
@@ -31,19 +32,22 @@ var showsTypes = regexp.MustCompile(`%[-+ 0-9.*\[\]]*(T|p|#[-+ 0-9.]*v)`)
 func sprint(c *eval.Call, form string, args []eval.Value) eval.Value {
 	operands, exact := c.Items(args[len(args)-1]).Exact()
 	if !exact {
-		return c.Computed(operands...)
+		return c.Computed(append(operands, args[0])...)
 	}
 	// A choice between two values of one type is inside the interface, where eachOf would not see it.
-	var format eval.Value = eval.Zero{}
+	var layout eval.Value = eval.Zero{}
 	if form == "f" {
-		format = args[0]
+		layout = args[0]
 	}
-	values := []eval.Value{format}
+	values := []eval.Value{layout}
 	for _, operand := range operands {
 		if boxed, ok := operand.(*eval.Interface); ok {
 			operand = boxed.Value
 		}
 		values = append(values, operand)
+	}
+	if c.Observing() && slices.ContainsFunc(values, func(v eval.Value) bool { return !isKnownOperand(c, v) }) {
+		return sprintTexts(c, form, c.Resolve(layout), operands)
 	}
 	return eachOf(c.Machine, values, func(values []eval.Value) eval.Value {
 		b := &bridge{Call: c}
@@ -56,20 +60,31 @@ func sprint(c *eval.Call, form string, args []eval.Value) eval.Value {
 				actual[i] = b.operand(ir.AnyType, values[i+1])
 			}
 		}
-		var text string
-		switch form {
-		case "f":
-			text = fmt.Sprintf(layout, actual...)
-		case "ln":
-			text = fmt.Sprintln(actual...)
-		default:
-			text = fmt.Sprint(actual...)
-		}
+		text := format(form, layout, actual)
 		// fmt's own complaints name types too.
 		if b.lost != nil || showsTypes.MatchString(layout) || strings.Contains(text, "%!") && !b.onlyPredeclared(operands) {
-			return c.Computed(b.lost)
+			return c.Computed(append([]eval.Value{b.lost}, values...)...)
 		}
-		return c.Made(text, b.texts...)
+		return c.Inherit(c.Made(text, b.texts...), eval.Data, values...)
+	})
+}
+
+// format calls the real function of the given form, which is "", "f" or "ln".
+func format(form, layout string, operands []any) string {
+	switch form {
+	case "f":
+		return fmt.Sprintf(layout, operands...)
+	case "ln":
+		return fmt.Sprintln(operands...)
+	}
+	return fmt.Sprint(operands...)
+}
+
+// isKnownOperand reports whether a value is a constant, a choice among constants, or a list.
+func isKnownOperand(c *eval.Call, v eval.Value) bool {
+	return !slices.ContainsFunc(c.Alternatives(v), func(v eval.Value) bool {
+		_, isList := v.(*eval.Slice)
+		return eval.AsConst(v) == nil && !isList
 	})
 }
 

@@ -41,7 +41,7 @@ func New() *Library {
 
 // Model returns a model that knows the standard library and nothing else.
 func (l *Library) Model() *eval.Model {
-	return &eval.Model{Builtin: l.Builtin, Fallback: Fallback, Substitute: substitute, Changes: maps.Clone(changes)}
+	return &eval.Model{Builtin: l.Builtin, Fallback: Fallback, Substitute: substitute, Changes: maps.Clone(changes), Share: share}
 }
 
 var rearranges = summary.Access{Changes: []int{0}, Shallow: true}
@@ -79,6 +79,11 @@ var loggers = []string{
 	"k8s.io/klog/v2", "github.com/golang/glog", "github.com/go-logr/logr", "github.com/charmbracelet/log", "github.com/hashicorp/go-hclog",
 }
 
+// IsLogger reports whether an ID is from a package that writes logs.
+func IsLogger(id string) bool {
+	return slices.ContainsFunc(loggers, func(pkg string) bool { return strings.HasPrefix(id, pkg) && strings.HasPrefix(id[len(pkg):], ".") })
+}
+
 // Fallback returns what stands in for a function whose code is not read, or nil.
 func Fallback(id string) eval.Builtin {
 	name := id[strings.LastIndexByte(id, '.')+1:]
@@ -88,7 +93,7 @@ func Fallback(id string) eval.Builtin {
 	switch {
 	case strings.HasPrefix(id, "context.") && begins("With", "Background", "TODO"):
 		return func(c *eval.Call) eval.Value { return c.Result(c.Args...) }
-	case !slices.ContainsFunc(loggers, func(pkg string) bool { return strings.HasPrefix(id, pkg+".") }):
+	case !IsLogger(id):
 		return nil
 	case begins("New", "Set", "Add", "Unmarshal") || strings.Contains(name, "Hook") || strings.Contains(name, "Var"):
 		return nil // it may keep a writer, or fill something in

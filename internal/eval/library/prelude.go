@@ -332,3 +332,15 @@ func sync_Map_LoadOrStore(m *syncMap, key, v any) (any, bool) {
 }
 
 func sync_Map_Range(m *syncMap, f func(key, v any) bool) { maps_All(m.entries)(f) }
+
+func url_Values_Set(v map[string][]string, key, value string) { v[key] = []string{value} }
+func url_Values_Add(v map[string][]string, key, value string) { v[key] = append(v[key], value) }
+func url_Values_Del(v map[string][]string, key string)        { delete(v, key) }
+func url_Values_Has(v map[string][]string, key string) bool   { _, ok := v[key]; return ok }
+
+func url_Values_Get(v map[string][]string, key string) string {
+	if list := v[key]; len(list) > 0 {
+		return list[0]
+	}
+	return ""
+}

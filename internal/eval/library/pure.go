@@ -14,6 +14,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/yosida95/uritemplate/v3"
+
 	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -91,6 +93,11 @@ type bridge struct {
 	depth int
 	// stringers says that an operand has a String or Error method.
 	stringers bool
+	// standIns is set when a string that is only partly known goes in as its text. See standin.go.
+	// The strings that come out are then made of the operands, and isProbe says whether those hold a marked constant.
+	standIns *choices
+	operands []eval.Value
+	isProbe  bool
 }
 
 func (b *bridge) lose(v eval.Value) {
@@ -127,6 +134,9 @@ func callReal(c *eval.Call, fn any) eval.Value {
 	if f.Type().NumIn() != len(c.Args) {
 		return c.Unfollowed()
 	}
+	for i, arg := range c.Args {
+		c.Args[i] = c.Generalized(arg)
+	}
 	return eachOf(c.Machine, c.Args, func(args []eval.Value) eval.Value {
 		b := &bridge{Call: c}
 		in := make([]reflect.Value, len(args))
@@ -149,11 +159,14 @@ func callReal(c *eval.Call, fn any) eval.Value {
 					c.Repeat(func() { c.CallBlind(arg) })
 				}
 			}
+			if c.Observing() && !c.Dead() {
+				return callOnTexts(c, f, args)
+			}
 			return c.Computed(b.lost)
 		}
 		results := make(eval.Tuple, len(out))
 		for i, v := range out {
-			results[i] = b.fromReal(v)
+			results[i] = c.Inherit(b.fromReal(v), dependenceOf(c.ID, f.Type()), args...)
 		}
 		if len(results) == 1 {
 			return results[0]
@@ -213,6 +226,8 @@ func (b *bridge) toReal(t reflect.Type, v eval.Value) reflect.Value {
 		return b.toReal(t, b.Load(v))
 	case native != nil && reflect.TypeOf(native.Data) == t:
 		return reflect.ValueOf(native.Data)
+	case c == nil && t.Kind() == reflect.String && b.standIns != nil:
+		actual.SetString(b.standIns.pick(b.TextsOf(v)))
 	case c == nil:
 		b.lose(v)
 	case t.Kind() == reflect.String:
@@ -235,6 +250,8 @@ func (b *bridge) toReal(t reflect.Type, v eval.Value) reflect.Value {
 
 func (b *bridge) fromReal(v reflect.Value) eval.Value {
 	switch kind := v.Kind(); {
+	case kind == reflect.String && b.standIns != nil:
+		return fromTexts(b.Call, []string{v.String()}, b.isProbe, b.operands...)
 	case kind == reflect.String:
 		return b.Made(v.String(), b.texts...)
 	case kind == reflect.Slice && v.IsNil():
@@ -262,7 +279,7 @@ func (b *bridge) fromReal(v reflect.Value) eval.Value {
 		return &eval.Const{Kind: ir.Float, Float: v.Float()}
 	case v.Type() == reflect.TypeFor[*regexp.Regexp]() && len(b.Program().Users(longestID)) > 0:
 		return b.New(&eval.Native{Data: v.Interface()})
-	case kind == reflect.Pointer:
+	case kind == reflect.Pointer, kind == reflect.Map, v.Type() == reflect.TypeFor[uritemplate.Value]():
 		return &eval.Native{Data: v.Interface()}
 	}
 	return Something(b.Call) // an error

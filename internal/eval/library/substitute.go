@@ -41,7 +41,7 @@ var prelude = sync.OnceValue(func() *ir.Unit {
 
 var preludeName = strings.NewReplacer(
 	"golang.org/x/exp/maps.Keys", "expmaps_Keys", "golang.org/x/exp/maps.Values", "expmaps_Values", "golang.org/x/exp/", "",
-	"bytes.Buffer.", "strings_Builder_", "sync/atomic.", "atomic_", preludePath+".", "", ".", "_",
+	"bytes.Buffer.", "strings_Builder_", "sync/atomic.", "atomic_", "net/url.", "url_", preludePath+".", "", ".", "_",
 )
 
 // substitute returns the prelude's twin of a function, or nil.

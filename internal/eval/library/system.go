@@ -15,7 +15,8 @@ func (l *Library) installSystem() {
 	reads := func(c *eval.Call) eval.Value { return c.Result() }
 	setting := func(c *eval.Call) *eval.Unknown {
 		u := c.Result()
-		u.Setting, u.Why.Outcome = true, false
+		u.Setting, u.Why.Outcome, u.Why.Kind = true, false, eval.Environment
+		u.Why.Variable, _ = eval.Text(c.Resolve(c.Arg(0)))
 		return u
 	}
 	l.Define("os", map[string]eval.Builtin{

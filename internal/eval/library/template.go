@@ -31,7 +31,7 @@ func executeTemplate(c *eval.Call) eval.Value {
 	source := c.Load(c.Arg(0))
 	text, known := eval.Text(source)
 	if !known || strings.Contains(text, "printf") { // which can show the types of the stand-ins
-		return c.Unfollowed()
+		return unknownOutput(c)
 	}
 	data := c.Arg(2)
 	if boxed, ok := data.(*eval.Interface); ok && boxed.Type.Kind == ir.Pointer && len(boxed.Type.Methods()) == 0 && text != "{{.}}" {
@@ -41,19 +41,37 @@ func executeTemplate(c *eval.Call) eval.Value {
 	if written, ok := source.(*eval.Const); ok {
 		b.texts = append(b.texts, written)
 	}
+	hasTests := strings.Contains(text, "if ") || strings.Contains(text, "with ")
+	if c.Observing() && !hasTests {
+		b.standIns = new(choices)
+	}
 	var out boundedBuilder
 	parsed, err := template.New("").Parse(text)
 	if err == nil {
 		err = parsed.Execute(&out, b.operand(ir.AnyType, data))
 	}
 	// A template tests a stringer's underlying value, which its stand-in does not have.
-	hasTests := strings.Contains(text, "if ") || strings.Contains(text, "with ")
 	mayTestStringer := b.stringers && hasTests
-	if err != nil || b.lost != nil || mayTestStringer {
-		return c.Unfollowed()
+	if err != nil || b.lost != nil || mayTestStringer || b.standIns != nil && b.standIns.next() {
+		return unknownOutput(c)
+	}
+	if b.standIns != nil {
+		c.Invoke(c.Arg(1), "Write", c.Convert(fromTexts(c, []string{out.String()}, !eval.HasHole(out.String()), c.Arg(2)), ir.StringType, bytesType))
+		return nil
 	}
 	c.Invoke(c.Arg(1), "Write", c.Convert(c.Made(out.String(), b.texts...), ir.StringType, bytesType))
 	return nil
+}
+
+// unknownOutput ends the execution of a template whose output is not known. An observed call keeps what it is made of.
+func unknownOutput(c *eval.Call) eval.Value {
+	if !c.Observing() {
+		return c.Unfollowed()
+	}
+	output := c.Result(c.Arg(2))
+	output.Why.Kind = eval.Opaque
+	c.Invoke(c.Arg(1), "Write", output)
+	return c.Result()
 }
 
 type boundedBuilder struct{ strings.Builder }

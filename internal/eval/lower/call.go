@@ -100,6 +100,7 @@ func (l *lowerer) builtin(e *ast.CallExpr, result types.Type) *ir.Node {
 		n.Args = l.values(operands[1:], func(int) types.Type { return nil })
 		return n
 	case n.Text == "recover":
+		l.code.Recovers = true
 		return unknown(e.Pos(), "the cause of a panic")
 	case n.Text == "len" || n.Text == "cap":
 		operand, t := l.container(operands[0])

@@ -5,7 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
@@ -73,7 +74,7 @@ func (l *lowerer) unplaced(s ast.Stmt, label string) *ir.Node {
 	case *ast.GoStmt:
 		return l.later(ir.OpGo, s.Call)
 	case *ast.DeferStmt:
-		l.code.DefersRecover = l.code.DefersRecover || l.mayRecover(s.Call.Fun)
+		l.noteDeferred(s.Call)
 		return l.later(ir.OpDefer, s.Call)
 	case *ast.SendStmt:
 		value := l.exprAs(s.Value, types.Universe.Lookup("any").Type())
@@ -189,12 +190,18 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) *ir.Node {
 	return block(node(ir.OpAssign, append(places, values...)...), exit)
 }
 
-// mayRecover reports whether a deferred function is a literal that calls recover, or is named as one that would.
-func (l *lowerer) mayRecover(deferred ast.Expr) bool {
-	for n := range ast.Preorder(deferred) {
-		if name, ok := n.(*ast.Ident); ok && strings.Contains(strings.ToLower(name.Name), "recover") {
-			return true
+// noteDeferred notes whether a deferred call may recover from a panic.
+func (l *lowerer) noteDeferred(call *ast.CallExpr) {
+	if callee := typeutil.StaticCallee(l.info, call); callee != nil {
+		l.code.Deferred = append(l.code.Deferred, ID(callee))
+		// The code of a dependency may not be at hand. One that is handed a result of this function may set it after a panic.
+		isErrorAddress := func(arg ast.Expr) bool { return types.TypeString(l.info.TypeOf(arg), nil) == "*error" }
+		l.code.DefersRecover = l.code.DefersRecover || callee.Pkg() != l.types && slices.ContainsFunc(call.Args, isErrorAddress)
+		return
+	}
+	for n := range ast.Preorder(call.Fun) {
+		if name, ok := n.(*ast.Ident); ok && l.info.Uses[name] == types.Universe.Lookup("recover") {
+			l.code.DefersRecover = true
 		}
 	}
-	return false
 }

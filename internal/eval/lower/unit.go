@@ -122,6 +122,9 @@ func (p *pkg) findMentions() {
 		case *types.Func:
 		case *types.Var:
 			variable = obj.Kind() == types.PackageVar || !obj.IsField() && isGlobal(obj)
+			if _, isFunction := obj.Type().Underlying().(*types.Signature); isFunction && obj.IsField() {
+				p.mentions = append(p.mentions, mention{pos: name.Pos(), id: ir.FunctionField})
+			}
 			if !variable {
 				continue
 			}

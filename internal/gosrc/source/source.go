@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -92,4 +94,13 @@ func Version(pass *analysis.Pass) string {
 	_, rest, _ := strings.Cut(filepath.ToSlash(pass.Fset.Position(pass.Files[0].Package).Filename), "/"+escaped+"@")
 	cached, _, _ := strings.Cut(rest, "/")
 	return cmp.Or(cached, pass.Module.Version)
+}
+
+// SortedImports returns the packages that files other than tests import, by path.
+// go vet analyses a package together with its tests, whose imports do not count.
+func SortedImports(pass *analysis.Pass) []*types.Package {
+	paths := Imports(pass)
+	list := slices.DeleteFunc(slices.Clone(pass.Pkg.Imports()), func(pkg *types.Package) bool { return paths[pkg.Path()] == nil })
+	slices.SortFunc(list, func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
+	return list
 }

@@ -65,7 +65,8 @@ func (r *Result) Report(pass *analysis.Pass) {
 // check that can stop the export must take the first, because the second requires it.
 func New(name, docGo string, input *analysis.Analyzer, find Finder) *analysis.Analyzer {
 	return reporter(name, docGo, input, func(pass *analysis.Pass) *Result {
-		return judge(pass, input, find, make(map[string]bool))
+		pkg := pass.ResultOf[input].(*fragment.Package)
+		return judge(pass, pkg, find(pass, pkg), make(map[string]bool))
 	})
 }
 
@@ -75,44 +76,63 @@ func New(name, docGo string, input *analysis.Analyzer, find Finder) *analysis.An
 // The analysis API wants a type of fact for each analyzer, so Tag is any type that no other check gives.
 // The fact belongs to a pass of its own, which leaves the check itself free of facts for tests to expect.
 func Once[Tag any](name, docGo string, input *analysis.Analyzer, find Finder) *analysis.Analyzer {
+	return once[Tag](name, docGo, []*analysis.Analyzer{input}, func(pass *analysis.Pass, known *history) (*Result, error) {
+		pkg := pass.ResultOf[input].(*fragment.Package)
+		return judge(pass, pkg, find(pass, pkg), known.findings), nil
+	})
+}
+
+// A history is what one check has found in the packages that one imports.
+type history struct {
+	// findings has their IDs, and faulty the keys of the entries whose handlers have any.
+	findings, faulty map[string]bool
+}
+
+func once[Tag any](name, docGo string, inputs []*analysis.Analyzer, run func(*analysis.Pass, *history) (*Result, error)) *analysis.Analyzer {
 	finder := &analysis.Analyzer{
 		Name:       name + "findings",
 		Doc:        "find what the " + name + " check reports",
-		Requires:   []*analysis.Analyzer{input},
+		Requires:   inputs,
 		FactTypes:  []analysis.Fact{new(judged[Tag])},
 		ResultType: reflect.TypeFor[*Result](),
 		Run: fault.Guard(func(pass *analysis.Pass) (any, error) {
 			if source.Module(pass) == "" {
 				return new(Result), nil
 			}
-			known := make(map[string]bool)
-			for _, imported := range pass.Pkg.Imports() {
-				// go vet analyses a package together with its tests, whose imports do not count.
-				if fact := new(judged[Tag]); pass.ImportPackageFact(imported, fact) && source.Imports(pass)[imported.Path()] != nil {
-					for _, id := range fact.Findings {
-						known[id] = true
-					}
-				}
+			known := &history{make(map[string]bool), make(map[string]bool)}
+			for _, imported := range source.SortedImports(pass) {
+				fact := new(judged[Tag])
+				pass.ImportPackageFact(imported, fact)
+				addAll(known.findings, fact.Findings)
+				addAll(known.faulty, fact.Faulty)
 			}
-			result := judge(pass, input, find, known)
-			if len(known) > 0 && source.Local(pass) {
-				pass.ExportPackageFact(&judged[Tag]{slices.Sorted(maps.Keys(known))})
+			result, err := run(pass, known)
+			for _, report := range result.reports {
+				addAll(known.faulty, report.Revisable)
 			}
-			return result, nil
+			if len(known.findings) > 0 && source.Local(pass) {
+				pass.ExportPackageFact(&judged[Tag]{slices.Sorted(maps.Keys(known.findings)), slices.Sorted(maps.Keys(known.faulty))})
+			}
+			return result, err
 		}),
 	}
 	return reporter(name, docGo, finder, func(pass *analysis.Pass) *Result { return pass.ResultOf[finder].(*Result) })
 }
 
-// judged lists the findings of one check in a package and in all that it imports.
-type judged[Tag any] struct{ Findings []string }
+func addAll(set map[string]bool, list []string) {
+	for _, member := range list {
+		set[member] = true
+	}
+}
+
+// judged is the [history] of one check in a package and in all that it imports.
+type judged[Tag any] struct{ Findings, Faulty []string }
 
 func (*judged[Tag]) AFact()         {}
 func (*judged[Tag]) String() string { return "judged" }
 
-func judge(pass *analysis.Pass, input *analysis.Analyzer, find Finder, known map[string]bool) *Result {
-	pkg := pass.ResultOf[input].(*fragment.Package)
-	findings := find(pass, pkg)
+// judge turns the findings of a package into reports. It adds their IDs to those that are known.
+func judge(pass *analysis.Pass, pkg *fragment.Package, findings []finding.Finding, known map[string]bool) *Result {
 	sieve := &finding.Sieve{Pass: pass, Ignores: pkg.Ignores, Neighbours: pkg.Neighbours, Judged: known}
 	result := new(Result)
 	result.reports, result.Used = sieve.Sift(findings)

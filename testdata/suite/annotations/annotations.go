@@ -15,20 +15,20 @@ func Add(s *server.MCPServer) {
 		mcp.WithReadOnlyHintAnnotation(true), // want `is both read-only and destructive.*destructive by default`
 	), nil)
 	s.AddTool(mcp.NewTool("both_by_choice", mcp.WithReadOnlyHintAnnotation(true), mcp.WithDestructiveHintAnnotation(true)), nil) // want `keep one hint`
-	s.AddTool(mcp.NewTool("get_forecast"), nil)                                                                                  // want `is named like a read`
+	s.AddTool(mcp.NewTool("get_forecast"), nil)                                                                                  // want `^note: .*has no hints, nor have others`
 	s.AddTool(mcp.NewTool("get_and_delete"), nil)
-	s.AddTool(mcp.NewTool("get_hours"), // want `is named like a read`
+	s.AddTool(mcp.NewTool("get_hours"),
 		func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return mcp.NewToolResultText("nine to five"), nil
 		})
 	s.AddTool(mcp.NewTool("cancel", mcp.WithReadOnlyHintAnnotation(true), mcp.WithDestructiveHintAnnotation(false)),
 		func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return mcp.NewToolResultText("done"), send(ctx, http.MethodDelete)
+			return mcp.NewToolResultText("done"), send(ctx, http.MethodDelete) // want `tool "cancel" is marked read-only, but sends DELETE http://localhost/orders/1`
 		})
 }
 
 func send(ctx context.Context, method string) error {
-	request, err := http.NewRequestWithContext(ctx, method, "http://localhost/orders/1", nil) // want `tool "cancel" is marked read-only, but each call that succeeds sends DELETE`
+	request, err := http.NewRequestWithContext(ctx, method, "http://localhost/orders/1", nil)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func Take(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return data, os.Remove(name) // want `is marked read-only, but each call that succeeds calls os.Remove`
+	return data, os.Remove(name) // want `is marked read-only, but removes {name}`
 }
 
 // Fetch asks a service.
@@ -63,12 +63,12 @@ func Convert() error {
 	return os.Remove(f.Name())
 }
 
-// Expire removes a file only sometimes.
+// Expire removes a file if it is asked to.
 //
 //toolvet:tool readonly
 func Expire(name string, stale bool) error {
 	if stale {
-		return os.Remove(name)
+		return os.Remove(name) // want `but removes {name}.* {"name":"foo","stale":true}$`
 	}
 	return nil
 }
@@ -77,7 +77,7 @@ func Expire(name string, stale bool) error {
 //
 //toolvet:tool readonly
 func Tidy() error {
-	return exec.Command("rm", "-r", "cache").Run() // want `is marked read-only, but each call that succeeds runs rm`
+	return exec.Command("rm", "-r", "cache").Run() // want `is marked read-only, but runs rm -r cache`
 }
 
 // DeleteLoan leaves its work to a function that is out of sight.

@@ -88,14 +88,14 @@ func addArguments(s *server.MCPServer) {
 		return text(label)
 	})
 	s.AddTool(mcp.NewTool("insists", mcp.WithString("city")), func(_ context.Context, r request) (*result, error) {
-		city := strings.TrimSpace(r.GetString("city", "")) // want `fails without the argument "city", which its schema says is optional`
+		city := strings.TrimSpace(r.GetString("city", "")) // want `fails without the argument "city", which is optional`
 		if city == "" {
 			return mcp.NewToolResultError("no city"), nil
 		}
 		return text(city)
 	})
 	s.AddTool(mcp.NewTool("default_in_words", mcp.WithNumber("width", mcp.Description("in pixels (default: 1700)"))), func(_ context.Context, r request) (*result, error) {
-		return text(r.GetInt("width", 1280)) // want `takes 1280 when the argument "width" is left out, but its schema gives the default 1700`
+		return text(r.GetInt("width", 1280)) // want `takes 1280 when the argument "width" is left out, but its description gives the default 1700`
 	})
 	s.AddTool(mcp.NewTool("other_default", mcp.WithNumber("limit", mcp.DefaultNumber(20))), func(_ context.Context, r request) (*result, error) {
 		return text(r.GetInt("limit", 50)) // want `takes 50 when the argument "limit" is left out, but its schema gives the default 20`

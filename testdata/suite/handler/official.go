@@ -36,8 +36,8 @@ func addOfficial(s *mcp.Server) {
 	s.AddTool(&mcp.Tool{Name: "decodes_nothing", InputSchema: json.RawMessage(optionalQuery)},
 		func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			var in struct{ Query string }
-			if err := json.Unmarshal(r.Params.Arguments, &in); err != nil { // want `decodes its raw arguments even when a valid call has none`
-				return nil, err
+			if err := json.Unmarshal(r.Params.Arguments, &in); err != nil {
+				return nil, err // want `decodes its raw arguments even when a valid call has none`
 			}
 			return reply(in.Query), nil
 		})

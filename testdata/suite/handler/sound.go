@@ -26,7 +26,7 @@ func addSound(s *server.MCPServer) {
 		return text(parts...)
 	})
 	shared := func(_ context.Context, r request) (*result, error) {
-		return text(r.GetString("path", ""), r.GetBool("force", false))
+		return text(r.GetString("path", ""), r.GetBool("force", false)) // want `^note: tool "shares_one" reads the argument "force"`
 	}
 	s.AddTool(mcp.NewTool("shares_one", mcp.WithString("path")), shared)
 	s.AddTool(mcp.NewTool("shares_two", mcp.WithString("path"), mcp.WithBoolean("force")), shared)
@@ -54,7 +54,9 @@ func addSound(s *server.MCPServer) {
 		return text()
 	})
 	s.AddTool(mcp.NewTool("ignores", mcp.WithString("thought")), func(_ context.Context, _ request) (*result, error) { return text() })
-	s.AddTool(mcp.NewTool("client_key"), func(_ context.Context, r request) (*result, error) { return text(r.GetBool("_submitted", false)) })
+	s.AddTool(mcp.NewTool("client_key"), func(_ context.Context, r request) (*result, error) {
+		return text(r.GetBool("_submitted", false)) // want `^note: .*reads the argument "_submitted"`
+	})
 	s.AddTool(mcp.NewTool("computes", mcp.WithNumber("page", mcp.DefaultNumber(1)), mcp.WithString("path", mcp.DefaultString("/"))),
 		func(_ context.Context, r request) (*result, error) {
 			return text(r.GetInt("page", 0)+5, fmt.Sprintf("File: %s", r.GetString("path", "")))
@@ -68,7 +70,7 @@ func addSound(s *server.MCPServer) {
 	s.AddTool(mcp.NewTool("for_middleware", mcp.WithString("trace_id")), func(_ context.Context, r request) (*result, error) { return text(r.Params.Name) })
 	s.AddTool(mcp.NewTool("logs",
 		mcp.WithString("used"),
-		mcp.WithString("logged"), // want `logged.* is never read`
+		mcp.WithString("logged"), // want `logged reaches only a log`
 	), func(_ context.Context, r request) (*result, error) {
 		log.Printf("called with %v", r.GetArguments())
 		return text(r.GetString("used", ""))

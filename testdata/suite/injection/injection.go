@@ -22,7 +22,7 @@ func get(address string) error {
 }
 
 func shelf(label string) error {
-	return get(api + "/shelves/" + label + "/summary") // want `puts the argument "label" into the path of a URL, by way of .*shelf`
+	return get(api + "/shelves/" + label + "/summary") // want `puts the argument "label" into the path of a URL, .* {"label":"foo/../foo"}$`
 }
 
 // add registers a tool with one string.

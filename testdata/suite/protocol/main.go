@@ -34,7 +34,7 @@ func main() {
 		return &result{Content: []mcp.Content{image}}, nil
 	})
 	s.AddTool(&mcp.Tool{Name: "nothing", InputSchema: noInput}, func(context.Context, *request) (*result, error) {
-		return nil, nil // want `returns neither a result nor an error`
+		return nil, nil // go-sdk answers that with empty content
 	})
 	// The generic AddTool makes a result of an error.
 	mcp.AddTool(s, &mcp.Tool{Name: "typed"}, func(context.Context, *request, struct{}) (*result, any, error) {

@@ -21,13 +21,13 @@ var visits = map[string]int{}
 
 func Add(s *server.MCPServer, lines []string) {
 	s.AddTool(mcp.NewTool("unbounded", mcp.WithNumber("count", mcp.Required())), func(_ context.Context, r request) (*result, error) {
-		return text(lines[:r.GetInt("count", 0)]) // want `uses the argument "count" for .*neither the schema nor the code bounds it`
+		return text(lines[:r.GetInt("count", 0)]) // want `^error: .*panics when the argument "count" is -1, .* {"count":-1}$`
 	})
 	s.AddTool(mcp.NewTool("bounded", mcp.WithNumber("count", mcp.Required())), func(_ context.Context, r request) (*result, error) {
 		return text(lines[:max(0, min(r.GetInt("count", 0), len(lines)))])
 	})
 	s.AddTool(mcp.NewTool("must", mcp.WithString("pattern", mcp.Required())), func(_ context.Context, r request) (*result, error) {
-		return text(regexp.MustCompile(r.GetString("pattern", ""))) // want `gives the argument "pattern" to regexp.MustCompile`
+		return text(regexp.MustCompile(r.GetString("pattern", ""))) // want `panics when the argument "pattern" is text that regexp.MustCompile cannot parse`
 	})
 	s.AddTool(mcp.NewTool("counts", mcp.WithString("page", mcp.Required())), func(_ context.Context, r request) (*result, error) {
 		visits[r.GetString("page", "")]++ // want `writes to a map that outlives the call, with no lock`
@@ -41,5 +41,5 @@ func Add(s *server.MCPServer, lines []string) {
 		return text(id, name)
 	}
 	s.AddTool(mcp.NewTool("needs_one", mcp.WithString("id"), mcp.WithString("name")), either) // want `fails on every call that has only its required arguments`
-	s.AddTool(mcp.NewTool("says_one", mcp.WithDescription("Give one of id and name."), mcp.WithString("id"), mcp.WithString("name")), either)
+	s.AddTool(mcp.NewTool("says_one", mcp.WithDescription("Give one of id and name."), mcp.WithString("id"), mcp.WithString("name")), either) // want `^note: .*only its required arguments`
 }

@@ -15,6 +15,6 @@ func Add(s *mcp.Server) {
 		}}, nil
 	})
 	s.AddResource(&mcp.Resource{URI: "library://news", Name: "news"}, func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		return &mcp.ReadResourceResult{}, nil // want `succeeds with no contents`
+		return &mcp.ReadResourceResult{}, nil // want `succeeds with nil for its contents`
 	})
 }

@@ -18,7 +18,7 @@ func Serve(ctx context.Context, s *mcp.Server) error {
 			fmt.Println("cleaning") // want `fmt.Println writes to standard output in the handler of tool "build"`
 		}
 		if os.Getenv("DEBUG") != "" {
-			fmt.Println("building")
+			fmt.Println("building") // want `^note: `
 		}
 		trace("starting make")
 		build := exec.Command("make")
@@ -32,5 +32,5 @@ func trace(step string) {
 	if os.Getenv("TRACE") == "" {
 		return
 	}
-	fmt.Println(step)
+	fmt.Println(step) // want `^note: `
 }

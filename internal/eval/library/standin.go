@@ -1,0 +1,263 @@
+package library
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file runs real functions on strings that an observed call knows only in part. Each unknown part goes in
+// as a hole (see eval/text.go), so path.Join(dir, "a.txt") gives an unknown string whose text ends in "/a.txt".
+
+// keepsText lists the functions from text to text that do to a hole what they would do to most values in its place.
+var keepsText = setOf(
+	"strings.Clone", "strings.Join", "strings.Replace", "strings.ReplaceAll", "strings.Replacer.Replace", "strings.ToLower", "strings.ToUpper",
+	"strings.Trim", "strings.TrimLeft", "strings.TrimRight", "strings.TrimPrefix", "strings.TrimSuffix", "strings.TrimSpace",
+	"strconv.Quote", "html.EscapeString", "net.JoinHostPort", "github.com/lib/pq.QuoteIdentifier", "github.com/lib/pq.QuoteLiteral",
+	"path.Join", "path.Clean", "path/filepath.Join", "path/filepath.Clean", "path/filepath.ToSlash", "path/filepath.FromSlash",
+	"net/url.QueryEscape", "net/url.PathEscape", "net/url.JoinPath",
+)
+
+// keepsContent lists the other functions whose result is their argument in another form. Any result that is no text is a test of it.
+var keepsContent = setOf(
+	"strconv.Atoi", "strconv.ParseInt", "strconv.ParseUint", "strconv.ParseFloat", "strconv.ParseBool", "time.Parse", "time.ParseDuration",
+	"math.Abs", "math.Ceil", "math.Floor", "math.Round", "math.Trunc", "math.Max", "math.Min", "github.com/google/uuid.Parse",
+)
+
+func setOf(ids ...string) map[string]bool {
+	set := make(map[string]bool)
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
+
+// dependenceOf says how the result of a pure function depends on its arguments.
+func dependenceOf(id string, f reflect.Type) eval.Dependence {
+	switch kind := f.Out(0).Kind(); {
+	case keepsContent[id], kind != reflect.Bool && kind != reflect.Int && f.Out(0) != reflect.TypeFor[error]():
+		return eval.Data
+	case id == "unicode/utf8.RuneCountInString":
+		return eval.Length
+	}
+	return eval.Control
+}
+
+// callOnTexts calls a pure function of which some arguments are not known, in an observed call.
+func callOnTexts(c *eval.Call, f reflect.Value, args []eval.Value) eval.Value {
+	var parts []eval.Value
+	for _, arg := range args {
+		parts = append(parts, arg)
+		if _, isList := c.Resolve(arg).(*eval.Slice); isList {
+			elems, _ := c.Items(arg).Exact()
+			parts = append(parts, elems...)
+		}
+	}
+	isProbe := slices.ContainsFunc(parts, c.HoldsProbe)
+	if keepsText[c.ID] || slices.ContainsFunc(parts, c.IsProbe) && !dependsOnHole(c, args) {
+		if results := callWithStandIns(c, f, args, isProbe); results != nil {
+			return results
+		}
+	}
+	u := c.Computed(args...)
+	if how := dependenceOf(c.ID, f.Type()); how != eval.Data {
+		u.Marks = u.Marks.As(how)
+	}
+	return u
+}
+
+// dependsOnHole reports whether a call tests the start of a text against a constant, where the text has a hole.
+func dependsOnHole(c *eval.Call, args []eval.Value) bool {
+	return c.ID == "strings.HasPrefix" && eval.AsConst(args[1]) != nil && eval.StartsWithHole(c.TextsOf(args[0])[0]) && !isAboutPaths(args[1])
+}
+
+// isAboutPaths reports whether a prefix is one by which guards look for a path that leaves its directory.
+func isAboutPaths(prefix eval.Value) bool {
+	text, _ := eval.Text(prefix)
+	return strings.HasPrefix(text, "..")
+}
+
+// callWithStandIns calls a function once for each text that its arguments may have. It returns nil if some argument has no text.
+func callWithStandIns(c *eval.Call, f reflect.Value, args []eval.Value, isProbe bool) eval.Value {
+	var outs [][]reflect.Value
+	chosen := &choices{}
+	for {
+		b := &bridge{Call: c, standIns: chosen}
+		in := make([]reflect.Value, len(args))
+		for i, arg := range args {
+			in[i] = b.toReal(f.Type().In(i), arg)
+		}
+		if b.lost != nil || tooLarge(c.ID, in) || len(outs) > bounds.Texts.Limit {
+			return nil
+		}
+		out := call(f, in)
+		if out == nil {
+			return nil
+		}
+		outs = append(outs, out)
+		if !chosen.next() {
+			break
+		}
+	}
+	b := &bridge{Call: c, standIns: chosen, isProbe: isProbe, operands: args}
+	results := make(eval.Tuple, len(outs[0]))
+	for i, first := range outs[0] {
+		if first.Kind() != reflect.String {
+			results[i] = b.fromReal(first)
+			continue
+		}
+		var texts []string
+		for _, out := range outs {
+			texts = append(texts, out[i].String())
+		}
+		results[i] = fromTexts(c, texts, isProbe, args...)
+	}
+	if len(results) == 1 {
+		return results[0]
+	}
+	return results
+}
+
+// choices goes through the combinations of the texts that some strings may have, like the wheels of a counter.
+type choices struct {
+	counts, chosen []int
+	used           int
+}
+
+// pick returns the text to use for the next string of the current combination.
+func (ch *choices) pick(texts []string) string { return texts[ch.pickIndex(len(texts))] }
+
+// pickIndex is like pick, for any list of the given length.
+func (ch *choices) pickIndex(count int) int {
+	if ch.used == len(ch.counts) {
+		ch.counts, ch.chosen = append(ch.counts, count), append(ch.chosen, 0)
+	}
+	ch.used++
+	return min(ch.chosen[ch.used-1], count-1)
+}
+
+// next moves on to the next combination, and reports whether there is one.
+func (ch *choices) next() bool {
+	ch.used = 0
+	for i := range ch.chosen {
+		ch.chosen[i]++
+		if ch.chosen[i] < ch.counts[i] {
+			return true
+		}
+		ch.chosen[i] = 0
+	}
+	return false
+}
+
+// fromTexts returns the string that has one of some texts, and is made of the given values.
+func fromTexts(c *eval.Call, texts []string, isProbe bool, from ...eval.Value) eval.Value {
+	if len(texts) == 1 && !eval.HasHole(texts[0]) && isProbe {
+		return c.Inherit(c.Made(texts[0]), eval.Data, from...)
+	}
+	u := c.Computed(from...)
+	if len(texts) == 1 {
+		for piece, hole := range c.Pieces(texts[0]) {
+			if hole != nil && piece == texts[0] {
+				return c.CopyOf(u, hole)
+			}
+		}
+	}
+	u.IsProbe = isProbe
+	u.NonZero = !slices.ContainsFunc(texts, func(text string) bool { return !hasConstantPart(c.Machine, text) })
+	return c.SetTexts(u, texts...)
+}
+
+func hasConstantPart(m *eval.Machine, text string) bool {
+	for _, hole := range m.Pieces(text) {
+		if hole == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// mapTexts returns the string whose texts are what a function makes of those of v.
+func mapTexts(c *eval.Call, v eval.Value, f func(string) string) eval.Value {
+	var texts []string
+	for _, text := range c.TextsOf(v) {
+		texts = append(texts, f(text))
+	}
+	return fromTexts(c, texts, c.HoldsProbe(c.Resolve(v)), v)
+}
+
+// A standIn is an operand of fmt that prints as its text, whatever the verb.
+type standIn string
+
+func (s standIn) Format(f fmt.State, verb rune) {
+	if verb == 'q' {
+		fmt.Fprintf(f, "%q", string(s))
+	} else {
+		fmt.Fprint(f, string(s))
+	}
+}
+
+// sprintTexts is [sprint] for operands that are not all known, in an observed call.
+func sprintTexts(c *eval.Call, form string, layout eval.Value, operands []eval.Value) eval.Value {
+	printed, types := make([]eval.Value, len(operands)), make([]*ir.Type, len(operands))
+	isProbe := c.HoldsProbe(layout)
+	for i, operand := range operands {
+		printed[i], types[i] = printedAs(c, operand)
+		isProbe = isProbe || c.HoldsProbe(printed[i])
+	}
+	var texts []string
+	for chosen := new(choices); len(texts) <= bounds.Texts.Limit; {
+		actual := make([]any, len(operands))
+		for i, v := range printed {
+			actual[i] = realOperand(c, types[i], v, chosen)
+		}
+		text := chosen.pick(c.TextsOf(layout))
+		if form == "f" && eval.HasHole(text) && !strings.Contains(text, "%") {
+			return c.Computed(append(operands, layout)...)
+		}
+		texts = append(texts, format(form, text, actual))
+		if !chosen.next() {
+			break
+		}
+	}
+	return fromTexts(c, texts, isProbe, append(operands, layout)...)
+}
+
+// printedAs returns what fmt prints of an operand, less its interface, with its type if that is a basic one.
+func printedAs(c *eval.Call, operand eval.Value) (printed eval.Value, t *ir.Type) {
+	printed = c.Map(operand, func(v eval.Value) eval.Value {
+		boxed, ok := v.(*eval.Interface)
+		switch {
+		case !ok && v == eval.Zero{}:
+			return eval.String("<nil>")
+		case !ok:
+			return v
+		case boxed.Type.IsBytes():
+			text, _ := c.Bytes(boxed.Value)
+			return text
+		case !boxed.Type.IsBasic() || boxed.Type.Method("String") != nil:
+			return c.Computed(boxed.Value)
+		}
+		t = boxed.Type
+		return boxed.Value
+	})
+	return c.Generalized(printed), t
+}
+
+// realOperand returns what to give the real fmt for one of the things that a value may be.
+func realOperand(c *eval.Call, t *ir.Type, v eval.Value, chosen *choices) any {
+	constant := eval.AsConst(v)
+	switch {
+	case constant != nil && t != nil && t.Kind != ir.String && constant.Kind != ir.String:
+		return (&bridge{Call: c}).underlying(t, v)
+	case constant != nil:
+		return constant.Text
+	case t != nil && t.Kind != ir.String:
+		return standIn(c.TextsOf(c.Computed(v))[0])
+	}
+	return standIn(chosen.pick(c.TextsOf(v)))
+}

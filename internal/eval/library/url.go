@@ -1,0 +1,212 @@
+package library
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file describes url.URL for observed calls. A URL is a struct whose fields may be partly known texts, and its
+// methods are the real ones. An address from the settings counts as a host with no scheme and no path:
+//
+//	u, _ := url.Parse(base)      // the host is base's hole
+//	u.JoinPath("books").String() // base's hole, and then "/books"
+
+var urlType = ir.Hidden("net/url", "URL")
+
+func (l *Library) installURLs() {
+	parse := func(c *eval.Call) eval.Value { return ParseURL(c, c.Arg(0)) }
+	text := func(method func(*url.URL) string) eval.Builtin {
+		return func(c *eval.Call) eval.Value {
+			return withURLs(c, c.Args[:1], func(urls []*url.URL) string { return method(urls[0]) })
+		}
+	}
+	// derive describes a method that gives another URL. Its result is parsed again from its text.
+	derive := func(c *eval.Call, receivers []eval.Value, method func([]*url.URL) *url.URL) eval.Value {
+		return c.Extract(ParseURL(c, withURLs(c, receivers, func(urls []*url.URL) string { return spellURL(method(urls)) })), 0)
+	}
+	resolve := func(urls []*url.URL) *url.URL { return urls[0].ResolveReference(urls[1]) }
+	l.Define("net/url", map[string]eval.Builtin{
+		"Parse": parse, "ParseRequestURI": parse,
+		"URL.String": text(spellURL), "URL.Redacted": text(spellURL), "URL.EscapedPath": text((*url.URL).EscapedPath),
+		"URL.ResolveReference": func(c *eval.Call) eval.Value { return derive(c, c.Args, resolve) },
+		"URL.Parse": func(c *eval.Call) eval.Value {
+			reference := ParseURL(c, c.Arg(1))
+			return eval.Tuple{derive(c, []eval.Value{c.Arg(0), c.Extract(reference, 0)}, resolve), c.Extract(reference, 1)}
+		},
+		"URL.JoinPath": func(c *eval.Call) eval.Value {
+			joined := c.Call(&eval.Func{ID: "net/url.JoinPath"}, text(spellURL)(c), c.Arg(1))
+			return c.Extract(ParseURL(c, c.Extract(joined, 0)), 0)
+		},
+		"URL.Query":     func(c *eval.Call) eval.Value { return parseQuery(c, c.Load(c.Address(c.Arg(0), "RawQuery"))) },
+		"Values.Encode": encodeQuery,
+	})
+}
+
+// URLText returns the string that the String method of a *url.URL would.
+func URLText(c *eval.Call, pointer eval.Value) eval.Value {
+	return withURLs(c, []eval.Value{pointer}, func(urls []*url.URL) string { return spellURL(urls[0]) })
+}
+
+func spellURL(u *url.URL) string {
+	if u.Scheme == "" && eval.StartsWithHole(u.Host) {
+		return strings.TrimPrefix(u.String(), "//")
+	}
+	return u.String()
+}
+
+// ParseURL returns the results of url.Parse.
+func ParseURL(c *eval.Call, text eval.Value) eval.Value {
+	text = c.Resolve(text)
+	isKnown := eval.AsConst(text) != nil || c.IsProbe(text)
+	var pointer eval.Value
+	for _, spelled := range c.TextsOf(text) {
+		parsed, err := parseWithBase(spelled)
+		switch {
+		case err == nil:
+			pointer = c.Join(pointer, c.New(fromURL(c, parsed, text)))
+		case isKnown:
+			return eval.Tuple{eval.Zero{}, Something(c)}
+		default:
+			pointer = c.Join(pointer, c.Computed(text))
+		}
+	}
+	if !isKnown && c.MarksOf(text) != nil {
+		return eval.Tuple{pointer, c.Result()}
+	}
+	return OK(pointer)
+}
+
+// parseWithBase parses a URL that may start with a hole, which then becomes its host.
+func parseWithBase(text string) (*url.URL, error) {
+	if !eval.StartsWithHole(text) {
+		return url.Parse(text)
+	}
+	_, afterScheme, hasScheme := strings.Cut(text, "://")
+	if hasScheme && !strings.ContainsAny(strings.TrimSuffix(text, "://"+afterScheme), "/?") {
+		text = afterScheme
+	}
+	// What follows the hole without a slash is a path all the same, since the address may end in one.
+	host, rest := text, ""
+	if i := strings.IndexFunc(text, func(r rune) bool { return r < '0' || r > '9' }); i >= 0 && !hasScheme && text[i] != ':' {
+		host, rest = text[:i], "/"+strings.TrimPrefix(text[i:], "/")
+	}
+	return url.Parse("//" + host + rest)
+}
+
+// fromURL returns a real URL as a struct. The text is the one that it was parsed from.
+func fromURL(c *eval.Call, u *url.URL, text eval.Value) *eval.Struct {
+	hasBase := eval.StartsWithHole(u.Host) && u.Scheme == ""
+	s := &eval.Struct{Origin: &eval.Origin{Type: urlType, Site: c.Site()}}
+	set := func(name, part string, mayHaveMore bool) {
+		var v eval.Value
+		switch {
+		case mayHaveMore:
+			unknown := c.SetTexts(c.Computed(text), part)
+			unknown.IsProbe = c.IsProbe(text) && part != ""
+			v = unknown
+		case eval.HasHole(part):
+			v = fromTexts(c, []string{part}, c.IsProbe(text), text)
+		case part != "":
+			v = c.Inherit(c.Made(part), eval.Data, text)
+		default:
+			return
+		}
+		s.Names, s.Fields = append(s.Names, name), append(s.Fields, v)
+	}
+	set("Scheme", u.Scheme, hasBase)
+	set("Opaque", u.Opaque, false)
+	set("Host", u.Host, false)
+	set("Path", u.Path, hasBase)
+	set("RawPath", u.RawPath, false)
+	set("RawQuery", u.RawQuery, hasBase && u.Path == "" && c.MarksOf(text) != nil)
+	set("Fragment", u.Fragment, false)
+	return s
+}
+
+// withURLs returns the string that a function makes of the real URLs that some pointers may lead to.
+func withURLs(c *eval.Call, pointers []eval.Value, f func([]*url.URL) string) eval.Value {
+	var texts []string
+	isProbe := false
+	for chosen := new(choices); ; {
+		urls := make([]*url.URL, len(pointers))
+		for i, pointer := range pointers {
+			urls[i] = realURL(c, pointer, chosen, &isProbe)
+		}
+		texts = append(texts, f(urls))
+		if !chosen.next() || len(texts) > bounds.Texts.Limit {
+			texts = slices.Compact(texts)
+			return fromTexts(c, texts, isProbe || !eval.HasHole(texts[0]) && c.MarksOf(pointers...) == nil, pointers...)
+		}
+	}
+}
+
+// realURL returns one of the URLs that a pointer may lead to. It sets isProbe if a marked constant is in it.
+func realURL(c *eval.Call, pointer eval.Value, chosen *choices, isProbe *bool) *url.URL {
+	alternatives := slices.DeleteFunc(c.Alternatives(pointer), eval.IsZero)
+	if len(alternatives) == 0 {
+		return new(url.URL)
+	}
+	v := c.Load(alternatives[chosen.pickIndex(len(alternatives))])
+	if _, isKnown := v.(*eval.Struct); !isKnown && !eval.IsZero(v) {
+		return &url.URL{Host: c.TextsOf(v)[0]}
+	}
+	// A field of an unknown URL that was copied says nothing, and is left empty. Its host stands for all of the address.
+	part := func(name string) string {
+		field := c.Field(v, name)
+		*isProbe = *isProbe || c.HoldsProbe(field)
+		if u, isUnknown := field.(*eval.Unknown); isUnknown && u.Texts() == nil && name != "Host" && (u.Marks == nil || name == "Scheme") {
+			return ""
+		}
+		return chosen.pick(c.TextsOf(field))
+	}
+	return &url.URL{
+		Scheme: part("Scheme"), Opaque: part("Opaque"), Host: part("Host"), Path: part("Path"), RawPath: part("RawPath"),
+		RawQuery: part("RawQuery"), Fragment: part("Fragment"),
+	}
+}
+
+func parseQuery(c *eval.Call, query eval.Value) eval.Value {
+	text, isKnown := eval.Text(query)
+	if !isKnown {
+		u := c.Computed(query)
+		u.NonZero = true
+		return u
+	}
+	values, _ := url.ParseQuery(text) // as the Query method does, it keeps what is well formed
+	mp := c.NewMap()
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		var list []eval.Value
+		for _, value := range values[key] {
+			list = append(list, c.Made(value, query))
+		}
+		c.Put(mp, eval.String(key), c.NewSlice(list...))
+	}
+	return mp
+}
+
+// encodeQuery keeps the text of a query only where it is certain.
+func encodeQuery(c *eval.Call) eval.Value {
+	values := make(url.Values)
+	for _, pair := range c.Pairs(c.Arg(0)) {
+		key, isKnown := eval.Text(pair.Key)
+		items, isExact := c.Items(pair.Value).Exact()
+		if !isKnown || !isExact || pair.Maybe {
+			return c.Computed(c.Arg(0))
+		}
+		for _, item := range items {
+			texts := c.TextsOf(item)
+			if len(texts) > 1 {
+				return c.Computed(c.Arg(0))
+			}
+			values.Add(key, texts[0])
+		}
+	}
+	text := values.Encode()
+	return fromTexts(c, []string{text}, !eval.HasHole(text), c.Arg(0))
+}

@@ -1,0 +1,241 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file copies values out of one machine, so that others can use them later and in parallel.
+//
+// A snapshot holds a handler, with all that it has captured, as that will be while the program serves. By then
+// other calls may have changed some of it. So what lies behind a pointer keeps only its functions, addresses and
+// text; its numbers, flags, zeros and slices become unknown, and its maps may have more entries:
+//
+//	s := &service{base: "https://example.com", retries: 3}
+//	server.AddTool(tool, s.handle)   // handle sees s.base, and does not know s.retries
+//
+// thaw.go turns a snapshot back into values.
+
+// A Snapshot is a value that belongs to no machine. It never changes, and is safe for concurrent use.
+type Snapshot struct{ root Value }
+
+// The values of a snapshot that stand for references. The others are the machine's own kinds, with these inside them.
+type (
+	frozenCell struct{ value Value }
+
+	frozenPointer struct {
+		cell *frozenCell
+		path []step
+	}
+	frozenSlice struct{ elems []Value }
+	frozenMap   struct {
+		keys, values []Value
+		// index gives the place of each key by its hash. It is set for a map that may get more entries.
+		index map[string]int
+	}
+	frozenClosure struct {
+		fn       *ir.Func
+		captured []Value
+		types    typeScope
+	}
+	frozenChoice  struct{ alternatives []Value }
+	frozenUnknown struct {
+		why     Why
+		nonZero bool
+	}
+)
+
+func (*frozenPointer) value() {}
+func (*frozenSlice) value()   {}
+func (*frozenMap) value()     {}
+func (*frozenClosure) value() {}
+func (*frozenChoice) value()  {}
+func (*frozenUnknown) value() {}
+
+// A Freezer makes snapshots of one state of a machine. They share the copies of what they have in common.
+type Freezer struct {
+	m *Machine
+	// isExact says that nothing changes the values later, so that all of them are kept.
+	isExact bool
+	cells   map[*cell]*frozenCell
+	copies  map[Value]Value
+	// read has each cell that was copied, with the value that it had.
+	read []write
+}
+
+// Freezer returns a freezer for the machine as it is on the current path.
+func (m *Machine) Freezer() *Freezer {
+	return &Freezer{m: m, cells: make(map[*cell]*frozenCell), copies: make(map[Value]Value)}
+}
+
+// Freeze returns the snapshot of a value.
+func (f *Freezer) Freeze(v Value) *Snapshot { return &Snapshot{f.value(v, sure)} }
+
+// IsStale reports whether any memory that has been copied holds another value by now.
+func (f *Freezer) IsStale() bool {
+	return slices.ContainsFunc(f.read, func(w write) bool { return w.cell.value != nil && !same(w.cell.value, w.value) })
+}
+
+// A trust says how much of a value still holds while the program serves.
+type trust uint8
+
+const (
+	sure           trust = iota // all of it, since it is in no memory that could change
+	fixedParts                  // its functions, addresses and text
+	referencesOnly              // its functions and addresses, since code that is not followed may have filled in the rest
+)
+
+func (f *Freezer) all(values []Value, t trust) []Value {
+	return mapValues(values, func(v Value) Value { return f.value(v, t) })
+}
+
+func (f *Freezer) changing() Value {
+	return &frozenUnknown{why: Why{Site: f.m.site, What: changingState}}
+}
+
+func (f *Freezer) value(v Value, t trust) Value {
+	switch v := f.m.Resolve(v).(type) {
+	case nil:
+		return nil
+	case Zero, *Const:
+		return f.constant(v, t)
+	case *Struct:
+		return f.fields(v, t)
+	case *Array:
+		if t == sure {
+			return &Array{f.all(v.Elems, t)}
+		}
+	case *Interface:
+		return &Interface{v.Type, f.value(v.Value, t)}
+	case *Func:
+		return &Func{ID: v.ID, Signature: v.Signature, Types: v.Types, Receiver: f.value(v.Receiver, sure), Adapts: v.Adapts}
+	case *Closure:
+		return f.closure(v)
+	case *Pointer:
+		if v.cell.value != nil && v.cell.array == nil {
+			return &frozenPointer{f.cell(v.cell), v.path}
+		}
+	case *Slice:
+		if values, exact := f.m.Items(v).Exact(); exact && t == sure && v.array.text == nil {
+			return f.once(v, new(frozenSlice), func(frozen Value) { frozen.(*frozenSlice).elems = f.all(values, t) })
+		}
+	case *Map:
+		return f.entries(v)
+	case *Choice:
+		return &frozenChoice{f.all(f.m.Alternatives(v), t)}
+	case *escaped:
+		return f.value(v.was, referencesOnly)
+	case *Native:
+		if data, isShareable := f.m.model.Share(v.Data); isShareable {
+			return &Native{data}
+		}
+		return &frozenUnknown{why: Why{Site: f.m.site, What: "an object of a library"}, nonZero: true}
+	case *Unknown:
+		return f.once(v, &frozenUnknown{*v.Why, v.NonZero}, func(Value) {})
+	}
+	return f.changing()
+}
+
+func (f *Freezer) constant(v Value, t trust) Value {
+	c, _ := v.(*Const)
+	switch {
+	case t == referencesOnly, t == fixedParts && !staysFixed(v), c != nil && c.Defaulted:
+		return f.changing()
+	case c != nil && c.Linkable:
+		return &Const{Kind: ir.String, Text: c.Text, Site: c.Site}
+	}
+	return v
+}
+
+func (f *Freezer) fields(s *Struct, t trust) Value {
+	if s.Origin == nil && t != sure {
+		return f.changing() // without its type, the fields that are still zero cannot be listed
+	}
+	frozen := &Struct{Names: s.Names, Fields: f.all(s.Fields, t)}
+	if s.Origin == nil {
+		return frozen
+	}
+	frozen.Origin = &Origin{Type: s.Origin.Type, Site: s.Origin.Site}
+	for _, field := range s.Origin.Type.Detail().Fields {
+		if t != sure && !slices.Contains(s.Names, field.Name) {
+			frozen.Names, frozen.Fields = append(slices.Clip(frozen.Names), field.Name), append(frozen.Fields, f.changing())
+		}
+	}
+	return frozen
+}
+
+// once returns the one copy of a value. It is registered before it is filled in, since the value may refer to itself.
+func (f *Freezer) once(v, empty Value, fill func(Value)) Value {
+	if f.copies[v] == nil {
+		f.copies[v] = empty
+		fill(empty)
+	}
+	return f.copies[v]
+}
+
+func (f *Freezer) closure(c *Closure) Value {
+	return f.once(c, &frozenClosure{fn: c.Func, types: c.types}, func(frozen Value) { frozen.(*frozenClosure).captured = f.all(c.captured, sure) })
+}
+
+// trustIn returns how far the content of a cell can be trusted.
+func (f *Freezer) trustIn(c *cell) trust {
+	if f.isExact || !mayChangeLater(c) {
+		return sure
+	}
+	return fixedParts
+}
+
+func (f *Freezer) cell(c *cell) *frozenCell {
+	frozen := f.cells[c]
+	if frozen == nil {
+		frozen = new(frozenCell)
+		f.cells[c], f.read = frozen, append(f.read, write{c, c.value})
+		frozen.value = f.value(c.value, f.trustIn(c))
+	}
+	return frozen
+}
+
+func (f *Freezer) entries(mp *Map) Value {
+	f.read = append(f.read, write{mp.state, mp.state.value})
+	if mp.state.value != (Zero{}) {
+		return &frozenUnknown{why: Why{Site: f.m.site, What: changingState}, nonZero: true}
+	}
+	return f.once(mp, new(frozenMap), func(v Value) {
+		frozen, t, index := v.(*frozenMap), f.trustIn(mp.state), make(map[string]int)
+		isWhole := t == sure && mp.others == nil
+		for _, e := range mp.order {
+			f.read = append(f.read, write{e.cell, e.cell.value})
+			if held := f.m.present(e.cell.value); held != nil {
+				isWhole = isWhole && !f.m.mayBeAbsent(e.cell.value)
+				index[e.cell.key[1:]] = len(frozen.keys)
+				frozen.keys, frozen.values = append(frozen.keys, f.value(e.key, sure)), append(frozen.values, f.value(held, t))
+			}
+		}
+		if !isWhole {
+			frozen.index = index
+		}
+	})
+}
+
+// frozenVariable returns the address of a package's variable that no function changes, with its first value.
+func (p *Program) frozenVariable(variable *ir.Func) *Snapshot {
+	return p.variables.get(variable, func() (snapshot *Snapshot) {
+		m := p.Idle()
+		address := m.global(variable.ID, false)
+		f := m.Freezer()
+		f.isExact = true
+		return f.Freeze(address)
+	})
+}
+
+// mayChange reports whether any function, in sight or in a package that imports this one, may change a package's variable.
+func (p *Program) mayChange(variable *ir.Func) bool {
+	switch {
+	case variable.Unit.Client: // not all of its functions are loaded
+		return false
+	case variable.Exported && !p.closed && !variable.Unit.Library:
+		return true
+	}
+	return len(p.writersOf(variable).direct) > 0
+}

@@ -1,0 +1,122 @@
+package eval
+
+import "github.com/toolvet/toolvet/internal/eval/ir"
+
+// This file turns a snapshot into values of one machine. The memory behind a pointer or in a map is copied
+// only when code first touches it, so a call pays for what it uses and not for all that its handler can reach.
+
+// A thawer holds what one machine has copied from snapshots.
+type thawer struct {
+	thawedCells  map[*frozenCell]*cell
+	thawedValues map[Value]Value
+}
+
+// Thaw returns the value of a snapshot. Its memory is shared: it outlives the observed call.
+func (m *Machine) Thaw(s *Snapshot) Value { return m.thaw(s.root) }
+
+func (m *Machine) thaw(v Value) Value {
+	if m.thawedCells == nil {
+		m.thawedCells, m.thawedValues = make(map[*frozenCell]*cell), make(map[Value]Value)
+	}
+	switch v := v.(type) {
+	case *Struct:
+		s := &Struct{Names: v.Names, Fields: mapValues(v.Fields, m.thaw)}
+		if v.Origin != nil {
+			s.Origin = &Origin{Type: v.Origin.Type, Site: v.Origin.Site}
+		}
+		return s
+	case *Array:
+		return &Array{mapValues(v.Elems, m.thaw)}
+	case *Interface:
+		return &Interface{v.Type, m.thaw(v.Value)}
+	case *Func:
+		return &Func{ID: v.ID, Signature: v.Signature, Types: v.Types, Receiver: m.thaw(v.Receiver), Adapts: v.Adapts}
+	case *frozenPointer:
+		if m.thawedCells[v.cell] == nil {
+			m.thawedCells[v.cell] = &cell{value: Zero{}, isShared: true, frozen: v.cell}
+		}
+		return &Pointer{m.thawedCells[v.cell], v.path}
+	case *frozenChoice:
+		return m.among(mapValues(v.alternatives, m.thaw))
+	case *frozenClosure, *frozenSlice, *frozenMap, *frozenUnknown:
+		if m.thawedValues[v] == nil {
+			m.thawReference(v)
+		}
+		return m.thawedValues[v]
+	}
+	return v
+}
+
+// thawReference copies a value that has an identity. The copy is registered before it is filled in, since it may refer to itself.
+func (m *Machine) thawReference(frozen Value) {
+	sharedState := func() *cell { return &cell{value: Zero{}, kind: stateCell, isShared: true} }
+	switch v := frozen.(type) {
+	case *frozenUnknown:
+		why := v.why
+		m.thawedValues[v] = &Unknown{Why: &why, NonZero: v.nonZero}
+	case *frozenClosure:
+		closure := &Closure{Func: v.fn, types: v.types}
+		m.thawedValues[v] = closure
+		closure.captured = mapValues(v.captured, m.thaw)
+	case *frozenSlice:
+		s := &Slice{array: &array{state: sharedState()}, high: len(v.elems), full: true}
+		m.thawedValues[v] = s
+		s.array.values = mapValues(v.elems, m.thaw)
+	case *frozenMap:
+		mp := &Map{state: sharedState(), entries: make(map[string]*entry)}
+		m.thawedValues[v] = mp
+		if v.index != nil {
+			mp.Watcher = growingMap{v}
+			return
+		}
+		m.steps += len(v.keys) / 4
+		for i, key := range v.keys {
+			m.Put(mp, m.thaw(key), m.thaw(v.values[i]))
+		}
+	}
+}
+
+// thawCell copies the content of a cell, if it is from a snapshot and has not been touched yet.
+func (m *Machine) thawCell(c *cell) {
+	if frozen := c.frozen; frozen != nil {
+		c.frozen = nil
+		c.value = m.thaw(frozen.value)
+	}
+}
+
+// A growingMap supplies the entries of a map to which other calls may have added more.
+type growingMap struct{ *frozenMap }
+
+func (g growingMap) LookedUp(m *Machine, key Value) Value {
+	hash, isKnown := m.hash(key)
+	if i, isThere := g.index[hash]; isKnown && isThere {
+		return m.thaw(g.values[i])
+	}
+	return m.Join(m.sharedState(), absent{})
+}
+
+func (g growingMap) Ranged(m *Machine) (keys []Value, others []Pair) {
+	return nil, []Pair{{m.sharedState(), m.sharedState(), true}}
+}
+
+// sharedState returns the unknown value of memory that was there before the observed call.
+func (m *Machine) sharedState() *Unknown {
+	u := m.Unknown(changingState)
+	u.Why.observed = false
+	return u
+}
+
+// sharedVariable returns the address of a package's variable in an observed call.
+func (m *Machine) sharedVariable(variable *ir.Func, isError bool) Value {
+	return m.Memo(variable.ID, func() Value {
+		if !m.program.mayChange(variable) {
+			address := m.Thaw(m.program.frozenVariable(variable))
+			if isThereToBeSet := variable.Unit.Client && IsZero(m.Load(address)); !isThereToBeSet {
+				return address
+			}
+		}
+		u := m.sharedState()
+		u.NonZero = isError
+		return &Pointer{cell: &cell{value: u, isShared: true}}
+	})
+}

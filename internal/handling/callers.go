@@ -1,0 +1,109 @@
+package handling
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file tells whether any code but the framework calls a handler or its helpers. A fix may change
+// what a function does only if all who call it are known.
+
+// IsOnlyWayTo reports whether each function between the handler and a location is mentioned once in the whole
+// program, and cannot be called from outside it. The handler itself may be called by others, with any arguments.
+func (h *Handler) IsOnlyWayTo(l Location) bool {
+	for _, fn := range l.Functions() {
+		if slices.Contains(h.code, fn) {
+			return true
+		}
+		if !fn.Unit.Library && fn.Role != ir.Literal && (h.program.isCallableFromOutside(fn) || len(h.program.mentionsOf(fn)) != 1) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsCalledOnlyByServer reports whether the handler's function is used for nothing but to be handed to an MCP SDK.
+// It may be a literal, a declared function or a method, or be returned by a function whose result is used so:
+//
+//	s.AddTool(tool, search)
+//	s.AddTool(tool, newSearch(client))
+func (h *Handler) IsCalledOnlyByServer() bool {
+	return h.program.isOnlyRegistered(h.code[0], make(map[*ir.Func]bool))
+}
+
+// A mention is an expression that names a function or is its literal, with the nodes around that, innermost first.
+type mention struct {
+	in        *ir.Func
+	node      *ir.Node
+	enclosing []*ir.Node
+}
+
+func (p *Program) isCallableFromOutside(fn *ir.Func) bool {
+	return fn.Exported && !(fn.Unit.Is(p.pkg) && p.pkg.Name() == "main")
+}
+
+// mentionsOf returns the mentions of a function in its own package. Those of a method include any of its name in an interface.
+func (p *Program) mentionsOf(fn *ir.Func) (list []mention) {
+	name := ir.LastName(fn.ID)
+	users := fn.Unit.UsersOfName(name)
+	if fn.Role == ir.Literal {
+		users = []*ir.Func{fn.Unit.Func(fn.ID)}
+	}
+	var visit func(in *ir.Func, n *ir.Node, enclosing []*ir.Node)
+	visit = func(in *ir.Func, n *ir.Node, enclosing []*ir.Node) {
+		if n == nil {
+			return
+		}
+		isNamed := fn.Role != ir.Literal && (n.Op == ir.OpFunc && n.Text == fn.ID || fn.Role == ir.MethodFunc && n.Op == ir.OpMethod && n.Text == name)
+		if isNamed || n.Op == ir.OpClosure && n.Func == fn {
+			list = append(list, mention{in, n, enclosing})
+		}
+		if n.Op == ir.OpClosure {
+			visit(n.Func, n.Func.Code().Body, nil)
+		}
+		for _, arg := range n.Args {
+			visit(in, arg, append([]*ir.Node{n}, enclosing...))
+		}
+	}
+	for i, user := range users {
+		if user != nil && slices.Index(users, user) == i {
+			visit(user, user.Code().Body, nil)
+		}
+	}
+	return list
+}
+
+// isOnlyRegistered reports whether each mention of a function hands it to an SDK. For one that
+// is in factories, each must be a call whose result is handed on so.
+func (p *Program) isOnlyRegistered(fn *ir.Func, factories map[*ir.Func]bool) bool {
+	mentions := p.mentionsOf(fn)
+	if p.isCallableFromOutside(fn) || len(mentions) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(mentions, func(m mention) bool {
+		around := slices.DeleteFunc(slices.Clone(m.enclosing), func(n *ir.Node) bool { return n.Op == ir.OpConvert })
+		if isCalled := around[0].Op == ir.OpCall && around[0].Args[0] == m.node; isCalled != factories[fn] {
+			return true
+		} else if isCalled {
+			around = around[1:]
+		}
+		switch parent := around[0]; {
+		case parent.Op == ir.OpCall:
+			return !isSDK(packageOf(parent.Args[0].Text)) || !strings.HasPrefix(ir.LastName(parent.Args[0].Text), "Add")
+		case isReturnOf(m.in, parent) && !factories[m.in]:
+			factories[m.in] = true
+			return !p.isOnlyRegistered(m.in, factories)
+		}
+		return true
+	})
+}
+
+// isReturnOf reports whether a node sets the only result of a function, as a return statement does first.
+func isReturnOf(fn *ir.Func, n *ir.Node) bool {
+	code := fn.Code()
+	slot := int64(code.Captures + code.Params)
+	isResult := n.Op == ir.OpSet && n.Int == slot || n.Op == ir.OpAssign && len(n.Args) == 2 && n.Args[0] != nil && n.Args[0].Op == ir.OpLocal && n.Args[0].Int == slot
+	return code.Results == 1 && isResult
+}

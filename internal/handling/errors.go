@@ -1,0 +1,183 @@
+package handling
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+)
+
+// This file follows errors, the values in a context, and what encoders make. Each is an unknown value with a note.
+
+// An errorNote is the note on an error that the call has made.
+type errorNote struct {
+	cause ErrorCause
+	made  Location
+	texts []Text
+}
+
+// newError returns an error that is not nil.
+func (r *recorder) newError(c *eval.Call, cause ErrorCause) *eval.Unknown {
+	u := library.Something(c)
+	u.Note = &errorNote{cause: cause, made: here(r.m)}
+	return u
+}
+
+// callError makes a call that words an error, or that gives its text. It returns nil for any other.
+func (r *recorder) callError(c *eval.Call) eval.Value {
+	var text eval.Value
+	switch c.ID {
+	case "error.Error":
+		return r.errorText(c.Arg(0))
+	case "context.Context.Err", "context.Cause":
+		return c.Join(r.newError(c, Cancellation), eval.Zero{})
+	case "errors.New", "fmt.Errorf", "github.com/pkg/errors.New", "github.com/pkg/errors.Errorf":
+		text = c.Arg(0)
+	default:
+		return nil
+	}
+	err := r.newError(c, AnyCause)
+	note := err.Note.(*errorNote)
+	err.Marks, note.texts = r.sources.withoutWhole(c.MarksOf(c.Args...)), r.texts(text)
+	for _, item := range c.Items(c.Arg(len(c.Args) - 1)).List {
+		if causes := r.causesOf(item.Value); len(c.Args) > 1 && len(causes) == 1 {
+			note.cause = max(note.cause, causes[0])
+		}
+	}
+	return err
+}
+
+// causesOf returns the causes that a value may have, if it is an error that is not nil.
+func (r *recorder) causesOf(v eval.Value) (causes []ErrorCause) {
+	for _, v := range r.m.Alternatives(v) {
+		cause := AnyCause
+		if u, ok := v.(*eval.Unknown); ok {
+			if note, isError := u.Note.(*errorNote); isError {
+				cause = note.cause
+			}
+		}
+		if !eval.IsZero(v) && !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	return causes
+}
+
+// errorText returns the text of an error.
+func (r *recorder) errorText(err eval.Value) eval.Value {
+	text := r.something()
+	text.Marks = r.m.MarksOf(err)
+	if !r.m.May(r.m.IsZeroValue(err), true) {
+		text.Marks = text.Marks.Union(r.sources.mark(source{errorText: here(r.m)}))
+	}
+	return text
+}
+
+// A contextValue is the note on a context that holds a value.
+type contextValue struct {
+	parent     eval.Value
+	key, value eval.Value
+}
+
+// callContext makes a call that puts a value into a context, derives a context, or looks a value up. It returns nil for any other.
+func (r *recorder) callContext(c *eval.Call) eval.Value {
+	switch c.ID {
+	case "context.WithValue":
+		r.store(c.MarksOf(c.Arg(2)))
+		r.record.ContextKeys = append(r.record.ContextKeys, r.contextKey(c.Arg(1)))
+		ctx := library.Something(c)
+		ctx.Note = &contextValue{c.Arg(0), c.Arg(1), c.Arg(2)}
+		return ctx
+	case "context.WithCancel", "context.WithTimeout", "context.WithDeadline", "context.WithCancelCause":
+		r.use(c.MarksOf(c.Args...))
+		return eval.Tuple{c.Arg(0), function(func(*eval.Call) eval.Value { return nil })}
+	case "context.WithoutCancel":
+		return c.Arg(0)
+	case "context.Context.Value":
+		return r.contextValue(c, c.Arg(0), c.Arg(1))
+	}
+	return nil
+}
+
+func (r *recorder) contextValue(c *eval.Call, ctx, key eval.Value) eval.Value {
+	return c.Map(ctx, func(ctx eval.Value) eval.Value {
+		var held *contextValue
+		if u, ok := ctx.(*eval.Unknown); ok {
+			held, _ = u.Note.(*contextValue)
+		}
+		switch {
+		case held == nil:
+			r.addAction(&r.record.ContextReads, r.contextKey(key))
+			if r.options.EmptyKey != "" && r.options.EmptyKey == r.contextKey(key) {
+				return eval.Zero{}
+			}
+			return c.Result()
+		case r.contextKey(held.key) == r.contextKey(key) && r.contextKey(key) != "":
+			return held.value
+		}
+		return r.contextValue(c, held.parent, key)
+	})
+}
+
+// contextKey spells the key of a value in a context by its type and its constant. It returns "" if that is not known.
+func (r *recorder) contextKey(key eval.Value) string {
+	boxed, isKnown := r.m.Resolve(key).(*eval.Interface)
+	if !isKnown || boxed.Type.Kind == ir.Pointer {
+		return ""
+	}
+	if constant := eval.AsConst(r.m.Resolve(boxed.Value)); constant != nil && boxed.Type.IsBasic() {
+		return boxed.Type.ID() + "(" + constantOf(constant, boxed.Type).String() + ")"
+	}
+	if boxed.Type.Kind == ir.Struct && boxed.Type.Detail().Fields == nil {
+		return boxed.Type.ID() + "{}"
+	}
+	return ""
+}
+
+// A base64Count is the note on bytes or a string that have been through base64 so many times.
+type base64Count int
+
+// An encoder is the note on a json.Encoder. It holds the writer.
+type encoder struct{ writer eval.Value }
+
+// callEncoder makes a call that encodes a value as JSON or as base64. It returns nil for any other.
+func (r *recorder) callEncoder(c *eval.Call) eval.Value {
+	encoded := func(from ...eval.Value) *eval.Unknown {
+		text := library.Something(c)
+		text.Marks = r.sources.withoutWhole(c.MarksOf(from...))
+		return text
+	}
+	encodingError := func(v eval.Value) eval.Value {
+		if mayFailToEncode(r.m, v) {
+			return c.Result()
+		}
+		return c.Join(r.newError(c, Encoding), eval.Zero{})
+	}
+	switch receiver, _ := c.Resolve(c.Arg(0)).(*eval.Unknown); c.ID {
+	case "encoding/json.Marshal", "encoding/json.MarshalIndent":
+		return eval.Tuple{encoded(c.Arg(0)), encodingError(c.Arg(0))}
+	case "encoding/json.NewEncoder":
+		result := library.Something(c)
+		result.Note = &encoder{c.Arg(0)}
+		return result
+	case "encoding/json.Encoder.SetIndent", "encoding/json.Encoder.SetEscapeHTML":
+		return eval.Zero{}
+	case "encoding/json.Encoder.Encode":
+		if receiver == nil || receiver.Note == nil {
+			return nil
+		}
+		c.Invoke(receiver.Note.(*encoder).writer, "Write", encoded(c.Arg(1)))
+		return encodingError(c.Arg(1))
+	case "encoding/base64.Encoding.EncodeToString":
+		text, inner := encoded(c.Arg(1)), r.describe(c.Arg(1), nil)
+		text.Note = base64Count(inner.Base64 + 1)
+		return text
+	case "encoding/base64.NewEncoder": // all that is written to it ends up in the writer, encoded
+		text := encoded()
+		text.Note = base64Count(1)
+		c.Invoke(c.Arg(1), "Write", text)
+		return library.Something(c)
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package handling
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/effect"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+)
+
+// This file tells, from what a function mentions, whether a call of it may show in a record other than by its result.
+
+// mayAct reports whether a function, or any that it may call, mentions an effect, a print, a request
+// to the client, or code that is not read and may have an effect.
+func (p *Program) mayAct(fn *ir.Func) bool {
+	if acts, isKnown := p.reaches.Load(fn); isKnown {
+		return acts.(bool)
+	}
+	seen := make(map[*ir.Func]bool)
+	var visit func(*ir.Func) bool
+	visit = func(fn *ir.Func) bool {
+		if acts, isKnown := p.reaches.Load(fn); isKnown {
+			return acts.(bool)
+		}
+		if seen[fn] || fn.Unit.Library {
+			return false
+		}
+		seen[fn] = true
+		return slices.ContainsFunc(fn.Refs, func(id string) bool {
+			if callee := p.Func(id); callee != nil && !isNoted(id) {
+				return visit(callee)
+			}
+			if p.Has(packageOf(id)) && !isNoted(id) {
+				return slices.ContainsFunc(p.Implementations(id), visit)
+			}
+			return isNoted(id) || p.isUnreadAndMayAct(id)
+		})
+	}
+	acts := visit(fn)
+	p.reaches.Store(fn, acts)
+	if !acts { // then none of those that it mentions does
+		for other := range seen {
+			p.reaches.Store(other, false)
+		}
+	}
+	return acts
+}
+
+// isNoted reports whether a record notes each use of the function or variable with the given ID.
+func isNoted(id string) bool {
+	_, acts := effect.Of(id)
+	return acts || effect.GivesScratchPlace(id) || id == ir.FunctionField || id == StdoutID || slices.Contains(plainPrints, id) || clientRequests[id] != "" || slices.Contains(notifiers, id)
+}
+
+// isUnreadAndMayAct reports whether an ID is from a dependency that is not read, and that has some means to act on the world.
+func (p *Program) isUnreadAndMayAct(id string) bool {
+	pkg := packageOf(id)
+	return !isStandard(pkg) && !isSDK(pkg) && !isLog(id) && !p.isInert(pkg)
+}
+
+// packageOf returns the path of the package that an ID is from.
+func packageOf(id string) string {
+	slash := strings.LastIndexByte(id, '/') + 1
+	name, rest, _ := strings.Cut(id[slash:], ".")
+	// A major version may follow a dot, as in yaml.v3.
+	if version, _, more := strings.Cut(rest, "."); more && len(version) > 1 && version[0] == 'v' && version[1] <= '9' {
+		name += "." + version
+	}
+	return id[:slash] + name
+}
+
+func isStandard(pkg string) bool {
+	first, _, _ := strings.Cut(pkg, "/")
+	return !strings.Contains(first, ".")
+}
+
+// isLog reports whether a function only writes a log, a trace or a metric.
+func isLog(id string) bool { return library.IsLogger(id) || effect.IsTelemetry(id) }

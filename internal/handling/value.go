@@ -1,0 +1,237 @@
+package handling
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/jsontree"
+)
+
+// A Value is what a record knows of one of the program's values. Pointers and interfaces are looked through.
+//
+// It is a constant, a text, a container with parts, a choice among alternatives, or else unknown.
+type Value struct {
+	// Type is its type, as exactly as that is known. It may be nil.
+	Type *ir.Type
+	// Constant is set for a boolean, a number or a string that is known, and is null for nil.
+	Constant *jsontree.Value
+	// Texts has each form of a string that is known in part.
+	Texts []Text
+	// IsContainer says that it is a struct, a map or a list, with the given Parts. HasMore says that it may have others too.
+	IsContainer, HasMore bool
+	Parts                []Part
+	// IsNonZero says that it is not known, but is neither nil nor zero.
+	IsNonZero bool
+	// Alternatives has what it may be, if that depends on the path.
+	Alternatives []*Value
+
+	// Argument is the key of the argument that it is, unchanged.
+	Argument string
+	// Arguments has the keys of all that it is computed from, or holds.
+	Arguments []string
+	// Made is where a struct was written, or an error was made.
+	Made Location
+
+	Origin
+}
+
+// An Origin says where a value comes from, besides the arguments.
+type Origin struct {
+	// IsFromURI says that it is made from the URI of the resource that is read.
+	IsFromURI bool
+	// ErrorText is where the text of an error was put into it, and Address where a pointer was printed into it.
+	ErrorText, Address Location
+	// Base64 counts how often its bytes have been encoded as base64.
+	Base64 int
+	// Cause says what kind of error it is.
+	Cause ErrorCause
+}
+
+// An ErrorCause says where an error comes from.
+type ErrorCause uint8
+
+// The causes that are told apart. An error that wraps another has that one's cause.
+const (
+	AnyCause     ErrorCause = iota
+	Cancellation            // the call's context is done
+	Encoding                // encoding/json has failed on a value that is not seen to have a part which it refuses
+	Malformed               // the arguments could not be decoded
+	OfSDK                   // it has a type or comes from a function of an MCP SDK
+)
+
+// A Part is a field by its name in Go, an entry by its key, or an element, whose name is "".
+type Part struct {
+	Name string
+	*Value
+}
+
+// Cases yields each thing that the value may be. It yields nothing for nil.
+func (v *Value) Cases() iter.Seq[*Value] {
+	switch {
+	case v == nil:
+		return slices.Values([]*Value(nil))
+	case v.Alternatives != nil:
+		return slices.Values(v.Alternatives)
+	}
+	return slices.Values([]*Value{v})
+}
+
+// IsNil reports whether the value certainly is nil.
+func (v *Value) IsNil() bool { return v != nil && v.Constant.Is(jsontree.KindNull) }
+
+// IsZero reports whether the value certainly is nil, false, 0 or "".
+func (v *Value) IsZero() bool {
+	return v != nil && v.Constant != nil && slices.Contains([]string{"null", "false", "0", `""`}, v.Constant.String())
+}
+
+// Strings returns each text that the value may have, if it is a string of which anything is known.
+func (v *Value) Strings() (list []Text) {
+	for one := range v.Cases() {
+		if text := one.Constant.Str(); text != "" {
+			list = append(list, Text{{Constant: text}})
+		}
+		list = append(list, one.Texts...)
+	}
+	return list
+}
+
+// Key returns the key of the argument that the value may be, unchanged, or "".
+func (v *Value) Key() string {
+	for one := range v.Cases() {
+		if one.Argument != "" {
+			return one.Argument
+		}
+	}
+	return ""
+}
+
+// Part returns the field or the entry of the given name, or nil.
+func (v *Value) Part(name string) *Value {
+	if v != nil {
+		for _, part := range v.Parts {
+			if part.Name == name {
+				return part.Value
+			}
+		}
+	}
+	return nil
+}
+
+// Names returns the name of each part.
+func (v *Value) Names() (names []string) {
+	for _, part := range v.Parts {
+		names = append(names, part.Name)
+	}
+	return names
+}
+
+// All yields the value and all that it may be or hold, each with its path of names.
+func (v *Value) All() iter.Seq2[string, *Value] {
+	return func(yield func(string, *Value) bool) { v.visit("", yield) }
+}
+
+func (v *Value) visit(path string, yield func(string, *Value) bool) bool {
+	if v == nil {
+		return true
+	}
+	return yield(path, v) &&
+		!slices.ContainsFunc(v.Alternatives, func(other *Value) bool { return !other.visit(path, yield) }) &&
+		!slices.ContainsFunc(v.Parts, func(part Part) bool { return !part.visit(path+"."+part.Name, yield) })
+}
+
+// Members yields the fields of a struct that encoding/json may write, each with its value. A field
+// behind an embedded pointer that is nil or not known is left out.
+func (v *Value) Members() iter.Seq2[library.Member, *Value] {
+	return func(yield func(library.Member, *Value) bool) {
+		if v == nil || v.Type == nil || v.Type.Deref().Kind != ir.Struct || HasOwnJSON(v.Type) {
+			return
+		}
+		for _, member := range library.Members(v.Type.Deref()) {
+			part := v
+			for _, field := range member.Path {
+				part = part.Part(field.Name)
+			}
+			if part != nil && !yield(member, part) {
+				return
+			}
+		}
+	}
+}
+
+// HasOwnJSON reports whether a type has a method that chooses its JSON.
+func HasOwnJSON(t *ir.Type) bool {
+	return t.Kind != ir.Interface && slices.ContainsFunc(t.Methods(), func(m ir.Method) bool {
+		return strings.Contains(m.Name, "arshalJSON") || strings.HasSuffix(m.Name, "arshalText") || m.Name == "AppendText"
+	})
+}
+
+// A Text is a string that may have parts which are not known.
+type Text []Piece
+
+// A Piece is constant text, or else a part that is not known.
+type Piece struct {
+	Constant string
+	// Argument is the key of the one argument that an unknown part is made of, or "".
+	Argument string
+	// IsOpaque says that code which is not read has made it of that argument.
+	IsOpaque bool
+	// IsRest says that an unknown part stands for text that was too varied to keep.
+	IsRest bool
+	// IsErrorText says that an unknown part is the text of an error.
+	IsErrorText bool
+}
+
+// String returns the text with {name} for an argument, and {} for any other part that is not known.
+func (t Text) String() string {
+	var text strings.Builder
+	for _, p := range t {
+		if p.Constant != "" {
+			text.WriteString(p.Constant)
+		} else {
+			text.WriteString("{" + p.Argument + "}")
+		}
+	}
+	return text.String()
+}
+
+// Fill returns the text with a stand-in for each part that is not known.
+func (t Text) Fill(standIn string) string {
+	var text strings.Builder
+	for _, p := range t {
+		if p.Constant != "" {
+			text.WriteString(p.Constant)
+		} else {
+			text.WriteString(standIn)
+		}
+	}
+	return text.String()
+}
+
+// HasUnknown reports whether some part of the text is not known, and is made of the argument with the given key.
+func (t Text) HasUnknown(key string) bool {
+	return slices.ContainsFunc(t, func(p Piece) bool { return p.Argument == key })
+}
+
+// HasConstant reports whether any part of the text is known.
+func (t Text) HasConstant() bool {
+	return slices.ContainsFunc(t, func(p Piece) bool { return p.Constant != "" })
+}
+
+// Strings spells each of some texts.
+func Strings(texts []Text) []string {
+	list := make([]string, len(texts))
+	for i, text := range texts {
+		list[i] = text.String()
+	}
+	return list
+}
+
+// credentials matches the user and the password in a URL.
+var credentials = regexp.MustCompile(`(\w://)[^/?#\s]*@`)
+
+// WithoutCredentials returns a text without the user and the password of any URL in it.
+func WithoutCredentials(text string) string { return credentials.ReplaceAllString(text, "$1") }

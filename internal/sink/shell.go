@@ -1,0 +1,72 @@
+package sink
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// ShellMarkers returns the values that make a shell run echo: in double quotes or none, in single quotes, and without a $.
+func ShellMarkers(plain string) []string {
+	return []string{
+		plain + "$(echo marker)" + plain, plain + "'$(echo marker)'" + plain, plain + "`echo marker`" + plain,
+		plain + "; echo " + plain, plain + `"; echo "` + plain, plain + "'; echo '" + plain, plain + "|echo " + plain, plain + "&echo " + plain,
+		plain + "\necho " + plain, "$(:)", "'$(:)'",
+	}
+}
+
+// commandsIn returns the first word of each command in a shell's text, and whether that parses.
+func commandsIn(script string) (words []string, parses bool) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return nil, false
+	}
+	for node := range syntax.Preorder(file) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+			words = append(words, call.Args[0].Lit())
+		}
+	}
+	return words, true
+}
+
+// CompareShell compares the numbers of commands in two texts. It is doubtful if the marker only breaks the syntax.
+func CompareShell(plain, marked string) Verdict {
+	before, parses := commandsIn(plain)
+	after, stillParses := commandsIn(marked)
+	if parses && !stillParses {
+		return Doubtful
+	}
+	return changedIf(parses && len(after) > len(before))
+}
+
+// IsCommandIn reports whether a word stands for a whole command in a shell's text, as in "cd /srv && WORD".
+func IsCommandIn(script, word string) bool {
+	commands, _ := commandsIn(script)
+	return slices.Contains(commands, word)
+}
+
+// ScriptMarkers returns the values that end a string literal of a language such as JavaScript, Python or AppleScript.
+func ScriptMarkers(plain string) []string {
+	return []string{plain + `"+"` + plain, plain + "'+'" + plain, plain + "`+`" + plain, plain + `\"+"` + plain, plain + `\'+'` + plain}
+}
+
+var stringLiteral = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`(?:[^`\\\\]|\\\\.)*`")
+
+// CompareScripts compares what two scripts have outside their string literals.
+func CompareScripts(plain, marked string) Verdict {
+	return changedIf(stringLiteral.ReplaceAllString(plain, `""`) != stringLiteral.ReplaceAllString(marked, `""`))
+}
+
+// IsInLiteral reports whether a word is inside a string literal of a script. Anywhere else it is meant to be code.
+func IsInLiteral(script, word string) bool {
+	return !strings.Contains(stringLiteral.ReplaceAllString(script, `""`), word)
+}
+
+var browserScript = regexp.MustCompile(`\b(?:document|window|localStorage)\.[a-z]\w+`)
+
+// IsScript reports whether a text that is given to an unknown function is plainly a script for a browser.
+func IsScript(text string) bool {
+	return browserScript.MatchString(text) && strings.Contains(text, "(")
+}

@@ -1,0 +1,80 @@
+package calls
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
+	"github.com/toolvet/toolvet/internal/fault"
+	"github.com/toolvet/toolvet/internal/handling"
+)
+
+// A Handler is what a rule about calls is given: a [handling.Handler], with the means to word a finding about it.
+type Handler struct {
+	*handling.Handler
+	Summary *Summary
+	// IsJudged says that an imported package has judged it, and knew as much of its code as this one.
+	IsJudged bool
+	// wasComplete says that an imported package has read the entry's handler to its end.
+	wasComplete bool
+}
+
+// IsWorseThanImported reports whether this package loses sight of a handler that an import has read whole.
+func (h *Handler) IsWorseThanImported() bool { return h.wasComplete && h.General().Gap != nil }
+
+// About returns a finding about the handler, at a location in it. The text continues a sentence that starts with the entry.
+// Where several entries share the faulty line, it is reported once.
+func (h *Handler) About(r *rule.Rule, at handling.Location, format string, args ...any) finding.Finding {
+	spot := h.Spot(at)
+	return finding.About(r, h.Entry, format, args...).At(spot).Once(cmp.Or(spot.Place, h.Entry.Place()).String())
+}
+
+// AboutArgument is like [Handler.About], for a finding that is reported once for each entry and argument.
+func (h *Handler) AboutArgument(r *rule.Rule, key string, at handling.Location, format string, args ...any) finding.Finding {
+	return finding.AboutArgument(r, h.Entry, key, format, args...).At(h.Spot(at)).Once(h.Entry.ID() + " " + key)
+}
+
+// Argument names an argument in a message, as in `the argument "id"`.
+func (h *Handler) Argument(key string) string {
+	if h.Entry.Kind.HasURI() {
+		return "the variable " + strconv.Quote(key)
+	}
+	return "the argument " + strconv.Quote(key)
+}
+
+// InParallel does some work for each handler, on all processors. A panic in it is returned as a fault of the pass.
+func InParallel(pass *analysis.Pass, handlers []*Handler, work func(i int, h *Handler)) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, h := range handlers {
+		group.Go(func() error {
+			if caught := fault.Catch("the "+pass.Analyzer.Name+" pass of "+pass.Pkg.Path(), func() { work(i, h) }); caught != nil {
+				return caught
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// LevelOfPanic returns the level of a panic that a concrete call has shown. The key is that of the argument which causes it, or "".
+func (h *Handler) LevelOfPanic(record *handling.Record, panics handling.Event, key string) rule.Level {
+	isValid := h.IsValid(*record.Call)
+	switch {
+	case panics.IsBehindUnknownGuard(key), h.Input.IsEnforced && !h.Input.IsKnown: // something may refuse the value first
+		return rule.Note
+	case !isValid && slices.Contains(h.Server.Recovers, h.Entry.Kind): // the call is right to fail, and the server goes on
+		return rule.Note
+	case !isValid && h.Entry.ServerUnknown: // its server may validate calls
+		return rule.Warning
+	case record.MaySucceed(): // it takes a particular answer from a backend, or a setting
+		return rule.Warning
+	}
+	return rule.Error
+}

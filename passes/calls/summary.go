@@ -1,0 +1,101 @@
+package calls
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/handling"
+)
+
+// A Summary is what an importer needs to know of a handler's general call, so that it need not make that again.
+type Summary struct {
+	Key handling.Key
+	// Entry is the key of its entry, and Package the path of the package that made the call.
+	Entry, Package string
+	Behaviour      entry.Behaviour
+	// Gap says why the handler was not read to its end, or is nil.
+	Gap *entry.Gap
+	// Prints says that it may write to standard output, and AsksClient that it may send its client a request.
+	Prints, AsksClient bool
+	// IsOpen and HasOpenText are as in [handling.Record].
+	IsOpen, HasOpenText bool
+}
+
+// summarize gives the handler its summary: that of an import if this package can learn no more, and else a new one.
+func (h *Handler) summarize(known *inherited) {
+	imported, whole := known.byKey[h.Setup.Key], known.complete[h.Entry.Key]
+	h.IsJudged, h.wasComplete = imported != nil && !imported.IsOpen, whole != nil
+	// Middleware may have effects of its own, but those are the server's and no tool's.
+	if h.IsJudged && !imported.HasOpenText {
+		h.Summary = imported
+		return
+	}
+	general := h.General()
+	if h.IsWorseThanImported() {
+		h.Summary, h.IsJudged = whole, true
+		return
+	}
+	h.Summary = &Summary{
+		Key: h.Setup.Key, Entry: h.Entry.Key, Package: h.Package(), Behaviour: behaviourOf(h.Handler), Gap: h.gap(),
+		Prints: general.Prints != nil, AsksClient: general.ClientRequests != nil, IsOpen: general.IsOpen, HasOpenText: general.HasOpenText,
+	}
+}
+
+// gap returns the first reason why not all is known of what becomes of the handler's arguments, or nil.
+func (h *Handler) gap() *entry.Gap {
+	general := h.General()
+	at := func(l handling.Location, cause string) *entry.Gap {
+		spot := h.Spot(l)
+		return &entry.Gap{Key: entry.Handler, Cause: cause, Place: spot.Place, Pos: spot.Pos, Open: general.IsOpen}
+	}
+	if general.Gap != nil {
+		return at(general.Gap.Location, general.Gap.Cause)
+	}
+	if general.HasCutResult {
+		return at(h.Start(), bounds.Parts.String())
+	}
+	for _, key := range h.Input.Keys {
+		if use := general.Uses[key]; use != nil && use.IsStored && !use.IsUsed {
+			read, _ := general.FirstRead(key)
+			return at(read, fmt.Sprintf("%s, which it only stores for other code to use", h.Argument(key)))
+		}
+	}
+	return nil
+}
+
+func (s *Summary) applyTo(e *entry.Entry) {
+	e.Behaviour = &s.Behaviour
+	e.SetHandlerGap(s.Gap)
+}
+
+// withoutPositions returns the summary as a fact can carry it.
+func (s *Summary) withoutPositions() *Summary {
+	clone := *s
+	if s.Gap != nil {
+		clone.Gap = new(*s.Gap)
+		clone.Gap.Pos = token.NoPos
+	}
+	return &clone
+}
+
+// mentionsOf returns the words that a prompt's messages call tools.
+func mentionsOf(h *handling.Handler) (names []string) {
+	if h.Entry.Kind != kinds.Prompt {
+		return nil
+	}
+	for _, outcome := range h.General().Outcomes {
+		for _, result := range []*handling.Value{outcome.Result, outcome.Output} {
+			for _, part := range result.All() {
+				for _, text := range part.Strings() {
+					names = append(names, entry.ToolsNamedIn(text.String())...)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,203 @@
+package handler
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/passes/calls"
+)
+
+// This file finds the calls that make a handler panic:
+//
+//	name := args["name"].(string)   // a call without name
+//	lines = lines[:limit]           // a call whose limit is negative, or too large
+//
+// The general record suggests where. A concrete call that reaches the place is then changed in one argument.
+
+// A trigger is a value of one argument that may make a handler panic.
+type trigger struct {
+	key string
+	// value is nil for an argument that is left out.
+	value *jsontree.Value
+	// when ends the sentence "the tool panics ...", and remedy says what to do.
+	when, remedy string
+}
+
+const checkAssertion = "check the assertion with a second result"
+
+func panics(h *calls.Handler) (findings []finding.Finding) {
+	blamed := make(map[string]bool)
+	try := func(base handling.Call, at handling.Location, triggers []trigger) {
+		for _, t := range triggers {
+			if blamed[t.key] {
+				continue
+			}
+			if f, isProved := provePanic(h, base, at, t); isProved {
+				findings, blamed[t.key] = append(findings, f), true
+			}
+		}
+	}
+	for _, event := range h.General().Panics {
+		if triggers := absentOrMistyped(h, event); triggers != nil {
+			try(callReaching(h, event, triggers), event.Location, triggers)
+		}
+	}
+	for _, op := range h.General().Operations {
+		if triggers := outOfRange(h, op); triggers != nil {
+			if record := h.Reach(op); record != nil {
+				try(*record.Call, op.Location, triggers)
+			}
+		}
+	}
+	return append(findings, missingParts(h)...)
+}
+
+// provePanic returns the finding for a call that panics at a location once it has a trigger, and whether it does.
+func provePanic(h *calls.Handler, base handling.Call, at handling.Location, t trigger) (finding.Finding, bool) {
+	call := h.With(base, t.key, t.value)
+	if !h.Accepts(call) {
+		return finding.Finding{}, false
+	}
+	record := h.Try(call, handling.Options{})
+	event, isProved := record.PanicAt(at)
+	if !isProved {
+		return finding.Finding{}, false
+	}
+	// A panic that an ordinary value causes too is no fault of this argument's absence or type.
+	if isAboutPresence := t.remedy == checkAssertion || t.value == nil; isAboutPresence {
+		if _, panicsAnyway := h.Try(h.With(base, t.key, h.Input.Sample(t.key)), handling.Options{}).PanicAt(at); panicsAnyway {
+			return finding.Finding{}, false
+		}
+	}
+	f := h.AboutArgument(rule.HandlerPanic, t.key, record.Blame(t.key, at), "panics %s; %s", t.when, t.remedy)
+	return f.As(h.LevelOfPanic(record, event, t.key)).ShownBy(h.Evidence(record, t.key, at, "panics")), true
+}
+
+// absentOrMistyped returns the triggers for the arguments whose presence or type has led the general call to a panic.
+// Those of a valid call come first, and of those the one that was tested last.
+func absentOrMistyped(h *calls.Handler, event handling.Event) (triggers []trigger) {
+	const unvalidated = ", and the server is not seen to validate calls"
+	var keys []string
+	for _, c := range slices.Backward(event.Conditions) {
+		if !c.Holds || !c.IsPresence {
+			keys = append(keys, h.Input.Declared(c.Arguments)...)
+		}
+	}
+	for _, op := range h.General().Operations {
+		if op.Operator == handling.Assert && op.Is(event.Location) {
+			keys = slices.Insert(keys, 0, h.Input.Declared([]string{op.Operands[0].Key()})...)
+		}
+	}
+	for _, key := range keys {
+		switch p := h.Input.Properties[key]; {
+		case slices.ContainsFunc(triggers, func(t trigger) bool { return t.key == key }):
+			continue
+		case p.IsRequired:
+			triggers = append(triggers, trigger{key, nil, "when a call lacks " + h.Argument(key) + unvalidated, checkAssertion})
+		case h.Input.IsPlain:
+			when := "when the optional " + strings.TrimPrefix(h.Argument(key), "the ") + " is left out"
+			triggers = append(triggers, trigger{key, nil, when, "allow for its absence, or require it"})
+		}
+		if other := valueOfOtherType(h, key); other != nil {
+			triggers = append(triggers, trigger{key, other, "when " + h.Argument(key) + " has another type" + unvalidated, checkAssertion})
+		}
+	}
+	return triggers
+}
+
+// valueOfOtherType returns a value that a model may send by mistake, or nil. Only a tool's arguments can have any type.
+func valueOfOtherType(h *calls.Handler, key string) *jsontree.Value {
+	switch p := h.Input.Properties[key]; {
+	case h.Input.IsEnforced || len(p.Types) == 0:
+		return nil
+	case p.Has("string"):
+		return handling.Number(7)
+	}
+	return jsontree.String("7")
+}
+
+// callReaching returns a valid call that gets as far as a panic of the general call's, if one is found, and else a guess at it.
+func callReaching(h *calls.Handler, event handling.Event, triggers []trigger) handling.Call {
+	for _, op := range h.General().Operations {
+		if op.Is(event.Location) {
+			if record := h.Reach(op); record != nil {
+				return *record.Call
+			}
+		}
+	}
+	if record := h.Find(handling.Goal{Event: event, With: []string{triggers[0].key}, IsReached: (*handling.Record).MaySucceed}); record != nil {
+		return *record.Call
+	}
+	return h.Guess(event)
+}
+
+// outOfRange returns the triggers for an operation that panics on some values of the right type.
+func outOfRange(h *calls.Handler, op handling.Operation) (triggers []trigger) {
+	purpose := map[string]string{handling.Index: "an index", handling.Slice: "the bound of a slice", handling.Make: "the size of a slice"}[op.Operator]
+	isMust := strings.HasPrefix(ir.LastName(op.Operator), "Must") // by Go's convention, it panics where its twin returns an error
+	isElement := op.Operator == handling.Assert && op.Operands[0].Key() == ""
+	if purpose == "" && !isMust && !isElement {
+		return nil
+	}
+	for _, key := range h.Input.Declared(op.Arguments()) {
+		add := func(value *jsontree.Value, remedy, format string, args ...any) {
+			triggers = append(triggers, trigger{key, value, "when " + h.Argument(key) + " " + fmt.Sprintf(format, args...), remedy})
+		}
+		p := h.Input.Properties[key]
+		switch isNumber := p.Has("integer") || p.Has("number"); {
+		case isMust && p.Has("string"):
+			add(jsontree.String("("), "call the function that returns an error", "is text that %s cannot parse", eval.ShortName(op.Operator))
+		case isElement && len(op.Arguments()) == 1 && slices.Equal(p.Types, []string{"array"}):
+			add(jsontree.Array(jsontree.Null()), checkAssertion, "has an item of another type")
+		case isMust || isElement:
+		case isNumber:
+			for _, n := range []int{-1, eval.HugeLength, 0} {
+				add(handling.Number(n), "check it first", "is %d, since nothing bounds it and it is used for %s", n, purpose)
+			}
+		case op.Operator == handling.Make:
+		case p.Has("string"):
+			for _, text := range []string{"x", ""} {
+				add(jsontree.String(text), "check its length first", "is %q, which is too short for %s", text, purpose)
+			}
+		case p.Has("array"):
+			add(jsontree.Array(), "check its length first", "is an empty list")
+		}
+	}
+	return triggers
+}
+
+// missingParts finds the panics on a request that has no arguments at all, or that lacks a part which a client may leave out.
+func missingParts(h *calls.Handler) (findings []finding.Finding) {
+	report := func(record, control *handling.Record, subject, text string) {
+		for _, event := range record.Panics {
+			if _, panicsAnyway := control.PanicAt(event.Location); !panicsAnyway {
+				f := h.AboutArgument(rule.HandlerPanic, subject, event.Location, "panics %s", text).As(h.LevelOfPanic(record, event, ""))
+				findings = append(findings, f.ShownBy(h.Evidence(record, "", event.Location, "panics")))
+				return
+			}
+		}
+	}
+	assertsWhole := func(op handling.Operation) bool {
+		return op.Operator == handling.Assert && op.Type.ID() == ir.ObjectType.ID() && op.Operands[0].Key() == ""
+	}
+	if h.Entry.MCP && h.Accepts(handling.NoArguments) && slices.ContainsFunc(h.General().Operations, assertsWhole) {
+		report(h.Try(handling.NoArguments, handling.Options{}), h.Try(handling.EmptyArguments, handling.Options{}),
+			"", "when a call has no arguments at all; "+checkAssertion+", or use GetArguments")
+	}
+	for _, event := range h.General().Panics {
+		if call := h.Guess(event); h.General().ReadsOptionalPart {
+			part := map[bool]string{true: "context", false: "_meta"}[h.Entry.Kind == kinds.Completion]
+			report(h.Try(call, handling.Options{IsBare: true}), h.Try(call, handling.Options{}),
+				part, "when a request has no "+part+", which a client may leave out; test it for nil")
+		}
+	}
+	return findings
+}

@@ -1,0 +1,184 @@
+package injection
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
+	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/sink"
+	"github.com/toolvet/toolvet/passes/calls"
+)
+
+// This file proves that an argument can change the structure of a text.
+//
+// The general call says which arguments reach which sinks. For each pair, a valid call that reaches the sink is
+// found. It is then made again with each marker in the argument's place, so that every guard and escape on the way is executed.
+
+// A splice is an argument that changes the structure of a text, or may.
+type splice struct {
+	key   string
+	rule  *rule.Rule
+	level rule.Level
+	// doubt says why it is not proved, or is "".
+	doubt    string
+	isInHost bool
+	// at is where the argument is put into the text. If join is not nil, that is its location.
+	at   handling.Location
+	join *handling.Join
+	// plain is the call with an ordinary value. marked is the one with the marker, and arrived what its sink got.
+	plain, marked *handling.Record
+	arrived       delivery
+}
+
+func (s *splice) evidence(h *calls.Handler) finding.Evidence {
+	return h.Evidence(s.marked, s.key, s.arrived.Location, s.arrived.happens())
+}
+
+// A trial is one argument on its way to one sink.
+type trial struct {
+	h   *calls.Handler
+	key string
+	// general is the sink as the general call has it.
+	general delivery
+	// plain is the record of a valid call that reaches it, and usual has what the sink gets there: a text for each setting.
+	plain *handling.Record
+	usual []delivery
+	// value is the text that the argument has in that call. If the argument is a list or an object, it is the first in that.
+	value string
+}
+
+// probe returns the splices of one handler.
+func probe(h *calls.Handler) (splices []*splice) {
+	all := deliveries(h.General())
+	own := powersOfHandler(h.General())
+	type pair struct {
+		at  handling.Location
+		key string
+	}
+	var done []pair
+	var unreached []*splice
+	isReached := make(map[string]bool)
+	for _, d := range all {
+		for _, key := range h.Input.Declared(d.InTarget) {
+			isDone := func(p pair) bool { return p.key == key && p.at.Is(d.Location) }
+			if own.covers(d) || slices.ContainsFunc(done, isDone) || firstText(h.Input.Sample(key)) == "" || h.Input.Properties[key].Members != nil {
+				continue
+			}
+			done = append(done, pair{d.Location, key})
+			if t := newTrial(h, d, key); t.plain == nil {
+				unreached = append(unreached, t.unreached())
+			} else {
+				isReached[key], splices = true, append(splices, t.judge())
+			}
+		}
+	}
+	// The general call may allow for a way to a sink that no call takes, beside the one that they do.
+	splices = append(splices, slices.DeleteFunc(unreached, func(s *splice) bool { return isReached[s.key] })...)
+	return slices.DeleteFunc(splices, func(s *splice) bool { return s == nil })
+}
+
+// newTrial finds the plain call, if there is one.
+func newTrial(h *calls.Handler, d delivery, key string) *trial {
+	t := &trial{h: h, key: key, general: d}
+	reaches := func(r *handling.Record) bool { return len(d.like(r, key)) > 0 }
+	t.plain = h.Find(handling.Goal{Event: d.Event, With: []string{key}, Options: d.options(), IsReached: reaches})
+	if t.plain != nil {
+		t.usual, t.value = d.like(t.plain, key), firstText(t.plain.Call.Get(key))
+	}
+	return t
+}
+
+// unreached returns the note for a sink to which no call was found, and which is then neither proved unsafe nor safe.
+func (t *trial) unreached() *splice {
+	return &splice{
+		key: t.key, rule: ruleOf(t.general), level: rule.Note, doubt: "toolvet has found no call that gets there",
+		at: t.general.InHandler(), marked: t.h.General(), arrived: t.general,
+	}
+}
+
+// A comparison judges what a sink gets with a marker against what it gets with the plain value.
+type comparison func(plain, marked delivery) sink.Verdict
+
+// send makes a call with each marker in turn. It returns the splice that the first to change the structure proves,
+// or else one that is in doubt, or nil.
+func (t *trial) send(r *rule.Rule, markers []string, compare comparison) (doubtful *splice) {
+	for _, marker := range markers {
+		record, arrived := t.call(marker)
+		for i, d := range arrived {
+			s := &splice{key: t.key, rule: r, level: r.Level, plain: t.plain, marked: record, arrived: d}
+			switch verdict := compare(t.usual[min(i, len(t.usual)-1)], d); {
+			case d.hides(t.key):
+				s.doubt = "toolvet cannot tell what the code on the way makes of it"
+			case verdict == sink.Same:
+				continue
+			case d.IsBehindUnknownGuard(t.key):
+				s.doubt = "toolvet cannot evaluate a test of it on the way"
+			case verdict == sink.Changed:
+				return s.locate(marker)
+			}
+			if s.level = rule.Note; doubtful == nil {
+				doubtful = s.locate(marker)
+			}
+		}
+	}
+	return doubtful
+}
+
+// call makes the call in which the argument has the given text, if the server lets that through. It returns what the sink gets.
+func (t *trial) call(text string) (*handling.Record, []delivery) {
+	call := t.h.With(*t.plain.Call, t.key, withText(t.plain.Call.Get(t.key), text))
+	if !t.h.Accepts(call) {
+		return nil, nil
+	}
+	record := t.h.Try(call, t.general.options())
+	return record, t.general.like(record, t.key)
+}
+
+// locate finds where the marker was first put beside other text that the sink has got. Failing that, it takes the handler's own call.
+func (s *splice) locate(marker string) *splice {
+	s.at = s.arrived.InHandler()
+	arrived := strings.Join(append(handling.Strings(s.arrived.Words), s.arrived.Target.String()), "\x00")
+	for i, join := range s.marked.Joins {
+		result := strings.TrimPrefix(join.Result.String(), "{}")
+		isLonger := join.Result.String() != join.Operand.String()
+		if join.Key == s.key && isLonger && (strings.Contains(arrived, result) || strings.Contains(result, marker) && s.join == nil) {
+			s.at, s.join = join.Location, &s.marked.Joins[i]
+			if strings.Contains(arrived, result) {
+				break
+			}
+		}
+	}
+	return s
+}
+
+// firstText returns the first string in a value, or "".
+func firstText(v *jsontree.Value) string {
+	inner := v.Elems()
+	for _, member := range v.Pairs() {
+		inner = append(slices.Clip(inner), member.Value)
+	}
+	for _, v := range inner {
+		if text := firstText(v); text != "" {
+			return text
+		}
+	}
+	return v.Str()
+}
+
+// withText returns a copy of a value in which each string is the given one.
+func withText(v *jsontree.Value, text string) *jsontree.Value {
+	if v.Is(jsontree.KindString) {
+		return jsontree.String(text)
+	}
+	clone := v.Clone()
+	for i, item := range clone.Items {
+		clone.Items[i] = withText(item, text)
+	}
+	for i, member := range clone.Members {
+		clone.Members[i].Value = withText(member.Value, text)
+	}
+	return clone
+}

@@ -1,0 +1,115 @@
+package injection
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/effect"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/sink"
+)
+
+// This file lists the texts in a record that something outside the program parses.
+
+// A delivery is a text that a call hands to a sink.
+type delivery struct {
+	handling.Effect
+	// isGuessed says that the function is not known, and only the text shows it to be SQL or a script.
+	isGuessed bool
+}
+
+// scriptKind is the kind of a script that is given to an unknown function.
+const scriptKind effect.Kind = "script"
+
+// deliveries returns those of a record.
+func deliveries(r *handling.Record) (list []delivery) {
+	for _, e := range r.Effects {
+		if e.Kind != effect.Network && !e.IsConfined {
+			list = append(list, delivery{Effect: e})
+		}
+	}
+	for _, op := range r.Operations {
+		if !slices.ContainsFunc(r.Unfollowed, func(call handling.Unfollowed) bool { return call.Is(op.Location) }) && !op.IsOfDependency() {
+			continue
+		}
+		for _, operand := range op.Operands {
+			for _, text := range operand.Strings() {
+				d := delivery{handling.Effect{Event: op.Event, Function: op.Operator, Target: text, InTarget: operand.Arguments}, true}
+				if sink.IsSQL(text.String()) {
+					d.Kind = effect.SQL
+				} else if sink.IsScript(text.String()) {
+					d.Kind = scriptKind
+				}
+				if d.Kind != "" && r.EffectsAt(op.Location) == nil {
+					list = append(list, d)
+				}
+			}
+		}
+	}
+	return list
+}
+
+// like returns the deliveries of a record that are the same one of the source as d, and that have the given argument in their text.
+func (d delivery) like(r *handling.Record, key string) []delivery {
+	list := slices.DeleteFunc(deliveries(r), func(other delivery) bool { return !other.Is(d.Location) || other.Kind != d.Kind })
+	lacksKey := func(other delivery) bool { return !slices.Contains(other.InTarget, key) }
+	if withKey := slices.DeleteFunc(slices.Clone(list), lacksKey); len(withKey) > 0 {
+		return withKey
+	}
+	// A library's object, such as the match of a URI template, hands on a text without its marks.
+	value := firstText(r.Call.Get(key))
+	return slices.DeleteFunc(list, func(other delivery) bool { return value == "" || !strings.Contains(other.happens(), path.Base(value)) })
+}
+
+// options returns how to make a call that shows the delivery.
+func (d delivery) options() handling.Options {
+	if d.isGuessed {
+		return handling.Options{WithOperations: true}
+	}
+	return handling.Options{Until: d.Location}
+}
+
+// text returns the target with a harmless stand-in for each part that is not known. One at the start is a base address or a directory.
+func (d delivery) text() string {
+	text := d.Target
+	if len(text) == 0 || text[0].Constant != "" {
+		return text.Fill("x")
+	}
+	base := map[effect.Kind]string{effect.HTTP: "http://host/base", effect.Read: "/base/dir", effect.Write: "/base/dir"}[d.Kind]
+	return cmp.Or(base, "x") + text[1:].Fill("x")
+}
+
+// words returns those of a command. A program that is not known is spelled {}.
+func (d delivery) words() []string {
+	words := make([]string, len(d.Words))
+	for i, word := range d.Words {
+		if words[i] = word.Fill("x"); i == 0 {
+			words[i] = word.String()
+		}
+	}
+	return words
+}
+
+// hides reports whether some part of the text is made of an argument by code that is not read, which may escape it.
+func (d delivery) hides(key string) bool {
+	return d.Target.HasUnknown(key) || slices.ContainsFunc(d.Words, func(word handling.Text) bool { return word.HasUnknown(key) })
+}
+
+// happens words the delivery for a trace.
+func (d delivery) happens() string {
+	target := d.Target.String()
+	switch {
+	case d.isGuessed:
+		return "hands " + cmp.Or(eval.ShortName(d.Function), "a function that is not known") + " the text " + target
+	case d.Kind == effect.HTTP:
+		return strings.Join(strings.Fields("requests "+d.Method), " ") + " " + handling.WithoutCredentials(target)
+	case d.Kind == effect.Command:
+		return "runs " + strings.Join(handling.Strings(d.Words), " ")
+	case d.Kind == effect.SQL:
+		return "runs " + strings.Join(strings.Fields(target), " ")
+	}
+	return string(d.Kind) + "s " + target
+}

@@ -1,0 +1,69 @@
+package check
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/passes/calls"
+)
+
+// Calls is what a check of handlers is given.
+type Calls struct {
+	Pass *analysis.Pass
+	*fragment.Package
+	// All has the handlers of all the package's entries.
+	All []*calls.Handler
+	// ToJudge has those that no import has judged. In a command it also has those in which an import has found a
+	// fault, since the command knows the server: its middleware may make up for the fault.
+	ToJudge []*calls.Handler
+
+	fault error // the first of toolvet's own in a rule
+}
+
+// A Rule returns the findings about one handler. It is called for several handlers at once.
+type Rule func(*calls.Handler) []finding.Finding
+
+// Apply returns what some rules find in the handlers that are to be judged.
+func (c *Calls) Apply(rules ...Rule) []finding.Finding {
+	found := Map(c, c.ToJudge, func(h *calls.Handler) (findings []finding.Finding) {
+		for _, rule := range rules {
+			for _, f := range rule(h) {
+				findings = append(findings, f.Revisable())
+			}
+		}
+		return findings
+	})
+	return slices.Concat(found...)
+}
+
+// Map returns what a function gives for each of some handlers. It runs in parallel.
+func Map[T any](c *Calls, handlers []*calls.Handler, f func(*calls.Handler) T) []T {
+	results := make([]T, len(handlers))
+	if err := calls.InParallel(c.Pass, handlers, func(i int, h *calls.Handler) { results[i] = f(h) }); c.fault == nil {
+		c.fault = err
+	}
+	return results
+}
+
+// OnCalls is like [Once], for a check that has rules about what handlers do.
+func OnCalls[Tag any](name, docGo string, input *analysis.Analyzer, find func(*Calls) []finding.Finding) *analysis.Analyzer {
+	return once[Tag](name, docGo, []*analysis.Analyzer{input, calls.Analyzer}, func(pass *analysis.Pass, known *history) (*Result, error) {
+		c := &Calls{Pass: pass, Package: pass.ResultOf[input].(*fragment.Package), All: pass.ResultOf[calls.Analyzer].(*calls.Result).Handlers}
+		var revisited []string
+		for _, h := range c.All {
+			isRevisited := pass.Pkg.Name() == "main" && known.faulty[h.Entry.Key] && !h.IsWorseThanImported()
+			if isRevisited {
+				revisited = append(revisited, h.Entry.Key)
+			}
+			if (!h.IsJudged || isRevisited) && h.IsInUserCode() {
+				c.ToJudge = append(c.ToJudge, h)
+			}
+		}
+		result := judge(pass, c.Package, find(c), known.findings)
+		result.revisited = slices.Compact(slices.Sorted(slices.Values(revisited)))
+		return result, c.fault
+	})
+}
