@@ -56,6 +56,8 @@ var (
 	HandlerHelpers = define(400_000, "steps in the helpers of one handler")
 	// Aside is for any other function that it calls. Only the result of such a function is lost.
 	Aside = define(1_500, "steps in a function that a handler gives no argument")
+	// Getter is for one of those that is given an unknown value, such as the answer of a backend. Little is then known of its result anyway.
+	Getter = define(200, "steps in a function that a handler gives no argument")
 )
 
 // The bounds on sizes.
@@ -72,6 +74,7 @@ var (
 	TextBytes       = define(8<<10, "bytes in one partly known text")
 	Nesting         = define(400, "values inside values")
 	Parts           = define(1_000, "parts of one value that a handler hands on")
+	OperandParts    = define(40, "parts of one operand")
 	Implementations = define(8, "methods that one call through an interface may reach")
 	Repairs         = define(8, "tries at a call that reaches one place")
 	Properties      = define(500, "properties of a tool whose handler is checked")

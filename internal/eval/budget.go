@@ -176,6 +176,8 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 	switch {
 	case uncertain > bounds.Recursion.Limit:
 		return bounds.Recursion.String()
+	case uncertain > 0 && m.observer != nil && !fn.Unit.Library && (!m.isConcrete || uncertain > 1):
+		return endlessRecursion // as a retry does, it has done once all that it does
 	case uncertain > 0 && !fn.Unit.Library && !slices.ContainsFunc(args, m.isKnownData):
 		return endlessRecursion // there is no known data for it to use up
 	}

@@ -72,9 +72,7 @@ func (m *Machine) IsZeroValue(v Value) Value {
 			if v.isZero == nil {
 				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, tested: v}
 				v.isZero.incidental, v.isZero.setting = v.Why.Outcome, !v.Why.Outcome
-				if m.observer != nil {
-					m.conditions = append(m.conditions, v.isZero)
-				}
+				m.listCondition(v.isZero)
 			}
 			return m.Resolve(newChoice(v.isZero, True, Zero{}, 2))
 		case *Const:
@@ -182,7 +180,7 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	test.branch = m.ownCode() && !test.incidental
 	if m.observer != nil {
 		test.setting = m.BySetting(cond) && test.marks == nil
-		m.conditions = append(m.conditions, test)
+		m.listCondition(test)
 	}
 	return m.fork(test, way(true, yes), way(false, no))
 }

@@ -61,6 +61,19 @@ func (m *Machine) Escape(values ...Value) {
 	}
 }
 
+// Forget makes unknown all the memory that some values lead to. Unlike [Machine.Escape], it calls none of the functions there.
+func (m *Machine) Forget(values ...Value) {
+	var places []*Pointer
+	m.walk(values, isSettled, func(v Value) {
+		if p, ok := v.(*Pointer); ok {
+			places = append(places, p)
+		}
+	})
+	for _, p := range places {
+		m.forget(p.cell, p.path, nil)
+	}
+}
+
 // isSettled reports whether all that a value can reach has escaped on this path, so that to hand it over again changes nothing.
 func isSettled(v Value) bool {
 	var flag *cell

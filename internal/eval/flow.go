@@ -262,7 +262,9 @@ func (m *Machine) returnObserved() {
 			m.frame.journaled = true
 			m.set(&m.frame.verdict, withFailure)
 		}
-		m.jump(ir.OpReturn, "")
+		if !m.dead {
+			m.jump(ir.OpReturn, "")
+		}
 		return nil
 	}
 	results := m.frame.code.Signature.Detail().Results

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/bounds"
@@ -49,8 +50,9 @@ type observation struct {
 	isConcrete bool
 	// conditionMarks goes on each condition that is made while it is set. See [Machine.decidedBy].
 	conditionMarks Marks
-	// conditions has each condition that the call has made, but for those that only join paths and have no marks.
-	conditions []*cell
+	// conditions has each condition that the call has made about a marked value or a setting.
+	// answers has each that is about any other unknown value, such as the error of an outside call.
+	conditions, answers []*cell
 	// recovered counts the panics that a deferred function has recovered from.
 	recovered int
 	// memos has the values that are made once in a call, such as the addresses of variables.
@@ -139,6 +141,9 @@ func (m *Machine) Attempt(steps int, run func() Value) (result Value, spent int)
 	return result, spent
 }
 
+// HasForked reports whether the current function has taken both ways at some test, so that the current path is one of several.
+func (m *Machine) HasForked() bool { return m.open > m.frame.open }
+
 // Steps returns the work that the machine has done so far.
 func (m *Machine) Steps() int { return m.steps }
 
@@ -200,8 +205,6 @@ func (m *Machine) Either(marks Marks, a, b Value) (v, isFirst Value) {
 type Condition struct {
 	// ID is the same for each path that has taken this test.
 	ID int
-	// Marks has those of the values that were tested.
-	Marks Marks
 	// Holds says which way the path has taken. For a test of a value, it says that the value is not zero, false or empty.
 	Holds bool
 	// Tested is the unknown value that was tested. It is nil if the test combines others, or was made by [Machine.Either].
@@ -210,24 +213,47 @@ type Condition struct {
 	IsSwitch bool
 	// IsSetting says that the test is about something that someone chooses, and not about what a call happened to give.
 	IsSetting bool
+
+	cond *cell
 }
 
-// Conditions returns the tests that the current path of an observed call has taken one way, in the order in which they were made.
-func (m *Machine) Conditions() (list []Condition) {
-	m.steps += len(m.conditions) / 16
-	for _, cond := range m.conditions {
-		truth, known := m.decided(cond)
-		if !known {
-			continue
-		}
-		c := Condition{ID: cond.serial, Marks: cond.allMarks(), Holds: truth, Tested: cond.tested, IsSwitch: cond.isSwitch, IsSetting: cond.setting}
-		if cond.tested != nil {
-			c.Holds = !truth
-		}
-		list = append(list, c)
+// listCondition notes a new condition of an observed call.
+func (m *Machine) listCondition(cond *cell) {
+	switch {
+	case m.observer == nil:
+	case cond.setting || cond.allMarks() != nil:
+		m.conditions = append(m.conditions, cond)
+	case cond.tested != nil:
+		m.answers = append(m.answers, cond)
 	}
-	return list
 }
+
+// NeedsAnswer reports whether the current path has found the result of some outside call not to be zero, as an error or a flag.
+func (m *Machine) NeedsAnswer() bool {
+	m.steps += len(m.answers) / 16
+	return slices.ContainsFunc(m.answers, func(cond *cell) bool { isZero, known := m.decided(cond); return known && !isZero })
+}
+
+// Conditions yields the tests of marked values and of settings that the current path of an observed call has taken one way,
+// in the order in which they were made.
+func (m *Machine) Conditions() iter.Seq[Condition] {
+	return func(yield func(Condition) bool) {
+		m.steps += len(m.conditions) / 16
+		for _, cond := range m.conditions {
+			if cond.value == undecided {
+				continue
+			}
+			truth, known := m.decided(cond)
+			c := Condition{ID: cond.serial, Holds: truth != (cond.tested != nil), Tested: cond.tested, IsSwitch: cond.isSwitch, IsSetting: cond.setting, cond: cond}
+			if known && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// Marks returns those of the values that were tested.
+func (c Condition) Marks() Marks { return c.cond.allMarks() }
 
 // ByChance reports whether a boolean depends only on what calls happened to give, such as an error, and on no setting.
 func (m *Machine) ByChance(v Value) bool {

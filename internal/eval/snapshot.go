@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -22,17 +23,25 @@ type Snapshot struct{ root Value }
 
 // The values of a snapshot that stand for references. The others are the machine's own kinds, with these inside them.
 type (
-	frozenCell struct{ value Value }
+	frozenCell struct {
+		value Value
+		// isPrivate, here and below, says that the memory was made by an observed call, and so does not outlive one.
+		isPrivate bool
+	}
 
 	frozenPointer struct {
 		cell *frozenCell
 		path []step
 	}
-	frozenSlice struct{ elems []Value }
-	frozenMap   struct {
+	frozenSlice struct {
+		elems     []Value
+		isPrivate bool
+	}
+	frozenMap struct {
 		keys, values []Value
 		// index gives the place of each key by its hash. It is set for a map that may get more entries.
-		index map[string]int
+		index     map[string]int
+		isPrivate bool
 	}
 	frozenClosure struct {
 		fn       *ir.Func
@@ -68,6 +77,23 @@ type Freezer struct {
 func (m *Machine) Freezer() *Freezer {
 	return &Freezer{m: m, cells: make(map[*cell]*frozenCell), copies: make(map[Value]Value)}
 }
+
+// ExactFreezer is like [Machine.Freezer], for values that nothing changes before they are thawed.
+func (m *Machine) ExactFreezer() *Freezer {
+	f := m.Freezer()
+	f.isExact = true
+	return f
+}
+
+// FreezeAny returns the snapshot of a value that is any one of the given ones.
+func (f *Freezer) FreezeAny(values []Value) *Snapshot {
+	if len(values) == 0 {
+		return &Snapshot{Zero{}}
+	}
+	return &Snapshot{&frozenChoice{f.all(values, sure)}}
+}
+
+func (f *Freezer) isPrivate(c *cell) bool { return f.m.observer != nil && !c.isShared }
 
 // Freeze returns the snapshot of a value.
 func (f *Freezer) Freeze(v Value) *Snapshot { return &Snapshot{f.value(v, sure)} }
@@ -118,7 +144,7 @@ func (f *Freezer) value(v Value, t trust) Value {
 		}
 	case *Slice:
 		if values, exact := f.m.Items(v).Exact(); exact && t == sure && v.array.text == nil {
-			return f.once(v, new(frozenSlice), func(frozen Value) { frozen.(*frozenSlice).elems = f.all(values, t) })
+			return f.once(v, &frozenSlice{isPrivate: f.isPrivate(v.array.state)}, func(frozen Value) { frozen.(*frozenSlice).elems = f.all(values, t) })
 		}
 	case *Map:
 		return f.entries(v)
@@ -187,9 +213,10 @@ func (f *Freezer) trustIn(c *cell) trust {
 }
 
 func (f *Freezer) cell(c *cell) *frozenCell {
-	frozen := f.cells[c]
+	frozen := cmp.Or(c.frozen, f.cells[c])
 	if frozen == nil {
-		frozen = new(frozenCell)
+		f.m.steps++
+		frozen = &frozenCell{isPrivate: f.isPrivate(c)}
 		f.cells[c], f.read = frozen, append(f.read, write{c, c.value})
 		frozen.value = f.value(c.value, f.trustIn(c))
 	}
@@ -198,10 +225,10 @@ func (f *Freezer) cell(c *cell) *frozenCell {
 
 func (f *Freezer) entries(mp *Map) Value {
 	f.read = append(f.read, write{mp.state, mp.state.value})
-	if mp.state.value != (Zero{}) {
+	if mp.state.value != (Zero{}) || mp.Watcher != nil {
 		return &frozenUnknown{why: Why{Site: f.m.site, What: changingState}, nonZero: true}
 	}
-	return f.once(mp, new(frozenMap), func(v Value) {
+	return f.once(mp, &frozenMap{isPrivate: f.isPrivate(mp.state)}, func(v Value) {
 		frozen, t, index := v.(*frozenMap), f.trustIn(mp.state), make(map[string]int)
 		isWhole := t == sure && mp.others == nil
 		for _, e := range mp.order {
@@ -223,9 +250,7 @@ func (p *Program) frozenVariable(variable *ir.Func) *Snapshot {
 	return p.variables.get(variable, func() (snapshot *Snapshot) {
 		m := p.Idle()
 		address := m.global(variable.ID, false)
-		f := m.Freezer()
-		f.isExact = true
-		return f.Freeze(address)
+		return m.ExactFreezer().Freeze(address)
 	})
 }
 

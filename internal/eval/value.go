@@ -158,6 +158,7 @@ type CauseKind uint8
 const (
 	OtherCause  CauseKind = iota
 	Truncated             // it is the rest of a text that was too varied to keep
+	Encoded               // it is a query that url.Values has encoded
 	Opaque                // code that is not read has made it
 	Quotient              // it is a float that comes from a division, and so may be NaN or infinite
 	Forwarded             // it is a library's value for something that the model has seen already

@@ -112,6 +112,7 @@ func (w *walker) value(v Value) {
 }
 
 func (w *walker) pointer(p *Pointer) {
+	w.m.thawCell(p.cell)
 	at := field{cell: p.cell}
 	if len(p.path) == 1 {
 		at.step = p.path[0]

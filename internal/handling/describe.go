@@ -17,19 +17,22 @@ import (
 type describer struct {
 	*recorder
 	// parts counts what has been described. A value may be large, or refer to itself.
-	parts int
-	isCut bool
+	parts, limit int
+	isCut        bool
 }
 
 // describe returns what is known of a value of the given type, which may be nil.
 func (r *recorder) describe(v eval.Value, t *ir.Type) *Value {
-	d := describer{recorder: r}
+	d := describer{recorder: r, limit: bounds.Parts.Limit}
+	if !r.isConcrete() { // no rule looks deep into an operand that is not known
+		d.limit = bounds.OperandParts.Limit
+	}
 	return d.value(v, t)
 }
 
 // describeResult is like [recorder.describe], for a result of the call. To pass the bound there is a gap.
 func (r *recorder) describeResult(v eval.Value, t *ir.Type) *Value {
-	d := describer{recorder: r}
+	d := describer{recorder: r, limit: bounds.Parts.Limit}
 	described := d.value(v, t)
 	r.record.HasCutResult = r.record.HasCutResult || d.isCut
 	return described
@@ -38,7 +41,7 @@ func (r *recorder) describeResult(v eval.Value, t *ir.Type) *Value {
 func (d *describer) value(v eval.Value, t *ir.Type) *Value {
 	d.parts++
 	d.m.Spend(1)
-	if d.parts > bounds.Parts.Limit {
+	if d.parts > d.limit {
 		d.isCut = true
 		return d.unknown(v, t)
 	}

@@ -39,9 +39,9 @@ func (r *recorder) callEffect(c *eval.Call, f effect.Function) eval.Value {
 		return r.newCommand(c, f.Operand)
 	case effect.Sends:
 		if !r.sendAll(c) {
-			r.addEffects(c.MarksOf(c.Args...), Effect{Event: r.event(), Kind: f.Kind, Function: c.ID, Target: Text{{}}})
+			r.addEffects(c.MarksOf(c.Args...), Effect{Event: r.eventWithAnswers(), Kind: f.Kind, Function: c.ID, Target: Text{{}}})
 		}
-		return c.Result()
+		return r.assumeSuccess(c, c.Result())
 	}
 	r.addEffects(c.MarksOf(c.Args...), r.effectsOf(c, f)...)
 	return r.opaqueResult(c, nil)
@@ -49,7 +49,7 @@ func (r *recorder) callEffect(c *eval.Call, f effect.Function) eval.Value {
 
 // effectsOf returns the effects of a call that acts at once. There is one for each text that its target may have.
 func (r *recorder) effectsOf(c *eval.Call, f effect.Function) (list []Effect) {
-	base := Effect{Event: r.event(), Kind: f.Kind, Function: c.ID, Method: f.Method, IsConfined: f.Role == effect.Confined, IsClause: f.Role == effect.Clause}
+	base := Effect{Event: r.eventWithAnswers(), Kind: f.Kind, Function: c.ID, Method: f.Method, IsConfined: f.Role == effect.Confined, IsClause: f.Role == effect.Clause}
 	if c.ID == "os.OpenFile" && eval.IsZero(c.Resolve(c.Arg(1))) {
 		base.Kind = effect.Read
 	}
@@ -73,12 +73,28 @@ func (r *recorder) effectsOf(c *eval.Call, f effect.Function) (list []Effect) {
 			}
 			operand = boxed.Value
 		}
-		base.InTarget = r.sources.keysIn(c.MarksOf(operand))
+		base.InTarget = r.keysInText(operand)
 		for _, base.Target = range r.targets(operand) {
 			list = append(list, base)
 		}
 	}
 	return list
+}
+
+// keysInText returns the keys of the arguments that a text is made of, less those that are only in an encoded query.
+func (r *recorder) keysInText(v eval.Value) []string {
+	if r.isConcrete() {
+		return r.sources.keysIn(r.m.MarksOf(v))
+	}
+	var marks eval.Marks
+	for _, text := range r.m.TextsOf(v) {
+		for _, hole := range r.m.Pieces(text) {
+			if hole != nil && hole.Why.Kind != eval.Encoded {
+				marks = marks.Union(hole.Marks)
+			}
+		}
+	}
+	return r.sources.keysIn(marks)
 }
 
 // targets returns each text that the target of an effect may have.
@@ -91,7 +107,7 @@ func (r *recorder) targets(v eval.Value) []Text {
 	return r.texts(v)
 }
 
-// addEffects adds effects that are given values with some marks, and stops the call if that was waiting for them.
+// addEffects adds effects that are given values with some marks.
 func (r *recorder) addEffects(marks eval.Marks, effects ...Effect) {
 	r.use(marks)
 	if r.isInMiddleware {
@@ -107,9 +123,9 @@ func (r *recorder) addEffects(marks eval.Marks, effects ...Effect) {
 		if !slices.ContainsFunc(r.record.Effects, isSame) {
 			r.record.Effects = append(r.record.Effects, e)
 		}
-		if r.options.Until.IsValid() && e.Is(r.options.Until) && !e.IsClause { // the calls of a chain have one position
-			r.m.Stop()
-		}
+	}
+	if limit := r.options.MaxEffects; limit > 0 && len(r.record.Effects) >= limit {
+		r.m.Stop()
 	}
 }
 
@@ -174,7 +190,7 @@ func (r *recorder) noteUnsent() {
 
 // pendingEffects returns the effects of a request or a command. Their location is where that was made, since its text is put together there.
 func (r *recorder) pendingEffects(c *eval.Call, s *eval.Struct) (list []Effect) {
-	base := Effect{Event: r.event(), Function: c.ID}
+	base := Effect{Event: r.eventWithAnswers(), Function: c.ID}
 	base.Location = Location{s.Origin.Site, s.Origin.Stack}.outsideLibrary()
 	if s.Origin.Type.ID() == commandType.ID() {
 		base.Kind = effect.Command
@@ -188,7 +204,7 @@ func (r *recorder) pendingEffects(c *eval.Call, s *eval.Struct) (list []Effect) 
 			base.Method = "GET"
 		}
 		address := library.URLText(c, s.Get("URL"))
-		base.InTarget = r.sources.keysIn(c.MarksOf(address))
+		base.InTarget = r.keysInText(address)
 		for _, base.Target = range r.targets(address) {
 			list = append(list, base)
 		}

@@ -30,6 +30,8 @@ func (r *recorder) callError(c *eval.Call) eval.Value {
 	switch c.ID {
 	case "error.Error":
 		return r.errorText(c.Arg(0))
+	case "errors.Is", "errors.As", "errors.AsType", "errors.Unwrap":
+		return r.opaqueResult(c, r.inError(c.MarksOf(c.Args...)))
 	case "context.Context.Err", "context.Cause":
 		return c.Join(r.newError(c, Cancellation), eval.Zero{})
 	case "errors.New", "fmt.Errorf", "github.com/pkg/errors.New", "github.com/pkg/errors.Errorf":
@@ -39,13 +41,19 @@ func (r *recorder) callError(c *eval.Call) eval.Value {
 	}
 	err := r.newError(c, AnyCause)
 	note := err.Note.(*errorNote)
-	err.Marks, note.texts = r.sources.withoutWhole(c.MarksOf(c.Args...)), r.texts(text)
+	err.Marks, note.texts = r.inError(c.MarksOf(c.Args...)), r.texts(text)
 	for _, item := range c.Items(c.Arg(len(c.Args) - 1)).List {
 		if causes := r.causesOf(item.Value); len(c.Args) > 1 && len(causes) == 1 {
 			note.cause = max(note.cause, causes[0])
 		}
 	}
 	return err
+}
+
+// inError returns the marks of an error that is made of values with the given ones. It depends on the arguments,
+// but what is done with their text in it is of no interest, and to follow that would cost much.
+func (r *recorder) inError(marks eval.Marks) eval.Marks {
+	return r.sources.withoutWhole(marks).As(eval.Control)
 }
 
 // causesOf returns the causes that a value may have, if it is an error that is not nil.
@@ -67,7 +75,7 @@ func (r *recorder) causesOf(v eval.Value) (causes []ErrorCause) {
 // errorText returns the text of an error.
 func (r *recorder) errorText(err eval.Value) eval.Value {
 	text := r.something()
-	text.Marks = r.m.MarksOf(err)
+	text.Marks = r.inError(r.m.MarksOf(err))
 	if !r.m.May(r.m.IsZeroValue(err), true) {
 		text.Marks = text.Marks.Union(r.sources.mark(source{errorText: here(r.m)}))
 	}
@@ -149,8 +157,11 @@ func (r *recorder) callEncoder(c *eval.Call) eval.Value {
 		return text
 	}
 	encodingError := func(v eval.Value) eval.Value {
-		if mayFailToEncode(r.m, v) {
+		switch {
+		case mayFailToEncode(r.m, v):
 			return c.Result()
+		case r.isConcrete():
+			return eval.Zero{}
 		}
 		return c.Join(r.newError(c, Encoding), eval.Zero{})
 	}

@@ -20,6 +20,8 @@ type follower struct {
 	// helperSteps is what they have taken so far, and isInHelper says that one is running.
 	helperSteps int
 	isInHelper  bool
+	// isInAside says that one of the other functions is running, within its own bound.
+	isInAside bool
 }
 
 // callCode makes a call of a function that has code.
@@ -30,13 +32,33 @@ func (r *recorder) callCode(c *eval.Call, code *ir.Func, proceed func() eval.Val
 	}
 	marks := c.MarksOf(c.Args...)
 	r.noteBlankParameters(c, code)
+	// A function literal may have captured an argument.
+	isIndependent := r.sources.keysOn(marks) == nil && !r.sources.holdsWhole(marks) && code.Role != ir.Literal && c.Stack() != nil &&
+		!makesResult(code) && !holdsFunction(c)
+	switch {
+	case !isIndependent:
+	case r.isGeneral:
+		return r.keepForReplay(c, code, func() eval.Value { return r.follow(c, code, marks, proceed) })
+	case r.isConcrete() && !r.options.IsThorough:
+		if kept := r.replayOf(code, here(r.m)); kept != nil {
+			return r.replayCall(c, kept)
+		}
+	}
+	return r.follow(c, code, marks, proceed)
+}
+
+// follow follows a call as far as its kind deserves. The marks are those of its arguments.
+func (r *recorder) follow(c *eval.Call, code *ir.Func, marks eval.Marks, proceed func() eval.Value) eval.Value {
 	switch {
 	case code.Unit.Client && !r.isGeneral && !r.isConcrete():
 		r.use(marks)
 		return r.opaqueResult(c, nil)
-	case c.Stack() == nil, code.Role == ir.Literal, r.sources.holdsWhole(marks), makesResult(code):
+	case code.Unit.Client && r.program.mayAct(code) && r.sendAll(c):
+		// All that is left for a client to do with a finished request is to sign it, retry it and read the answer.
+		return r.opaqueResult(c, nil)
+	case c.Stack() == nil, r.follower.isInAside, code.Role == ir.Literal, r.sources.holdsWhole(marks), makesResult(code):
 		return proceed()
-	case marks != nil || r.program.mayAct(code) || holdsFunction(c) || r.Entry.MayWriteNull():
+	case r.isGivenArgument(c, code) || r.program.mayAct(code) || holdsFunction(c) || r.Entry.MayWriteNull():
 		return r.followHelper(c, code, proceed)
 	}
 	return r.followAside(c, code, proceed)
@@ -45,6 +67,18 @@ func (r *recorder) callCode(c *eval.Call, code *ir.Func, proceed func() eval.Val
 // makesResult reports whether a function gives the answer to a request, a part of one, or a function.
 func makesResult(code *ir.Func) bool {
 	return slices.ContainsFunc(code.Code().Signature.Detail().Results, func(t *ir.Type) bool { return isProtocolResult(t) || t.Kind == ir.Signature })
+}
+
+// isGivenArgument reports whether a call is given an argument's data, other than in an error.
+func (r *recorder) isGivenArgument(c *eval.Call, code *ir.Func) bool {
+	params := code.Code().Signature.Detail().Params
+	for i, arg := range c.Args {
+		at := i - (len(c.Args) - len(params)) // a receiver is no parameter
+		if (at < 0 || !isError(params[at])) && r.sources.keysIn(c.MarksOf(arg)) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func holdsFunction(c *eval.Call) bool {
@@ -77,15 +111,20 @@ func (r *recorder) followHelper(c *eval.Call, code *ir.Func, proceed func() eval
 // followAside follows a function that bears on nothing but its own result, if that is cheap.
 func (r *recorder) followAside(c *eval.Call, code *ir.Func, proceed func() eval.Value) eval.Value {
 	if !r.costly[code] {
-		if result, _ := c.Attempt(bounds.Aside.Limit, proceed); result != nil {
+		bound := bounds.Aside
+		if slices.ContainsFunc(c.Args, func(v eval.Value) bool { _, isUnknown := Unboxed(r.m, v).(*eval.Unknown); return isUnknown }) {
+			bound = bounds.Getter
+		}
+		r.follower.isInAside = true
+		result, _ := c.Attempt(bound.Limit, proceed)
+		if r.follower.isInAside = false; result != nil {
 			return result
 		}
 	}
 	if r.isGeneral {
 		r.costly[code] = true
 	}
-	r.isInLibrary = true
-	return c.Unfollowed()
+	return r.opaqueResult(c, c.MarksOf(c.Args...)) // whatever uses its result uses those
 }
 
 // callMethod makes a call through an interface whose value is not known, by calling each method that it may reach.

@@ -1,7 +1,6 @@
 package handling
 
 import (
-	"fmt"
 	"go/types"
 	"slices"
 	"sync"
@@ -42,19 +41,22 @@ type Handler struct {
 
 	generalOnce sync.Once
 	general     *Record
-	// skipsMiddleware and costly are what the general call has learned for the others. See [Handler.runGeneral] and follow.go.
+	// skipsMiddleware, costly and replays are what the general call has learned for the others. See [Handler.runGeneral], follow.go and replay.go.
 	skipsMiddleware bool
 	costly          map[*ir.Func]bool
+	replays         map[*ir.Func][]*replay
+	// sites has those of the general call's operations.
+	sites map[eval.Site]bool
 
 	mu    sync.Mutex
-	tried map[string]*Record // by the call and its options
+	tried map[trial]*Record
 }
 
 // New returns the handler of an entry. It calls nothing yet.
 func (p *Program) New(e *entry.Entry, s *Setup) *Handler {
 	h := &Handler{
 		Entry: e, Input: InputOf(e), Setup: s, Server: s.Server, Signature: s.Signature.Detail(), program: p, code: s.Code,
-		costly: make(map[*ir.Func]bool), tried: make(map[string]*Record),
+		costly: make(map[*ir.Func]bool), sites: make(map[eval.Site]bool), replays: make(map[*ir.Func][]*replay), tried: make(map[trial]*Record),
 	}
 	if h.Server == nil {
 		h.Server = new(Server)
@@ -123,8 +125,11 @@ func (h *Handler) Explore(e Exploration) *Record {
 
 // Options say how a concrete call is made, and how much of it is recorded.
 type Options struct {
-	// Until, if it is valid, is the location of an effect after which the call stops. The record then has no outcome.
-	Until Location
+	// IsThorough follows the paths on which an outside call or a setting causes an error, and the functions
+	// that no argument bears on. Without it, a call leaves out the first and takes the results of the second from the general call.
+	IsThorough bool
+	// MaxEffects, unless it is 0, stops the call once it has had so many effects. The record then has no outcome.
+	MaxEffects int
 	// WithOperations asks for [Record.Operations].
 	WithOperations bool
 	// ClientRefuses makes each request to the client fail.
@@ -138,7 +143,18 @@ type Options struct {
 // Try returns the record of a concrete call. It does not ask whether the server would let the call through; see [Handler.Accepts].
 func (h *Handler) Try(call Call, options Options) *Record {
 	h.General()
-	key := call.key() + options.key()
+	record := h.try(call, options)
+	// Some calls succeed only if an outside one fails, as the test that a file is not there yet does.
+	mayNeedFailure := !record.MaySucceed() && (record.Effects != nil || record.Outcomes == nil)
+	if record.hasAssumedSuccess && mayNeedFailure && options.MaxEffects == 0 {
+		options.IsThorough = true
+		return h.try(call, options)
+	}
+	return record
+}
+
+func (h *Handler) try(call Call, options Options) *Record {
+	key := trial{call.key(), options}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.tried[key] == nil {
@@ -149,6 +165,8 @@ func (h *Handler) Try(call Call, options Options) *Record {
 	return h.tried[key]
 }
 
-func (o Options) key() string {
-	return fmt.Sprintf("%p %v %t %t %t %s", o.Until.Stack, o.Until.Site.Pos, o.WithOperations, o.ClientRefuses, o.IsBare, o.EmptyKey)
+// A trial is a concrete call, by its key, with its options.
+type trial struct {
+	call    string
+	options Options
 }

@@ -15,11 +15,19 @@ import (
 func (r *recorder) Returning(results []eval.Value) (isFailure bool) {
 	fn := r.m.Stack().Func
 	types := fn.Code().Signature.Detail().Results
+	if last := len(results) - 1; last >= 0 && last == len(types)-1 && isError(types[last]) && r.assumesSuccess() && r.m.HasForked() && !fn.Unit.Library {
+		// The error depends on an answer or a setting, since the arguments are known. Most of a call's work would go into such paths.
+		if !r.m.May(r.m.IsZeroValue(results[last]), true) {
+			r.record.hasAssumedSuccess = true
+			r.m.Exit()
+			return false
+		}
+	}
 	isOutermost := slices.Contains(r.code, fn)
 	if fn.Unit.Library || len(types) == 0 || len(types) != len(results) || !isOutermost && !slices.ContainsFunc(types, isProtocolResult) {
 		return false
 	}
-	event, last := r.event(), len(types)-1
+	event, last := r.eventWithAnswers(), len(types)-1
 	// The statement that counts is the innermost in a function that chooses among results. One that only wraps a text stands in until then.
 	remember := func(key eval.Value) {
 		if earlier, isKnown := r.returns[key]; !isKnown || !choosesResult(earlier.Stack.Func) && !slices.Contains(r.code, earlier.Stack.Func) {
@@ -116,10 +124,11 @@ func (r *recorder) kindOf(answer eval.Value, types []*ir.Type) OutcomeKind {
 
 // noteOutcome adds an outcome with no error. The answer is the result of the protocol, or nil if the handler gives none.
 func (r *recorder) noteOutcome(o Outcome, answer eval.Value, types []*ir.Type, result func(int) eval.Value) {
-	o.Event = r.event()
-	o.Location = r.Start()
 	if statement, isKnown := r.returns[identity(answer)]; isKnown {
 		o.Event = statement
+	} else {
+		o.Event = r.eventWithAnswers()
+		o.Location = r.Start()
 	}
 	var marks eval.Marks
 	for i, t := range types {

@@ -77,6 +77,7 @@ func (r *recorder) noteLibraryCall(c *eval.Call) {
 	if isFramework || c.Closure != nil || isLog(c.ID) {
 		return
 	}
+	r.noteVisit()
 	if r.options.WithOperations || !r.isConcrete() && r.sources.keysIn(c.MarksOf(c.Args...)) != nil {
 		r.addOperation(&r.record.Operations, c.ID, nil, c.Args, parameterTypes(c))
 	}
@@ -199,7 +200,36 @@ func (r *recorder) opaqueResult(c *eval.Call, marks eval.Marks) eval.Value {
 	c.MarkEscaped(marks, c.Args...)
 	result := c.Result(c.Args...)
 	result.Marks, result.Why.Kind = marks, eval.Opaque
+	if marks == nil {
+		return r.assumeSuccess(c, result)
+	}
 	return result
+}
+
+func (r *recorder) assumesSuccess() bool { return r.isConcrete() && !r.options.IsThorough }
+
+// assumeSuccess returns the results of an outside call with nil for its error, if it has one and a concrete call may assume that.
+func (r *recorder) assumeSuccess(c *eval.Call, results *eval.Unknown) eval.Value {
+	var types []*ir.Type
+	if c.Signature != nil {
+		types = c.Signature.Detail().Results
+	} else if code := r.program.Func(c.ID); code != nil {
+		types = code.Code().Signature.Detail().Results
+	}
+	last := len(types) - 1
+	if !r.assumesSuccess() || last < 0 || !isError(types[last]) {
+		return results
+	}
+	r.record.hasAssumedSuccess = true
+	if last == 0 {
+		return eval.Zero{}
+	}
+	tuple := make(eval.Tuple, len(types))
+	for i := range last {
+		tuple[i] = r.m.Derived(results)
+	}
+	tuple[last] = eval.Zero{}
+	return tuple
 }
 
 // callFormat makes a call of one of fmt's functions that print to a string or a writer.

@@ -31,10 +31,10 @@ func (p *Program) mayAct(fn *ir.Func) bool {
 			if callee := p.Func(id); callee != nil && !isNoted(id) {
 				return visit(callee)
 			}
-			if p.Has(packageOf(id)) && !isNoted(id) {
-				return slices.ContainsFunc(p.Implementations(id), visit)
+			if pkg, isInput := strings.CutSuffix(id, ir.MayDoInput); isInput {
+				return (!p.Has(pkg) || p.Unit(pkg).Library) && p.isUnreadAndMayAct(id)
 			}
-			return isNoted(id) || p.isUnreadAndMayAct(id)
+			return isNoted(id) || p.Has(packageOf(id)) && slices.ContainsFunc(p.Implementations(id), visit)
 		})
 	}
 	acts := visit(fn)

@@ -15,6 +15,8 @@ import (
 type Record struct {
 	// Call is nil if the arguments were unknown.
 	Call *Call
+	// Options are those of a concrete call.
+	Options Options
 
 	// Reads has each place where the handler asks for an argument, declared or not.
 	Reads []Read
@@ -52,6 +54,8 @@ type Record struct {
 	KeepsState bool
 	// UsesScratchFiles says that it asks for a temporary file or directory, or for the user's cache.
 	UsesScratchFiles bool
+	// HasReplayedEffects says that a concrete call has effects that are not listed, in a function that it has not run again.
+	HasReplayedEffects bool
 	// ActsAfterRefusal says that it has an effect, or may, after a request to the client has failed. See [Options.ClientRefuses].
 	ActsAfterRefusal bool
 	// ReadsOptionalPart says that the call looks at a part of the request that a client need not send, such as its _meta.
@@ -67,6 +71,10 @@ type Record struct {
 	// HasOpenText says the same of some text in the target of an effect.
 	IsOpen, HasOpenText bool
 
+	// visited has where a concrete call has made an operation that the general call has recorded.
+	visited []Location
+	// hasAssumedSuccess says that an outside call has been taken to return no error.
+	hasAssumedSuccess bool
 	// repairs has the changes to a concrete call that would take it the other way at some test. See search.go.
 	repairs []repair
 }
@@ -75,8 +83,9 @@ type Record struct {
 type Event struct {
 	Location
 	// Conditions has the tests that the path has passed on its way there, and whose outcome is not known.
-	Conditions []Condition
+	Conditions []*Condition
 	// NeedsAnswer says that the path also needs some outside call to fail, or to give a particular answer.
+	// It is not set for a read or an operation.
 	NeedsAnswer bool
 }
 
@@ -98,10 +107,15 @@ type Condition struct {
 	Variable string
 }
 
+func (c *Condition) isLike(other *Condition) bool {
+	return c.Holds == other.Holds && c.IsPresence == other.IsPresence && c.IsSetting == other.IsSetting && c.IsSwitch == other.IsSwitch &&
+		c.Variable == other.Variable && slices.Equal(c.Arguments, other.Arguments) && c.Equals == nil && other.Equals == nil
+}
+
 // IsBehindUnknownGuard reports whether, in a concrete call, the path has passed a test of an argument that could
 // not be evaluated. That test may refuse the argument's value, so the event is then not proved to happen.
 func (e Event) IsBehindUnknownGuard(key string) bool {
-	return slices.ContainsFunc(e.Conditions, func(c Condition) bool { return slices.Contains(c.Arguments, key) })
+	return slices.ContainsFunc(e.Conditions, func(c *Condition) bool { return slices.Contains(c.Arguments, key) })
 }
 
 // An Action is an event with a few words for what happens, as in "fmt.Println writes to standard output".
@@ -192,7 +206,8 @@ type Effect struct {
 	// Target is the URL, the path, the address or the statement. A command has its Words instead.
 	Target Text
 	Words  []Text
-	// Arguments has the keys of all that reach the effect, in a header or a body too. InTarget has those in its target or words.
+	// Arguments has the keys of all that reach the effect, in a header or a body too. InTarget has those
+	// in its target or words, less any that url.Values has encoded.
 	Arguments, InTarget []string
 	// IsConfined says that its path cannot leave a directory, and IsClause that its text is only a part of a statement.
 	IsConfined, IsClause bool

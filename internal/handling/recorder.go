@@ -29,6 +29,9 @@ type recorder struct {
 	returns map[eval.Value]Event
 	// returnsWell says of each whether a statement has returned it with no error. It is false if one has only with an error.
 	returnsWell map[eval.Value]bool
+	// conditions has those that events have had so far, and lastConditions those of the last event.
+	conditions              map[decision]*Condition
+	lastConditions, scratch []*Condition
 	// unsent has the requests and the commands that have been made and not yet seen to be sent or started.
 	unsent []unsent
 
@@ -46,8 +49,8 @@ type recorder struct {
 
 func newRecorder(h *Handler, call *Call, options Options) *recorder {
 	return &recorder{
-		Handler: h, options: options, record: &Record{Call: call, Uses: make(map[string]*Use)},
-		returns: make(map[eval.Value]Event), returnsWell: make(map[eval.Value]bool),
+		Handler: h, options: options, record: &Record{Call: call, Options: options, Uses: make(map[string]*Use)},
+		returns: make(map[eval.Value]Event), returnsWell: make(map[eval.Value]bool), conditions: make(map[decision]*Condition),
 	}
 }
 
@@ -91,30 +94,53 @@ func (r *recorder) giveUp(at Location, cause string) {
 
 // event returns the current location, with the conditions of the current path.
 func (r *recorder) event() Event {
-	e := Event{Location: here(r.m)}
-	for _, c := range r.m.Conditions() {
-		condition := Condition{Arguments: r.sources.keysOn(c.Marks), Holds: c.Holds, IsSwitch: c.IsSwitch}
-		condition.IsSetting = c.IsSetting && condition.Arguments == nil
-		condition.IsPresence = len(c.Marks) == 1 && c.Marks[0].How == eval.Presence
-		if c.Tested != nil {
-			condition.Variable = c.Tested.Why.Variable
-		}
-		if c.Tested != nil && c.Tested.Equals != nil {
-			condition.Equals = constantOf(c.Tested.Equals, nil)
-		}
-		if condition.Arguments != nil || condition.IsSetting {
-			e.Conditions = append(e.Conditions, condition)
-		} else {
-			e.NeedsAnswer = e.NeedsAnswer || c.Holds && c.Tested != nil
+	conditions := r.scratch[:0]
+	for c := range r.m.Conditions() {
+		condition := r.conditionFor(c)
+		if (condition.Arguments != nil || condition.IsSetting) && !slices.Contains(conditions, condition) {
+			conditions = append(conditions, condition)
 		}
 	}
+	// Most events have those of the one before.
+	if r.scratch = conditions; !slices.Equal(conditions, r.lastConditions) {
+		r.lastConditions = slices.Clone(conditions)
+	}
+	return Event{Location: here(r.m), Conditions: r.lastConditions}
+}
+
+// conditionFor returns the one [Condition] for all the machine's that are alike.
+func (r *recorder) conditionFor(c eval.Condition) *Condition {
+	if known := r.conditions[decision{c.ID, c.Holds}]; known != nil {
+		return known
+	}
+	marks := c.Marks()
+	condition := &Condition{Arguments: r.sources.keysOn(marks), Holds: c.Holds, IsSwitch: c.IsSwitch}
+	condition.IsSetting = c.IsSetting && condition.Arguments == nil
+	condition.IsPresence = len(marks) == 1 && marks[0].How == eval.Presence
+	if c.Tested != nil {
+		condition.Variable = c.Tested.Why.Variable
+	}
+	if c.Tested != nil && c.Tested.Equals != nil {
+		condition.Equals = constantOf(c.Tested.Equals, nil)
+	}
+	if i := slices.IndexFunc(r.lastConditions, func(other *Condition) bool { return other.isLike(condition) }); i >= 0 {
+		condition = r.lastConditions[i]
+	}
+	r.conditions[decision{c.ID, c.Holds}] = condition
+	return condition
+}
+
+// eventWithAnswers is like [recorder.event], and also says whether the path needs a particular answer.
+func (r *recorder) eventWithAnswers() Event {
+	e := r.event()
+	e.NeedsAnswer = r.m.NeedsAnswer()
 	return e
 }
 
 // addAction adds an action at the current location to a list, unless the list has one there.
 func (r *recorder) addAction(list *[]Action, what string) {
 	if at := here(r.m); !slices.ContainsFunc(*list, func(a Action) bool { return a.Is(at) && a.What == what }) {
-		*list = append(*list, Action{r.event(), what})
+		*list = append(*list, Action{r.eventWithAnswers(), what})
 	}
 }
 
@@ -212,6 +238,7 @@ type channel struct{}
 
 // noteOperation adds an operation of the language to the record, if that is to have it.
 func (r *recorder) noteOperation(operator string, t *ir.Type, operands []eval.Value) {
+	r.noteVisit()
 	isInUserCode := r.m.Stack().Func.Unit.Local
 	if r.options.WithOperations && isInUserCode || (r.options.WithOperations || !r.isConcrete()) && r.m.MarksOf(operands...) != nil {
 		types := make([]*ir.Type, len(operands))
@@ -222,12 +249,24 @@ func (r *recorder) noteOperation(operator string, t *ir.Type, operands []eval.Va
 	}
 }
 
+// noteVisit is told of each operation, and notes those of a concrete call that a rule may be looking for.
+func (r *recorder) noteVisit() {
+	if r.isConcrete() && r.sites[r.m.Site()] {
+		if at := here(r.m); !slices.ContainsFunc(r.record.visited, at.Is) {
+			r.record.visited = append(r.record.visited, at)
+		}
+	}
+}
+
 func (r *recorder) addOperation(list *[]Operation, operator string, t *ir.Type, operands []eval.Value, types []*ir.Type) {
 	op := Operation{Event: r.event(), Operator: operator, Type: t}
 	for i, operand := range operands {
 		op.Operands = append(op.Operands, r.describe(operand, types[i]))
 	}
 	*list = append(*list, op)
+	if r.isGeneral {
+		r.sites[op.Site] = true
+	}
 }
 
 func (r *recorder) binary(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Value {

@@ -2,6 +2,7 @@ package handling
 
 import (
 	"go/token"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ type Goal struct {
 	// With has the keys of the arguments that the call must have, and Without those that it must lack.
 	With, Without []string
 	Options       Options
+	// IsFailure says that the goal is on the way to an error.
+	IsFailure bool
 	// IsReached reports whether a record is one that is looked for.
 	IsReached func(*Record) bool
 }
@@ -44,17 +47,29 @@ type repair struct {
 
 // Find returns the record of a valid call that reaches a goal, or nil if it finds none.
 func (h *Handler) Find(goal Goal) *Record {
-	call := h.Including(h.Guess(goal.Event), goal.With...)
-	for _, key := range goal.Without {
-		if call.Get(key) != nil {
-			call = h.With(call, key, nil)
+	fitted := func(call Call) Call {
+		call = h.Including(call, goal.With...)
+		for _, key := range goal.Without {
+			if call.Get(key) != nil {
+				call = h.With(call, key, nil)
+			}
 		}
+		return call
 	}
-	tried := make(map[string]bool)
+	goal.Options.IsThorough = goal.Options.IsThorough || h.isReplayed(goal.Event.Location)
+	// Several rules make the smallest call, so it often costs nothing.
+	if record := h.Try(fitted(h.Minimal()), goal.Options); goal.IsReached(record) {
+		return record
+	}
+	call, tried := fitted(h.Guess(goal.Event)), make(map[string]bool)
 	for range bounds.Repairs.Limit {
 		record := h.Try(call, goal.Options)
 		if goal.IsReached(record) {
 			return record
+		}
+		if (goal.Event.NeedsAnswer || goal.IsFailure) && record.hasAssumedSuccess {
+			goal.Options.IsThorough = true
+			continue
 		}
 		next, isFound := h.repaired(record, goal.Without, tried)
 		if !isFound {
@@ -67,8 +82,8 @@ func (h *Handler) Find(goal Goal) *Record {
 
 // Reach returns the record of a valid call that gets to an operation of the general call, or nil if it finds none.
 func (h *Handler) Reach(op Operation) *Record {
-	hasOperation := func(r *Record) bool { _, has := r.OperationAt(op); return has }
-	return h.Find(Goal{Event: op.Event, With: h.Input.Declared(op.Arguments()), Options: Options{WithOperations: true}, IsReached: hasOperation})
+	hasVisited := func(r *Record) bool { return slices.ContainsFunc(r.visited, op.Is) }
+	return h.Find(Goal{Event: op.Event, With: h.Input.Declared(op.Arguments()), IsReached: hasVisited})
 }
 
 // ReachOutcome returns the record of a call that may end as the general call does, or nil if it finds none.
@@ -158,7 +173,7 @@ func (r *recorder) noteComparison(op token.Token, x, y eval.Value) {
 	case len(marks) != 1 || limit.Marks() != nil || eval.IsZero(limit) && isEquality:
 	case marks[0].How == eval.Length:
 		r.suggestLength(r.sources[marks[0].Source].key, int(argument.Int), int(limit.Int))
-	case isEquality || limit.Text == "":
+	case isEquality || limit.Text == "" && math.Abs(limit.Float)+math.Abs(float64(limit.Int)) < eval.HugeLength:
 		r.suggest(argument, constantOf(limit, nil))
 	}
 }

@@ -24,7 +24,7 @@ import (
 // decisions has the tests of arguments that the paths of one call have taken.
 type decisions struct {
 	// beforeActions has those that a path had taken one way when it acted or succeeded.
-	beforeActions map[decision]eval.Marks
+	beforeActions map[decision]eval.Condition
 	// guards has those that every successful path has taken that way. It is nil until one has succeeded.
 	guards map[decision]bool
 }
@@ -107,11 +107,11 @@ func (r *recorder) noteRange(over eval.Value) {
 }
 
 // currentDecisions returns the tests of arguments that the current path has taken one way.
-func (r *recorder) currentDecisions() map[decision]eval.Marks {
-	taken := make(map[decision]eval.Marks)
-	for _, c := range r.m.Conditions() {
-		if c.Marks != nil {
-			taken[decision{c.ID, c.Holds}] = c.Marks
+func (r *recorder) currentDecisions() map[decision]eval.Condition {
+	taken := make(map[decision]eval.Condition)
+	for c := range r.m.Conditions() {
+		if one := (decision{c.ID, c.Holds}); !c.IsSetting {
+			taken[one] = c
 		}
 	}
 	return taken
@@ -124,9 +124,11 @@ func (r *recorder) noteDecisions() {
 		return
 	}
 	if r.decisions.beforeActions == nil {
-		r.decisions.beforeActions = make(map[decision]eval.Marks)
+		r.decisions.beforeActions = make(map[decision]eval.Condition)
 	}
-	maps.Copy(r.decisions.beforeActions, r.currentDecisions())
+	for c := range r.m.Conditions() {
+		r.decisions.beforeActions[decision{c.ID, c.Holds}] = c
+	}
 }
 
 // noteSuccess is told that the current path succeeds.
@@ -142,7 +144,7 @@ func (r *recorder) noteSuccess() {
 			d.guards[one] = true
 		}
 	}
-	maps.DeleteFunc(d.guards, func(one decision, _ bool) bool { return taken[one] == nil })
+	maps.DeleteFunc(d.guards, func(one decision, _ bool) bool { _, isTaken := taken[one]; return !isTaken })
 }
 
 // finishUses counts the tests that are no guards, and gives each declared argument its [Use].
@@ -150,10 +152,10 @@ func (r *recorder) finishUses() {
 	if r.isConcrete() {
 		return
 	}
-	for one, marks := range r.decisions.beforeActions {
+	for one, c := range r.decisions.beforeActions {
 		// A getter tests whether an argument is there on behalf of any caller, so that alone decides nothing.
 		if !r.decisions.guards[one] && r.decisions.guards != nil {
-			r.use(slices.DeleteFunc(slices.Clone(marks), func(mark eval.Mark) bool { return mark.How == eval.Presence }))
+			r.use(slices.DeleteFunc(slices.Clone(c.Marks()), func(mark eval.Mark) bool { return mark.How == eval.Presence }))
 		}
 	}
 	// An object is used if any of its members is.

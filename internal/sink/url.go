@@ -12,7 +12,7 @@ func URLProbe(plain string) string { return plain + "/../../?x=1&y=1#" + plain }
 
 // PathMarkers returns the values that change the route of a request, if they are put into its path.
 func PathMarkers(plain string) []string {
-	return []string{plain + "/../" + plain, plain + "/../../" + plain, plain + "?" + plain, plain + "#" + plain, "../a", "a?b"}
+	return []string{plain + "/../" + plain, plain + "?" + plain, plain + "/../../" + plain, plain + "#" + plain, "../a", "a?b"}
 }
 
 // QueryMarkers returns the values that add a parameter to a query, or cut one off.
@@ -33,11 +33,13 @@ const (
 	InQuery
 )
 
-// PartOf returns the part of a URL that an argument is in, given the URLs for two of its values.
-func PartOf(one, other string) URLPart {
-	before := commonPrefix(one, other)
+// PartOf returns the first part of a URL that has some text, in any letter case. If none has, that is taken to be the path.
+func PartOf(address, text string) URLPart {
+	before, _, isThere := strings.Cut(strings.ToLower(address), strings.ToLower(text))
 	_, afterScheme, _ := strings.Cut(before, "://")
 	switch {
+	case !isThere:
+		return InPath
 	case strings.Contains(before, "?"):
 		return InQuery
 	case strings.Contains(afterScheme, "/"):

@@ -46,12 +46,13 @@ func panics(h *calls.Handler) (findings []finding.Finding) {
 		}
 	}
 	for _, event := range h.General().Panics {
-		if triggers := absentOrMistyped(h, event); triggers != nil {
-			try(callReaching(h, event, triggers), event.Location, triggers)
+		for _, key := range suspects(h, event) {
+			try(h.Guess(event), event.Location, absence(h, key))
 		}
 	}
 	for _, op := range h.General().Operations {
-		if triggers := outOfRange(h, op); triggers != nil {
+		triggers := slices.DeleteFunc(append(failedAssertion(h, op), outOfRange(h, op)...), func(t trigger) bool { return blamed[t.key] })
+		if len(triggers) > 0 {
 			if record := h.Reach(op); record != nil {
 				try(*record.Call, op.Location, triggers)
 			}
@@ -81,36 +82,60 @@ func provePanic(h *calls.Handler, base handling.Call, at handling.Location, t tr
 	return f.As(h.LevelOfPanic(record, event, t.key)).ShownBy(h.Evidence(record, t.key, at, "panics")), true
 }
 
-// absentOrMistyped returns the triggers for the arguments whose presence or type has led the general call to a panic.
-// Those of a valid call come first, and of those the one that was tested last.
-func absentOrMistyped(h *calls.Handler, event handling.Event) (triggers []trigger) {
-	const unvalidated = ", and the server is not seen to validate calls"
-	var keys []string
-	for _, c := range slices.Backward(event.Conditions) {
-		if !c.Holds || !c.IsPresence {
-			keys = append(keys, h.Input.Declared(c.Arguments)...)
-		}
+const unvalidated = ", and the server is not seen to validate calls"
+
+// absence returns the trigger that leaves an argument out, if it is known whether a valid call may.
+func absence(h *calls.Handler, key string) []trigger {
+	switch {
+	case h.Input.Properties[key].IsRequired:
+		return []trigger{{key, nil, "when a call lacks " + h.Argument(key) + unvalidated, checkAssertion}}
+	case h.Input.IsPlain:
+		return []trigger{{key, nil, "when the optional " + strings.TrimPrefix(h.Argument(key), "the ") + " is left out", "allow for its absence, or require it"}}
 	}
-	for _, op := range h.General().Operations {
-		if op.Operator == handling.Assert && op.Is(event.Location) {
-			keys = slices.Insert(keys, 0, h.Input.Declared([]string{op.Operands[0].Key()})...)
-		}
+	return nil
+}
+
+// failedAssertion returns the triggers for an assertion about an argument that has no second result, and on which the general call panics.
+func failedAssertion(h *calls.Handler, op handling.Operation) []trigger {
+	if op.Operator != handling.Assert {
+		return nil
 	}
-	for _, key := range keys {
-		switch p := h.Input.Properties[key]; {
-		case slices.ContainsFunc(triggers, func(t trigger) bool { return t.key == key }):
-			continue
-		case p.IsRequired:
-			triggers = append(triggers, trigger{key, nil, "when a call lacks " + h.Argument(key) + unvalidated, checkAssertion})
-		case h.Input.IsPlain:
-			when := "when the optional " + strings.TrimPrefix(h.Argument(key), "the ") + " is left out"
-			triggers = append(triggers, trigger{key, nil, when, "allow for its absence, or require it"})
-		}
-		if other := valueOfOtherType(h, key); other != nil {
-			triggers = append(triggers, trigger{key, other, "when " + h.Argument(key) + " has another type" + unvalidated, checkAssertion})
-		}
+	key := op.Operands[0].Key()
+	if _, panics := h.General().PanicAt(op.Location); !panics || h.Input.Properties[key] == nil {
+		return nil
+	}
+	triggers := absence(h, key)
+	if other := valueOfOtherType(h, key); other != nil {
+		triggers = append(triggers, trigger{key, other, "when " + h.Argument(key) + " has another type" + unvalidated, checkAssertion})
 	}
 	return triggers
+}
+
+// suspects returns the arguments whose absence may have led the general call to some other panic, such as the use of a nil pointer.
+// The general call allows for paths that do not exist, so most such panics are none, and few calls are spent on them.
+func suspects(h *calls.Handler, event handling.Event) (keys []string) {
+	isAssertion := func(op handling.Operation) bool { return op.Operator == handling.Assert && op.Is(event.Location) }
+	if slices.ContainsFunc(h.General().Operations, isAssertion) {
+		return nil
+	}
+	guess := h.Guess(event)
+	if record := h.Try(guess, handling.Options{}); isCertain(record, event.Location) {
+		return slices.DeleteFunc(slices.Clone(h.Input.Keys), func(key string) bool { return guess.Get(key) != nil || !h.General().IsRead(key) })
+	}
+	if last := len(event.Conditions) - 1; last >= 0 && !event.Conditions[last].Holds {
+		return slices.DeleteFunc(h.Input.Declared(event.Conditions[last].Arguments), func(key string) bool {
+			call := h.With(guess, key, nil)
+			return guess.Get(key) == nil || !h.Accepts(call) || !isCertain(h.Try(call, handling.Options{}), event.Location)
+		})
+	}
+	return nil
+}
+
+func isCertain(r *handling.Record, at handling.Location) bool {
+	_, panics := r.PanicAt(at)
+	// A call that is refused in the end has got past the place, and the panic there is one that the evaluator only allows for.
+	isLater := func(o handling.Outcome) bool { return !o.NeedsAnswer }
+	return panics && !r.MaySucceed() && !slices.ContainsFunc(r.Outcomes, isLater)
 }
 
 // valueOfOtherType returns a value that a model may send by mistake, or nil. Only a tool's arguments can have any type.
@@ -122,21 +147,6 @@ func valueOfOtherType(h *calls.Handler, key string) *jsontree.Value {
 		return handling.Number(7)
 	}
 	return jsontree.String("7")
-}
-
-// callReaching returns a valid call that gets as far as a panic of the general call's, if one is found, and else a guess at it.
-func callReaching(h *calls.Handler, event handling.Event, triggers []trigger) handling.Call {
-	for _, op := range h.General().Operations {
-		if op.Is(event.Location) {
-			if record := h.Reach(op); record != nil {
-				return *record.Call
-			}
-		}
-	}
-	if record := h.Find(handling.Goal{Event: event, With: []string{triggers[0].key}, IsReached: (*handling.Record).MaySucceed}); record != nil {
-		return *record.Call
-	}
-	return h.Guess(event)
 }
 
 // outOfRange returns the triggers for an operation that panics on some values of the right type.
@@ -152,17 +162,21 @@ func outOfRange(h *calls.Handler, op handling.Operation) (triggers []trigger) {
 			triggers = append(triggers, trigger{key, value, "when " + h.Argument(key) + " " + fmt.Sprintf(format, args...), remedy})
 		}
 		p := h.Input.Properties[key]
+		// Only a constant bound can be past the end of any text or list. One that is computed from that is most often right.
+		container, limits := op.Operands[0], op.Operands[min(1, len(op.Operands)):]
+		isLimit := op.Operator == handling.Make || slices.ContainsFunc(limits, func(v *handling.Value) bool { return slices.Contains(v.Arguments, key) })
+		mayBeShort := !container.IsContainer && slices.Contains(container.Arguments, key) && slices.ContainsFunc(limits, isFixedLimit(op))
 		switch isNumber := p.Has("integer") || p.Has("number"); {
 		case isMust && p.Has("string"):
 			add(jsontree.String("("), "call the function that returns an error", "is text that %s cannot parse", eval.ShortName(op.Operator))
 		case isElement && len(op.Arguments()) == 1 && slices.Equal(p.Types, []string{"array"}):
 			add(jsontree.Array(jsontree.Null()), checkAssertion, "has an item of another type")
 		case isMust || isElement:
-		case isNumber:
+		case isNumber && isLimit:
 			for _, n := range []int{-1, eval.HugeLength, 0} {
 				add(handling.Number(n), "check it first", "is %d, since nothing bounds it and it is used for %s", n, purpose)
 			}
-		case op.Operator == handling.Make:
+		case !mayBeShort:
 		case p.Has("string"):
 			for _, text := range []string{"x", ""} {
 				add(jsontree.String(text), "check its length first", "is %q, which is too short for %s", text, purpose)
@@ -172,6 +186,13 @@ func outOfRange(h *calls.Handler, op handling.Operation) (triggers []trigger) {
 		}
 	}
 	return triggers
+}
+
+// isFixedLimit returns the test for an operand that needs its container to have some length.
+func isFixedLimit(op handling.Operation) func(*handling.Value) bool {
+	return func(v *handling.Value) bool {
+		return v.Constant != nil && (op.Operator == handling.Index || !v.IsZero())
+	}
 }
 
 // missingParts finds the panics on a request that has no arguments at all, or that lacks a part which a client may leave out.

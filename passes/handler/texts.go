@@ -71,7 +71,7 @@ func errorAsSuccess(h *calls.Handler) []finding.Finding {
 func refusalAsSuccess(h *calls.Handler) []finding.Finding {
 	for _, key := range refusable(h, isPlainSuccess) {
 		record, o, text := refusal(h, key)
-		if record == nil || !isPlainSuccess(o) || !names(text, key) || record.Effects != nil || record.Unfollowed != nil {
+		if record == nil || !isPlainSuccess(o) || !names(text, key) || record.Effects != nil || record.Unfollowed != nil || record.HasReplayedEffects {
 			continue
 		}
 		f := h.About(rule.HandlerRefusal, madeAt(o),

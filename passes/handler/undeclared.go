@@ -67,26 +67,30 @@ func (n *neighbours) undeclared(h *calls.Handler) (findings []finding.Finding) {
 			continue
 		}
 		seen[key] = true
+		// By convention, a client adds an argument whose name starts with _, and the model is not to know of it.
+		isExcused := strings.HasPrefix(key, "_") || n.isInSharedCode(read) && nearestUnread(h, key) == ""
 		var f finding.Finding
 		switch {
 		case h.Entry.Kind == kinds.Completion:
 			f = h.AboutArgument(rule.HandlerUndeclared, key, read.Location,
 				"reads %s, which no prompt or template has, so it never comes; correct the name", h.Argument(key)).As(rule.Warning)
-		case h.General().MaySucceed() && !h.Explore(handling.Exploration{Omitted: []string{key}}).MaySucceed():
+		case isNeeded(h, key):
 			f = h.AboutArgument(rule.HandlerUndeclared, key, read.Location,
 				"needs %s, which %s does not declare, so every call fails%s", h.Argument(key), declarer, hint(h, key))
-		case isAlias(h, read) || isOnlyRefused(h, key):
+		case !isExcused && (isAlias(h, read) || isOnlyRefused(h, key)):
 			continue
 		default:
 			f = h.AboutArgument(rule.HandlerUndeclared, key, read.Location,
 				"reads %s, which %s does not declare, so the model never sends it%s", h.Argument(key), declarer, hint(h, key)).As(rule.Warning)
-			// By convention, a client adds an argument whose name starts with _, and the model is not to know of it.
-			if strings.HasPrefix(key, "_") || n.isInSharedCode(read) && nearestUnread(h, key) == "" {
+			if isExcused {
 				f = f.As(rule.Note)
 			}
 		}
 		reads := func(r *handling.Record) bool { return r.IsRead(key) }
-		record := cmp.Or(h.Find(handling.Goal{Event: read.Event, IsReached: reads}), h.General())
+		record := h.Try(h.Minimal(), handling.Options{})
+		if !reads(record) {
+			record = cmp.Or(h.Find(handling.Goal{Event: read.Event, IsReached: reads}), h.General())
+		}
 		findings = append(findings, f.ShownBy(h.Evidence(record, "", read.Location, "reads "+key)))
 	}
 	return findings
@@ -101,6 +105,11 @@ func (n *neighbours) isUndeclared(h *calls.Handler, key string) bool {
 		return false
 	}
 	return h.Input.IsClosed && !n.declared[[2]string{h.Entry.ID(), key}]
+}
+
+// isNeeded reports whether calls can succeed only with an argument.
+func isNeeded(h *calls.Handler, key string) bool {
+	return h.General().MaySucceed() && h.Ordinary() == nil && !h.Explore(handling.Exploration{Omitted: []string{key}}).MaySucceed()
 }
 
 // isInSharedCode reports whether a read is in a helper that may serve tools which do declare the argument.

@@ -1,7 +1,6 @@
 package handler
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -22,7 +21,10 @@ func wrongTypes(h *calls.Handler) (findings []finding.Finding) {
 		if text == "" {
 			continue
 		}
-		record := cmp.Or(h.Reach(op), h.Try(h.Including(h.Guess(op.Event), key), handling.Options{}))
+		record := h.Reach(op)
+		if record == nil {
+			record = h.Try(h.Including(h.Guess(op.Event), key), handling.Options{})
+		}
 		f := h.AboutArgument(rule.HandlerWrongType, key, h.General().Blame(key, op.Location), "%s", text)
 		if record.MaySucceed() { // the value is ignored, and the call goes on
 			f = f.As(rule.Warning)

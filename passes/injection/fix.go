@@ -101,7 +101,7 @@ func isOnlyTheArgument(h *calls.Handler, s *splice) (isSeen bool) {
 // isEscapedLater reports whether an escape that is put into the operand would not reach the sink as it is.
 func isEscapedLater(h *calls.Handler, s *splice) bool {
 	const escaped = "a%2Fb%20c"
-	record := h.Try(h.With(*s.plain.Call, s.key, withText(s.plain.Call.Get(s.key), escaped)), s.arrived.options())
+	record := h.Try(h.With(*s.plain.Call, s.key, withText(s.plain.Call.Get(s.key), escaped)), s.plain.Options)
 	arrived := s.arrived.like(record, s.key)
 	return len(arrived) == 0 || slices.ContainsFunc(arrived, func(d delivery) bool { return !strings.Contains(d.text(), escaped) })
 }

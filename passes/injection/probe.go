@@ -37,6 +37,12 @@ func (s *splice) evidence(h *calls.Handler) finding.Evidence {
 	return h.Evidence(s.marked, s.key, s.arrived.Location, s.arrived.happens())
 }
 
+// isReportedFor reports whether a splice, which may be nil, already gives the finding that an argument would get at a sink.
+// All that happens in a dependency is reported on the user's one call.
+func (s *splice) isReportedFor(key string, d delivery) bool {
+	return s != nil && s.key == key && s.level > rule.Note && s.at.IsInDependency() && d.IsInDependency() && s.at.InUserCode().IsAt(d.InUserCode())
+}
+
 // A trial is one argument on its way to one sink.
 type trial struct {
 	h   *calls.Handler
@@ -48,6 +54,8 @@ type trial struct {
 	usual []delivery
 	// value is the text that the argument has in that call. If the argument is a list or an object, it is the first in that.
 	value string
+	// hints has, for each rule, the index of the marker that has last got through this handler. Its guards are often alike.
+	hints map[*rule.Rule]int
 }
 
 // probe returns the splices of one handler.
@@ -60,7 +68,7 @@ func probe(h *calls.Handler) (splices []*splice) {
 	}
 	var done []pair
 	var unreached []*splice
-	isReached := make(map[string]bool)
+	isReached, hints := make(map[string]bool), make(map[*rule.Rule]int)
 	for _, d := range all {
 		for _, key := range h.Input.Declared(d.InTarget) {
 			isDone := func(p pair) bool { return p.key == key && p.at.Is(d.Location) }
@@ -68,7 +76,10 @@ func probe(h *calls.Handler) (splices []*splice) {
 				continue
 			}
 			done = append(done, pair{d.Location, key})
-			if t := newTrial(h, d, key); t.plain == nil {
+			if slices.ContainsFunc(splices, func(s *splice) bool { return s.isReportedFor(key, d) }) {
+				continue
+			}
+			if t := newTrial(h, d, key, hints); t.plain == nil {
 				unreached = append(unreached, t.unreached())
 			} else {
 				isReached[key], splices = true, append(splices, t.judge())
@@ -81,10 +92,19 @@ func probe(h *calls.Handler) (splices []*splice) {
 }
 
 // newTrial finds the plain call, if there is one.
-func newTrial(h *calls.Handler, d delivery, key string) *trial {
-	t := &trial{h: h, key: key, general: d}
+func newTrial(h *calls.Handler, d delivery, key string, hints map[*rule.Rule]int) *trial {
+	t := &trial{h: h, key: key, general: d, hints: hints}
 	reaches := func(r *handling.Record) bool { return len(d.like(r, key)) > 0 }
-	t.plain = h.Find(handling.Goal{Event: d.Event, With: []string{key}, Options: d.options(), IsReached: reaches})
+	// One call with all the sink's arguments serves for each of them, if it gets there.
+	for _, base := range []handling.Call{h.Minimal(), h.Guess(d.Event)} {
+		call := h.Including(base, h.Input.Declared(d.InTarget)...)
+		if t.plain == nil && h.IsValid(call) && reaches(h.Try(call, d.options())) {
+			t.plain = h.Try(call, d.options())
+		}
+	}
+	if t.plain == nil {
+		t.plain = h.Find(handling.Goal{Event: d.Event, With: []string{key}, Options: d.options(), IsReached: reaches})
+	}
 	if t.plain != nil {
 		t.usual, t.value = d.like(t.plain, key), firstText(t.plain.Call.Get(key))
 	}
@@ -99,6 +119,8 @@ func (t *trial) unreached() *splice {
 	}
 }
 
+const isHidden = "toolvet cannot tell what the code on the way makes of it"
+
 // A comparison judges what a sink gets with a marker against what it gets with the plain value.
 type comparison func(plain, marked delivery) sink.Verdict
 
@@ -111,7 +133,7 @@ func (t *trial) send(r *rule.Rule, markers []string, compare comparison) (doubtf
 			s := &splice{key: t.key, rule: r, level: r.Level, plain: t.plain, marked: record, arrived: d}
 			switch verdict := compare(t.usual[min(i, len(t.usual)-1)], d); {
 			case d.hides(t.key):
-				s.doubt = "toolvet cannot tell what the code on the way makes of it"
+				s.doubt = isHidden
 			case verdict == sink.Same:
 				continue
 			case d.IsBehindUnknownGuard(t.key):
@@ -133,7 +155,15 @@ func (t *trial) call(text string) (*handling.Record, []delivery) {
 	if !t.h.Accepts(call) {
 		return nil, nil
 	}
-	record := t.h.Try(call, t.general.options())
+	// What follows the last effect does not matter, unless the marker has led to others before the sink.
+	options := t.plain.Options
+	if !t.general.isGuessed {
+		options.MaxEffects = len(t.plain.Effects)
+	}
+	record := t.h.Try(call, options)
+	if len(t.general.like(record, t.key)) == 0 && len(record.Effects) >= options.MaxEffects {
+		record = t.h.Try(call, t.plain.Options)
+	}
 	return record, t.general.like(record, t.key)
 }
 

@@ -65,12 +65,7 @@ func (d delivery) like(r *handling.Record, key string) []delivery {
 }
 
 // options returns how to make a call that shows the delivery.
-func (d delivery) options() handling.Options {
-	if d.isGuessed {
-		return handling.Options{WithOperations: true}
-	}
-	return handling.Options{Until: d.Location}
-}
+func (d delivery) options() handling.Options { return handling.Options{WithOperations: d.isGuessed} }
 
 // text returns the target with a harmless stand-in for each part that is not known. One at the start is a base address or a directory.
 func (d delivery) text() string {

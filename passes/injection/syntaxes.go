@@ -35,6 +35,9 @@ func ruleOf(d delivery) *rule.Rule {
 }
 
 func (t *trial) judge() *splice {
+	if d := t.usual[0]; d.hides(t.key) && !strings.Contains(d.happens(), t.value) { // no marker would show more
+		return &splice{key: t.key, rule: ruleOf(d), level: rule.Note, doubt: isHidden, at: d.InHandler(), marked: t.plain, arrived: d}
+	}
 	switch r := ruleOf(t.usual[0]); r {
 	case rule.InjectionURLPath:
 		return t.judgeURL()
@@ -71,27 +74,23 @@ func ofCode(compare func(plain, marked string) sink.Verdict) comparison {
 }
 
 func (t *trial) judgeURL() *splice {
-	compare := ofCode(sink.CompareURLs)
-	// Most arguments are either escaped or not checked at all, and one call tells which.
-	_, probed := t.call(sink.URLProbe(t.value))
-	isEscaped := len(probed) > 0 && !slices.ContainsFunc(probed, func(d delivery) bool { return d.hides(t.key) || compare(t.usual[0], d) != sink.Same })
-	usual := t.usual[0].text()
-	part := sink.InPath
-	if at := strings.LastIndex(usual, t.value); len(probed) > 0 {
-		part = sink.PartOf(usual, probed[0].text())
-	} else if at >= 0 {
-		part = sink.PartOf(usual[:at], usual)
+	compare, usual := ofCode(sink.CompareURLs), t.usual[0].text()
+	r, markers := rule.InjectionURLPath, sink.PathMarkers(t.value)
+	part := sink.PartOf(usual, t.value)
+	if part == sink.InQuery {
+		r, markers = rule.InjectionURLQuery, sink.QueryMarkers(t.value)
 	}
-	var s *splice
-	switch {
-	case isEscaped:
-	case part == sink.InQuery:
-		return t.send(rule.InjectionURLQuery, sink.QueryMarkers(t.value), compare)
-	default:
-		s = t.send(rule.InjectionURLPath, sink.PathMarkers(t.value), compare)
+	// Most arguments are either not checked at all or escaped. The first marker shows the one, and a probe the other.
+	s := t.send(r, markers[t.hints[r]:][:1], compare)
+	if s == nil || s.level == rule.Note {
+		_, probed := t.call(sink.URLProbe(t.value))
+		isChanged := func(d delivery) bool { return compare(t.usual[0], d) != sink.Same }
+		if len(probed) == 0 || slices.ContainsFunc(probed, isChanged) {
+			s = t.send(r, markers, compare)
+		}
 	}
 	if s != nil {
-		s.isInHost = part == sink.InHost
+		s.isInHost, t.hints[r] = part == sink.InHost, max(0, slices.Index(markers, firstText(s.marked.Call.Get(t.key))))
 	}
 	if route, _, _ := strings.Cut(usual, "?"); s == nil && strings.Contains(route+"/", "/"+t.value+"/") {
 		if s = t.send(rule.InjectionDots, []string{sink.Parent}, compare); s != nil && s.arrived.Method != "DELETE" {

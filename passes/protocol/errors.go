@@ -41,13 +41,15 @@ func jsonRPCErrors(c *check.Calls) (findings []finding.Finding) {
 
 // rawErrors returns the statements of a handler by which a valid call fails with an error that the model could act on.
 func rawErrors(h *calls.Handler) (list []rawError) {
-	if !h.AnswersDirectly() || h.Entry.Marked() || !slices.ContainsFunc(h.General().ErrorReturns, isForModel) {
+	if !h.AnswersDirectly() || h.Entry.Marked() || !slices.ContainsFunc(h.General().ErrorReturns, isForModel) || !mayFail(h.General()) {
 		return nil
 	}
 	// A request that lacks a required argument is itself malformed, and a protocol error is right for it.
-	valid := h.Explore(handling.Exploration{})
-	leaves := func(o handling.Outcome) bool { return isForModel(handling.ErrorReturn{Error: o.Error}) }
-	if !slices.ContainsFunc(valid.Ends(handling.Failure), leaves) { // a wrapper or middleware makes results of them
+	valid := h.General()
+	if !h.Input.IsEnforced {
+		valid = h.Explore(handling.Exploration{})
+	}
+	if !mayFail(valid) {
 		return nil
 	}
 	for _, statement := range valid.ErrorReturns {
@@ -56,6 +58,11 @@ func rawErrors(h *calls.Handler) (list []rawError) {
 		}
 	}
 	return list
+}
+
+// mayFail reports whether such an error leaves a call. A wrapper or middleware may make results of all of them.
+func mayFail(r *handling.Record) bool {
+	return slices.ContainsFunc(r.Ends(handling.Failure), func(o handling.Outcome) bool { return isForModel(handling.ErrorReturn{Error: o.Error}) })
 }
 
 // isForModel reports whether an error may be one that a model should hear of. That of a cancelled call
@@ -84,7 +91,7 @@ func aboutRawErrors(list []rawError) finding.Finding {
 	returns := func(r *handling.Record) bool {
 		return slices.ContainsFunc(r.ErrorReturns, func(other handling.ErrorReturn) bool { return other.Is(first.Location) })
 	}
-	record := cmp.Or(h.Find(handling.Goal{Event: first.Event, IsReached: returns}), h.General())
+	record := cmp.Or(h.Find(handling.Goal{Event: first.Event, IsFailure: true, IsReached: returns}), h.General())
 	f := h.About(rule.ProtocolJSONRPCError, first.Location,
 		"sends a failure as a JSON-RPC error%s, which clients need not show the model; return a result that is marked as an error", others)
 	return f.AlsoAbout(entries...).ShownBy(h.Evidence(record, "", first.Location, "returns the error"))

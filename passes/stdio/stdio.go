@@ -57,10 +57,10 @@ var debugVariable = regexp.MustCompile(`(?i)debug|verbos|trace`)
 // levelOf returns the level of a print that a concrete call reaches.
 func levelOf(print handling.Event) rule.Level {
 	// A switch, such as a flag for debugging or the name of a mode, is the operator's to leave off.
-	isSwitch := func(c handling.Condition) bool {
+	isSwitch := func(c *handling.Condition) bool {
 		return c.IsSetting && (c.IsSwitch || debugVariable.MatchString(c.Variable))
 	}
-	isSetting := func(c handling.Condition) bool { return c.IsSetting && c.Holds }
+	isSetting := func(c *handling.Condition) bool { return c.IsSetting && c.Holds }
 	switch {
 	case slices.ContainsFunc(print.Conditions, isSwitch):
 		return rule.Note

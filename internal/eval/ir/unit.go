@@ -181,5 +181,9 @@ func (fn *Func) Position(pos token.Pos) (line, column int) {
 	return position.Line, min(position.Column, 1<<columnBits-1)
 }
 
+// MayDoInput ends a reference that stands for any function of its package which takes a context or returns
+// an error. In Go, those that do input or output do one or the other.
+const MayDoInput = ".(a function that may do input or output)"
+
 // FunctionField stands, among the references of a function, for any field that holds a function. A call of that may do anything.
 const FunctionField = "(a field that holds a function)"

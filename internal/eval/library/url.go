@@ -192,21 +192,25 @@ func parseQuery(c *eval.Call, query eval.Value) eval.Value {
 
 // encodeQuery keeps the text of a query only where it is certain.
 func encodeQuery(c *eval.Call) eval.Value {
+	encoded := func() eval.Value {
+		query := c.Result(c.Arg(0))
+		query.Why.Kind = eval.Encoded
+		return query
+	}
 	values := make(url.Values)
 	for _, pair := range c.Pairs(c.Arg(0)) {
 		key, isKnown := eval.Text(pair.Key)
 		items, isExact := c.Items(pair.Value).Exact()
 		if !isKnown || !isExact || pair.Maybe {
-			return c.Computed(c.Arg(0))
+			return encoded()
 		}
 		for _, item := range items {
 			texts := c.TextsOf(item)
-			if len(texts) > 1 {
-				return c.Computed(c.Arg(0))
+			if len(texts) > 1 || eval.HasHole(texts[0]) {
+				return encoded()
 			}
 			values.Add(key, texts[0])
 		}
 	}
-	text := values.Encode()
-	return fromTexts(c, []string{text}, !eval.HasHole(text), c.Arg(0))
+	return fromTexts(c, []string{values.Encode()}, true, c.Arg(0))
 }

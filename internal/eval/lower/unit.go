@@ -120,6 +120,9 @@ func (p *pkg) findMentions() {
 		variable := false
 		switch obj := obj.(type) {
 		case *types.Func:
+			if obj.Pkg() != nil && obj.Pkg() != p.types && !p.isStandard(obj.Pkg()) && mayDoInput(obj.Signature()) {
+				p.mentions = append(p.mentions, mention{pos: name.Pos(), id: obj.Pkg().Path() + ir.MayDoInput})
+			}
 		case *types.Var:
 			variable = obj.Kind() == types.PackageVar || !obj.IsField() && isGlobal(obj)
 			if _, isFunction := obj.Type().Underlying().(*types.Signature); isFunction && obj.IsField() {
@@ -142,6 +145,16 @@ func (p *pkg) findMentions() {
 		}
 	}
 	slices.SortFunc(p.mentions, func(a, b mention) int { return cmp.Compare(a.pos, b.pos) })
+}
+
+// mayDoInput reports whether a function takes a context or returns an error.
+func mayDoInput(signature *types.Signature) bool {
+	params, results := signature.Params(), signature.Results()
+	hasName := func(v *types.Var, name string) bool {
+		named, ok := types.Unalias(v.Type()).(*types.Named)
+		return ok && named.Obj().Name() == name
+	}
+	return params.Len() > 0 && hasName(params.At(0), "Context") || results.Len() > 0 && hasName(results.At(results.Len()-1), "error")
 }
 
 func (p *pkg) mentionID(obj types.Object) string {
