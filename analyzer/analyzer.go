@@ -33,7 +33,7 @@ type Config struct {
 // It fails if the packages do not load, or if a marked entry would be wrong.
 // Lesser findings do not stop it, and are not returned.
 func Load(ctx context.Context, cfg Config, patterns ...string) (*manifest.Document, error) {
-	result, err := driver.Run(ctx, load.Config{Dir: cfg.Dir, Env: cfg.Env, Tags: strings.Join(cfg.Tags, ",")}, nil, patterns)
+	result, err := driver.Job{Config: load.Config{Dir: cfg.Dir, Env: cfg.Env, Tags: strings.Join(cfg.Tags, ",")}, Patterns: patterns}.Run(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func check(t *testing.T, dir string, options checklist.Options) *driver.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := driver.Check(slices.DeleteFunc(slices.Clone(roots), func(p *packages.Package) bool { return !isUnder(p, dir) }), checks, os.ReadFile)
+	result, err := driver.Job{Checks: checks}.Check(slices.DeleteFunc(slices.Clone(roots), func(p *packages.Package) bool { return !isUnder(p, dir) }))
 	if err != nil {
 		t.Fatal(err)
 	}

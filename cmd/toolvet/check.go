@@ -5,121 +5,114 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"slices"
-	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
-	"github.com/toolvet/toolvet/internal/checklist"
+	"github.com/toolvet/toolvet/internal/atomicfile"
 	"github.com/toolvet/toolvet/internal/driver"
-	"github.com/toolvet/toolvet/internal/driver/budget"
+	"github.com/toolvet/toolvet/internal/driver/baseline"
+	"github.com/toolvet/toolvet/internal/driver/fix"
+	"github.com/toolvet/toolvet/internal/driver/gate"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/report"
-	"github.com/toolvet/toolvet/internal/output/provider"
 )
 
-// checkFlags defines -target and a flag for each check. As under go vet, naming
-// any check as true switches off those that are not named.
-func checkFlags(flags *flag.FlagSet) func() ([]*analysis.Analyzer, error) {
-	targets := flags.String("target", "", "comma-separated `providers` and clients to check for: "+strings.Join(provider.TargetNames(), ", "))
-	server := flags.String("server", "", "the `name` that clients put before a tool's, if not the server's own")
-	complete := flags.Bool("complete", false, "report each thing that could not be read, and fail if no tool is found")
-	notes := flags.Bool("notes", false, "also report notes, which are advice")
-	for _, name := range checklist.Names() {
-		flags.Bool(name, true, "run the "+name+" check")
-	}
-	return func() ([]*analysis.Analyzer, error) {
-		var on, off []string
-		flags.Visit(func(f *flag.Flag) {
-			if f.Value.String() == "true" && slices.Contains(checklist.Names(), f.Name) {
-				on = append(on, f.Name)
-			} else if slices.Contains(checklist.Names(), f.Name) {
-				off = append(off, f.Name)
-			}
-		})
-		if on != nil {
-			off = slices.DeleteFunc(slices.Clone(checklist.Names()), func(name string) bool { return slices.Contains(on, name) })
-		}
-		return driver.Checks(checklist.Options{Targets: commaList(*targets), Server: *server, Complete: *complete, Notes: *notes}, off)
-	}
+// checkOptions are the flags of check that are no settings.
+type checkOptions struct {
+	fix, diff, json, sarif bool
+	root, writeBaseline    string
+	settings               *settingFlags
 }
 
 func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.loadFlags(flags)
-	chosen := checkFlags(flags)
-	apply := flags.Bool("fix", false, "apply the suggested fixes, and report what is left")
-	preview := flags.Bool("diff", false, "print the suggested fixes as a diff, and change nothing")
-	asJSON := flags.Bool("json", false, "write the findings as JSON")
-	asSARIF := flags.Bool("sarif", false, "write the findings as SARIF 2.1.0")
-	root := flags.String("root", "", "the `dir` that the paths of findings are relative to, if not that of -C")
-	limit := flags.Int("budget", 0, "report a server whose tool list is over this many `tokens`")
-	gate := newGate(c, flags)
+	opts := &checkOptions{settings: c.checkFlags(flags).withGate()}
+	flags.BoolVar(&opts.fix, "fix", false, "apply the suggested fixes, and report what is left")
+	flags.BoolVar(&opts.diff, "diff", false, "print the suggested fixes as a diff, and change nothing")
+	flags.BoolVar(&opts.json, "json", false, "write the findings as JSON")
+	flags.BoolVar(&opts.sarif, "sarif", false, "write the findings as SARIF 2.1.0")
+	flags.StringVar(&opts.root, "root", "", "the `dir` that the paths of findings are relative to, if not that of -C")
+	flags.StringVar(&opts.writeBaseline, "write-baseline", "", "record the findings in `file`, and report none")
 	return func(ctx context.Context, patterns []string) error {
-		if err := c.applySettings(flags); err != nil {
+		if err := c.refuseBadCheck(opts); err != nil {
 			return err
-		}
-		if *asJSON && *asSARIF || *preview && (*asJSON || *asSARIF) {
-			return errors.New("-diff, -json and -sarif all write to standard output; give one")
-		}
-		if *limit < 0 {
-			return errors.New("-budget is a number of tokens, and cannot be negative")
-		}
-		if err := gate.prepare(); err != nil {
-			return err
-		}
-		checks, err := chosen()
-		if err != nil {
-			return err
-		}
-		c.config.Tests = true
-		var result *driver.Result
-		fixer := &fixer{cli: c, checks: checks, patterns: patterns}
-		switch {
-		case *preview:
-			result, err = fixer.analyze(ctx)
-		case *apply:
-			result, err = fixer.apply(ctx)
-		default:
-			result, err = c.analyze(ctx, checks, patterns)
 		}
 		// After a fault of toolvet's own, the other findings are still shown. A baseline would lack some, and is not written.
-		ownFault := err
-		if err != nil && (result == nil || gate.write != "") {
+		verdict, ownFault := c.judge(ctx, opts, patterns)
+		if ownFault != nil && (verdict == nil || opts.writeBaseline != "") {
+			return ownFault
+		}
+		if opts.writeBaseline != "" {
+			if err := atomicfile.Write(c.path(opts.writeBaseline), baseline.Format(verdict.Findings)); err != nil {
+				return err
+			}
+			c.note("findings recorded in %s: %d", opts.writeBaseline, len(verdict.Findings))
+			verdict.RecordAll()
+		}
+		for _, message := range verdict.Obsolete {
+			c.note("%s", message)
+		}
+		if err := cmp.Or(c.printFindings(verdict, opts), ownFault); err != nil {
 			return err
 		}
-		result.Findings = append(result.Findings, budget.Findings(result, *limit)...)
-		result.Findings, err = gate.sift(result, checks)
-		if err != nil {
-			return err
+		unread := report.NotRead(verdict.Result, load.SkippedModules(c.config.Dir, patterns, verdict.NamedDirs()))
+		if unread != "" {
+			c.note("%s", unread)
 		}
-		switch {
-		case *preview:
-			err = fixer.preview(result.Findings)
-		case *asJSON:
-			err = report.JSON(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir))
-		case *asSARIF:
-			err = report.SARIF(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir), checks, buildVersion())
-		case isTerminal(c.stdout):
-			err = report.Terminal(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir), os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
-		default:
-			err = report.Text(c.stdout, result.Findings, cmp.Or(*root, c.config.Dir))
+		if isTerminal(c.stdout) && countSet(opts.diff, opts.json, opts.sarif) == 0 {
+			c.note("%s", report.Summary(verdict.Result, verdict.Recorded))
 		}
-		err = cmp.Or(err, ownFault)
-		if err != nil {
-			return err
-		}
-		incomplete := c.sayWhatWasNotRead(result, load.SkippedModules(c.config.Dir, patterns, result.NamedDirs()))
-		if isTerminal(c.stdout) && countSet(*preview, *asJSON, *asSARIF) == 0 {
-			c.note("%s", summary(result, gate.recorded))
-		}
-		if gate.fails(result.Findings) || incomplete && gate.demandsAll(result) {
+		if verdict.Fails || unread != "" && verdict.DemandsAll {
 			return errFindings
 		}
 		return nil
 	}
 }
 
-func commaList(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+// refuseBadCheck fails if the flags do not go together.
+func (c *cli) refuseBadCheck(opts *checkOptions) error {
+	switch {
+	case countSet(opts.diff, opts.json, opts.sarif) > 1:
+		return errors.New("-diff, -json and -sarif all write to standard output; give one")
+	case opts.settings.given.Budget < 0:
+		return errors.New("-budget is a number of tokens, and cannot be negative")
+	case opts.settings.given.Baseline != "" && opts.writeBaseline != "":
+		return errors.New("-baseline reads a file and -write-baseline writes one; give one")
+	case isSource(c.path(opts.writeBaseline)):
+		return fmt.Errorf("-write-baseline names %s, which is part of a Go program; name another file", opts.writeBaseline)
+	}
+	return nil
+}
+
+// judge runs the checks, and applies or previews their fixes if that is asked for.
+func (c *cli) judge(ctx context.Context, opts *checkOptions, patterns []string) (*gate.Verdict, error) {
+	session := &fix.Session{Dir: c.config.Dir, Note: c.note, Check: func(read func(string, []byte)) (*gate.Verdict, error) {
+		job := driver.Job{Config: c.config, Patterns: patterns}
+		job.Tests, job.Read = true, read
+		return c.runGate(ctx, job, opts.settings)
+	}}
+	switch {
+	case opts.diff:
+		return session.Preview(c.stdout)
+	case opts.fix:
+		return session.Apply()
+	}
+	return session.Check(nil)
+}
+
+func (c *cli) printFindings(verdict *gate.Verdict, opts *checkOptions) error {
+	root := cmp.Or(opts.root, c.config.Dir)
+	switch {
+	case opts.diff: // the diff stands for those that it mends
+		left := slices.DeleteFunc(slices.Clone(verdict.Findings), func(f driver.Finding) bool { return f.Fix != nil })
+		return report.Text(c.stderr, left, c.config.Dir)
+	case opts.json:
+		return report.JSON(c.stdout, verdict.Findings, root)
+	case opts.sarif:
+		return report.SARIF(c.stdout, verdict.Findings, root, verdict.Checks, buildVersion())
+	case isTerminal(c.stdout):
+		return report.Terminal(c.stdout, verdict.Findings, root, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
+	}
+	return report.Text(c.stdout, verdict.Findings, root)
 }

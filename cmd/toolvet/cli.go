@@ -14,10 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/gate"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/live"
@@ -55,7 +54,7 @@ func commands() []command {
 		{"diff", "[flags] OLD NEW", "compare two documents, and fail on a breaking change", (*cli).diff},
 		{"verify", "[flags] [packages] (-url URL | -- COMMAND...)", "compare the source with what a running MCP server lists", (*cli).verify},
 		{"gen", "[flags] [packages]", "write toolvet_gen.go, which makes marked functions callable", (*cli).gen},
-		{"call", "[flags] NAME JSON [packages]", "run one marked function", (*cli).call},
+		{"call", "[flags] NAME JSON [packages | -url URL | -- COMMAND...]", "run one marked function, or make one call on an MCP server", (*cli).call},
 		{"serve", "[flags] [packages]", "serve the marked functions over MCP", (*cli).serve},
 		{"lsp", "[flags]", "run a language server on standard input and output", (*cli).lsp},
 		{"help", "[COMMAND | CHECK]", "explain a command or a check", (*cli).help},
@@ -121,7 +120,8 @@ func (c *cli) dispatch(ctx context.Context, args []string) error {
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	run := cmd.setup(c, flags)
-	if i := slices.Index(args, "--"); i >= 0 && flags.Lookup("header") != nil { // the rest starts a server
+	// After --, the rest starts a server. Before any name, it only ends the flags of call, as it does for any command.
+	if i := slices.Index(args, "--"); i >= 0 && flags.Lookup("header") != nil && (cmd.name != "call" || i > 0) {
 		args, c.server.Command = args[:i], args[i+1:]
 	}
 	var operands []string
@@ -159,13 +159,25 @@ func (c *cli) path(name string) string {
 	return filepath.Join(c.config.Dir, name)
 }
 
-// analyze runs the suite. It returns at once on an interrupt, before anything is written.
-func (c *cli) analyze(ctx context.Context, checks []*analysis.Analyzer, patterns []string) (*driver.Result, error) {
+// analyze gathers the entries of some packages, and runs no check.
+func (c *cli) analyze(ctx context.Context, patterns []string) (*driver.Result, error) {
+	return c.runJob(ctx, driver.Job{Config: c.config, Patterns: patterns})
+}
+
+// runJob runs a job under a meter. It returns at once on an interrupt, before anything is written.
+func (c *cli) runJob(ctx context.Context, job driver.Job) (*driver.Result, error) {
 	meter := startMeter(c.stderr)
 	defer meter.stop()
-	cfg := c.config
-	cfg.Progress = meter.update
-	return untilInterrupt(ctx, func() (*driver.Result, error) { return driver.Run(ctx, cfg, checks, patterns) })
+	job.Progress = meter.update
+	return untilInterrupt(ctx, func() (*driver.Result, error) { return job.Run(ctx) })
+}
+
+// runGate is like [cli.runJob], with the checks that the settings and the flags choose.
+func (c *cli) runGate(ctx context.Context, job driver.Job, flags *settingFlags) (*gate.Verdict, error) {
+	meter := startMeter(c.stderr)
+	defer meter.stop()
+	job.Progress = meter.update
+	return untilInterrupt(ctx, func() (*gate.Verdict, error) { return gate.Run(ctx, job, flags.override) })
 }
 
 // untilInterrupt returns the result of some work, or returns at once on an interrupt. The work must write nothing, since it is left running.
@@ -186,8 +198,6 @@ func untilInterrupt[T any](ctx context.Context, work func() (T, error)) (T, erro
 		return result, err
 	}
 }
-
-const nothingFound = "found no agents, tools or graphs; mark a function with //toolvet:tool, or name the packages that register tools with a framework"
 
 // tuneCollector trades a little memory for time: nearly all that a run allocates lives to its end.
 // The first collection waits for a heap of 64 MB, which most runs under go vet never reach.

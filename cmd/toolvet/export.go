@@ -22,97 +22,134 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error {
+// exportOptions are the flags of export.
+type exportOptions struct {
+	format.Options
+	code                             typed.Options
+	output, into                     string
+	check, effects, fromVet, fromMCP bool
+	settings                         *settingFlags
+	subset                           *subset
+}
+
+func (c *cli) exportFlags(flags *flag.FlagSet) *exportOptions {
 	c.loadFlags(flags)
-	chosen := checkFlags(flags)
-	var opts format.Options
-	output := flags.String("o", "", "write to `file` instead of standard output")
-	into := flags.String("into", "", "for markdown: put only the table of tools into `file`, between its markers")
-	verify := flags.Bool("check", false, "fail if the file named by -o or -into is out of date, and write nothing")
-	fromVet := flags.Bool("from-vet", false, "read the output of go vet -json -export.emit, from standard input or the one file named")
-	fromMCP := flags.Bool("from-mcp", false, "read what a running MCP server lists, at -url or started by the command after --")
 	c.serverFlags(flags)
+	opts := &exportOptions{settings: c.checkFlags(flags), subset: subsetFlags(flags)}
+	flags.StringVar(&opts.output, "o", "", "write to `file` instead of standard output")
+	flags.StringVar(&opts.into, "into", "", "for markdown: put only the table of tools into `file`, between its markers")
+	flags.BoolVar(&opts.check, "check", false, "fail if the file named by -o or -into is out of date, and write nothing")
+	flags.BoolVar(&opts.effects, "effects", false, "for json and markdown: add what each handler does, such as the requests that it sends")
+	flags.BoolVar(&opts.fromVet, "from-vet", false, "read the output of go vet -json -export.emit, from standard input or the one file named")
+	flags.BoolVar(&opts.fromMCP, "from-mcp", false, "read what a running MCP server lists, at -url or started by the command after --")
 	flags.StringVar(&opts.Format, "format", "json", "the `format`: "+strings.Join(format.Names(), ", "))
 	flags.BoolVar(&opts.Strict, "strict", false, "write schemas for the provider's strict mode")
 	flags.BoolVar(&opts.WherePossible, "strict-where-possible", false, "like -strict, but write a tool that cannot be strict as it would be without")
 	flags.BoolVar(&opts.OutputSchemas, "output-schemas", false, "for openai-responses and gemini: add each tool's output schema")
 	flags.BoolVar(&opts.InputExamples, "input-examples", false, "for anthropic: add each tool's examples")
 	flags.BoolVar(&opts.DeferLoading, "defer-loading", false, "for anthropic and openai-responses: pass on which tools are loaded only when searched for")
-	var code typed.Options
-	flags.StringVar(&code.Package, "package", "", "for go: the package's `name`; tools by default")
-	subset := subsetFlags(flags)
+	flags.StringVar(&opts.code.Package, "package", "", "for go: the package's `name`; tools by default")
 	flags.IntVar(&opts.Indent, "indent", 2, "`spaces` a level, or 0 for one line")
 	flags.StringVar(&opts.Card.URL, "url", "", "for a2a: the agent's `URL`; for -from-mcp: the server's")
 	flags.StringVar(&opts.Card.Version, "version", "", "for a2a: the agent's `version`")
 	flags.StringVar(&opts.Card.Name, "card-name", "", "for a2a: the card's `name`, if not that of the one agent")
 	flags.StringVar(&opts.Card.Description, "card-description", "", "for a2a: the card's `text`, if not that of the one agent")
+	return opts
+}
+
+func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error {
+	opts := c.exportFlags(flags)
 	return func(ctx context.Context, args []string) error {
-		opts.Strict, opts.IndexOnly = opts.Strict || opts.WherePossible, *into != ""
-		checks, err := chosen()
-		err = errors.Join(err, opts.Check())
-		if err != nil {
+		opts.Strict, opts.IndexOnly, c.server.URL = opts.Strict || opts.WherePossible, opts.into != "", opts.Card.URL
+		if err := c.refuseBadExport(opts, args); err != nil {
 			return err
 		}
-		if *into != "" && *output != "" {
-			return errors.New("-o replaces a file and -into a part of one; give one")
-		}
-		if *verify && *output+*into == "" {
-			return errors.New("-check compares with a file; name it with -o")
-		}
-		if code.Package != "" && opts.Format != "go" {
-			return errors.New("-package goes with the format go")
-		}
-		if err := c.checkOutput(*output, opts.Format == "go", *verify); err != nil {
-			return err
-		}
-		var doc *manifest.Document
-		c.server.URL = opts.Card.URL
-		switch {
-		case *fromMCP && (*fromVet || len(args) > 0):
-			err = errors.New("-from-mcp reads a server, and no source; put its command after --")
-		case *fromMCP:
-			doc, err = c.readServer(ctx)
-		case *fromVet: // without -from-mcp, -- only ends the flags
-			doc, err = c.document(untilInterrupt(ctx, func() (*driver.Result, error) { return c.readVet(append(args, c.server.Command...)) }))
-		default:
-			var result *driver.Result
-			result, err = c.analyze(ctx, checks, append(args, c.server.Command...))
-			if err == nil {
-				code.GoName = goNames(result)
-				doc, err = c.merge(result)
-			}
-		}
+		doc, err := c.documentToExport(ctx, opts, args)
 		if err == nil {
-			err = subset.apply(doc)
+			err = opts.subset.apply(doc)
 		}
 		if err != nil {
 			return err
 		}
-		opts.WriteCode = code.Write
-		out, err := format.Write(doc, opts)
+		opts.WriteCode = opts.code.Write
+		out, err := format.Write(doc, opts.Options)
 		if err != nil {
 			return err
 		}
 		for _, message := range slices.Concat(out.Warnings, out.Refusals) {
 			c.note("%s", message)
 		}
-		switch {
-		case out.Refusals != nil:
+		if out.Refusals != nil {
 			c.note("nothing was written")
 			return errFindings
-		case *into != "":
-			return c.writeInto(*into, out.Data, *verify)
-		case *verify:
-			return c.compareFile(*output, out.Data)
-		case *output != "" && *output != "-":
-			if opts.Format == "go" { // its package is new too
-				_ = os.MkdirAll(filepath.Dir(c.path(*output)), 0o777) // the write says so if this fails
-			}
-			return atomicfile.Write(c.path(*output), out.Data)
 		}
-		_, err = c.stdout.Write(out.Data)
-		return err
+		return c.writeExport(opts, out.Data)
 	}
+}
+
+// refuseBadExport fails if the flags do not go together.
+func (c *cli) refuseBadExport(opts *exportOptions, args []string) error {
+	switch err := opts.Check(); {
+	case err != nil:
+		return err
+	case opts.into != "" && opts.output != "":
+		return errors.New("-o replaces a file and -into a part of one; give one")
+	case opts.check && opts.output+opts.into == "":
+		return errors.New("-check compares with a file; name it with -o")
+	case opts.code.Package != "" && opts.Format != "go":
+		return errors.New("-package goes with the format go")
+	case opts.fromMCP && (opts.fromVet || len(args) > 0):
+		return errors.New("-from-mcp reads a server, and no source; put its command after --")
+	case opts.effects && opts.Format != "json" && opts.Format != "markdown":
+		return errors.New("-effects goes with the formats json and markdown")
+	case opts.effects && (opts.fromMCP || opts.fromVet):
+		return errors.New("-effects reads the handlers' source; name the packages, without -from-mcp or -from-vet")
+	}
+	return c.checkOutput(opts.output, opts.Format == "go", opts.check)
+}
+
+func (c *cli) documentToExport(ctx context.Context, opts *exportOptions, args []string) (*manifest.Document, error) {
+	if opts.fromMCP {
+		return c.readServer(ctx)
+	}
+	args = append(args, c.server.Command...) // without -from-mcp, -- only ends the flags
+	if opts.fromVet {
+		return c.document(untilInterrupt(ctx, func() (*driver.Result, error) { return c.readVet(args) }))
+	}
+	result, err := c.analyzeForExport(ctx, opts, driver.Job{Config: c.config, Patterns: args, WithEffects: opts.effects})
+	if err != nil {
+		return nil, err
+	}
+	opts.code.GoName = goNames(result)
+	return c.merge(result, opts.effects)
+}
+
+// analyzeForExport returns the entries with the findings that check would show. To compare with a file needs none.
+func (c *cli) analyzeForExport(ctx context.Context, opts *exportOptions, job driver.Job) (*driver.Result, error) {
+	if opts.check {
+		return c.runJob(ctx, job)
+	}
+	verdict, err := c.runGate(ctx, job, opts.settings)
+	if err != nil {
+		return nil, err
+	}
+	return verdict.Result, nil
+}
+
+func (c *cli) writeExport(opts *exportOptions, data []byte) error {
+	switch {
+	case opts.into != "":
+		return c.writeInto(opts.into, data, opts.check)
+	case opts.check:
+		return c.compareFile(opts.output, data)
+	case opts.output != "" && opts.output != "-":
+		if opts.Format == "go" { // its package is new too
+			_ = os.MkdirAll(filepath.Dir(c.path(opts.output)), 0o777) // the write says so if this fails
+		}
+		return atomicfile.Write(c.path(opts.output), data)
+	}
+	_, err := c.stdout.Write(data)
+	return err
 }
 
 // checkOutput fails if to write a file could destroy source. Go code goes only into a new file, since its team then owns it.
@@ -171,22 +208,26 @@ func (c *cli) document(result *driver.Result, err error) (*manifest.Document, er
 	if err != nil {
 		return nil, err
 	}
-	return c.merge(result)
+	return c.merge(result, false)
 }
 
 // merge prints a run's findings to standard error, and returns its document unless a marked entry would be wrong.
-func (c *cli) merge(result *driver.Result) (*manifest.Document, error) {
+func (c *cli) merge(result *driver.Result, withEffects bool) (*manifest.Document, error) {
 	if err := report.Text(c.stderr, result.Findings, c.config.Dir); err != nil {
 		return nil, err
 	}
-	doc, _, err := fragment.Merge(result.Fragments)
+	merge := fragment.Merge
+	if withEffects {
+		merge = fragment.MergeWithEffects
+	}
+	doc, _, err := merge(result.Fragments)
 	if faults, ok := errors.AsType[fragment.Errors](err); ok {
 		c.printFaults(faults, result)
 		c.note("nothing was written, because a marked entry would be wrong")
 		return nil, errFindings
 	}
 	if err == nil && isEmpty(doc) {
-		c.note(nothingFound)
+		c.note(report.NothingFound)
 	}
 	return doc, err
 }

@@ -8,88 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 )
 
-// This file says what was not read.
-
-// sayWhatWasNotRead writes a line if a run found nothing, or could not check all that it found. It reports whether it did.
-func (c *cli) sayWhatWasNotRead(result *driver.Result, skippedModules []string) bool {
-	records := fragment.Records(fragment.Unique(result.Fragments))
-	named, partly, unnamed := make(map[string]bool), make(map[string]bool), make(map[fragment.Place]bool)
-	for _, r := range records {
-		if id := string(r.Kind) + " " + r.Name; r.Reason != "" {
-			unnamed[r.Place] = true
-		} else {
-			named[id] = true
-			if slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Key != entry.Handler }) {
-				partly[id] = true
-			}
-		}
-	}
-	var parts []string
-	if len(partly) > 0 {
-		parts = append(parts, fmt.Sprintf("%d of %d entries could not be fully checked", len(partly), len(named)))
-	}
-	if unread := unreadHandlers(records); unread > 0 {
-		parts = append(parts, fmt.Sprintf("handlers that were not fully read: %d", unread))
-	}
-	if len(unnamed) > 0 {
-		parts = append(parts, fmt.Sprintf("registrations whose name is not known: %d", len(unnamed)))
-	}
-	switch {
-	case len(records) == 0:
-		parts = []string{nothingFound}
-	case parts != nil:
-		parts = append(parts, "toolvet list -why says why")
-	}
-	for _, library := range result.Unread {
-		parts = append(parts, "the program imports "+library+", whose tools toolvet does not read")
-	}
-	if skippedModules != nil {
-		parts = append(parts, "other modules were not checked, so run toolvet in each: "+someOf(skippedModules))
-	}
-	if result.Imported != nil {
-		parts = append(parts, aboutImports(result.Imported))
-	}
-	if parts != nil {
-		c.note("%s", strings.Join(parts, "; "))
-	}
-	return parts != nil
-}
-
-// unreadHandlers counts the entries whose handlers have a gap.
-func unreadHandlers(records []*fragment.Record) int {
-	labels := make(map[string]bool)
-	for _, r := range records {
-		if slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Key == entry.Handler }) {
-			labels[r.Label()] = true
-		}
-	}
-	return len(labels)
-}
-
-// aboutImports says which packages that were not named have findings.
-func aboutImports(findings []driver.Finding) string {
-	var paths []string
-	for _, f := range findings {
-		paths = append(paths, f.Reporter)
-	}
-	slices.Sort(paths)
-	return fmt.Sprintf("findings in imported packages that were not named: %d; name %s too", len(findings), someOf(slices.Compact(paths)))
-}
-
-// someOf lists the first few of some names.
-func someOf(names []string) string {
-	const shown = 8
-	if len(names) > shown+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
-}
+// This file does the work of list -why.
 
 // printGaps writes each gap with its line of source, in the order of their places.
 func (c *cli) printGaps(result *driver.Result) {

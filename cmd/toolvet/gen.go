@@ -11,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/output/gen"
 )
 
@@ -19,7 +20,7 @@ func (c *cli) gen(flags *flag.FlagSet) func(context.Context, []string) error {
 	verify := flags.Bool("check", false, "fail if a generated file is out of date, and write nothing")
 	return func(ctx context.Context, patterns []string) error {
 		c.config.Forgive = gen.Forgive
-		result, err := c.analyze(ctx, nil, patterns)
+		result, err := c.analyze(ctx, patterns)
 		if err != nil {
 			return err
 		}
@@ -85,7 +86,7 @@ func (c *cli) checkPrograms(result *driver.Result, done string) error {
 		return errFindings
 	}
 	if !found {
-		c.note(nothingFound)
+		c.note(report.NothingFound)
 	}
 	return nil
 }

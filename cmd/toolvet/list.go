@@ -15,6 +15,7 @@ import (
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -37,7 +38,7 @@ func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 		if countSet(*why, *count, *effects) > 1 {
 			return errors.New("-why, -tokens and -effects each replace the table; give one")
 		}
-		result, err := c.analyze(ctx, nil, patterns)
+		result, err := c.runJob(ctx, driver.Job{Config: c.config, Patterns: patterns, WithEffects: *effects})
 		if err != nil {
 			return err
 		}
@@ -47,7 +48,7 @@ func (c *cli) list(flags *flag.FlagSet) func(context.Context, []string) error {
 		case err != nil && !wrong:
 			return err
 		case isEmpty(doc):
-			c.note(nothingFound)
+			c.note(report.NothingFound)
 		case *why:
 			c.printGaps(result)
 		case *count:
@@ -106,7 +107,7 @@ func (c *cli) printTable(doc *manifest.Document, places map[*manifest.Entry]frag
 	if unnamed > 0 {
 		summary += fmt.Sprintf("; registrations whose name is not known: %d", unnamed)
 	}
-	if unread := unreadHandlers(fragment.Records(result.Fragments)); unread > 0 {
+	if unread := fragment.CountUnreadHandlers(fragment.Records(result.Fragments)); unread > 0 {
 		summary += fmt.Sprintf("; handlers that were not fully read: %d", unread)
 	}
 	fmt.Fprintln(c.stdout, summary)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,35 +11,16 @@ import (
 	"os/exec"
 	"slices"
 
-	"golang.org/x/term"
-
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/output/gen"
 	"github.com/toolvet/toolvet/internal/output/host"
 	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/uri"
 )
 
-// This file has the two commands that run marked functions.
-
-func (c *cli) call(flags *flag.FlagSet) func(context.Context, []string) error {
-	c.loadFlags(flags)
-	yes := flags.Bool("yes", false, "allow whatever the function asks the user about")
-	return func(ctx context.Context, args []string) error {
-		if len(args) < 2 || args[0] == "" {
-			return errors.New(`call needs the name of a marked function, and its arguments as JSON or - for standard input, as in: toolvet call search '{"query": "tea"}'`)
-		}
-		job := host.Job{Call: args[0], Yes: *yes}
-		if args[1] != "-" {
-			if !json.Valid([]byte(args[1])) {
-				return fmt.Errorf("the arguments, %s, are not JSON; write {} for none, and put single quotes around them for the shell", args[1])
-			}
-			input, isFile := c.stdin.(*os.File)
-			job.Arguments, job.OnTerminal = args[1], isFile && term.IsTerminal(int(input.Fd()))
-		}
-		return c.host(ctx, job, args[2:])
-	}
-}
+// This file builds and runs the program behind serve, and behind call for a marked function.
 
 func (c *cli) serve(flags *flag.FlagSet) func(context.Context, []string) error {
 	c.loadFlags(flags)
@@ -73,7 +53,7 @@ func loopback(address string) (string, error) {
 // host builds a program for a job, and runs it.
 func (c *cli) host(ctx context.Context, job host.Job, patterns []string) error {
 	c.config.Forgive = gen.Forgive
-	result, err := c.analyze(ctx, nil, patterns)
+	result, err := c.analyze(ctx, patterns)
 	if err == nil {
 		err = c.checkPrograms(result, "run")
 	}
@@ -113,8 +93,12 @@ func (c *cli) host(ctx context.Context, job host.Job, patterns []string) error {
 // hasWork fails if a program lacks the function to call, or has none to serve.
 func hasWork(program *host.Program, job host.Job, result *driver.Result) error {
 	var names []string
+	var registered *entry.Entry
 	for _, pkg := range result.Packages {
 		for _, e := range pkg.Declared.Entries {
+			if !e.Marked() && e.MCP && job.Call != "" && (e.AnswersTo(job.Call) || e.Kind == kinds.Template && uri.Matches(e.ID(), job.Call)) {
+				registered = e
+			}
 			if !e.Marked() || e.Kind == kinds.Graph {
 				continue
 			}
@@ -127,6 +111,9 @@ func hasWork(program *host.Program, job host.Job, result *driver.Result) error {
 	switch {
 	case job.Call == "":
 		return errors.New("there is no marked function to serve")
+	case registered != nil:
+		return fmt.Errorf("%s is registered with %s, so only its own server can run it; add the command that starts that, as in -- go run ., or give its -url",
+			registered.Label(), registered.Source.Framework)
 	case program.Skipped != nil:
 		return fmt.Errorf("%q cannot be called", job.Call)
 	}

@@ -30,11 +30,11 @@ func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
 		if err != nil || len(targets) > 1 {
 			return cmp.Or(err, errors.New("-as takes one client"))
 		}
-		result, err := c.analyze(ctx, nil, args[1:])
+		result, err := c.analyze(ctx, args[1:])
 		if err != nil {
 			return err
 		}
-		doc, err := c.merge(result)
+		doc, err := c.merge(result, false)
 		if err != nil {
 			return err
 		}

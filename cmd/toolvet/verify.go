@@ -19,7 +19,7 @@ import (
 // serverFlags defines the flags for reaching a server, except -url.
 func (c *cli) serverFlags(flags *flag.FlagSet) {
 	c.server.Header = make(http.Header)
-	flags.DurationVar(&c.server.Timeout, "timeout", time.Minute, "how long the server has to start and list its tools")
+	flags.DurationVar(&c.server.Timeout, "timeout", time.Minute, "how long the server has to start and to answer")
 	flags.Func("header", "send `NAME: VALUE` with each request to -url; it may be repeated", func(line string) error {
 		name, value, ok := strings.Cut(line, ":")
 		if !ok || strings.TrimSpace(name) == "" {
@@ -30,9 +30,10 @@ func (c *cli) serverFlags(flags *flag.FlagSet) {
 	})
 }
 
-func (c *cli) listServer(ctx context.Context) (*live.Listing, error) {
+// liveServer returns the server that the flags name.
+func (c *cli) liveServer() *live.Server {
 	c.server.Dir, c.server.Version = c.config.Dir, buildVersion()
-	return c.server.List(ctx)
+	return &c.server
 }
 
 func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error {
@@ -40,11 +41,11 @@ func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error 
 	c.serverFlags(flags)
 	flags.StringVar(&c.server.URL, "url", "", "the `URL` of a server that speaks streamable HTTP")
 	return func(ctx context.Context, patterns []string) error {
-		listed, err := c.listServer(ctx)
+		listed, err := c.liveServer().List(ctx)
 		if err != nil {
 			return err
 		}
-		result, err := c.analyze(ctx, nil, patterns)
+		result, err := c.analyze(ctx, patterns)
 		exported, err := c.document(result, err)
 		if err != nil {
 			return err
@@ -70,7 +71,7 @@ func (c *cli) verify(flags *flag.FlagSet) func(context.Context, []string) error 
 
 // readServer returns the document for a server's list, and says what is wrong with that.
 func (c *cli) readServer(ctx context.Context) (*manifest.Document, error) {
-	listed, err := c.listServer(ctx)
+	listed, err := c.liveServer().List(ctx)
 	if err != nil {
 		return nil, err
 	}

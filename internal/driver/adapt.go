@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/fault"
+	"github.com/toolvet/toolvet/passes/registrations"
 )
 
 // adapt returns copies of the analyzers, and of all that they require, whose functions have gone through some wrappers.
@@ -73,6 +74,18 @@ func readWith(readFile func(name string) ([]byte, error)) func(fault.Run) fault.
 			inner := *pass
 			inner.ReadFile = readFile
 			return run(&inner)
+		}
+	}
+}
+
+// withScope returns a wrapper that gives every package the same scope.
+func withScope(scope *registrations.Scope) func(fault.Run) fault.Run {
+	return func(run fault.Run) fault.Run {
+		return func(pass *analysis.Pass) (any, error) {
+			if pass.Analyzer.Name == registrations.Scoping.Name {
+				return scope, nil
+			}
+			return run(pass)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 // TestRun loads and checks many packages at once, which gives the race detector something to see.
 func TestRun(t *testing.T) {
-	result, err := Run(t.Context(), load.Config{Dir: "../../examples"}, All(), []string{"./..."})
+	result, err := Job{Config: load.Config{Dir: "../../examples"}, Checks: All()}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +45,7 @@ func TestFaultLeavesOtherResults(t *testing.T) {
 		}
 		return nil, nil
 	}}
-	result, err := Run(t.Context(), load.Config{Dir: "../../examples"}, append(All(), broken), []string{"./assistant", "./mistakes"})
+	result, err := Job{Config: load.Config{Dir: "../../examples"}, Checks: append(All(), broken)}.Run(t.Context())
 	want := regexp.MustCompile(`^a fault in toolvet itself, .* the broken pass of \S+/assistant: .*index out of range.*, at driver/driver_test.go:\d+; please report it$`)
 	if err == nil || !want.MatchString(err.Error()) {
 		t.Errorf("the error is %v", err)

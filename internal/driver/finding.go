@@ -116,3 +116,13 @@ func onceALine(findings []Finding) []Finding {
 		return reporter[line] != f.Reporter && slices.ContainsFunc(checklist.Others, asksForThat)
 	})
 }
+
+// CountFixes returns how many of some findings have a fix.
+func CountFixes(findings []Finding) (count int) {
+	for _, f := range findings {
+		if f.Fix != nil {
+			count++
+		}
+	}
+	return count
+}

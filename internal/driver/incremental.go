@@ -40,7 +40,7 @@ type outcome struct {
 	objectFacts  []analysis.ObjectFact
 }
 
-// Check returns what [Run] would for the snapshot.
+// Check returns what [Job.Run] would for the snapshot.
 func (inc *Incremental) Check(ctx context.Context, s *load.Snapshot) (*Result, error) {
 	r := &incrementalRun{ctx: ctx, Snapshot: s, work: make(map[*types.Package]*work)}
 	reused := make(map[*types.Package]bool)
@@ -137,7 +137,7 @@ func (r *incrementalRun) reuse(run fault.Run) fault.Run {
 }
 
 func (r *incrementalRun) scopeOf(pkg *types.Package) *registrations.Scope {
-	scope := &registrations.Scope{IsStale: func() bool { return r.ctx.Err() != nil }}
+	scope := &registrations.Scope{WithEffects: true, IsStale: func() bool { return r.ctx.Err() != nil }}
 	if pkg == r.narrowed {
 		scope.Files = r.Edited
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/passes/export"
+	"github.com/toolvet/toolvet/passes/registrations"
 )
 
 // A Result is what a run found.
@@ -36,19 +37,29 @@ type Result struct {
 	Imported []Finding
 }
 
-// Run loads the packages that match the patterns, and runs the checks and the final pass on them.
+// A Job says what to analyse, and how.
+type Job struct {
+	load.Config
+	Patterns []string
+	// Checks run before the final pass, which gathers the document. There may be none.
+	Checks []*analysis.Analyzer
+	// WithEffects says that the effects of handlers will be shown, so that their exact text is worth some work.
+	WithEffects bool
+}
+
+// Run loads the packages that match the patterns, and checks them.
 // After a fault of toolvet's own, it returns that as its error together with the result.
-func Run(ctx context.Context, cfg load.Config, checks []*analysis.Analyzer, patterns []string) (*Result, error) {
-	roots, err := load.Packages(ctx, cfg, patterns...)
+func (job Job) Run(ctx context.Context) (*Result, error) {
+	roots, err := load.Packages(ctx, job.Config, job.Patterns...)
 	if err != nil {
 		return nil, err
 	}
-	return Check(roots, checks, os.ReadFile)
+	return job.Check(roots)
 }
 
-// Check is [Run] for packages that are loaded. A pass reads any file of the user's with the given function, so that it can offer a fix there.
-func Check(roots []*packages.Package, checks []*analysis.Analyzer, readFile func(name string) ([]byte, error)) (*Result, error) {
-	return checkWith(roots, checks, readWith(readFile))
+// Check is [Job.Run] for packages that are loaded. A pass may read any file of the user's, so that it can offer a fix there.
+func (job Job) Check(roots []*packages.Package) (*Result, error) {
+	return checkWith(roots, job.Checks, withScope(&registrations.Scope{WithEffects: job.WithEffects}), readWith(os.ReadFile))
 }
 
 // checkWith runs the checks with some wrappers inside the usual ones.
@@ -142,4 +153,21 @@ func (r *Result) NamedDirs() (dirs []string) {
 		dirs = append(dirs, p.Dir)
 	}
 	return dirs
+}
+
+// Add adds the result for some further packages.
+func (r *Result) Add(more *Result) {
+	if r.Dirs == nil {
+		*r = *more
+		r.Findings = inOrder(r.Findings)
+		return
+	}
+	r.Findings, r.Hidden = inOrder(append(r.Findings, more.Findings...)), inOrder(append(r.Hidden, more.Hidden...))
+	r.Fragments, r.Packages = fragment.Unique(append(r.Fragments, more.Fragments...)), append(r.Packages, more.Packages...)
+	r.Unread = slices.Compact(slices.Sorted(slices.Values(append(r.Unread, more.Unread...))))
+	maps.Copy(r.Dirs, more.Dirs)
+	maps.Copy(r.Modules, more.Modules)
+	r.Imported = slices.DeleteFunc(append(r.Imported, more.Imported...), func(f Finding) bool {
+		return slices.ContainsFunc(r.Packages, func(p fragment.Loaded) bool { return p.PkgPath == f.Reporter })
+	})
 }

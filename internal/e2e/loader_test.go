@@ -19,7 +19,7 @@ import (
 // compareLoaders finds that toolvet's loader gives the same findings and fragments as the stock one, and returns the document.
 func compareLoaders(t *testing.T, cfg load.Config, patterns ...string) string {
 	t.Helper()
-	fast, err := driver.Run(t.Context(), cfg, driver.All(), patterns)
+	fast, err := driver.Job{Config: cfg, Checks: driver.All(), Patterns: patterns}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

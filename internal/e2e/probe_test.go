@@ -91,7 +91,7 @@ func findingsByTool(t *testing.T, dir, check string) (messages map[string][]stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := driver.Run(t.Context(), load.Config{Dir: dir}, checks, []string{"./tools"})
+	result, err := driver.Job{Config: load.Config{Dir: dir}, Checks: checks, Patterns: []string{"./tools"}}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -35,7 +35,7 @@ func (p program) finds(pattern string) bool {
 
 func TestPrograms(t *testing.T) {
 	t.Parallel()
-	result, err := driver.Run(t.Context(), load.Config{Dir: "testdata/programs"}, driver.All(), nil)
+	result, err := driver.Job{Config: load.Config{Dir: "testdata/programs"}, Checks: driver.All()}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -36,7 +36,7 @@ type verdict struct {
 // judgeServers analyses all the commands in a module, and returns the verdicts by directory.
 func judgeServers(t *testing.T, dir string) map[string]*verdict {
 	t.Helper()
-	result, err := driver.Run(t.Context(), load.Config{Dir: dir}, driver.All(), []string{"./..."})
+	result, err := driver.Job{Config: load.Config{Dir: dir}, Checks: driver.All(), Patterns: []string{"./..."}}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -26,6 +27,16 @@ func (p *Program) findImplementations(id string) (methods []*ir.Func) {
 				}
 			}
 		}
+	}
+	// A type of which the program makes no value is most often a mock for its tests.
+	isNeverMade := func(method *ir.Func) bool {
+		receiver := p.declared(strings.TrimSuffix(method.ID, "."+name))
+		return receiver.Kind == ir.Struct && !slices.ContainsFunc(p.Users(receiver.QualifiedName()), func(user *ir.Func) bool {
+			return !strings.HasPrefix(user.ID, receiver.QualifiedName()+".")
+		})
+	}
+	if made := slices.DeleteFunc(slices.Clone(methods), isNeverMade); len(made) > 0 {
+		return made
 	}
 	return methods
 }

@@ -34,16 +34,17 @@ type handlers struct {
 	freezer *eval.Freezer
 }
 
-// setupKey returns the key that tells apart the handlers whose calls may come out differently.
-func setupKey(m *eval.Machine, e *entry.Entry, handler eval.Value) (key handling.Key) {
+// setupKeys returns the keys that tell apart the handlers whose calls may come out differently. See [handling.Setup].
+func setupKeys(m *eval.Machine, e *entry.Entry, handler eval.Value) (key, schemas handling.Key) {
 	h := sha256.New()
 	fmt.Fprintf(h, "%q %s %s %v", e.Key, e.InputSchema, e.OutputSchema, e.Arguments)
 	fmt.Fprint(h, e.Known("input_schema"), e.Known("arguments"), e.Validated, e.ReadOnly())
+	h.Sum(schemas[:0])
 	for _, fn := range m.Parts(handler) {
 		fmt.Fprint(h, place(eval.Site{Func: fn, Pos: fn.Pos}))
 	}
 	h.Sum(key[:0])
-	return key
+	return key, schemas
 }
 
 // pair notes the handler of an entry. It returns nil if there is none to call.
@@ -64,7 +65,8 @@ func (env *env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handl
 		e.SetHandlerGap(&gap)
 		return nil
 	}
-	setup := &handling.Setup{Key: setupKey(m, e, handler), Signature: m.Signature(handler), Code: m.Parts(handler)}
+	setup := &handling.Setup{Signature: m.Signature(handler), Code: m.Parts(handler)}
+	setup.Key, setup.Schemas = setupKeys(m, e, handler)
 	env.setups, env.unsettled[setup] = append(env.setups, setup), handler
 	e.Setup = len(env.setups)
 	return setup

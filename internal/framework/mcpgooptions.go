@@ -110,7 +110,7 @@ func (env *env) newMCPGoServer(c *eval.Call) *server {
 	s.name, _ = eval.Text(c.Resolve(c.Arg(0)))
 	s.options = c.Arg(2)
 	var hooks []view // they see the list last, whatever the order of the options
-	instructions := none
+	instructions := eval.Value(eval.String(""))
 	for _, item := range c.Items(s.options).List {
 		alternatives := c.Alternatives(item.Value)
 		maybe := item.Maybe || len(alternatives) > 1
@@ -130,7 +130,7 @@ func (env *env) newMCPGoServer(c *eval.Call) *server {
 				hooks = append(hooks, sometimes(c.Machine, maybe, o.hooks))
 			case o.completer != nil:
 				env.registerCompletions(c.Machine, mcpGoName, s, string(o.kind), o.completer)
-			case o.instructions != nil && maybe && instructions != none:
+			case o.instructions != nil && maybe:
 				instructions = c.Join(o.instructions, instructions)
 			case o.instructions != nil:
 				instructions = o.instructions

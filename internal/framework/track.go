@@ -195,7 +195,7 @@ func (env *env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value)
 	if !m.Leads(handler) {
 		return
 	}
-	key := setupKey(m, e, handler)
+	key, _ := setupKeys(m, e, handler)
 	if isRepeat := env.runningLater && env.kept[key]; !isRepeat {
 		env.keep(m, handler)
 	}

@@ -30,6 +30,11 @@ func (r *recorder) callCode(c *eval.Call, code *ir.Func, proceed func() eval.Val
 		r.noteLibraryCall(c)
 		return proceed()
 	}
+	if r.stub.Line > 0 && PlaceOf(eval.Site{Func: code, Pos: code.Pos}) == r.stub {
+		r.hasReachedStub = true
+		return c.Result()
+	}
+	r.record.Recovers = r.record.Recovers || code.Code().Recovers
 	marks := c.MarksOf(c.Args...)
 	r.noteBlankParameters(c, code)
 	// A function literal may have captured an argument.

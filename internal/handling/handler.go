@@ -107,6 +107,23 @@ func (h *Handler) runGeneral() *Record {
 	return r.record
 }
 
+// Surroundings returns the record of a general call in which only the server's middleware and the handler's wrappers run.
+// A stub takes the place of the function that is declared at the given place, and of all that this calls.
+func (h *Handler) Surroundings(inner entry.Place) *Record {
+	r := newRecorder(h, nil, Options{})
+	r.stub = inner
+	r.run()
+	if !r.hasReachedStub {
+		r.giveUp(h.Start(), "middleware that is not seen to call the handler")
+	}
+	return r.record
+}
+
+// IsOpaque reports whether the arguments pass out of sight before any is read, so that no concrete call can show more than the general one.
+func (h *Handler) IsOpaque() bool {
+	return h.General().Gap != nil && h.Input.Names != nil && !slices.ContainsFunc(h.Input.Names, h.General().IsRead)
+}
+
 // An Exploration is a call with unknown arguments of the right types, of which some are fixed.
 type Exploration struct {
 	// Omitted has the keys of the arguments that are left out, and Given those that are there and not empty.
@@ -116,7 +133,9 @@ type Exploration struct {
 // Explore returns the record of such a call. If it has no path that succeeds, no call of that kind does.
 // It does not follow calls into other modules.
 func (h *Handler) Explore(e Exploration) *Record {
-	h.General()
+	if h.IsOpaque() {
+		return h.General()
+	}
 	r := newRecorder(h, nil, Options{})
 	r.exploration = e
 	r.run()

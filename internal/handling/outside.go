@@ -69,7 +69,7 @@ func (r *recorder) callOutside(c *eval.Call, proceed func() eval.Value) eval.Val
 
 // noteLibraryCall is told of each call of a library's function, whether or not that has code.
 func (r *recorder) noteLibraryCall(c *eval.Call) {
-	r.hasSynchronized = r.hasSynchronized || slices.Contains([]string{"Lock", "TryLock", "Acquire", "CompareAndSwap", "Do"}, ir.LastName(c.ID)) && !strings.HasPrefix(c.ID, "net/")
+	r.record.Synchronizes = r.record.Synchronizes || slices.Contains([]string{"Lock", "TryLock", "Acquire", "CompareAndSwap", "Do"}, ir.LastName(c.ID)) && !strings.HasPrefix(c.ID, "net/")
 	if r.isConcrete() {
 		r.noteTestingCall(c)
 	}

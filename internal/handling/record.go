@@ -50,6 +50,8 @@ type Record struct {
 	// Uses says, for each argument of a call with unknown arguments, what its value has reached.
 	Uses map[string]*Use
 
+	// Synchronizes says that the call has taken a lock, or used a channel. Recovers says that it has called recover.
+	Synchronizes, Recovers bool
 	// KeepsState says that the handler writes to memory which outlives the call.
 	KeepsState bool
 	// UsesScratchFiles says that it asks for a temporary file or directory, or for the user's cache.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -20,6 +21,9 @@ type recorder struct {
 	isGeneral   bool
 	exploration Exploration
 	options     Options
+	// stub is set for [Handler.Surroundings], and hasReachedStub once that has been called.
+	stub           entry.Place
+	hasReachedStub bool
 
 	sources   sources
 	arguments arguments
@@ -39,8 +43,6 @@ type recorder struct {
 	callNode *ir.Node
 	// hasEnteredHandler says that any middleware has called the handler, and isInMiddleware that its own code is running.
 	hasEnteredHandler, isInMiddleware bool
-	// hasSynchronized says that the call has taken a lock, or used a channel.
-	hasSynchronized bool
 	// wasRefused says that a request to the client has failed.
 	wasRefused bool
 	// isInLibrary says that a function without code is running, whose use of its arguments has been allowed for.
@@ -180,7 +182,7 @@ func (r *recorder) Assigning(target *ir.Node, t *ir.Type, mp, key, v eval.Value)
 
 // noteMapWrite is told of a change to a map.
 func (r *recorder) noteMapWrite(mp eval.Value) {
-	if !r.hasSynchronized && !r.m.Stack().Func.Unit.Library && !here(r.m).IsInDependency() && r.m.IsShared(mp) {
+	if !r.record.Synchronizes && !r.m.Stack().Func.Unit.Library && !here(r.m).IsInDependency() && r.m.IsShared(mp) {
 		r.record.SharedWrites = append(r.record.SharedWrites, r.event())
 	}
 }
@@ -224,7 +226,7 @@ func (r *recorder) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval
 			r.use(r.m.MarksOf(operands...)) // its author says that it is meant to go unused
 		}
 	case ir.OpUnknown: // a channel, above all
-		r.hasSynchronized = true
+		r.record.Synchronizes = true
 		u := r.m.Unknown(n.Text, operands...)
 		u.Why.Outcome, u.Note = true, channel{}
 		return u

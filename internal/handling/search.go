@@ -61,6 +61,9 @@ func (h *Handler) Find(goal Goal) *Record {
 	if record := h.Try(fitted(h.Minimal()), goal.Options); goal.IsReached(record) {
 		return record
 	}
+	if h.IsOpaque() {
+		return nil
+	}
 	call, tried := fitted(h.Guess(goal.Event)), make(map[string]bool)
 	for range bounds.Repairs.Limit {
 		record := h.Try(call, goal.Options)

@@ -10,7 +10,8 @@ import (
 
 // A Setup is an entry's handler as the program has set it up. Package framework makes it.
 type Setup struct {
-	Key Key
+	// Key is the same wherever one definition is set up with the same schemas and the same code. Schemas is the same whatever the code.
+	Key, Schemas Key
 	// Function is the handler, with all that it has captured.
 	Function *eval.Snapshot
 	// Signature is its type. Code has its own function first, and then those that it wraps.
@@ -24,7 +25,7 @@ type Setup struct {
 	RefusesClientRequests bool
 }
 
-// A Key is the same wherever one definition is set up with the same code and the same schemas.
+// A Key is a hash that tells setups apart.
 type Key [sha256.Size]byte
 
 // A Server is what an MCP server does around the calls of its handlers.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,7 +19,7 @@ import (
 	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
-// This file speaks as much of MCP as it takes to list. The SDK's own client would add hints
+// This file speaks as much of MCP as it takes to list and to call. The SDK's own client would add hints
 // that were not sent, drop tools and keys that it objects to, and sort the properties.
 
 // The latest revision of MCP, and the latest that starts with initialize.
@@ -35,6 +36,8 @@ type client struct {
 	info *jsontree.Value
 	// revision is the one that has been agreed on, which each request over HTTP must state.
 	revision atomic.Value
+	// callHeader has the arguments of a call that its tool wants in headers too.
+	callHeader atomic.Pointer[http.Header]
 
 	mu      sync.Mutex
 	lastID  int
@@ -54,7 +57,7 @@ func (c *client) receive(ctx context.Context) {
 		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 			response := &jsonrpc.Response{ID: request.ID, Result: json.RawMessage("{}")}
 			if request.Method != "ping" {
-				response = &jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "toolvet only lists"}}
+				response = &jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "toolvet answers no request"}}
 			}
 			err = c.conn.Write(ctx, response)
 		}

@@ -43,8 +43,8 @@ func Compare(exported *manifest.Document, always []string, listed *Listing) Repo
 		for _, e := range section.Sorted(exported) {
 			switch label := entry.Label(section.Kind, kinds.Key(e)); {
 			case section.Kind.In(listed.Document)[kinds.Key(e)] != nil:
-			case slices.Contains(always, label) && section.Kind != kinds.Server:
-				r.Differences = append(r.Differences, label+" is not listed, though the source registers it whatever the settings")
+			case slices.Contains(always, label) && !mayBeEmpty(e):
+				r.Differences = append(r.Differences, label+lacks(section.Kind)+" whatever the settings")
 			default:
 				absent = append(absent, strings.TrimPrefix(label, "tool "))
 			}
@@ -56,6 +56,19 @@ func Compare(exported *manifest.Document, always []string, listed *Listing) Repo
 		r.Remarks = append(r.Remarks, "in the source, and not listed with these settings: "+strings.Join(absent, ", "))
 	}
 	return r
+}
+
+// mayBeEmpty reports whether an entry is a server whose instructions come from a setting, and so may be none.
+func mayBeEmpty(e *manifest.Entry) bool {
+	return slices.Contains(e.Unresolved, "instructions") || slices.Contains(e.Defaulted, "instructions")
+}
+
+// lacks continues a sentence about an entry that the source has and the server has not.
+func lacks(kind kinds.Kind) string {
+	if kind == kinds.Server {
+		return " sends no instructions, though the source gives them"
+	}
+	return " is not listed, though the source registers it"
 }
 
 // compare holds one listed item against its entry, or the variant of that which it is most like.

@@ -13,9 +13,13 @@ import (
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
 
-// codeActions returns the quick fixes for the findings on some lines.
-func (s *server) codeActions(name string, lines span) []codeAction {
+// codeActions returns the quick fixes for the findings on some lines, unless the editor wants only other kinds of action.
+// An editor applies without asking whatever it gets for a kind such as source.organizeImports.
+func (s *server) codeActions(name string, lines span, only []string) []codeAction {
 	actions := []codeAction{}
+	if len(only) > 0 && !slices.Contains(only, quickFix) && !slices.Contains(only, "") {
+		return actions
+	}
 	for _, m := range s.modules {
 		v := m.view
 		isAsked := func(f driver.Finding) bool {
@@ -31,7 +35,7 @@ func (s *server) codeActions(name string, lines span) []codeAction {
 			offer := func(title string, edits map[string][]textEdit, isPreferred bool) {
 				isOffered := slices.ContainsFunc(actions, func(a codeAction) bool { return a.Title == title && reflect.DeepEqual(a.Edit.Changes, edits) })
 				if edits != nil && !isOffered {
-					actions = append(actions, codeAction{title, "quickfix", isPreferred, []diagnostic{v.diagnostic(f)}, workspaceEdit{edits}})
+					actions = append(actions, codeAction{title, quickFix, isPreferred, []diagnostic{s.diagnostic(v, f)}, workspaceEdit{edits}})
 				}
 			}
 			if f.Fix != nil {

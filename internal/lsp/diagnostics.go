@@ -3,12 +3,14 @@ package lsp
 import (
 	"bytes"
 	"context"
+	"go/token"
 	"maps"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/toolvet/toolvet/internal/catalog/rule"
+	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/fault"
 )
@@ -40,6 +42,7 @@ func (s *server) analyze(ctx context.Context) {
 	defer cancel()
 	s.mu.Lock()
 	s.cancel = cancel
+	s.findModules()
 	open, modules := maps.Clone(s.open), slices.Clone(s.modules)
 	s.mu.Unlock()
 
@@ -96,13 +99,13 @@ func (s *server) show(ctx context.Context, m *module, v *view) {
 	}
 	for _, m := range s.modules {
 		for _, f := range m.view.findings {
-			if d, uri := m.view.diagnostic(f), s.uriOf(f.Position.Filename); !slices.Contains(current[uri], d) {
+			if d, uri := s.diagnostic(m.view, f), s.uriOf(f.Position.Filename); !slices.ContainsFunc(current[uri], d.equals) {
 				current[uri] = append(current[uri], d)
 			}
 		}
 	}
 	for uri, list := range current {
-		if !slices.Equal(list, s.published[uri]) {
+		if !slices.EqualFunc(list, s.published[uri], diagnostic.equals) {
 			s.notify("textDocument/publishDiagnostics", publication{uri, list})
 		}
 	}
@@ -111,11 +114,25 @@ func (s *server) show(ctx context.Context, m *module, v *view) {
 
 var severities = map[rule.Level]int{rule.Error: severityError, rule.Warning: severityWarning, rule.Note: severityInformation}
 
-func (v *view) diagnostic(f driver.Finding) diagnostic {
-	t := text(v.texts[f.Position.Filename])
-	where := t.tokenAt(t.offsetAt(f.Position.Line, f.Position.Column))
-	if t == nil { // a //line directive has named a file that is not Go
-		where = span{position{Line: f.Position.Line - 1}, position{Line: f.Position.Line}}
+func (s *server) diagnostic(v *view, f driver.Finding) diagnostic {
+	d := diagnostic{Range: v.spanAt(f.Position), Severity: severities[f.Level], Code: f.Check(), Source: "toolvet", Message: f.Message}
+	relate := func(p token.Position, message string) {
+		d.Related = append(d.Related, relatedInformation{location{s.uriOf(p.Filename), v.spanAt(p)}, message})
 	}
-	return diagnostic{Range: where, Severity: severities[f.Level], Code: f.Check(), Source: "toolvet", Message: f.Message}
+	if f.Call != nil {
+		relate(f.Position, display.Printable("call: "+f.Call.String()))
+	}
+	for _, step := range f.Trace {
+		relate(step.Position, step.Message)
+	}
+	return d
+}
+
+// spanAt returns that of the token at a position. In a dependency, or a file that a //line directive names, it is the whole line.
+func (v *view) spanAt(p token.Position) span {
+	t := text(v.texts[p.Filename])
+	if t == nil {
+		return span{position{Line: max(p.Line-1, 0)}, position{Line: p.Line}}
+	}
+	return t.tokenAt(t.offsetAt(p.Line, p.Column))
 }

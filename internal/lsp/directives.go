@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/marker/directive"
 )
@@ -32,7 +33,7 @@ func explainDirective(t text, at position) string {
 	return explanation
 }
 
-// complete offers the names of directives, their keys, and the checks that can be ignored.
+// complete offers the names of directives, their keys, and the checks and rules that can be ignored.
 func complete(t text, at position) []completionItem {
 	items := []completionItem{}
 	offset := t.offset(at)
@@ -57,7 +58,7 @@ func complete(t text, at position) []completionItem {
 			offer(u.Name, u.Summary)
 		}
 	case name == "ignore" && isFirstArgument:
-		for _, check := range checklist.Names() {
+		for _, check := range append(checklist.Names(), rule.Names()...) {
 			offer(check, "")
 		}
 	case !isInString && (name != "param" || !isFirstArgument):

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/jsontree"
@@ -53,6 +54,13 @@ func (it *item) describe() string {
 	if it.kind == kinds.Tool {
 		parts = append(parts, "Clients take it to be "+effectiveHints(it.Annotations)+".")
 	}
+	if it.kind.HasEffects() {
+		effects := "Effects:\n"
+		for _, line := range fragment.BehaviourOf(it.records).Lines() {
+			effects += "\n- " + display.Markdown(line)
+		}
+		parts = append(parts, effects)
+	}
 	if data, err := jsontree.Encode(shown, 2); err == nil && shown != nil {
 		// No line of JSON starts with a backquote, so none can end the block.
 		parts = append(parts, "```json\n"+string(data)+"```")
@@ -60,9 +68,11 @@ func (it *item) describe() string {
 	if it.Variants != nil {
 		parts = append(parts, fmt.Sprintf("Other forms that the program may serve: %d.", len(it.Variants)))
 	}
-	for _, gap := range it.gaps {
-		if line := "It " + display.Markdown(gap.Explain()) + "."; !slices.Contains(parts, line) {
-			parts = append(parts, line)
+	for _, r := range it.records {
+		for _, gap := range r.Gaps {
+			if line := "It " + display.Markdown(gap.Explain()) + "."; !slices.Contains(parts, line) {
+				parts = append(parts, line)
+			}
 		}
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")

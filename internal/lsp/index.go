@@ -29,7 +29,7 @@ type item struct {
 	*manifest.Entry
 
 	kind      kinds.Kind
-	gaps      []entry.Gap
+	records   []*fragment.Record // the accounts of it, which have its gaps and its effects
 	file      string
 	line, col int
 }
@@ -56,7 +56,7 @@ func newIndex(result *driver.Result, texts map[string][]byte) *index {
 	}
 	for _, r := range fragment.Records(result.Fragments) {
 		if it := byLabel[r.Label()]; it != nil {
-			it.gaps = append(it.gaps, r.Gaps...)
+			it.records = append(it.records, r)
 		}
 	}
 	byObject, byLine := declarations(result, byLabel)

@@ -66,7 +66,7 @@ func workspaceModules(dir string) (dirs []string) {
 
 // readSettings reads the settings and the baseline again, which is cheaper than to watch them.
 func (m *module) readSettings() error {
-	s, err := settings.Read(m.dir)
+	s, err := settings.Read(m.dir, m.dir)
 	if err != nil {
 		return err
 	}
@@ -155,6 +155,7 @@ func (v *view) with(previewed []driver.Finding, texts map[string][]byte) *view {
 		oldStart, oldEnd := old.lineAround(old.offsetAt(f.Position.Line, 1))
 		if start, end := current.lineAround(offset); bytes.Equal(old[oldStart:oldEnd], current[start:end]) {
 			f.Position.Line = current.position(offset).Line + 1
+			f.Trace = nil // its lines may have moved too
 			next.findings = append(next.findings, f)
 		}
 	}

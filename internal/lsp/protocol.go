@@ -1,5 +1,7 @@
 package lsp
 
+import "reflect"
+
 // This file has the parts of the protocol's messages that the server uses.
 
 type position struct {
@@ -46,6 +48,10 @@ type params struct {
 	Position position `json:"position"`
 	Range    span     `json:"range"`
 	Query    string   `json:"query"`
+	Context  struct {
+		// Only lists the kinds of code action that the editor wants. If it is empty, any will do.
+		Only []string `json:"only"`
+	} `json:"context"`
 }
 
 type diagnostic struct {
@@ -54,6 +60,15 @@ type diagnostic struct {
 	Code     string `json:"code"`
 	Source   string `json:"source"`
 	Message  string `json:"message"`
+	// Related has the call that shows the fault, and the way to it.
+	Related []relatedInformation `json:"relatedInformation,omitempty"`
+}
+
+func (d diagnostic) equals(other diagnostic) bool { return reflect.DeepEqual(d, other) }
+
+type relatedInformation struct {
+	Location location `json:"location"`
+	Message  string   `json:"message"`
 }
 
 type publication struct {
@@ -81,6 +96,9 @@ type textEdit struct {
 type workspaceEdit struct {
 	Changes map[string][]textEdit `json:"changes"`
 }
+
+// quickFix is the one kind of code action that the server has.
+const quickFix = "quickfix"
 
 type codeAction struct {
 	Title       string        `json:"title"`

@@ -35,6 +35,7 @@ type server struct {
 	mu sync.Mutex
 	spellings
 	open      map[string]text // by file name
+	folders   []string        // those that the editor has opened
 	modules   []*module
 	published map[string][]diagnostic // by URI
 	phase     phase
@@ -115,7 +116,9 @@ func (s *server) answer(method string, p *params) (any, error) {
 	case "initialize":
 		s.phase = running
 		for _, f := range append(p.WorkspaceFolders, folder{p.RootURI}) {
-			s.addFolder(s.note(f.URI))
+			if dir := s.note(f.URI); dir != "" { // it is on disk
+				s.folders = append(s.folders, dir)
+			}
 		}
 		s.mayWatch = p.Capabilities.Workspace.DidChangeWatchedFiles.DynamicRegistration
 		return map[string]any{"capabilities": json.RawMessage(capabilities), "serverInfo": map[string]string{"name": "toolvet", "version": s.Version}}, nil
@@ -124,7 +127,7 @@ func (s *server) answer(method string, p *params) (any, error) {
 		s.cancel()
 		return nil, nil
 	case "textDocument/codeAction":
-		return s.codeActions(name, p.Range), nil
+		return s.codeActions(name, p.Range, p.Context.Only), nil
 	case "textDocument/hover":
 		return s.hover(name, p.Position), nil
 	case "textDocument/completion":
@@ -185,14 +188,13 @@ func (s *server) edit(name string, p *params) {
 	s.open[name] = t
 }
 
-// addFolder starts to watch the modules of a workspace folder, whose name is "" if it is not on disk.
-func (s *server) addFolder(dir string) {
-	if dir == "" {
-		return
-	}
-	for _, dir := range append(workspaceModules(dir), dir) {
-		if target, err := filepath.EvalSymlinks(dir); err == nil {
-			s.addModule(target)
+// findModules starts to watch the modules of the editor's folders. A go.work may have gained one since the last time.
+func (s *server) findModules() {
+	for _, folder := range s.folders {
+		for _, dir := range append(workspaceModules(folder), folder) {
+			if target, err := filepath.EvalSymlinks(dir); err == nil {
+				s.addModule(target)
+			}
 		}
 	}
 }

@@ -27,7 +27,7 @@ import (
 var doc string
 
 // Analyzer is the annotations check.
-var Analyzer = check.OnCalls[tag]("annotations", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("annotations", doc, export.Analyzer, check.IfArgumentsAreRead, find)
 
 // The options of mcp-go that set the two hints.
 const (

@@ -87,18 +87,6 @@ func isHousekeeping(general, shown handling.Effect) bool {
 
 // onlyReads reports whether all of a tool's effects are known, and none may change anything.
 func onlyReads(b *entry.Behaviour) bool {
-	mayChange := func(e entry.Effect) bool {
-		switch effect.Kind(e.Kind) {
-		case effect.HTTP:
-			return e.Method != "GET" && e.Method != "HEAD"
-		case effect.SQL:
-			return !plainSelect.MatchString(e.Target) || e.ControlledBy != nil
-		default:
-			return e.Kind != string(effect.Read)
-		}
-	}
+	mayChange := func(e entry.Effect) bool { return !effect.OnlyReads(e.Effect) }
 	return b != nil && b.IsComplete && !b.KeepsState && !slices.ContainsFunc(b.Effects, mayChange)
 }
-
-// plainSelect matches one query whose text is all known.
-var plainSelect = regexp.MustCompile(`(?i)^SELECT\b[^;{]*;?$`)

@@ -13,6 +13,8 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
@@ -26,7 +28,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:       "calls",
 	Doc:        "call each handler on the evaluator, for other passes",
 	Run:        fault.Guard(run),
-	Requires:   []*analysis.Analyzer{registrations.Analyzer, schemas.Analyzer},
+	Requires:   []*analysis.Analyzer{registrations.Scoping, registrations.Analyzer, schemas.Analyzer},
 	FactTypes:  []analysis.Fact{new(called)},
 	ResultType: reflect.TypeFor[*Result](),
 }
@@ -51,8 +53,10 @@ func run(pass *analysis.Pass) (any, error) {
 		return result, nil
 	}
 	known := inherit(pass)
+	// A library may be given its base address. Only a command knows that, and only the document needs it.
+	wantsWholeText := pass.Pkg.Name() == "main" && pass.ResultOf[registrations.Scoping].(*registrations.Scope).WithEffects
 	handlerOf := result.findHandlers(pass.ResultOf[registrations.Analyzer].(*framework.Found))
-	if err := InParallel(pass, result.Handlers, func(_ int, h *Handler) { h.summarize(known) }); err != nil {
+	if err := InParallel(pass, result.Handlers, func(_ int, h *Handler) { h.summarize(known, wantsWholeText) }); err != nil {
 		return nil, err
 	}
 	for _, e := range result.Package.Entries {
@@ -64,7 +68,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	all := slices.Clone(known.all)
 	for _, h := range result.Handlers {
-		if h.Summary != known.byKey[h.Setup.Key] && !h.Entry.Marked() {
+		if isNew := known.byKey[h.Setup.Key] == nil || !h.IsJudged; isNew && !h.Entry.Marked() {
 			all = append(all, h.Summary.withoutPositions())
 		}
 	}
@@ -119,10 +123,22 @@ type inherited struct {
 	byKey map[handling.Key]*Summary
 	// complete has, by the keys of their entries, those that were read to the end.
 	complete map[string]*Summary
+	// bySchemas has all of them by their schemas, each after those of its own imports.
+	bySchemas map[handling.Key][]*Summary
+}
+
+// wrappedBy returns the summary of a handler that a new one is a wrapper around, or nil.
+func (known *inherited) wrappedBy(h *Handler) *Summary {
+	for _, s := range slices.Backward(known.bySchemas[h.Setup.Schemas]) {
+		if slices.ContainsFunc(h.Code(), func(fn *ir.Func) bool { return handling.PlaceOf(eval.Site{Func: fn, Pos: fn.Pos}) == s.Function }) {
+			return s
+		}
+	}
+	return nil
 }
 
 func inherit(pass *analysis.Pass) *inherited {
-	known := &inherited{byKey: make(map[handling.Key]*Summary), complete: make(map[string]*Summary)}
+	known := &inherited{byKey: make(map[handling.Key]*Summary), complete: make(map[string]*Summary), bySchemas: make(map[handling.Key][]*Summary)}
 	type identity struct {
 		key handling.Key
 		pkg string
@@ -139,6 +155,7 @@ func inherit(pass *analysis.Pass) *inherited {
 			if earlier := known.byKey[s.Key]; earlier == nil || earlier.IsOpen || earlier.HasOpenText && !s.IsOpen {
 				known.byKey[s.Key] = s
 			}
+			known.bySchemas[s.Schemas] = append(known.bySchemas[s.Schemas], s)
 			if s.Gap == nil {
 				known.complete[s.Entry] = s
 			}

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/analysis"
@@ -21,8 +22,21 @@ type Handler struct {
 	Summary *Summary
 	// IsJudged says that an imported package has judged it, and knew as much of its code as this one.
 	IsJudged bool
+	// imported is the summary of an import that has called it, perhaps with fewer wrappers, or is nil.
+	imported         *Summary
+	surroundings     *handling.Record
+	surroundingsOnce sync.Once
 	// wasComplete says that an imported package has read the entry's handler to its end.
 	wasComplete bool
+}
+
+// IsImported reports whether an imported package has called the handler.
+func (h *Handler) IsImported() bool { return h.imported != nil }
+
+// Surroundings returns the record of what this package's middleware and wrappers do around a handler that an import has called.
+func (h *Handler) Surroundings() *handling.Record {
+	h.surroundingsOnce.Do(func() { h.surroundings = h.Handler.Surroundings(h.imported.Function) })
+	return h.surroundings
 }
 
 // IsWorseThanImported reports whether this package loses sight of a handler that an import has read whole.

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -16,22 +17,29 @@ type Summary struct {
 	Key handling.Key
 	// Entry is the key of its entry, and Package the path of the package that made the call.
 	Entry, Package string
-	Behaviour      entry.Behaviour
+	// Schemas is the same for each setup of the entry with the same schemas, and Function is where its handler is declared.
+	Schemas   handling.Key
+	Function  entry.Place
+	Behaviour entry.Behaviour
 	// Gap says why the handler was not read to its end, or is nil.
 	Gap *entry.Gap
 	// Prints says that it may write to standard output, and AsksClient that it may send its client a request.
 	Prints, AsksClient bool
+	// MayPanic says that an argument may make it panic.
+	MayPanic bool
 	// IsOpen and HasOpenText are as in [handling.Record].
 	IsOpen, HasOpenText bool
 }
 
 // summarize gives the handler its summary: that of an import if this package can learn no more, and else a new one.
-func (h *Handler) summarize(known *inherited) {
-	imported, whole := known.byKey[h.Setup.Key], known.complete[h.Entry.Key]
-	h.IsJudged, h.wasComplete = imported != nil && !imported.IsOpen, whole != nil
-	// Middleware may have effects of its own, but those are the server's and no tool's.
-	if h.IsJudged && !imported.HasOpenText {
-		h.Summary = imported
+func (h *Handler) summarize(known *inherited, wantsWholeText bool) {
+	h.imported = cmp.Or(known.byKey[h.Setup.Key], known.wrappedBy(h))
+	whole := known.complete[h.Entry.Key]
+	h.wasComplete = whole != nil
+	h.IsJudged = h.imported != nil && !h.imported.IsOpen && (h.imported.Key == h.Setup.Key || h.hasOnlyIdleWrappers())
+	if h.IsJudged && !(h.imported.HasOpenText && wantsWholeText) {
+		h.Summary = new(*h.imported)
+		h.Summary.Key, h.Summary.Package = h.Setup.Key, h.Package()
 		return
 	}
 	general := h.General()
@@ -40,9 +48,18 @@ func (h *Handler) summarize(known *inherited) {
 		return
 	}
 	h.Summary = &Summary{
-		Key: h.Setup.Key, Entry: h.Entry.Key, Package: h.Package(), Behaviour: behaviourOf(h.Handler), Gap: h.gap(),
-		Prints: general.Prints != nil, AsksClient: general.ClientRequests != nil, IsOpen: general.IsOpen, HasOpenText: general.HasOpenText,
+		Key: h.Setup.Key, Entry: h.Entry.Key, Package: h.Package(), Schemas: h.Setup.Schemas, Function: h.Start().Place(),
+		Behaviour: behaviourOf(h.Handler), Gap: h.gap(), Prints: general.Prints != nil, AsksClient: general.ClientRequests != nil,
+		MayPanic: general.Panics != nil && !h.Input.IsEnforced, IsOpen: general.IsOpen, HasOpenText: general.HasOpenText,
 	}
+}
+
+// hasOnlyIdleWrappers reports whether the wrappers that this package puts around an imported handler do nothing
+// that a rule or the document would show, as those that only log or count calls do not.
+func (h *Handler) hasOnlyIdleWrappers() bool {
+	around := h.Surroundings()
+	return around.Gap == nil && around.Reads == nil && around.Effects == nil && around.Prints == nil && around.ClientRequests == nil &&
+		around.SharedWrites == nil && around.Unfollowed == nil
 }
 
 // gap returns the first reason why not all is known of what becomes of the handler's arguments, or nil.

@@ -15,7 +15,13 @@ import (
 var doc string
 
 // Analyzer is the handler check.
-var Analyzer = check.OnCalls[tag]("handler", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("handler", doc, export.Analyzer, revisit, find)
+
+// revisit holds if the server may read an argument, take a lock or recover for the handler, or is now known not to validate calls.
+func revisit(c *check.Calls, h *calls.Handler) bool {
+	around := h.Surroundings()
+	return check.IfArgumentsAreRead(c, h) || around.Synchronizes || around.Recovers || h.Server.Recovers != nil || h.Summary.MayPanic
+}
 
 // rules has those that need nothing but one handler. Each is in the file of its name.
 var rules = []check.Rule{

@@ -154,7 +154,8 @@ func outOfRange(h *calls.Handler, op handling.Operation) (triggers []trigger) {
 	purpose := map[string]string{handling.Index: "an index", handling.Slice: "the bound of a slice", handling.Make: "the size of a slice"}[op.Operator]
 	isMust := strings.HasPrefix(ir.LastName(op.Operator), "Must") // by Go's convention, it panics where its twin returns an error
 	isElement := op.Operator == handling.Assert && op.Operands[0].Key() == ""
-	if purpose == "" && !isMust && !isElement {
+	const mostArguments = 3 // an operand that is made of more is one that the evaluator has lost track of
+	if purpose == "" && !isMust && !isElement || len(op.Arguments()) > mostArguments {
 		return nil
 	}
 	for _, key := range h.Input.Declared(op.Arguments()) {

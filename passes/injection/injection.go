@@ -20,7 +20,7 @@ import (
 var doc string
 
 // Analyzer is the injection check.
-var Analyzer = check.OnCalls[tag]("injection", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("injection", doc, export.Analyzer, revisit, find)
 
 // wordings has, for each rule, what an argument is put into, what it can do there, and the remedy.
 var wordings = map[*rule.Rule]struct{ place, harm, remedy string }{
@@ -34,17 +34,26 @@ var wordings = map[*rule.Rule]struct{ place, harm, remedy string }{
 	rule.InjectionFilePath: {"a file path", `"../" in it leads out of the directory`, "open it through an os.Root, or test it with filepath.IsLocal"},
 }
 
+// revisit holds if middleware may guard the argument, or if a tool may give the model the same power anyway.
+func revisit(c *check.Calls, h *calls.Handler) bool {
+	isPowerful := func(e *entry.Entry) bool {
+		return e.Behaviour != nil && slices.ContainsFunc(e.Behaviour.Effects, func(one entry.Effect) bool { return one.ControlledBy != nil })
+	}
+	return check.IfArgumentsAreRead(c, h) || slices.ContainsFunc(c.Entries, isPowerful)
+}
+
 func find(c *check.Calls) (findings []finding.Finding) {
 	files, granted := &rewrite.Files{Pass: c.Pass}, powersOfServers(c.Entries)
 	for i, splices := range check.Map(c, c.ToJudge, probe) {
 		h := c.ToJudge[i]
 		for _, group := range byLine(h, splices) {
 			f := report(h, group)
+			f = f.Revisable()
 			if granted[h.Entry.Server].covers(group[0].arrived) {
 				f = f.As(rule.Note)
 			}
 			f.Fix = escape(files, h, group)
-			findings = append(findings, f.Revisable())
+			findings = append(findings, f)
 		}
 	}
 	return findings

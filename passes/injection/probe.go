@@ -60,6 +60,9 @@ type trial struct {
 
 // probe returns the splices of one handler.
 func probe(h *calls.Handler) (splices []*splice) {
+	if h.IsOpaque() {
+		return nil
+	}
 	all := deliveries(h.General())
 	own := powersOfHandler(h.General())
 	type pair struct {

@@ -11,7 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/framework"
 )
 
-// Scoping gives the scope of the evaluation, which is everything. An editor's driver replaces its result.
+// Scoping gives the scope of the evaluation, which is everything. toolvet's own driver replaces its result.
 var Scoping = &analysis.Analyzer{
 	Name:       "scoping",
 	Doc:        "say how much of a package is to be evaluated, for other passes",
@@ -19,10 +19,13 @@ var Scoping = &analysis.Analyzer{
 	ResultType: reflect.TypeFor[*Scope](),
 }
 
-// A Scope limits an evaluation, whose facts are then incomplete and must not be kept.
+// A Scope limits an evaluation. With Files set, its facts are incomplete and must not be kept.
 type Scope struct {
 	// Files, unless it is nil, leaves out each function that uses nothing from these files.
 	Files []string
+	// WithEffects says that the effects of handlers will be shown. A command then calls again each imported
+	// handler whose URLs or commands depend on what it is given, such as a base address.
+	WithEffects bool
 	// IsStale, unless it is nil, reports whether the result is no longer wanted.
 	IsStale func() bool
 }

@@ -26,7 +26,7 @@ import (
 var doc string
 
 // Analyzer is the resource check.
-var Analyzer = check.OnCalls[tag]("resource", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("resource", doc, export.Analyzer, check.IfArgumentsAreRead, find)
 
 func find(c *check.Calls) (findings []finding.Finding) {
 	pkg := c.Package

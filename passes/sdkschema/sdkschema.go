@@ -15,7 +15,7 @@ import (
 var doc string
 
 // Analyzer is the sdkschema check.
-var Analyzer = check.OnCalls[tag]("sdkschema", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("sdkschema", doc, export.Analyzer, check.IfArgumentsAreRead, find)
 
 func find(c *check.Calls) []finding.Finding {
 	fixes := retag.For(c.Pass, c.Entries)

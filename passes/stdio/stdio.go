@@ -17,7 +17,7 @@ import (
 var doc string
 
 // Analyzer is the stdio check.
-var Analyzer = check.OnCalls[tag]("stdio", doc, export.Analyzer, find)
+var Analyzer = check.OnCalls[tag]("stdio", doc, export.Analyzer, check.IfArgumentsAreRead, find)
 
 const consequence = "so the client reads a line that is no message; use standard error"
 

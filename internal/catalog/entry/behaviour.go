@@ -62,13 +62,25 @@ func AddEffect(list []Effect, e Effect) []Effect {
 	return list
 }
 
+// AddTo writes a behaviour, which may be nil, into an entry of the document.
+func (b *Behaviour) AddTo(e *manifest.Entry) {
+	b = cmp.Or(b, new(Behaviour))
+	e.Effects = []manifest.Effect{}
+	for _, one := range b.Effects {
+		e.Effects = append(e.Effects, one.Effect)
+	}
+	if !b.IsComplete {
+		e.Unresolved = append(slices.Clip(e.Unresolved), "effects")
+	}
+}
+
 // Lines words a behaviour, which may be nil, with one line for each effect.
 func (b *Behaviour) Lines() (lines []string) {
 	if b == nil {
 		return []string{"its handler is not in sight"}
 	}
 	for _, e := range b.Effects {
-		line := strings.TrimPrefix(Describe(e.Effect), "sends ")
+		line := strings.TrimPrefix(effect.Describe(e.Effect), "sends ")
 		if e.ControlledBy != nil {
 			line += ", wholly controlled by " + strings.Join(e.ControlledBy, ", ")
 		}
@@ -86,13 +98,4 @@ func (b *Behaviour) Lines() (lines []string) {
 		return []string{"has no effect"}
 	}
 	return lines
-}
-
-// Describe words an effect so that it continues a sentence about a tool, as in "sends GET {}/shelves/{label}".
-func Describe(e manifest.Effect) string {
-	verbs := map[effect.Kind]string{
-		effect.HTTP: "sends " + cmp.Or(e.Method, "a request to"), effect.Command: "runs", effect.SQL: "runs",
-		effect.Read: "reads", effect.Write: "writes", effect.Network: "connects to",
-	}
-	return cmp.Or(verbs[effect.Kind(e.Kind)], e.Kind) + " " + e.Target
 }

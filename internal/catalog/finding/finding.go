@@ -160,9 +160,9 @@ func (f Finding) Once(cause string) Finding {
 }
 
 // Revisable returns the finding as one about what a handler does. A command that serves the handler
-// judges it again, knowing the server, and its verdict replaces this one.
+// may judge it again, knowing the server, and its verdict then replaces this one. A note is not worth that.
 func (f Finding) Revisable() Finding {
-	f.isRevisable = true
+	f.isRevisable = f.Level > rule.Note
 	return f
 }
 

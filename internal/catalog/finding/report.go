@@ -79,7 +79,7 @@ func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 		}
 		if seen[key] == nil {
 			seen[key] = s.report(f)
-			seen[key].IsRepeat = s.Judged[id] || s.Judged[forThisEntry]
+			seen[key].IsRepeat = s.Judged[id] || s.Judged[forThisEntry] || s.Judged[asNote+id] && f.Level == rule.Note
 			reports = append(reports, seen[key])
 		} else if f.Level > seen[key].Level { // the fault is worse for this entry
 			worse := s.report(f)
@@ -90,6 +90,9 @@ func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 		if f.isRevisable {
 			seen[key].Revisable = seen[key].keys
 		}
+		if f.Level == rule.Note { // an importer that knows more may make a warning of it
+			id = asNote + id
+		}
 		judged = append(judged, id)
 	}
 	for _, id := range judged {
@@ -97,6 +100,9 @@ func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 	}
 	return reports, used
 }
+
+// asNote starts the ID under which a note is judged.
+const asNote = "note "
 
 // id returns a text that is the same for a finding in every package that has it.
 func (f Finding) id() string {

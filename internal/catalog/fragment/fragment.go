@@ -145,3 +145,14 @@ func BehaviourOf(records []*Record) *entry.Behaviour {
 	}
 	return all
 }
+
+// CountUnreadHandlers counts the entries whose handlers have a gap.
+func CountUnreadHandlers(records []*Record) int {
+	labels := make(map[string]bool)
+	for _, r := range records {
+		if slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Key == entry.Handler }) {
+			labels[r.Label()] = true
+		}
+	}
+	return len(labels)
+}

@@ -38,11 +38,30 @@ func Unique(fragments []*Fragment) []*Fragment {
 // Merge returns the document that the fragments make between them. If a marked
 // entry would be wrong, it also returns [Errors].
 func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place, error) {
-	m := merger{
-		doc:    kinds.NewDocument(),
+	return newMerger().merge(fragments)
+}
+
+// MergeWithEffects is like [Merge], and gives each tool, prompt and resource the effects of its handlers.
+func MergeWithEffects(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place, error) {
+	m := newMerger()
+	doc, places, err := m.merge(fragments)
+	for e, records := range m.records {
+		if records[0].Kind.HasEffects() {
+			BehaviourOf(records).AddTo(e)
+		}
+	}
+	return doc, places, err
+}
+
+func newMerger() *merger {
+	return &merger{
+		doc: kinds.NewDocument(), records: make(map[*manifest.Entry][]*Record),
 		places: make(map[*manifest.Entry]Place), edited: make(map[string]bool),
 		marked: make(map[string]*Record), renamed: make(map[string]string), unnamed: make(map[Place]bool),
 	}
+}
+
+func (m *merger) merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place, error) {
 	fragments = Unique(fragments)
 	for _, f := range fragments {
 		m.errors = append(m.errors, f.Errors...)
@@ -78,6 +97,7 @@ func Records(fragments []*Fragment) []*Record {
 type merger struct {
 	doc     *manifest.Document
 	places  map[*manifest.Entry]Place
+	records map[*manifest.Entry][]*Record // those that each entry of the document stands for
 	errors  Errors
 	unnamed map[Place]bool
 	edited  map[string]bool    // see [entry.Edit]
@@ -158,15 +178,28 @@ func (m *merger) add(r *Record) error {
 		return fmt.Errorf("%q is of the unknown kind %q", r.Name, r.Kind)
 	}
 	m.places[e] = r.Place
-	switch first := entries[r.Name]; {
+	first := entries[r.Name]
+	switch {
 	case first == nil:
 		entries[r.Name] = e
 	case r.Marked:
 		m.errors = append(m.errors, Error{r.Place, "toolname", DuplicateMessage(r.Kind, r.Name, m.places[first])})
-	case !sameEntry(first, e) && !slices.ContainsFunc(first.Variants, func(v *manifest.Entry) bool { return sameEntry(v, e) }):
-		first.Variants = append(first.Variants, e)
+	default:
+		e = addVariant(first, e)
 	}
+	m.records[e] = append(m.records[e], r)
 	return nil
+}
+
+// addVariant makes an entry a variant of the first of its name, and returns it. If there is an equal one already, it returns that.
+func addVariant(first, e *manifest.Entry) *manifest.Entry {
+	for _, known := range append([]*manifest.Entry{first}, first.Variants...) {
+		if sameEntry(known, e) {
+			return known
+		}
+	}
+	first.Variants = append(first.Variants, e)
+	return e
 }
 
 // DuplicateMessage words the finding for a marked entry whose name is taken.

@@ -34,7 +34,7 @@ func Run(t *testing.T, archive string) *driver.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := driver.Run(t.Context(), load.Config{Dir: dir}, driver.All(), nil)
+	result, err := driver.Job{Config: load.Config{Dir: dir}, Checks: driver.All()}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"fmt"
 	"go/build/constraint"
 	"go/parser"
@@ -19,7 +20,13 @@ import (
 type layout map[string]string
 
 // stamps keeps the header of each Go file, for as long as the file has the same size and time.
-type stamps map[string]struct{ stamp, header string }
+type stamps map[string]stamped
+
+type stamped struct {
+	stamp, header string
+	// embeds has the patterns of the file's go:embed directives.
+	embeds []string
+}
 
 func (s stamps) survey(dirs []string, unsaved map[string][]byte) layout {
 	found := make(layout)
@@ -31,6 +38,7 @@ func (s stamps) survey(dirs []string, unsaved map[string][]byte) layout {
 				return fs.SkipDir
 			case !entry.IsDir() && !isEditorsOwn(entry.Name()):
 				found[name] = s.describe(name)
+				found.addEmbedded(name, s[name].embeds)
 			}
 			return nil //nolint:nilerr // What cannot be read is passed over.
 		})
@@ -40,8 +48,27 @@ func (s stamps) survey(dirs []string, unsaved map[string][]byte) layout {
 	}
 	for name, text := range unsaved {
 		found[name] = headerOf(name, text)
+		found.addEmbedded(name, embedsOf(text))
 	}
 	return found
+}
+
+// addEmbedded adds the files that a Go file embeds. They may be hidden, or lie in a folder that holds no package.
+func (found layout) addEmbedded(goFile string, patterns []string) {
+	dir := filepath.Dir(goFile)
+	for _, name := range source.EmbeddedNames(os.DirFS(dir), patterns) {
+		name = filepath.Join(dir, filepath.FromSlash(name))
+		found["embedded "+name] = stampOf(name)
+	}
+}
+
+// embedsOf returns the patterns of the go:embed directives in a Go file's text.
+func embedsOf(text []byte) []string {
+	if !bytes.Contains(text, []byte("//go:embed")) {
+		return nil
+	}
+	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ParseComments|parser.SkipObjectResolution) // what parses will do
+	return source.EmbedPatterns(file.Comments)
 }
 
 // isEditorsOwn reports whether a file is hidden or a backup, as those are that editors write while one types.
@@ -65,7 +92,7 @@ func (s stamps) describe(name string) string {
 	known := s[name]
 	if known.stamp != stamp {
 		text, _ := os.ReadFile(name) // an empty text has a header that no Go file has
-		known.stamp, known.header = stamp, headerOf(name, text)
+		known = stamped{stamp, headerOf(name, text), embedsOf(text)}
 		s[name] = known
 	}
 	return known.header

@@ -126,6 +126,7 @@ func (n *node) renew(renewed map[*node]*node) *node {
 	p.Syntax, p.Types, p.TypesInfo = nil, nil, nil
 	fresh := newNode(&p)
 	fresh.whole, fresh.reachesAPI, fresh.reachesFramework, fresh.sources = n.whole, n.reachesAPI, n.reachesFramework, maps.Clone(n.sources)
+	fresh.mayAct = n.mayAct
 	for _, path := range slices.Sorted(maps.Keys(n.declared)) {
 		dep := cmp.Or(renewed[n.declared[path]], n.declared[path])
 		fresh.declared[path], fresh.imports = dep, append(fresh.imports, dep)

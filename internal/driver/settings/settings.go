@@ -25,7 +25,7 @@ import (
 	"github.com/toolvet/toolvet/internal/spell"
 )
 
-// Name is that of the file, which is beside go.mod.
+// Name is that of the file, which is beside go.mod. One beside go.work serves the modules that have none.
 const Name = ".toolvet.yaml"
 
 // Never is the value of fail-on under which nothing fails.
@@ -43,10 +43,13 @@ type Settings struct {
 }
 
 // ModuleRoot returns the nearest directory with a go.mod, from dir upwards, or "".
-func ModuleRoot(dir string) string {
+func ModuleRoot(dir string) string { return nearest(dir, "go.mod") }
+
+// nearest returns the first directory, from dir upwards, that has a file of the given name, or "".
+func nearest(dir, name string) string {
 	dir, err := filepath.Abs(dir)
 	for err == nil {
-		if info, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil && !info.IsDir() {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
 			return dir
 		}
 		if filepath.Dir(dir) == dir {
@@ -58,30 +61,48 @@ func ModuleRoot(dir string) string {
 }
 
 // Read returns the settings of the module that holds a directory. With no file, they are all zero.
-func Read(dir string) (Settings, error) {
-	root := ModuleRoot(dir)
-	name := filepath.Join(root, Name)
-	data, err := os.ReadFile(name)
-	if root == "" || errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, misnamed(root)
+// Its errors name the file relative to workDir.
+func Read(dir, workDir string) (Settings, error) {
+	for _, home := range homes(dir) {
+		name := filepath.Join(home, Name)
+		data, err := os.ReadFile(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			if err := misnamed(home); err != nil {
+				return Settings{}, err
+			}
+			continue
+		}
+		var s Settings
+		if err == nil {
+			err = s.parse(data)
+		}
+		if err != nil {
+			return Settings{}, fmt.Errorf("%s: %w", load.Relative(name, workDir), err)
+		}
+		if s.Baseline != "" && !filepath.IsAbs(s.Baseline) {
+			s.Baseline = filepath.Join(home, filepath.FromSlash(s.Baseline))
+		}
+		return s, nil
 	}
-	var s Settings
-	if err == nil {
-		err = s.parse(data)
+	return Settings{}, nil
+}
+
+// homes returns the directories that may have the settings for dir, nearest first: that of its go.mod, and
+// that of its go.work. If the second is a module too, its file is that module's own.
+func homes(dir string) (list []string) {
+	if module := ModuleRoot(dir); module != "" {
+		list = append(list, module)
 	}
-	if err != nil {
-		return Settings{}, fmt.Errorf("%s: %w", load.Relative(name, dir), err)
+	if workspace := nearest(dir, "go.work"); workspace != "" && ModuleRoot(workspace) != workspace {
+		list = append(list, workspace)
 	}
-	if s.Baseline != "" && !filepath.IsAbs(s.Baseline) {
-		s.Baseline = filepath.Join(root, filepath.FromSlash(s.Baseline))
-	}
-	return s, nil
+	return list
 }
 
 // misnamed fails if a module has a file that is meant for this one, and would go unread.
 func misnamed(root string) error {
 	const other = ".toolvet.yml"
-	if _, err := os.Stat(filepath.Join(root, other)); err == nil && root != "" {
+	if _, err := os.Stat(filepath.Join(root, other)); err == nil {
 		return fmt.Errorf("%s is not read; rename it to %s", other, Name)
 	}
 	return nil

@@ -5,11 +5,10 @@ import (
 	"go/types"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
 // maxEmbedded is the size of the largest embedded file that is read, and of all those of one embed.FS together.
@@ -21,7 +20,7 @@ const maxEmbedded = 1 << 20
 // Files are read directly, since drivers do not offer them. That is safe under
 // go vet, whose cache key covers a package's embedded files.
 func (l *lowerer) embedded(v *types.Var, docs ...*ast.CommentGroup) *ir.Node {
-	patterns := embedPatterns(docs)
+	patterns := source.EmbedPatterns(docs)
 	if patterns == nil {
 		return nil
 	}
@@ -36,7 +35,7 @@ func (l *lowerer) embedded(v *types.Var, docs ...*ast.CommentGroup) *ir.Node {
 		}
 		return unknown(v.Pos(), "an embedded file of more than 1 MiB")
 	}
-	names := embeddedNames(dir, patterns)
+	names := source.EmbeddedNames(dir, patterns)
 	if t := l.conv.Type(v.Type()); t.Kind == ir.Struct {
 		files := &ir.Node{Op: ir.OpMap}
 		for _, name := range names {
@@ -48,46 +47,4 @@ func (l *lowerer) embedded(v *types.Var, docs ...*ast.CommentGroup) *ir.Node {
 		return unknown(v.Pos(), "an embedded file that is missing")
 	}
 	return l.convert(read(names[0]), types.Typ[types.String], v.Type())
-}
-
-func embedPatterns(docs []*ast.CommentGroup) []string {
-	var patterns []string
-	for _, doc := range docs {
-		if doc == nil {
-			continue
-		}
-		for _, c := range doc.List {
-			if d, ok := ast.ParseDirective(c.Slash, c.Text); ok && d.Tool == "go" && d.Name == "embed" {
-				args, _ := d.ParseArgs() // the go command has reported any that is malformed
-				for _, arg := range args {
-					patterns = append(patterns, arg.Arg)
-				}
-			}
-		}
-	}
-	return patterns
-}
-
-// embeddedNames returns the files that the patterns embed, by the rules of package embed.
-func embeddedNames(dir fs.FS, patterns []string) []string {
-	var names []string
-	for _, pattern := range patterns {
-		pattern, all := strings.CutPrefix(pattern, "all:")
-		matches, _ := fs.Glob(dir, pattern)
-		for _, match := range matches {
-			_ = fs.WalkDir(dir, match, func(name string, entry fs.DirEntry, err error) error {
-				hidden := name != match && !all && strings.ContainsAny(path.Base(name)[:1], "._")
-				switch {
-				case err != nil:
-					return err
-				case hidden && entry.IsDir():
-					return fs.SkipDir
-				case !hidden && entry.Type().IsRegular():
-					names = append(names, name)
-				}
-				return nil
-			})
-		}
-	}
-	return names
 }

@@ -52,6 +52,7 @@ type topic uint8
 
 const (
 	otherTopic topic = iota
+	effectTopic
 	hintTopic
 	descriptionTopic
 )
@@ -81,6 +82,7 @@ func Compare(before, after *manifest.Document) []Change {
 		}
 		d.add(impact, "", "went from %d to %d registrations whose name is not known", len(before.Unresolved), len(after.Unresolved))
 	}
+	d.oneSidedEffects(before, after)
 	return d.changes
 }
 
@@ -99,6 +101,7 @@ func (d *differ) entries(kind kinds.Kind, before, after map[string]*manifest.Ent
 		case before[name] == nil && slices.ContainsFunc(after[name].Aliases, isRenamed): // it is compared under that name
 		case before[name] == nil:
 			d.add(Compatible, "", "was added")
+			d.addedEffects(after[name])
 		case after[name] != nil:
 			d.variants(before[name], after[name])
 		case successors[name] != nil:
@@ -114,23 +117,27 @@ func (d *differ) entries(kind kinds.Kind, before, after map[string]*manifest.Ent
 	}
 }
 
-// variants pairs the registrations of one name: first those that have not changed, since their order may have.
+// formsOf returns an entry and its variants.
+func formsOf(e *manifest.Entry) []*manifest.Entry { return append([]*manifest.Entry{e}, e.Variants...) }
+
+// variants compares the registrations of one name. A form that both documents have is no change, however often and
+// wherever each registers it. The others are paired in their order.
 func (d *differ) variants(before, after *manifest.Entry) {
+	defer d.effects(before, after)
 	if before.Variants == nil && after.Variants == nil {
 		d.entry(before, after)
 		return
 	}
-	olds, news := append([]*manifest.Entry{before}, before.Variants...), append([]*manifest.Entry{after}, after.Variants...)
-	olds = slices.DeleteFunc(olds, func(old *manifest.Entry) bool {
-		i := slices.IndexFunc(news, func(e *manifest.Entry) bool {
-			trial := &differ{kind: d.kind}
-			trial.entry(old, e)
-			return trial.changes == nil
-		})
-		if i >= 0 {
-			news = slices.Delete(news, i, i+1)
-		}
-		return i >= 0
+	isUnchanged := func(old, current *manifest.Entry) bool {
+		trial := &differ{kind: d.kind}
+		trial.entry(old, current)
+		return trial.changes == nil
+	}
+	olds := slices.DeleteFunc(formsOf(before), func(old *manifest.Entry) bool {
+		return slices.ContainsFunc(formsOf(after), func(current *manifest.Entry) bool { return isUnchanged(old, current) })
+	})
+	news := slices.DeleteFunc(formsOf(after), func(current *manifest.Entry) bool {
+		return slices.ContainsFunc(formsOf(before), func(old *manifest.Entry) bool { return isUnchanged(old, current) })
 	})
 	for i, old := range olds {
 		if i < len(news) {

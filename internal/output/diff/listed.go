@@ -1,14 +1,12 @@
 package diff
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
-	"github.com/toolvet/toolvet/internal/uri"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -69,38 +67,4 @@ func (d *differ) arguments(before, after []manifest.Argument) {
 			d.annotation(path, "description", jsontree.String(before[i].Description), jsontree.String(current.Description))
 		}
 	}
-}
-
-// replacedTemplate judges a template whose text is gone. One that is new may take its URIs, as when a variable is renamed.
-func (d *differ) replacedTemplate(old *manifest.Entry, before, after map[string]*manifest.Entry) {
-	var namesake *manifest.Entry
-	for _, text := range slices.Sorted(maps.Keys(after)) {
-		if before[text] != nil {
-			continue
-		}
-		covers, err := uri.Covers(text, old.URITemplate)
-		switch current := after[text]; {
-		case err != nil:
-			d.add(Unclassified, "", "is gone, and could not be compared with %q, because of %v", text, err)
-			return
-		case covers:
-			d.add(Compatible, "", "became %q, which matches all that it did", text)
-			d.entry(withoutInput(old), withoutInput(current))
-			return
-		case current.Name == old.Name:
-			namesake = current
-		}
-	}
-	if namesake != nil {
-		d.add(Breaking, "", "became %q, which does not match all that it did", namesake.URITemplate)
-	} else {
-		d.add(Breaking, "", "was removed")
-	}
-}
-
-// withoutInput returns a copy of a template less the names of its variables, which no caller sends.
-func withoutInput(e *manifest.Entry) *manifest.Entry {
-	clone := *e
-	clone.InputSchema = nil
-	return &clone
 }

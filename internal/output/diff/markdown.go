@@ -37,6 +37,7 @@ func Markdown(changes []Change, tokensBefore, tokensAfter map[string]int) string
 	section("Risky", func(c Change) bool { return c.Fails() && c.Impact == Risky })
 	section("To judge by hand", Change.Fails)
 	section("Allowed", func(c Change) bool { return c.Allowed })
+	section("Effects", func(c Change) bool { return c.topic == effectTopic })
 	section("Hints", func(c Change) bool { return c.topic == hintTopic })
 	section("Descriptions", func(c Change) bool { return c.topic == descriptionTopic })
 	section("Other changes", func(Change) bool { return true })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/display"
+	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
@@ -82,6 +83,7 @@ func (p *page) entry(e *manifest.Entry, suffix string) {
 	p.list("Earlier names", e.Aliases)
 	p.list("Tools", e.Tools)
 	p.list("Not known from source", e.Unresolved)
+	p.effects(e)
 	if e.Arguments != nil && e.InputSchema == nil {
 		p.line("\n| Argument | Required | Description |\n|---|---|---|")
 		for _, a := range e.Arguments {
@@ -100,6 +102,20 @@ func (p *page) entry(e *manifest.Entry, suffix string) {
 			when = "conditional"
 		}
 		p.line("| %s | %s | %s |", text(edge.Source), text(edge.Target), when)
+	}
+}
+
+// effects lists what an entry's handler does, if the document says.
+func (p *page) effects(e *manifest.Entry) {
+	for _, one := range e.Effects {
+		line := effect.Describe(one)
+		if one.Arguments != nil {
+			line += ", with " + strings.Join(one.Arguments, ", ")
+		}
+		p.line("- Effect: %s", text(line))
+	}
+	if e.Effects != nil && len(e.Effects) == 0 && !slices.Contains(e.Unresolved, "effects") {
+		p.line("- Effects: none")
 	}
 }
 

@@ -48,13 +48,21 @@ func Map[T any](c *Calls, handlers []*calls.Handler, f func(*calls.Handler) T) [
 	return results
 }
 
+// A Revisit reports whether what a command knows of its server may change a check's findings about a handler that an import has judged.
+type Revisit func(c *Calls, h *calls.Handler) bool
+
+// IfArgumentsAreRead is the [Revisit] of the rules that only middleware which looks at the arguments can satisfy.
+func IfArgumentsAreRead(_ *Calls, h *calls.Handler) bool {
+	return h.Surroundings().Reads != nil || h.Surroundings().Gap != nil
+}
+
 // OnCalls is like [Once], for a check that has rules about what handlers do.
-func OnCalls[Tag any](name, docGo string, input *analysis.Analyzer, find func(*Calls) []finding.Finding) *analysis.Analyzer {
+func OnCalls[Tag any](name, docGo string, input *analysis.Analyzer, revisit Revisit, find func(*Calls) []finding.Finding) *analysis.Analyzer {
 	return once[Tag](name, docGo, []*analysis.Analyzer{input, calls.Analyzer}, func(pass *analysis.Pass, known *history) (*Result, error) {
 		c := &Calls{Pass: pass, Package: pass.ResultOf[input].(*fragment.Package), All: pass.ResultOf[calls.Analyzer].(*calls.Result).Handlers}
 		var revisited []string
 		for _, h := range c.All {
-			isRevisited := pass.Pkg.Name() == "main" && known.faulty[h.Entry.Key] && !h.IsWorseThanImported()
+			isRevisited := pass.Pkg.Name() == "main" && known.faulty[h.Entry.Key] && (!h.IsJudged || h.IsImported() && revisit(c, h)) && !h.IsWorseThanImported()
 			if isRevisited {
 				revisited = append(revisited, h.Entry.Key)
 			}

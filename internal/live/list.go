@@ -1,20 +1,11 @@
-// Package live reads what a running MCP server lists, and compares that with a document.
 package live
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"net/http"
-	"os/exec"
-	"strings"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,19 +17,6 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A Server says how to reach an MCP server: at a URL, or by starting a command.
-type Server struct {
-	URL    string
-	Header http.Header
-
-	Command []string
-	Dir     string
-
-	Timeout time.Duration
-	// Version is the one that toolvet gives as its own.
-	Version string
-}
-
 // A Listing is what a server lists.
 type Listing struct {
 	*manifest.Document
@@ -47,53 +25,17 @@ type Listing struct {
 	Faults []string
 }
 
-// List returns the server's tools, prompts, resources, templates and instructions. Any command that it starts has ended when it returns.
-func (s *Server) List(ctx context.Context) (*Listing, error) {
-	if (s.URL == "") == (len(s.Command) == 0) {
-		return nil, errors.New("name one server, with -url URL or with -- COMMAND")
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
-	defer cancel()
-
-	var stderr tail
-	c := &client{info: jsontree.Object().SetText("name", "toolvet").SetText("version", s.Version), waiting: make(map[jsonrpc.ID]chan<- reply)}
-	var transport mcp.Transport = &mcp.StreamableClientTransport{
-		Endpoint: s.URL, MaxRetries: -1, DisableStandaloneSSE: true,
-		// A redirect would take the credentials to a host that the user has not named.
-		HTTPClient: &http.Client{Transport: roundTripper{s.Header, &c.revision}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
-	}
-	if s.URL == "" {
-		cmd := exec.CommandContext(ctx, s.Command[0], s.Command[1:]...)
-		cmd.Dir, cmd.Stderr, cmd.WaitDelay = s.Dir, &stderr, time.Second
-		defer endWithChildren(cmd)()
-		transport = &mcp.CommandTransport{Command: cmd, TerminateDuration: time.Second}
-	}
-	listing, err := c.listAll(ctx, transport)
-	switch {
-	case err == nil:
-		return listing, nil
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		err = fmt.Errorf("the server did not list its tools within %v; see that it speaks MCP, or raise -timeout", s.Timeout)
-	default:
-		err = fmt.Errorf("the server did not list its tools; see that it speaks MCP: %w", err)
-	}
-	if said := stderr.String(); said != "" {
-		err = fmt.Errorf("%w\nit wrote:\n\t%s", err, strings.ReplaceAll(said, "\n", "\n\t"))
-	}
-	return nil, err
+// List returns the server's tools, prompts, resources, templates and instructions.
+func (s *Server) List(ctx context.Context) (listing *Listing, err error) {
+	err = s.session(ctx, "list its tools", func(ctx context.Context, c *client, server *jsontree.Value) (err error) {
+		listing, err = c.listAll(ctx, server)
+		return err
+	})
+	return listing, err
 }
 
-func (c *client) listAll(ctx context.Context, transport mcp.Transport) (_ *Listing, err error) {
-	c.conn, err = transport.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = c.conn.Close() }() // how the server takes that says nothing of its tools
-	go c.receive(ctx)
-	server, err := c.connect(ctx)
-	if err != nil {
-		return nil, err
-	}
+// listAll reads each list that a server says it has.
+func (c *client) listAll(ctx context.Context, server *jsontree.Value) (*Listing, error) {
 	listing := &Listing{Document: kinds.NewDocument()}
 	if instructions := server.Get("instructions").Str(); instructions != "" {
 		name := cmp.Or(server.Get("serverInfo"), server.Get("_meta").Get(mcp.MetaKeyServerInfo)).Get("name").Str()
@@ -164,39 +106,4 @@ func entryOf(item *jsontree.Value) (*manifest.Entry, error) {
 		err = errors.Join(err, json.Unmarshal(raw("size"), &e.Size))
 	}
 	return e, err
-}
-
-type roundTripper struct {
-	header   http.Header
-	revision *atomic.Value
-}
-
-func (t roundTripper) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	maps.Copy(request.Header, t.header)
-	if revision, isAgreed := t.revision.Load().(string); isAgreed {
-		request.Header.Set("Mcp-Protocol-Version", revision)
-	}
-	return http.DefaultTransport.RoundTrip(request)
-}
-
-// A tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const size = 1000
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-size):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return string(bytes.TrimSpace(t.data))
 }

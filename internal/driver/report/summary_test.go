@@ -1,9 +1,10 @@
-package main
+package report_test
 
 import (
 	"testing"
 
 	"github.com/toolvet/toolvet/internal/driver/drivertest"
+	"github.com/toolvet/toolvet/internal/driver/report"
 )
 
 func TestSummary(t *testing.T) {
@@ -28,8 +29,8 @@ func Add(s *server.MCPServer) {
 //toolvet:prompt naem=greet
 func Greet() string { return "Hello." }
 `)
-	const want = "checked 2 tools, 1 prompt in 1 package, and found 1 error, 1 warning; the baseline has 3 more; -fix can mend 1; -notes shows 1 note, and with -fix mends 1"
-	if got := summary(result, 3); got != want {
+	const want = "checked 2 tools, 1 prompt in 1 package, and found 2 errors, 1 warning; the baseline has 3 more; -fix can mend 1; -notes shows 1 note, and with -fix mends 1"
+	if got := report.Summary(result, 3); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
