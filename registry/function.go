@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/registry/internal/arguments"
 	"github.com/toolvet/toolvet/registry/internal/union"
@@ -150,6 +152,10 @@ func (f *function) emitResults(ctx context.Context, out []reflect.Value, emit fu
 		}
 	default:
 		result = out[0]
+	}
+	// JSON would put U+FFFD in the place of each bad byte, and a client would take that for the resource.
+	if text := reflect.Indirect(result); kinds.Kind(f.Kind).HasURI() && text.Kind() == reflect.String && !utf8.ValidString(text.String()) {
+		return fmt.Errorf("the text of %s is not UTF-8; convert it, or return []byte", f.Name)
 	}
 	data, err := f.encode(ctx, result)
 	if err == nil {

@@ -47,7 +47,9 @@ func InputOf(e *entry.Entry) *Input {
 	root := inputSchema(e)
 	in := &Input{Properties: make(map[string]*Property), IsEnforced: e.Validated || e.Kind.HasURI()}
 	refuser := sync.OnceValue(func() func(*jsontree.Value) bool { return validate.Refuser(root) })
-	in.refuses = func(arguments *jsontree.Value) bool { return root != nil && refuser()(arguments) }
+	in.refuses = func(arguments *jsontree.Value) bool {
+		return root != nil && refuser()(arguments) || e.Marked() && leadsOut(e.URITemplate, arguments)
+	}
 	if !root.Is(jsontree.KindObject) {
 		return in
 	}
@@ -61,6 +63,14 @@ func InputOf(e *entry.Entry) *Input {
 	in.IsClosed = in.IsPlain && !has("patternProperties") && (others == nil || others.IsFalse())
 	in.Names = in.addProperties(root, "")
 	return in
+}
+
+// leadsOut reports whether the registry refuses to give some values to the variables of a template. See [uri.Refusal].
+func leadsOut(template string, arguments *jsontree.Value) bool {
+	return slices.ContainsFunc(uri.Variables(template), func(v uri.Variable) bool {
+		isRefused := func(value *jsontree.Value) bool { return uri.Refusal(template, v, value.Str()) != "" }
+		return isRefused(arguments.Get(v.Name)) || slices.ContainsFunc(arguments.Get(v.Name).Elems(), isRefused)
+	})
 }
 
 // lacksOnlyProse reports whether a part of an entry's input is known, and the rest is only titles and descriptions.

@@ -2,7 +2,6 @@
 package uri
 
 import (
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -27,15 +26,12 @@ type Variable struct {
 	Operator string
 	// Exploded says that it has a star.
 	Exploded bool
+
+	expression string // the one that has it, with its braces
 }
 
 // InQuery reports whether the variable is a parameter of the query.
 func (v Variable) InQuery() bool { return v.Operator == "?" || v.Operator == "&" }
-
-// SpansSlashes reports whether the variable's part of a URI may have a slash that is not escaped.
-func (v Variable) SpansSlashes() bool {
-	return v.Operator == "+" || v.Operator == "#" || v.Operator == "/" && v.Exploded
-}
 
 var expression = regexp.MustCompile(`\{([+#./;?&]?)([^{}]*)\}`)
 
@@ -44,7 +40,7 @@ func Variables(template string) (list []Variable) {
 	for _, match := range expression.FindAllStringSubmatch(template, -1) {
 		for spec := range strings.SplitSeq(match[2], ",") {
 			name, _, _ := strings.Cut(strings.TrimSuffix(spec, "*"), ":")
-			list = append(list, Variable{name, match[1], strings.HasSuffix(spec, "*")})
+			list = append(list, Variable{name, match[1], strings.HasSuffix(spec, "*"), match[0]})
 		}
 	}
 	return list
@@ -90,33 +86,4 @@ func TakesQuery(template, name string) bool {
 	}
 	parameter := url.QueryEscape(name) + "=1"
 	return Matches(template, base+"?"+parameter) || hasQuery && Matches(template, example+"&"+parameter)
-}
-
-// Values returns what a URI gives each variable of a template that takes it. The parameters of its query may be in any order.
-func Values(template, uri string) (map[string][]string, error) {
-	parsed, err := uritemplate.New(template)
-	if err != nil {
-		return nil, err
-	}
-	variables, values := Variables(template), make(map[string][]string)
-	if base, query, hasQuery := strings.Cut(uri, "?"); hasQuery && strings.Contains(template, "{?") {
-		values, err = url.ParseQuery(query)
-		if err != nil {
-			return nil, err
-		}
-		for name := range values {
-			if !slices.ContainsFunc(variables, func(v Variable) bool { return v.InQuery() && v.Name == name }) {
-				return nil, fmt.Errorf("%s has no parameter %q in its query", template, name)
-			}
-		}
-		uri = base
-	}
-	matched := parsed.Match(uri)
-	if matched == nil {
-		return nil, fmt.Errorf("it does not fit %s", template)
-	}
-	for name, value := range matched {
-		values[name] = value.V
-	}
-	return values, nil
 }

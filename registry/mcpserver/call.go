@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,7 +24,14 @@ import (
 // This file serves one call.
 
 func (t *tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	c, dialog := &caller.Caller{Tool: t.Name, Request: request}, &dialog{request: request, waiting: t.waiting}
+	c := &caller.Caller{Tool: t.Name, Request: request}
+	if t.isHidden(ctx, request) {
+		// This is what the SDK says of a tool that does not exist. Middleware sees the call, and cannot change the answer.
+		alias, _ := ctx.Value(aliasKey{}).(string)
+		c.Refusal = &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", cmp.Or(alias, t.Name))}
+		t.Invoke(caller.With(ctx, c), request.Params.Arguments)
+		return nil, c.Refusal
+	}
 	if t.options.Confirm && t.mayDestroy() {
 		c.Approve = t.approve
 	}
@@ -32,9 +40,10 @@ func (t *tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		c.Progress = func(done, total float64, message string) { p.report(ctx, done, total, message) }
 		defer p.end()
 	}
-	outcome := t.Invoke(registry.WithConfirmer(caller.With(ctx, c), dialog.ask), request.Params.Arguments)
-	if question := dialog.openQuestion(); question != nil {
-		return question, nil
+	dialog, callCtx := t.newDialog(caller.With(ctx, c), request)
+	outcome := t.Invoke(callCtx, request.Params.Arguments)
+	if question, token := dialog.openQuestion(); question != nil {
+		return &mcp.CallToolResult{InputRequests: question, RequestState: token}, nil
 	}
 	if protocol, ok := errors.AsType[*jsonrpc.Error](outcome.Err); ok {
 		return nil, protocol

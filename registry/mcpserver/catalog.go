@@ -1,35 +1,33 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"maps"
 	"slices"
-	"strings"
+	"sync/atomic"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/manifest"
 	"github.com/toolvet/toolvet/registry"
 )
 
-// This file lists prompts and resources, hides them, and completes their arguments. read.go calls them.
+// This file lists prompts and resources, and hides them. read.go calls them.
 
 // A catalog has the prompts by name, and the resources and templates by their text.
 type catalog struct {
 	prompts, resources map[string]served
 	isFiltered         bool
+	// hasOwnCompletions says that the server has told a client of a handler of completions of its own.
+	hasOwnCompletions atomic.Bool
 }
 
-func newCatalog(r *registry.Registry, opts Options) *catalog {
-	c := &catalog{prompts: make(map[string]served), resources: make(map[string]served), isFiltered: opts.Filter != nil}
+func newCatalog(r *registry.Registry, shared served) *catalog {
+	c := &catalog{prompts: make(map[string]served), resources: make(map[string]served), isFiltered: shared.options.Filter != nil}
 	for name, d := range r.Prompts() {
-		c.prompts[name] = served{d, opts}
+		c.prompts[name] = shared.with(d)
 	}
 	for key, d := range r.Resources() {
-		c.resources[key] = served{d, opts}
+		c.resources[key] = shared.with(d)
 	}
 	return c
 }
@@ -57,17 +55,18 @@ func (c *catalog) addTo(server *mcp.Server) {
 }
 
 // intercept does what the SDK has no place for once a server is made. It leaves the server's other prompts and resources alone.
+// It hands every request on, since the server may have had middleware before, which must be able to refuse it.
 func (c *catalog) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		switch request := request.(type) {
 		case *mcp.GetPromptRequest:
-			// The SDK would refuse it first, unseen by middleware, and in words that give a hidden prompt away.
-			if s, isOwn := c.promptOf(request); isOwn && s.lacksRequired(request.Params.Arguments) {
-				return asResult(s.getPrompt(ctx, request))
+			if s, isOwn := c.promptOf(request); isOwn {
+				ctx = s.padArguments(ctx, request.Params)
 			}
 		case *mcp.CompleteRequest:
 			if s, isOwn := c.referredTo(request); isOwn {
-				return s.complete(ctx, request, func() (mcp.Result, error) { return next(ctx, method, request) })
+				result, err := next(ctx, method, request)
+				return c.complete(ctx, s, request, result, err)
 			}
 		}
 		result, err := next(ctx, method, request)
@@ -78,11 +77,36 @@ func (c *catalog) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
-func asResult(result *mcp.GetPromptResult, err error) (mcp.Result, error) {
-	if err != nil {
-		return nil, err
+// paddingKey is that of the names which [served.padArguments] has added, in a context.
+type paddingKey struct{}
+
+// padArguments gives each required argument that a request lacks an empty value, which [withoutPadding] takes away again.
+// The SDK would refuse the request before the registry's middleware could supply the argument, and in words that give a hidden prompt away.
+func (s served) padArguments(ctx context.Context, params *mcp.GetPromptParams) context.Context {
+	padded := make(map[string]string)
+	for _, a := range s.Arguments {
+		if _, isGiven := params.Arguments[a.Name]; a.Required && !isGiven {
+			padded[a.Name] = ""
+		}
 	}
-	return result, nil
+	ctx = context.WithValue(ctx, paddingKey{}, slices.Collect(maps.Keys(padded)))
+	if len(padded) > 0 {
+		maps.Copy(padded, params.Arguments)
+		params.Arguments = padded
+	}
+	return ctx
+}
+
+// withoutPadding returns a prompt's arguments less those that are only padding. The server's middleware may have given one a value.
+func withoutPadding(ctx context.Context, arguments map[string]string) map[string]string {
+	padding, _ := ctx.Value(paddingKey{}).([]string)
+	given := make(map[string]string)
+	for name, value := range arguments {
+		if value != "" || !slices.Contains(padding, name) {
+			given[name] = value
+		}
+	}
+	return given
 }
 
 func (c *catalog) promptOf(request *mcp.GetPromptRequest) (s served, isOwn bool) {
@@ -90,13 +114,6 @@ func (c *catalog) promptOf(request *mcp.GetPromptRequest) (s served, isOwn bool)
 		s, isOwn = c.prompts[request.Params.Name]
 	}
 	return s, isOwn
-}
-
-func (s served) lacksRequired(arguments map[string]string) bool {
-	return slices.ContainsFunc(s.Arguments, func(a manifest.Argument) bool {
-		_, isGiven := arguments[a.Name]
-		return a.Required && !isGiven
-	})
 }
 
 func (c *catalog) referredTo(request *mcp.CompleteRequest) (s served, isOwn bool) {
@@ -119,9 +136,9 @@ func (c *catalog) amend(ctx context.Context, request mcp.Request, result mcp.Res
 	var list *mcp.Cacheable
 	switch result := result.(type) {
 	case *mcp.InitializeResult:
-		result.Capabilities = withCompletions(result.Capabilities)
+		result.Capabilities = c.withCompletions(result.Capabilities)
 	case *mcp.DiscoverResult:
-		result.Capabilities = withCompletions(result.Capabilities)
+		result.Capabilities = c.withCompletions(result.Capabilities)
 	case *mcp.ListPromptsResult:
 		list = &result.Cacheable
 		result.Prompts = slices.DeleteFunc(slices.Clone(result.Prompts), func(p *mcp.Prompt) bool { return isHidden(c.prompts, p.Name) })
@@ -137,41 +154,4 @@ func (c *catalog) amend(ctx context.Context, request mcp.Request, result mcp.Res
 	if list != nil && c.isFiltered {
 		list.CacheScope = "private" // another user's list may differ
 	}
-}
-
-func withCompletions(capabilities *mcp.ServerCapabilities) *mcp.ServerCapabilities {
-	amended := *cmp.Or(capabilities, new(mcp.ServerCapabilities))
-	amended.Completions = cmp.Or(amended.Completions, new(mcp.CompletionCapabilities))
-	return &amended
-}
-
-// maxCompletions is MCP's limit on the values in one answer.
-const maxCompletions = 100
-
-// complete offers the values of an enum or a boolean that start with what has been typed. Any other argument is for the server's own handler.
-func (s served) complete(ctx context.Context, request *mcp.CompleteRequest, ownHandler func() (mcp.Result, error)) (mcp.Result, error) {
-	result := &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{Values: []string{}}}
-	if s.isHidden(ctx, request) {
-		return result, nil
-	}
-	property := jsontree.FromRaw(s.InputSchema).Get("properties").Get(request.Params.Argument.Name).NonNull()
-	values := property.Get("enum").Elems()
-	if values == nil && property.HasType("boolean") {
-		values = []*jsontree.Value{jsontree.Bool(true), jsontree.Bool(false)}
-	}
-	if values == nil {
-		own, err := ownHandler()
-		if refusal, ok := errors.AsType[*jsonrpc.Error](err); !ok || refusal.Code != jsonrpc.CodeMethodNotFound {
-			return own, err
-		}
-	}
-	details := &result.Completion
-	for _, v := range values {
-		if !v.Is(jsontree.KindNull) && strings.HasPrefix(strings.ToLower(v.Text), strings.ToLower(request.Params.Argument.Value)) {
-			details.Values = append(details.Values, v.Text)
-		}
-	}
-	details.Total, details.HasMore = len(details.Values), len(details.Values) > maxCompletions
-	details.Values = details.Values[:min(details.Total, maxCompletions)]
-	return result, nil
 }

@@ -4,17 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/manifest"
 	"github.com/toolvet/toolvet/registry"
@@ -46,19 +44,23 @@ var (
 // A dialog holds the questions of one request.
 type dialog struct {
 	request *mcp.CallToolRequest
-	waiting *waitingCalls
+	// entry names the tool, prompt or resource that is called.
+	entry  string
+	notary *notary
 
 	mu sync.Mutex
 	// answers has those that the user has given in earlier rounds of the call, in order. used counts those that this round has come to.
 	answers []answer
 	used    int
 	resumed bool
+	refusal error   // why the answers that the request brings are not taken
 	open    *string // the question that ends this round
 }
 
-type answer struct {
-	message string
-	allowed bool
+// newDialog returns the dialog of a request, and a context in which [registry.Confirm] uses it.
+func (s served) newDialog(ctx context.Context, request *mcp.CallToolRequest) (*dialog, context.Context) {
+	d := &dialog{request: request, entry: s.Kind() + " " + kinds.Key(&s.Entry), notary: s.notary}
+	return d, registry.WithConfirmer(ctx, d.ask)
 }
 
 func elicitation(message string) *mcp.ElicitParams {
@@ -79,86 +81,29 @@ func (d *dialog) ask(ctx context.Context, message string) (bool, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if !d.resumed {
-		d.answers, d.resumed = d.waiting.resume(d.request), true
+		d.resumed = true
+		d.answers, d.refusal = d.notary.redeem(identify(d.entry, d.request), d.request.Params)
 	}
 	switch {
+	case d.refusal != nil:
+		return false, d.refusal
 	case d.open != nil:
-	case d.used < len(d.answers) && d.answers[d.used].message == message:
+	case d.used < len(d.answers) && bytes.Equal(d.answers[d.used].Question, digest([]byte(message))):
 		d.used++
-		return d.answers[d.used-1].allowed, nil
+		return d.answers[d.used-1].Allowed, nil
 	default:
 		d.open = &message
 	}
 	return false, errAsked
 }
 
-// openQuestion returns the result that asks the user, or nil if there is nothing to ask.
-func (d *dialog) openQuestion() *mcp.CallToolResult {
+// openQuestion returns the request for the user and the token that the answer must bring, or nil if there is nothing to ask.
+func (d *dialog) openQuestion() (requests mcp.InputRequestMap, token string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.open == nil {
-		return nil
+		return nil, ""
 	}
-	token := d.waiting.add(d.request, append(slices.Clip(d.answers[:d.used]), answer{message: *d.open}))
-	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionID: elicitation(*d.open)}, RequestState: token}
-}
-
-// The limits on the calls of one tool that wait for an answer. Past them, the user is asked again.
-const (
-	maxWaiting = 1000
-	maxWait    = time.Hour
-)
-
-// waitingCalls remembers what was asked. The client holds only a token, which works once, so no answer serves for another call.
-type waitingCalls struct {
-	mu    sync.Mutex
-	calls []waitingCall // the oldest first
-}
-
-type waitingCall struct {
-	token   string
-	call    [sha256.Size]byte
-	asked   time.Time
-	answers []answer // the last is yet to be given
-}
-
-// identify returns a digest of who makes a call, and with which arguments.
-func identify(request *mcp.CallToolRequest) [sha256.Size]byte {
-	var user string
-	if request.Extra != nil && request.Extra.TokenInfo != nil {
-		user = request.Extra.TokenInfo.UserID
-	}
-	// A client may write the same arguments in another order.
-	var args any
-	dec := json.NewDecoder(bytes.NewReader(request.Params.Arguments))
-	dec.UseNumber()
-	_ = dec.Decode(&args) // none at all count as null
-	text, _ := json.Marshal([]any{user, args})
-	return sha256.Sum256(text)
-}
-
-func (w *waitingCalls) add(request *mcp.CallToolRequest, answers []answer) (token string) {
-	call := waitingCall{rand.Text(), identify(request), time.Now(), answers}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.calls = append(w.calls[max(0, len(w.calls)+1-maxWaiting):], call)
-	return call.token
-}
-
-// resume returns the answers that a request brings to the call that it repeats, if it repeats one.
-func (w *waitingCalls) resume(request *mcp.CallToolRequest) []answer {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	i := slices.IndexFunc(w.calls, func(call waitingCall) bool { return call.token == request.Params.RequestState })
-	if i < 0 {
-		return nil
-	}
-	call := w.calls[i]
-	w.calls = slices.Delete(w.calls, i, i+1)
-	result, isAnswered := request.Params.InputResponses[questionID].(*mcp.ElicitResult)
-	if !isAnswered || call.call != identify(request) || time.Since(call.asked) > maxWait {
-		return nil
-	}
-	call.answers[len(call.answers)-1].allowed = result.Action == "accept"
-	return call.answers
+	answers := append(slices.Clip(d.answers[:d.used]), answer{Question: digest([]byte(*d.open))})
+	return mcp.InputRequestMap{questionID: elicitation(*d.open)}, d.notary.issue(identify(d.entry, d.request), answers)
 }

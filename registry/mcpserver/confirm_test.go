@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -119,5 +120,49 @@ func TestStatelessServerDoesNotBlameTheClient(t *testing.T) {
 			t.Errorf("%s: got %s", revisions[i], got)
 		}
 		_ = session.Close()
+	}
+}
+
+func TestPromptsAndResourcesAsk(t *testing.T) {
+	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
+		for action, want := range map[string]string{"accept": "Dear diary.", "decline": "the user did not allow it"} {
+			for _, request := range []string{"drawer://diary", "quote"} {
+				var asked []string
+				got := ask(t, connect(t, drawer(t), nil, answering(action, &asked), revision), request)
+				if !strings.Contains(got, want) || len(asked) != 1 {
+					t.Errorf("%s on %s, %s: got %s after %d questions, want %s after one", request, revision, action, got, len(asked), want)
+				}
+			}
+		}
+	}
+}
+
+// TestReplicas sends each request to the next of two servers, as a load balancer does.
+func TestReplicas(t *testing.T) {
+	for key, want := range map[string]string{"a key that both servers have": "Dear diary.", "": "give them all the same Options.Key"} {
+		var replicas []*mcp.Server
+		for range 2 {
+			replicas = append(replicas, newServer())
+			if err := mcpserver.Add(replicas[len(replicas)-1], drawer(t), &mcpserver.Options{Key: []byte(key)}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		var handlers []http.Handler
+		for _, replica := range replicas {
+			handlers = append(handlers, mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return replica }, &mcp.StreamableHTTPOptions{Stateless: true}))
+		}
+		var requests atomic.Int64
+		balancer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handlers[requests.Add(1)%2].ServeHTTP(w, r) }))
+		t.Cleanup(balancer.Close)
+		var asked []string
+		client := mcp.NewClient(&mcp.Implementation{Name: "test"}, answering("accept", &asked))
+		session, err := client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: balancer.URL}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = session.Close() })
+		if got := ask(t, session, "drawer://diary"); !strings.Contains(got, want) || len(asked) != 1 {
+			t.Errorf("with the key %q: got %s after %d questions, want %s after one", key, got, len(asked), want)
+		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolvet/toolvet/internal/output/provider"
@@ -29,6 +28,11 @@ type Options struct {
 	Confirm bool
 	// Filter, if not nil, chooses the tools, prompts and resources that each request may list and use.
 	Filter Filter
+	// Key lets the servers behind a load balancer accept each other's confirmations. Give them all the same secret
+	// of 32 random bytes. An answer counts for an hour, and only for the call and the question that it was about.
+	// Each server takes it once, so a client could use it once more on each other server, or after a restart.
+	// Without a key, an answer counts only on the server that has asked.
+	Key []byte
 }
 
 // A Filter chooses tools, prompts and resources for a request. Its token and headers are in its GetExtra.
@@ -69,8 +73,9 @@ func Add(server *mcp.Server, r *registry.Registry, opts *Options) error {
 	// The SDK panics on a tool that it refuses, so each is first tried on a server that nobody sees.
 	trial, byName := mcp.NewServer(&mcp.Implementation{Name: "trial"}, nil), make(names)
 	var tools []*tool
+	shared := served{options: *opts, notary: newNotary(opts.Key)}
 	for _, name := range slices.Sorted(maps.Keys(definitions)) {
-		t, err := newTool(definitions[name], *opts)
+		t, err := newTool(shared.with(definitions[name]))
 		if err == nil {
 			err = panicsAsError(func() { trial.AddTool(t.listed, t.handle) })
 		}
@@ -79,7 +84,7 @@ func Add(server *mcp.Server, r *registry.Registry, opts *Options) error {
 		}
 		tools, byName[name] = append(tools, t), t
 	}
-	others := newCatalog(r, *opts)
+	others := newCatalog(r, shared)
 	if err := panicsAsError(func() { others.addTo(trial) }); err != nil {
 		return fmt.Errorf("mcpserver: a prompt or a resource %w", err)
 	}
@@ -103,6 +108,12 @@ type served struct {
 	registry.Definition
 
 	options Options
+	notary  *notary
+}
+
+func (s served) with(d registry.Definition) served {
+	s.Definition = d
+	return s
 }
 
 func (s served) meta() (meta mcp.Meta) {
@@ -122,12 +133,11 @@ func (s served) isHidden(ctx context.Context, request mcp.Request) bool {
 type tool struct {
 	served
 
-	listed  *mcp.Tool
-	nests   bool // its result goes under the key "result"
-	waiting *waitingCalls
+	listed *mcp.Tool
+	nests  bool // its result goes under the key "result"
 }
 
-func newTool(d registry.Definition, opts Options) (*tool, error) {
+func newTool(d served) (*tool, error) {
 	adapted := provider.MCP.Adapt(&d.Entry)
 	for _, v := range adapted.Violations {
 		if v.Severity == provider.Refused {
@@ -145,7 +155,7 @@ func newTool(d registry.Definition, opts Options) (*tool, error) {
 			return nil, fmt.Errorf("has annotations that the SDK does not take: %w", err)
 		}
 	}
-	t := &tool{served{d, opts}, listed, provider.NestsResult(&d.Entry), new(waitingCalls)}
+	t := &tool{d, listed, provider.NestsResult(&d.Entry)}
 	listed.Meta = t.meta()
 	return t, nil
 }
@@ -163,18 +173,15 @@ func panicsAsError(add func()) (err error) {
 // names has the tools by name and by alias.
 type names map[string]*tool
 
-// intercept answers to aliases, and applies the filter. It leaves the server's other tools alone.
+// aliasKey is that of the name which a call has come with, in its context.
+type aliasKey struct{}
+
+// intercept answers to aliases, and takes what the filter hides off the list. It leaves the server's other tools alone.
 func (byName names) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil && byName[call.Params.Name] != nil {
-			t := byName[call.Params.Name]
-			if t.isHidden(ctx, request) {
-				// This is what the SDK says of a tool that does not exist. Middleware sees the call, and cannot change the answer.
-				refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", call.Params.Name)}
-				t.Invoke(caller.With(ctx, &caller.Caller{Tool: t.Name, Request: call, Refusal: refusal}), call.Params.Arguments)
-				return nil, refusal
-			}
-			call.Params.Name = t.Name
+			ctx = context.WithValue(ctx, aliasKey{}, call.Params.Name)
+			call.Params.Name = byName[call.Params.Name].Name
 		}
 		result, err := next(ctx, method, request)
 		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {

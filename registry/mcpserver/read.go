@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -27,10 +28,15 @@ func (s served) getPrompt(ctx context.Context, request *mcp.GetPromptRequest) (*
 	if s.isHidden(ctx, request) { // this is what the SDK says of a prompt that does not exist
 		refusal = &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown prompt %q", s.Name)}
 	}
-	arguments, _ := json.Marshal(request.Params.Arguments) // strings always encode
-	call := &mcp.CallToolRequest{Session: request.Session, Extra: request.Extra, Params: &mcp.CallToolParamsRaw{Meta: request.Params.Meta, Arguments: arguments}}
-	data, err := s.call(ctx, call, refusal)
-	if err != nil {
+	params := request.Params
+	arguments, _ := json.Marshal(withoutPadding(ctx, params.Arguments)) // strings always encode
+	answered := s.call(ctx, refusal, &mcp.CallToolRequest{Session: request.Session, Extra: request.Extra, Params: &mcp.CallToolParamsRaw{
+		Meta: params.Meta, Arguments: arguments, InputResponses: params.InputResponses, RequestState: params.RequestState,
+	}})
+	data, err := answered.data, answered.err
+	if answered.question != nil {
+		return &mcp.GetPromptResult{InputRequests: answered.question, RequestState: answered.token}, nil
+	} else if err != nil {
 		return nil, s.protocolError(ctx, err)
 	}
 	messages := []registry.Message{{}}
@@ -58,19 +64,35 @@ func (s served) getPrompt(ctx context.Context, request *mcp.GetPromptRequest) (*
 }
 
 func (s served) read(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-	asked := request.Params.URI
-	arguments, refusal := s.variables(asked)
+	params := request.Params
+	arguments, refusal := s.variables(params.URI)
 	if s.isHidden(ctx, request) {
-		refusal = mcp.ResourceNotFoundError(asked)
+		refusal = mcp.ResourceNotFoundError(params.URI)
 	}
-	call := &mcp.CallToolRequest{Session: request.Session, Extra: request.Extra, Params: &mcp.CallToolParamsRaw{Meta: request.Params.Meta, Arguments: arguments}}
-	data, err := s.call(ctx, call, refusal)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, mcp.ResourceNotFoundError(asked)
-	} else if err != nil {
-		return nil, s.protocolError(ctx, err)
+	answered := s.call(ctx, refusal, &mcp.CallToolRequest{Session: request.Session, Extra: request.Extra, Params: &mcp.CallToolParamsRaw{
+		Meta: params.Meta, Arguments: arguments, InputResponses: params.InputResponses, RequestState: params.RequestState,
+	}})
+	result := &mcp.ReadResourceResult{InputRequests: answered.question, RequestState: answered.token}
+	result.CacheScope = "private" // what a function gives may depend on who asks
+	switch {
+	case answered.question != nil:
+		return result, nil
+	case errors.Is(answered.err, fs.ErrNotExist):
+		return nil, mcp.ResourceNotFoundError(params.URI)
+	case answered.err != nil:
+		return nil, s.protocolError(ctx, answered.err)
 	}
-	contents := &mcp.ResourceContents{URI: asked, MIMEType: s.MIMEType}
+	contents, err := s.contents(params.URI, answered.data)
+	if err != nil {
+		return nil, s.protocolError(ctx, fmt.Errorf("middleware has given %s a result of another type: %w", s.Name, err))
+	}
+	result.Contents = []*mcp.ResourceContents{contents}
+	return result, nil
+}
+
+// contents returns the result of a resource's function as what is read at a URI.
+func (s served) contents(asked string, data json.RawMessage) (contents *mcp.ResourceContents, err error) {
+	contents = &mcp.ResourceContents{URI: asked, MIMEType: s.MIMEType}
 	switch provider.ContentOf(&s.Entry) {
 	case provider.AsJSON:
 		contents.Text = string(data)
@@ -84,12 +106,7 @@ func (s served) read(ctx context.Context, request *mcp.ReadResourceRequest) (*mc
 		err = json.Unmarshal(data, &blob)
 		contents.MIMEType, contents.Blob = cmp.Or(blob.MIMEType, s.MIMEType), append([]byte{}, blob.Data...)
 	}
-	if err != nil {
-		return nil, s.protocolError(ctx, fmt.Errorf("middleware has given %s a result of another type: %w", s.Name, err))
-	}
-	result := &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{contents}}
-	result.CacheScope = "private" // what a function gives may depend on who asks
-	return result, nil
+	return contents, err
 }
 
 // variables returns the arguments that a URI gives, as strings, or as a list of them for a parameter that is a slice.
@@ -104,24 +121,47 @@ func (s served) variables(asked string) (json.RawMessage, error) {
 	}
 	properties := jsontree.FromRaw(s.InputSchema).Get("properties")
 	for _, v := range uri.Variables(s.URITemplate) {
-		switch parts, isGiven := values[v.Name]; {
-		case !isGiven && v.Operator != "" && v.Operator != "+":
-		case properties.Get(v.Name).NonNull().HasType("array"):
-			arguments.Set(v.Name, jsontree.Strings(parts...))
-		case v.Operator == "/":
-			arguments.Set(v.Name, jsontree.String(strings.Join(parts, "/")))
-		default:
-			arguments.Set(v.Name, jsontree.String(strings.Join(parts, ",")))
+		items, isGiven := values[v.Name]
+		if !isGiven && v.Operator != "" && v.Operator != "+" {
+			continue
+		}
+		text := strings.Join(items, ",")
+		if v.Exploded && (v.Operator == "/" || v.Operator == ".") {
+			text = strings.Join(items, v.Operator)
+		}
+		for _, value := range append(slices.Clip(items), text) {
+			if fault := uri.Refusal(s.URITemplate, v, value); fault != "" {
+				err = fmt.Errorf("%w for %s: %s %s", registry.ErrInvalidArguments, s.Name, v.Name, fault)
+			}
+		}
+		if properties.Get(v.Name).NonNull().HasType("array") {
+			arguments.Set(v.Name, jsontree.Strings(items...))
+		} else {
+			arguments.Set(v.Name, jsontree.String(text))
 		}
 	}
-	return arguments.Raw(), nil
+	return arguments.Raw(), err
+}
+
+// A reply is how the call of a prompt's or a resource's function ends.
+type reply struct {
+	data json.RawMessage
+	err  error
+	// question is what the user must be asked first, or nil, and token is what their answer must bring.
+	question mcp.InputRequestMap
+	token    string
 }
 
 // call calls the function as a tool is called. If there is a refusal, middleware sees the call, and cannot change the answer.
-func (s served) call(ctx context.Context, request *mcp.CallToolRequest, refusal error) (json.RawMessage, error) {
+func (s served) call(ctx context.Context, refusal error, request *mcp.CallToolRequest) (r reply) {
 	request.Params.Name = s.Name
-	data, err := s.Call(caller.With(ctx, &caller.Caller{Tool: s.Name, Request: request, Refusal: refusal}), request.Params.Arguments)
-	return data, cmp.Or(refusal, err)
+	dialog, ctx := s.newDialog(caller.With(ctx, &caller.Caller{Tool: s.Name, Request: request, Refusal: refusal}), request)
+	r.data, r.err = s.Call(ctx, request.Params.Arguments)
+	if refusal != nil {
+		return reply{err: refusal}
+	}
+	r.question, r.token = dialog.openQuestion()
+	return r
 }
 
 // protocolError returns the error of JSON-RPC that stands for a call's. A prompt or a read has no other way to fail.

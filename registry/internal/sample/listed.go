@@ -1,8 +1,10 @@
 package sample
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/toolvet/toolvet/registry"
 )
@@ -65,3 +67,39 @@ func (Library) Pages(id, first int, mood Mood) ([]any, error) {
 	}
 	return []any{first, mood}, nil
 }
+
+// A Drawer has resources whose variables are lists, parts of a name, or paths.
+type Drawer struct{}
+
+// NewDrawer lets toolvet serve make one.
+func NewDrawer() Drawer { return Drawer{} }
+
+// Tagged repeats its variables.
+//
+//toolvet:resource uri=drawer://tagged/{name}{.ext}{?tags,pages}{#part}
+//toolvet:param name "the file's stem"
+//toolvet:param ext "its kind" optional
+//toolvet:param tags "what it is about" optional
+//toolvet:param pages "which to read" optional
+//toolvet:param part "a heading" optional
+func (Drawer) Tagged(name, ext string, tags []string, pages []int, part string) string {
+	return fmt.Sprintf("%q %q %q %v %q", name, ext, tags, pages, part)
+}
+
+// Letter gives the text of a letter, which may be in an old encoding.
+//
+//toolvet:resource uri=drawer://letters/{+text}
+//toolvet:param text "what it says"
+func (Drawer) Letter(text string) string { return strings.ReplaceAll(text, "~", "\xe9") }
+
+// Diary is read only with its owner's consent.
+//
+//toolvet:resource uri=drawer://diary
+func (Drawer) Diary(ctx context.Context) (string, error) {
+	return "Dear diary.", registry.Confirm(ctx, "Open the diary?")
+}
+
+// Quote quotes the diary.
+//
+//toolvet:prompt name=quote
+func (d Drawer) Quote(ctx context.Context) (string, error) { return d.Diary(ctx) }

@@ -3,8 +3,9 @@
 package sample
 
 import (
-	"github.com/toolvet/toolvet/registry"
 	"reflect"
+
+	"github.com/toolvet/toolvet/registry"
 )
 
 func init() {
@@ -1284,6 +1285,150 @@ func init() {
 	); err != nil {
 		panic(err)
 	}
+}
+
+// RegisterDrawer adds the marked methods of value to r.
+func RegisterDrawer(r *registry.Registry, value Drawer) error {
+	return r.Register(
+		registry.Binding{
+			Kind:   "resource",
+			Name:   "drawer://diary",
+			Func:   value.Diary,
+			Params: []string{},
+			Entry: `{
+  "uri": "drawer://diary",
+  "name": "Diary",
+  "description": "Diary is read only with its owner's consent.",
+  "mime_type": "text/plain",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "type": "string"
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Drawer.Diary",
+    "file": "listed.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "template",
+			Name:   "drawer://letters/{+text}",
+			Func:   value.Letter,
+			Params: []string{"text"},
+			Entry: `{
+  "uri_template": "drawer://letters/{+text}",
+  "name": "Letter",
+  "description": "Letter gives the text of a letter, which may be in an old encoding.",
+  "mime_type": "text/plain",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "text": {
+        "type": "string",
+        "description": "what it says"
+      }
+    },
+    "required": [
+      "text"
+    ],
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "type": "string"
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Drawer.Letter",
+    "file": "listed.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "prompt",
+			Name:   "quote",
+			Func:   value.Quote,
+			Params: []string{},
+			Entry: `{
+  "name": "quote",
+  "description": "Quote quotes the diary.",
+  "input_schema": {
+    "type": "object",
+    "properties": {},
+    "additionalProperties": false
+  },
+  "output_schema": null,
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Drawer.Quote",
+    "file": "listed.go"
+  }
+}`,
+		},
+		registry.Binding{
+			Kind:   "template",
+			Name:   "drawer://tagged/{name}{.ext}{?tags,pages}{#part}",
+			Func:   value.Tagged,
+			Params: []string{"name", "ext", "tags", "pages", "part"},
+			Entry: `{
+  "uri_template": "drawer://tagged/{name}{.ext}{?tags,pages}{#part}",
+  "name": "Tagged",
+  "description": "Tagged repeats its variables.",
+  "mime_type": "text/plain",
+  "input_schema": {
+    "type": "object",
+    "properties": {
+      "name": {
+        "type": "string",
+        "description": "the file's stem"
+      },
+      "ext": {
+        "type": "string",
+        "description": "its kind"
+      },
+      "tags": {
+        "type": "array",
+        "description": "what it is about",
+        "items": {
+          "type": "string"
+        }
+      },
+      "pages": {
+        "type": "array",
+        "description": "which to read",
+        "items": {
+          "type": "integer"
+        }
+      },
+      "part": {
+        "type": "string",
+        "description": "a heading"
+      }
+    },
+    "required": [
+      "name"
+    ],
+    "additionalProperties": false
+  },
+  "output_schema": {
+    "type": "string"
+  },
+  "metadata": {},
+  "source": {
+    "package": "github.com/toolvet/toolvet/registry/internal/sample",
+    "function": "Drawer.Tagged",
+    "file": "listed.go"
+  }
+}`,
+		},
+	)
 }
 
 // RegisterLibrary adds the marked methods of value to r.
