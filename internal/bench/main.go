@@ -3,6 +3,7 @@
 // Command bench measures toolvet beside an analyzer that does nothing. Run it in toolvet's checkout:
 //
 //	go run ./internal/bench MODULE-DIR...           the command, on any modules
+//	go run ./internal/bench -sweep FOLDER           the command, on each module in a folder, with the median and the worst
 //	go run ./internal/bench -vet MODULE-DIR...      a first run under go vet
 //	go run ./internal/bench -edit FILE MODULE-DIR   a run under go vet after an edit to one file, in a copy
 //	go run ./internal/bench -lsp FILE MODULE-DIR    the language server, on unsaved edits to one file
@@ -19,6 +20,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -27,6 +29,8 @@ var (
 	runs  = flag.Int("runs", 5, "how often to run each command; the median counts")
 	vet   = flag.Bool("vet", false, "measure a first run under go vet")
 	edit  = flag.String("edit", "", "measure a run under go vet after an edit to this `file` of the module")
+	sweep = flag.String("sweep", "", "measure each module in this `folder`")
+	args  = flag.String("args", "check", "for -sweep: toolvet's `arguments`, such as \"export -effects\"")
 	scale = flag.Bool("scale", false, "measure growth on generated modules")
 )
 
@@ -39,8 +43,8 @@ func main() {
 }
 
 func run() error {
-	if !*scale && flag.NArg() == 0 || *runs < 1 {
-		return errors.New("name the directory of a module, or give -scale")
+	if !*scale && *sweep == "" && flag.NArg() == 0 || *runs < 1 {
+		return errors.New("name the directory of a module, or give -sweep or -scale")
 	}
 	temp, err := os.MkdirTemp("", "toolvet-bench")
 	if err != nil {
@@ -53,6 +57,9 @@ func run() error {
 	toolvet, idle := filepath.Join(temp, "toolvet"), filepath.Join(temp, "idle")
 	if *scale {
 		return measureScale(temp, toolvet)
+	}
+	if *sweep != "" {
+		return measureSweep(*sweep, toolvet, idle, strings.Fields(*args))
 	}
 	for _, dir := range flag.Args() {
 		title := filepath.Base(dir)
@@ -118,30 +125,45 @@ type contender struct {
 	command   []string
 }
 
-// compare runs the contenders in turn, so that all meet the same noise, and prints each against the first.
+// A cost is the median of what one contender takes.
+type cost struct{ seconds, megabytes float64 }
+
+// race runs the contenders in turn, so that all meet the same noise, and returns the cost of each.
 // It calls prepare, unless that is nil, before each round.
-func compare(title string, contenders []contender, prepare func() error) error {
+func race(contenders []contender, prepare func() error) (costs []cost, err error) {
 	seconds, megabytes := make([][]float64, len(contenders)), make([][]float64, len(contenders))
 	for round := range *runs + 1 {
 		if prepare != nil {
 			if err := prepare(); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		for i, c := range contenders {
 			s, mb, err := measure(c.dir, c.command)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			if round > 0 { // the first warms the caches
 				seconds[i], megabytes[i] = append(seconds[i], s), append(megabytes[i], mb)
 			}
 		}
 	}
+	for i := range contenders {
+		costs = append(costs, cost{median(seconds[i]), median(megabytes[i])})
+	}
+	return costs, nil
+}
+
+// compare prints the cost of each contender against that of the first.
+func compare(title string, contenders []contender, prepare func() error) error {
+	costs, err := race(contenders, prepare)
+	if err != nil {
+		return err
+	}
 	fmt.Println(title)
-	for i, c := range contenders {
-		s, mb := median(seconds[i]), median(megabytes[i])
-		fmt.Printf("  %-24s %6.2f s (%5.2fx)  %5.0f MB (%5.2fx)\n", c.name, s, s/median(seconds[0]), mb, mb/median(megabytes[0]))
+	for i, c := range costs {
+		fmt.Printf("  %-24s %6.2f s (%5.2fx)  %5.0f MB (%5.2fx)\n",
+			contenders[i].name, c.seconds, c.seconds/costs[0].seconds, c.megabytes, c.megabytes/costs[0].megabytes)
 	}
 	return nil
 }

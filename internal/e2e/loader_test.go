@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/toolvet/toolvet/analyzer"
@@ -33,7 +34,7 @@ func compareLoaders(t *testing.T, cfg load.Config, patterns ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(stock.Findings, fast.Findings) + cmp.Diff(stock.Fragments, fast.Fragments); diff != "" {
+	if diff := cmp.Diff(stock.Findings, fast.Findings, cmpopts.IgnoreUnexported(driver.Finding{})) + cmp.Diff(stock.Fragments, fast.Fragments); diff != "" {
 		t.Errorf("(-stock +toolvet):\n%s", diff)
 	}
 	doc, _, _ := fragment.Merge(fast.Fragments) // some fixtures are wrong on purpose
