@@ -9,7 +9,14 @@ type cache[K comparable, V any] struct{ entries sync.Map }
 func (c *cache[K, V]) get(key K, compute func() V) V {
 	entry, known := c.entries.Load(key)
 	if !known {
-		entry, _ = c.entries.LoadOrStore(key, sync.OnceValue(compute))
+		entry, _ = c.entries.LoadOrStore(key, new(cached[V]))
 	}
-	return entry.(func() V)()
+	e := entry.(*cached[V])
+	e.once.Do(func() { e.value = compute() })
+	return e.value
+}
+
+type cached[V any] struct {
+	once  sync.Once
+	value V
 }

@@ -22,9 +22,11 @@ type frame struct {
 	journaled bool
 	verdict   cell // see [Machine.combineReturns]
 
-	targets     []*target
-	deferred    []deferred
-	inFramework bool
+	targets      []*target
+	returning    target     // the first of them
+	firstTargets [3]*target // the memory for a few
+	deferred     []deferred
+	inFramework  bool
 }
 
 // A typeScope gives the types that the type parameters of a function stand for.
@@ -111,15 +113,16 @@ func (m *Machine) callDeclared(f *Func, args []Value) Value {
 func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []Value) Value {
 	code := fn.Code()
 	f := &frame{fn: fn, code: code, caller: m.frame, open: m.open, slots: make([]cell, code.Slots), serial: m.serial + 1, types: typeScope{code.TypeParams, types}}
+	f.returning.op, f.targets = ir.OpReturn, f.firstTargets[:0]
 	f.stack = &Stack{Func: fn, Call: m.site, Caller: m.Stack()}
 	if f.caller != nil {
 		f.depth = f.caller.depth + 1
 	}
 	f.inFramework = fn.Unit.Library && m.program.Has(fn.Unit.Path)
 	for i := range f.slots {
-		f.slots[i].serial, f.slots[i].kind = m.next(), localCell
+		f.slots[i].serial, f.slots[i].kind, f.slots[i].cellDetails = m.next(), localCell, noDetails
 	}
-	f.verdict.kind = localCell
+	f.verdict.kind, f.verdict.cellDetails = localCell, noDetails
 	if closure != nil {
 		f.types = closure.types
 		for i, v := range closure.captured {
@@ -138,7 +141,7 @@ func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []
 	if m.recovers(code) {
 		m.runRecovering(f)
 	} else {
-		m.region(&target{op: ir.OpReturn}, func() { m.exec(code.Body) })
+		m.region(&f.returning, func() { m.exec(code.Body) })
 	}
 	m.runDeferred(f)
 	result := m.results()

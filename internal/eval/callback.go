@@ -113,7 +113,7 @@ func (m *Machine) runCallback(cb *callback) {
 	for _, a := range accesses {
 		isProgramMemory := a.cell.kind != localCell && a.cell.kind != flagCell
 		if w := (watcher{cb, a.field}); a.kind.reads() && isProgramMemory && !slices.Contains(a.cell.watchers, w) {
-			a.cell.watchers = append(a.cell.watchers, w)
+			a.cell.details().watchers = append(a.cell.watchers, w)
 		}
 	}
 	for _, p := range changed {

@@ -169,20 +169,17 @@ func leafCount(v Value) int {
 }
 
 // Alternatives returns all that v may be on the current path, once each.
-func (m *Machine) Alternatives(v Value) []Value {
-	var leaves []Value
-	var visit func(Value)
-	visit = func(v Value) {
-		v = m.Resolve(v)
-		if choice, ok := v.(*Choice); ok {
-			visit(choice.Yes)
-			visit(choice.No)
-		} else if !slices.ContainsFunc(leaves, func(leaf Value) bool { return same(leaf, v) }) {
-			leaves = append(leaves, v)
-		}
+func (m *Machine) Alternatives(v Value) []Value { return m.addAlternatives(nil, v) }
+
+func (m *Machine) addAlternatives(leaves []Value, v Value) []Value {
+	v = m.Resolve(v)
+	if choice, ok := v.(*Choice); ok {
+		return m.addAlternatives(m.addAlternatives(slices.Grow(leaves, choice.leafCount), choice.Yes), choice.No)
 	}
-	visit(v)
-	return leaves
+	if slices.ContainsFunc(leaves, func(leaf Value) bool { return same(leaf, v) }) {
+		return leaves
+	}
+	return append(leaves, v)
 }
 
 // simplify keeps a choice small. Its top condition is the one most likely to be tested again, so it goes last.

@@ -6,8 +6,10 @@ package eval
 var undecided = &Native{}
 
 func (m *Machine) newCondition() *cell {
-	site := m.site
-	cond := &cell{serial: m.next(), kind: factCell, value: undecided, site: &site}
+	cond := makeCell(factCell, m.next(), undecided)
+	if m.observer == nil { // an observer never asks for the cause of a choice
+		cond.details().site = m.site
+	}
 	if m.conditionMarks != nil {
 		cond.mark(m.conditionMarks)
 		m.conditions = append(m.conditions, cond)
@@ -70,11 +72,14 @@ func (m *Machine) IsZeroValue(v Value) Value {
 				return Zero{}
 			}
 			if v.isZero == nil {
-				v.isZero = &cell{serial: v.serial, kind: factCell, value: undecided, site: &v.Why.Site, tested: v}
-				v.isZero.incidental, v.isZero.setting = v.Why.Outcome, !v.Why.Outcome
+				v.isZero = makeCell(factCell, v.serial, undecided)
+				v.isZero.tested, v.isZero.incidental, v.isZero.setting = v, v.Why.Outcome, !v.Why.Outcome
 				m.listCondition(v.isZero)
 			}
-			return m.Resolve(newChoice(v.isZero, True, Zero{}, 2))
+			if truth, known := m.decided(v.isZero); known {
+				return Bool(truth)
+			}
+			return newChoice(v.isZero, True, Zero{}, 2)
 		case *Const:
 			if v.Soft() && !m.inLibrary() {
 				return m.softUnknown(v)

@@ -35,7 +35,7 @@ func (m *Machine) eval(n *ir.Node) Value {
 	case ir.OpBool:
 		return True
 	case ir.OpInt:
-		return &Const{Kind: ir.Int, Int: n.Int}
+		return integer(n.Int)
 	case ir.OpFloat:
 		return &Const{Kind: ir.Float, Float: math.Float64frombits(uint64(n.Int))}
 	case ir.OpString:
@@ -63,15 +63,35 @@ func (m *Machine) eval(n *ir.Node) Value {
 	case ir.OpSlice:
 		return m.evalSlice(n)
 	}
-	args := m.evalAll(n.Args)
+	if keepsOperands(n.Op) {
+		return m.observeAndOperate(n, m.evalAll(n.Args))
+	}
+	start := len(m.operands)
+	for _, arg := range n.Args {
+		v := m.eval(arg)
+		m.operands = append(m.operands, v)
+	}
+	result := m.observeAndOperate(n, slices.Clip(m.operands[start:]))
+	m.operands = m.operands[:start]
+	return result
+}
+
+// keepsOperands reports whether an operation may keep the list of its operands, which then cannot be on the machine's stack.
+func keepsOperands(op ir.Op) bool {
+	return op == ir.OpClosure || op == ir.OpStruct || op == ir.OpList || op == ir.OpTuple || op == ir.OpCall
+}
+
+func (m *Machine) observeAndOperate(n *ir.Node, operands []Value) Value {
 	if m.dead {
 		return Zero{}
 	}
 	m.at(n)
-	if result := m.tell(n, args...); result != nil {
-		return result
+	if m.observer != nil {
+		if result := m.observer.Operating(n, m.typeOf(n.Type), operands); result != nil {
+			return result
+		}
 	}
-	return m.operate(n, args)
+	return m.operate(n, operands)
 }
 
 // operate does an operation whose operands have been evaluated.

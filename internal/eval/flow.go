@@ -25,9 +25,10 @@ type target struct {
 	intercept func(op ir.Op, label string)
 }
 
+// changesSince returns the current path, from a length of the journal on. Give it to [Machine.recycle] after its last use.
 func (m *Machine) changesSince(mark int) path {
 	m.stamp++
-	changes := make(path, 0, min(len(m.journal)-mark, 64))
+	changes := m.emptyPath()
 	for _, w := range m.journal[mark:] {
 		if w.cell.stamp != m.stamp {
 			w.cell.stamp = m.stamp
@@ -38,10 +39,29 @@ func (m *Machine) changesSince(mark int) path {
 	return changes
 }
 
+// emptyPath returns a path with no writes. Paths would otherwise be most of what the machine allocates, so their memory is used again.
+func (m *Machine) emptyPath() path {
+	last := len(m.sparePaths) - 1
+	if last < 0 {
+		return make(path, 0, 16)
+	}
+	p := m.sparePaths[last]
+	m.sparePaths = m.sparePaths[:last]
+	return p[:0]
+}
+
+func (m *Machine) recycle(p path) {
+	if cap(p) > 0 {
+		m.sparePaths = append(m.sparePaths, p)
+	}
+}
+
+// apply makes the writes of a path, which must not be used again.
 func (m *Machine) apply(p path) {
 	for _, w := range p {
 		m.set(w.cell, w.value)
 	}
+	m.recycle(p)
 }
 
 // A pair is what a cell holds on each of two paths.
@@ -50,28 +70,28 @@ type pair struct {
 	a, b Value
 }
 
-// combine returns the path that is a if the condition holds, and b if not. Both start from the current state.
+// combine returns the path that is a if the condition holds, and b if not. Both start from the current state,
+// and must not be used again.
 func (m *Machine) combine(cond *cell, a, b path) path {
 	m.steps += (len(a) + len(b)) / 16
 	m.stamp++
 	stamp := m.stamp
 	for i, w := range b {
-		w.cell.stamp, w.cell.slot = stamp, i
+		w.cell.stamp, w.cell.slot = stamp, int32(i)
 	}
 	// A join may combine in turn, so the scratch space is taken from the machine meanwhile.
 	pairs := m.pairs[:0]
 	m.pairs = nil
-	defer func() { m.pairs = pairs }()
-	inBoth := make([]bool, len(b))
 	for _, w := range a {
 		if w.cell.stamp == stamp {
-			pairs, inBoth[w.cell.slot] = append(pairs, pair{w.cell, w.value, b[w.cell.slot].value}), true
+			pairs = append(pairs, pair{w.cell, w.value, b[w.cell.slot].value})
+			b[w.cell.slot].cell = nil // it has its pair
 		} else {
 			pairs = append(pairs, pair{w.cell, w.value, w.cell.value})
 		}
 	}
-	for i, w := range b {
-		if !inBoth[i] {
+	for _, w := range b {
+		if w.cell != nil {
 			pairs = append(pairs, pair{w.cell, w.cell.value, w.value})
 		}
 	}
@@ -92,7 +112,8 @@ func (m *Machine) combine(cond *cell, a, b path) path {
 			pairs[i].a = nil
 		}
 	}
-	combined := make(path, 0, len(pairs))
+	m.recycle(b)
+	combined := a[:0]
 	for _, p := range pairs {
 		switch {
 		case p.cell == cond:
@@ -104,6 +125,7 @@ func (m *Machine) combine(cond *cell, a, b path) path {
 			combined = append(combined, write{p.cell, m.join(cond, p.a, p.b)})
 		}
 	}
+	m.pairs = pairs
 	return combined
 }
 
@@ -153,13 +175,14 @@ func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() 
 	if firstDead || m.exceeded != nil {
 		return b
 	}
-	secondPath := m.changesSince(mark)
-	m.undoTo(mark)
 	if m.dead {
+		m.undoTo(mark)
 		m.dead = false
 		m.apply(firstPath)
 		return a
 	}
+	secondPath := m.changesSince(mark)
+	m.undoTo(mark)
 	if !firstTruth {
 		a, b, firstPath, secondPath = b, a, secondPath, firstPath
 	}
@@ -215,17 +238,19 @@ func (m *Machine) combineReturns(paths []path) (combined path) {
 	if f.code.Results == 0 || len(paths) == 1 {
 		return m.combineAll(paths)
 	}
-	byVerdict := make(map[Value][]path)
+	verdicts := [...]Value{nil, withFailure, withLastResult}
+	var groups [len(verdicts)][]path
 	for _, p := range paths {
 		var verdict Value
 		if i := slices.IndexFunc(p, func(w write) bool { return w.cell == &f.verdict }); i >= 0 {
 			verdict = p[i].value
 		}
-		byVerdict[verdict] = append(byVerdict[verdict], p)
+		i := slices.Index(verdicts[:], verdict)
+		groups[i] = append(groups[i], p)
 	}
 	isFirst := true
-	for _, verdict := range []Value{nil, withFailure, withLastResult} {
-		switch group := byVerdict[verdict]; {
+	for _, group := range groups {
+		switch {
 		case group == nil:
 		case isFirst:
 			combined, isFirst = m.combineAll(group), false
@@ -242,9 +267,15 @@ func (m *Machine) combineUnrelated(a, b path) path {
 	if m.observer == nil {
 		return m.combine(cond, a, b)
 	}
-	isMarkedFact := func(w write) bool { return w.cell.kind == factCell && w.value != undecided && w.cell.allMarks() != nil }
+	m.stamp++
+	for i, y := range b {
+		y.cell.stamp, y.cell.slot = m.stamp, int32(i)
+	}
 	for _, x := range a {
-		if isMarkedFact(x) && slices.ContainsFunc(b, func(y write) bool { return y.cell == x.cell && y.value != x.value && y.value != undecided }) {
+		if x.cell.kind != factCell || x.value == undecided || x.cell.stamp != m.stamp {
+			continue
+		}
+		if other := b[x.cell.slot].value; other != x.value && other != undecided {
 			cond.mark(x.cell.allMarks())
 		}
 	}

@@ -60,7 +60,8 @@ func (m *Machine) global(id string, isError bool) Value {
 // initialize gives a variable its first value. That happened before any function ran, so no path may undo it.
 func (m *Machine) initialize(fn *ir.Func) *global {
 	g := &global{id: fn.ID, fn: fn, busy: true}
-	g.cell = &cell{value: m.Unknown("a variable that depends on itself"), global: g}
+	g.cell = makeCell(plainCell, 0, m.Unknown("a variable that depends on itself"))
+	g.cell.details().global = g
 	m.globals[fn.ID] = g
 
 	outerMode, outer, start := m.mode, m.progress, m.steps

@@ -8,9 +8,13 @@ import (
 
 // A cell is a piece of memory: a variable, an allocation, an element, an entry, or the truth of a condition.
 type cell struct {
-	value  Value // nil on a path where it was never made
-	serial int
-	kind   cellKind
+	value Value // nil on a path where it was never made
+	// serial tells its age. written is the serial at the last store to it, on whichever path.
+	serial, written int
+	// stamp and slot are scratch space for the merging of paths.
+	stamp int
+	slot  int32
+	kind  cellKind
 	// holdsEscaped says that a field of it has escaped, on some path.
 	holdsEscaped bool
 	// branch says that it is a condition that the program itself has tested, and not only a doubt of the machine's.
@@ -23,20 +27,60 @@ type cell struct {
 	isSwitch bool
 	// isShared says that it was there before the observed call, and outlives it.
 	isShared bool
-	// written is the serial at the last store to it, on whichever path.
-	written int
 
-	container *cell  // for an element or an entry, the state of its array or map
-	key       string // and its index or key there
-	array     *array
-	global    *global     // the variable whose start-up made it
-	site      *Site       // of a condition
-	marks     *Marks      // of the values that a condition is about
-	tested    *Unknown    // the value of which it says whether that is zero
-	frozen    *frozenCell // the content that it has yet to copy from a snapshot
-	watchers  []watcher
+	// marks has those of the values that a condition is about.
+	marks *Marks
+	// tested is the value of which a condition says whether it is zero, or nil.
+	tested *Unknown
 
-	stamp, slot int // scratch space for merges
+	// Most cells are local variables and conditions, and need none of the details. They all share [noDetails].
+	*cellDetails
+}
+
+// cellDetails has the fields that few cells need. To change one, get it from [cell.details].
+type cellDetails struct {
+	// container is the state of the array or the map that has the cell as an element or an entry, under the given key.
+	container *cell
+	key       string
+	// array is set if the cell is an element.
+	array *array
+	// global is the package variable whose initializer made the cell, or nil.
+	global *global
+	// site is where a condition was made.
+	site Site
+	// frozen is the content that the cell has yet to copy from a snapshot, or nil.
+	frozen *frozenCell
+	// watchers has the callbacks that have read the cell.
+	watchers []watcher
+}
+
+var noDetails = new(cellDetails)
+
+// details returns details that belong to this cell alone.
+func (c *cell) details() *cellDetails {
+	if c.cellDetails == noDetails {
+		c.cellDetails = new(cellDetails)
+	}
+	return c.cellDetails
+}
+
+// makeCell returns a cell that holds its first value on every path.
+func makeCell(kind cellKind, serial int, v Value) *cell {
+	return &cell{value: v, serial: serial, kind: kind, cellDetails: noDetails}
+}
+
+// makePart returns the cell for an element or an entry.
+func makePart(container *cell, key string, v Value) *cell {
+	return &cell{value: v, serial: container.serial, cellDetails: &cellDetails{container: container, key: key, global: container.global}}
+}
+
+// ownedCell is like [makeCell], for memory that belongs to any variable whose initializer is running.
+func (m *Machine) ownedCell(kind cellKind, v Value) *cell {
+	c := makeCell(kind, m.next(), v)
+	if m.owner != nil {
+		c.details().global = m.owner
+	}
+	return c
 }
 
 type cellKind uint8
@@ -74,7 +118,7 @@ const (
 func (k accessKind) reads() bool { return k == reading || k == appending }
 
 func (m *Machine) newCell(kind cellKind, v Value) *cell {
-	c := &cell{serial: m.next(), kind: kind, global: m.owner}
+	c := m.ownedCell(kind, nil)
 	m.set(c, v)
 	return c
 }
@@ -84,7 +128,7 @@ func (m *Machine) New(v Value) *Pointer { return &Pointer{cell: m.newCell(plainC
 
 // Flag returns a pointer to a boolean that is false on every path but those that set it.
 func (m *Machine) Flag() *Pointer {
-	return &Pointer{cell: &cell{serial: m.next(), kind: flagCell, value: Zero{}}}
+	return &Pointer{cell: makeCell(flagCell, m.next(), Zero{})}
 }
 
 // set is the only way to change a cell, so that any path can be undone.

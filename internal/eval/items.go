@@ -172,7 +172,7 @@ func (m *Machine) Rearrange(v Value, items Items) {
 	a := s.array
 	if form != m.shapeOf(s) {
 		if a.reshaped == nil {
-			a.reshaped = &cell{value: Zero{}, serial: a.state.serial, container: a.state}
+			a.reshaped = makePart(a.state, "", Zero{})
 		}
 		m.log(a.state, nil, writing)
 		m.set(a.reshaped, &Native{form})
@@ -199,7 +199,7 @@ func (m *Machine) Single(v Value) Value {
 		s.shape = &shape{mayBeNil: true}
 	}
 	// Whoever else holds the choice now holds this slice, so that they see what is written to it.
-	choice.merged = &cell{serial: s.array.state.serial, kind: factCell, value: undecided}
+	choice.merged = makeCell(factCell, s.array.state.serial, undecided)
 	m.set(choice.merged, s)
 	return s
 }

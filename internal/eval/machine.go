@@ -36,6 +36,8 @@ type Machine struct {
 	// The rest is scratch space.
 	stamp      int // marks what one traversal has seen
 	pairs      []pair
+	sparePaths []path
+	operands   []Value // a stack for the operands of the operations in progress
 	idleWalker *walker
 }
 

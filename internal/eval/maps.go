@@ -73,8 +73,20 @@ func (mp *Map) entry(hash string, key Value) *entry {
 	return e
 }
 
+// allEntries yields the entries on any path, and last the one for the keys that are not known.
+func (mp *Map) allEntries(yield func(*entry) bool) {
+	for _, e := range mp.order {
+		if !yield(e) {
+			return
+		}
+	}
+	if mp.others != nil {
+		yield(mp.others)
+	}
+}
+
 func (mp *Map) newCell(key string) *cell {
-	return &cell{value: absent{}, serial: mp.state.serial, container: mp.state, key: key, global: mp.state.global}
+	return makePart(mp.state, key, absent{})
 }
 
 // hash returns a text that only equal keys share, and whether the key is known.

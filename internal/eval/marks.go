@@ -34,27 +34,33 @@ const (
 )
 
 func compareMarks(a, b Mark) int {
-	return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.How, b.How))
+	if a.Source != b.Source {
+		return cmp.Compare(a.Source, b.Source)
+	}
+	return cmp.Compare(a.How, b.How)
 }
 
 // Marks is a sorted set. It is never changed in place.
 type Marks []Mark
 
-// Has reports whether a mark is in the set.
-func (a Marks) Has(k Mark) bool {
-	_, found := slices.BinarySearchFunc(a, k, compareMarks)
-	return found
-}
-
 // Union returns the marks that are in either set.
 func (a Marks) Union(b Marks) Marks {
-	if len(a) == 0 {
+	switch {
+	case a.includes(b):
+		return a
+	case b.includes(a):
 		return b
 	}
-	if !slices.ContainsFunc(b, func(k Mark) bool { return !a.Has(k) }) {
-		return a
-	}
 	return sorted(slices.Concat(a, b))
+}
+
+func (a Marks) includes(b Marks) bool {
+	for _, k := range a {
+		if len(b) > 0 && b[0] == k {
+			b = b[1:]
+		}
+	}
+	return len(b) == 0
 }
 
 func sorted(marks Marks) Marks {
@@ -119,7 +125,7 @@ func (m *Machine) Inherit(result Value, how Dependence, operands ...Value) Value
 
 // mark adds marks to a condition.
 func (c *cell) mark(marks Marks) {
-	if len(marks) > 0 {
+	if !c.allMarks().includes(marks) {
 		c.marks = new(c.allMarks().Union(marks))
 	}
 }
@@ -129,7 +135,7 @@ func (c *cell) allMarks() (marks Marks) {
 	if c.marks != nil {
 		marks = *c.marks
 	}
-	if c.tested != nil {
+	if c.tested != nil && c.tested.Marks != nil {
 		return marks.Union(c.tested.Marks.As(Emptiness))
 	}
 	return marks
@@ -148,7 +154,8 @@ func (m *Machine) MarksOf(values ...Value) Marks {
 	if m.observer == nil {
 		return nil
 	}
-	g := markGatherer{m: m}
+	g := &m.gatherer
+	g.m, g.marks, g.seen, g.followed = m, nil, g.seen[:0], g.followed[:0]
 	g.all(values)
 	return g.marks
 }
@@ -192,6 +199,7 @@ func (g *markGatherer) leadsToNew(p *Pointer) bool {
 
 func (g *markGatherer) value(v Value) {
 	switch v := g.m.Resolve(v).(type) {
+	case Zero:
 	case *Const:
 		g.marks = g.marks.Union(v.Marks())
 	case *Unknown:
@@ -244,8 +252,8 @@ func (g *markGatherer) entries(mp *Map) {
 		return
 	}
 	g.marks = g.marks.Union(mp.Marks)
-	for _, e := range append(slices.Clip(mp.order), mp.others) {
-		if e != nil && !e.supplied {
+	for e := range mp.allEntries {
+		if !e.supplied {
 			g.value(e.key)
 			g.value(e.cell.value)
 		}

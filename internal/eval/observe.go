@@ -20,7 +20,7 @@ type Observer interface {
 	// if that is a closure or is not known. The observer may leave it to proceed, which follows any code whatever it costs.
 	Calling(c *Call, code *ir.Func, proceed func() Value) Value
 	// Operating is told of an operation or a statement, with the node's type as it is in this call. It returns a result to
-	// use instead, or nil. A field's selection has no operands, and a branch or a loop has its test.
+	// use instead, or nil. A field's selection has no operands, and a branch or a loop has its test. It must not keep the list.
 	Operating(n *ir.Node, t *ir.Type, operands []Value) Value
 	// Assigning is told of an assignment to a field or to a map's entry. The map and the key are nil for a field.
 	Assigning(target *ir.Node, t *ir.Type, mp, key, v Value)
@@ -58,6 +58,8 @@ type observation struct {
 	// memos has the values that are made once in a call, such as the addresses of variables.
 	memos map[string]Value
 
+	// gatherer is scratch space for [Machine.MarksOf].
+	gatherer markGatherer
 	thawer
 	holes
 }
@@ -115,7 +117,12 @@ func (m *Machine) tell(n *ir.Node, operands ...Value) Value {
 	if m.observer == nil || m.dead {
 		return nil
 	}
-	return m.observer.Operating(n, m.typeOf(n.Type), slices.Clone(operands))
+	// A copy keeps the caller's operands off the heap.
+	start := len(m.operands)
+	m.operands = append(m.operands, operands...)
+	result := m.observer.Operating(n, m.typeOf(n.Type), slices.Clip(m.operands[start:]))
+	m.operands = m.operands[:start]
+	return result
 }
 
 // lose tells any observer of values that pass out of sight.

@@ -47,7 +47,7 @@ func wrap(t *ir.Type, n int64) Value {
 	case types.Uint32:
 		n = int64(uint32(n))
 	}
-	return &Const{Kind: ir.Int, Int: n}
+	return integer(n)
 }
 
 func (m *Machine) round(t *ir.Type, f float64) Value {

@@ -74,6 +74,7 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 			m.forgetFirstTexts(variants)
 			break
 		}
+		m.recycle(changes)
 		m.forgetSince(before)
 		// What the callbacks did about these went with the round, and no later round will change them.
 		for _, p := range escapedNow {

@@ -185,7 +185,8 @@ func (a *array) cell(i int) *cell {
 		}
 	}
 	if a.cells[i] == nil {
-		a.cells[i] = &cell{value: a.first(i), serial: a.state.serial, container: a.state, key: strconv.Itoa(i), array: a, global: a.state.global}
+		a.cells[i] = makePart(a.state, strconv.Itoa(i), a.first(i))
+		a.cells[i].array = a
 	}
 	return a.cells[i]
 }
@@ -206,7 +207,7 @@ func (m *Machine) spoilTwins(a *array, from int, spared ...*array) {
 		return
 	}
 	if a.alone == nil {
-		a.alone = &cell{value: Zero{}, serial: a.state.serial, kind: factCell}
+		a.alone = makeCell(factCell, a.state.serial, Zero{})
 	}
 	if count := AsConst(a.alone.value); count != nil && int(count.Int) == len(a.twins.arrays) {
 		return

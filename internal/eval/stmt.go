@@ -84,9 +84,9 @@ type place struct {
 
 func (m *Machine) assign(n *ir.Node) {
 	targets, sources := n.Args[:len(n.Args)/2], n.Args[len(n.Args)/2:]
-	places := make([]place, len(targets))
+	places, values := make([]place, 0, 4), make([]Value, 0, 4)
 	for i, target := range targets {
-		places[i].node = target
+		places = append(places, place{node: target})
 		switch {
 		case target == nil, target.Op == ir.OpLocal:
 		case target.Op == ir.OpLookup:
@@ -99,7 +99,9 @@ func (m *Machine) assign(n *ir.Node) {
 			places[i].base = m.address(target)
 		}
 	}
-	values := m.evalAll(sources)
+	for _, source := range sources {
+		values = append(values, m.eval(source))
+	}
 	m.tell(n, values...)
 	for i, v := range values {
 		switch p := places[i]; {

@@ -33,7 +33,8 @@ func (m *Machine) thaw(v Value) Value {
 		return &Func{ID: v.ID, Signature: v.Signature, Types: v.Types, Receiver: m.thaw(v.Receiver), Adapts: v.Adapts}
 	case *frozenPointer:
 		if m.thawedCells[v.cell] == nil {
-			m.thawedCells[v.cell] = &cell{value: Zero{}, isShared: !v.cell.isPrivate, frozen: v.cell}
+			m.thawedCells[v.cell] = oldCell(plainCell, Zero{}, v.cell.isPrivate)
+			m.thawedCells[v.cell].details().frozen = v.cell
 		}
 		return &Pointer{m.thawedCells[v.cell], v.path}
 	case *frozenChoice:
@@ -47,9 +48,15 @@ func (m *Machine) thaw(v Value) Value {
 	return v
 }
 
+// oldCell returns a cell that was there before the machine started.
+func oldCell(kind cellKind, v Value, isPrivate bool) *cell {
+	c := makeCell(kind, 0, v)
+	c.isShared = !isPrivate
+	return c
+}
+
 // thawReference copies a value that has an identity. The copy is registered before it is filled in, since it may refer to itself.
 func (m *Machine) thawReference(frozen Value) {
-	newState := func(isPrivate bool) *cell { return &cell{value: Zero{}, kind: stateCell, isShared: !isPrivate} }
 	switch v := frozen.(type) {
 	case *frozenUnknown:
 		why := v.why
@@ -59,11 +66,11 @@ func (m *Machine) thawReference(frozen Value) {
 		m.thawedValues[v] = closure
 		closure.captured = mapValues(v.captured, m.thaw)
 	case *frozenSlice:
-		s := &Slice{array: &array{state: newState(v.isPrivate)}, high: len(v.elems), full: true}
+		s := &Slice{array: &array{state: oldCell(stateCell, Zero{}, v.isPrivate)}, high: len(v.elems), full: true}
 		m.thawedValues[v] = s
 		s.array.values = mapValues(v.elems, m.thaw)
 	case *frozenMap:
-		mp := &Map{state: newState(v.isPrivate), entries: make(map[string]*entry)}
+		mp := &Map{state: oldCell(stateCell, Zero{}, v.isPrivate), entries: make(map[string]*entry)}
 		m.thawedValues[v] = mp
 		if v.index != nil {
 			mp.Watcher = growingMap{v}
@@ -117,6 +124,6 @@ func (m *Machine) sharedVariable(variable *ir.Func, isError bool) Value {
 		}
 		u := m.sharedState()
 		u.NonZero = isError
-		return &Pointer{cell: &cell{value: u, isShared: true}}
+		return &Pointer{cell: oldCell(plainCell, u, false)}
 	})
 }

@@ -73,8 +73,12 @@ func (m *Machine) firstUnknown(v Value) *Unknown {
 
 // Cause returns why a value is not known.
 func (m *Machine) Cause(v Value) *Why {
-	if choice, ok := v.(*Choice); ok && m.firstUnknown(v) == nil && choice.cond.site != nil {
-		return &Why{Site: *choice.cond.site, What: "a condition that is decided at run time"}
+	if choice, ok := v.(*Choice); ok && m.firstUnknown(v) == nil {
+		why := &Why{Site: choice.cond.site, What: "a condition that is decided at run time"}
+		if choice.cond.tested != nil {
+			why.Site = choice.cond.tested.Why.Site
+		}
+		return why
 	}
 	return m.Computed(v).Why
 }

@@ -228,7 +228,22 @@ func Bool(b bool) Value {
 }
 
 // Int returns an integer.
-func Int(n int) Value { return &Const{Kind: ir.Int, Int: int64(n)} }
+func Int(n int) Value { return integer(int64(n)) }
+
+// smallIntegers spares the machine an allocation for most indexes, lengths and bytes.
+var smallIntegers = func() (list [256]Const) {
+	for n := range list {
+		list[n] = Const{Kind: ir.Int, Int: int64(n)}
+	}
+	return list
+}()
+
+func integer(n int64) *Const {
+	if 0 <= n && n < int64(len(smallIntegers)) {
+		return &smallIntegers[n]
+	}
+	return &Const{Kind: ir.Int, Int: n}
+}
 
 // String returns a string that is written nowhere.
 func String(text string) *Const { return &Const{Kind: ir.String, Text: text} }

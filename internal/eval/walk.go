@@ -1,7 +1,5 @@
 package eval
 
-import "slices"
-
 // This file finds all that some values can reach.
 
 // Reachable calls visit for each value that the given ones are, or may refer to. It does not look inside functions.
@@ -89,11 +87,9 @@ func (w *walker) value(v Value) {
 		w.all(v.array.held())
 	case *Map:
 		w.state(v.state)
-		for _, e := range append(slices.Clip(v.order), v.others) {
-			if e != nil {
-				w.value(e.key)
-				w.value(e.cell.value)
-			}
+		for e := range v.allEntries {
+			w.value(e.key)
+			w.value(e.cell.value)
 		}
 	case *Struct:
 		w.all(v.Fields)
