@@ -45,6 +45,8 @@ var (
 	TextOnly = define(60_000, "steps in a function that returns only text")
 	// Repeated is for all the calls of one function that leads to a framework, when callbacks call it again and again.
 	Repeated = define(1_000_000, "steps in a function that is called again and again")
+	// Fruitless is for all the calls of one function that are given nothing known, and that give nothing known.
+	Fruitless = define(10_000, "steps in a function that makes nothing known of its unknown arguments")
 	// Reruns is for all the callbacks that are run again because what they read has changed.
 	Reruns = define(400_000, "steps in callbacks whose inputs keep changing")
 	// View is for the filters, hooks and middleware that one list of tools passes through.

@@ -99,9 +99,9 @@ func findingsByTool(t *testing.T, dir, check string) (messages map[string][]stri
 	for _, f := range result.Findings {
 		switch name := toolInMessage.FindStringSubmatch(f.Message); {
 		case name == nil:
-		case f.Check == check:
+		case f.Check() == check:
 			messages[name[1]] = append(messages[name[1]], f.Message)
-		case f.Check == "unresolved":
+		case f.Check() == "unresolved":
 			hasGap[name[1]] = true
 		}
 	}

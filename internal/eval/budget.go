@@ -44,11 +44,13 @@ func (m *Machine) follow(call invocation) Value {
 	case fn.Unit.Library:
 		return m.followWhole(call)
 	case !m.program.Leads(fn):
-		return m.followHelper(call)
+		return m.followUnlessFruitless(call, m.followHelper)
 	case m.program.IsTextOnly(fn):
 		return m.followAllWithin(bounds.TextOnly, call)
 	case m.model.Bound != nil && m.model.Bound(fn) != nil:
 		return m.followAllWithin(m.model.Bound(fn), call)
+	case m.model.StandsAlone != nil && m.model.StandsAlone(fn):
+		return m.followUnlessFruitless(call, m.followLeading)
 	}
 	return m.followLeading(call)
 }
@@ -167,10 +169,11 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 		return endlessRecursion
 	}
 	// These are the calls of the function that are in progress, and that an unknown condition has led on from.
-	uncertain := 0
+	uncertain, isUsingUpData := 0, true
 	for f := m.frame; f != nil && f != m.interrupted; f = f.caller {
 		if f.fn == fn && f.open < m.open {
 			uncertain++
+			isUsingUpData = isUsingUpData && m.hasOtherData(args, f.args)
 		}
 	}
 	switch {
@@ -178,8 +181,8 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 		return bounds.Recursion.String()
 	case uncertain > 0 && m.observer != nil && !fn.Unit.Library && (!m.isConcrete || uncertain > 1):
 		return endlessRecursion // as a retry does, it has done once all that it does
-	case uncertain > 0 && !fn.Unit.Library && !slices.ContainsFunc(args, m.isKnownData):
-		return endlessRecursion // there is no known data for it to use up
+	case uncertain > 0 && !fn.Unit.Library && !isUsingUpData:
+		return endlessRecursion
 	}
 	return ""
 }
@@ -201,6 +204,16 @@ func (m *Machine) restartsTooOften(fn *ir.Func) bool {
 		allowed = 0
 	}
 	return inProgress > allowed && m.program.Leads(fn)
+}
+
+// hasOtherData reports whether a recursive call is given known data that an outer one was not, as a walk of a tree is.
+func (m *Machine) hasOtherData(args, outer []Value) bool {
+	for i, arg := range args {
+		if m.isKnownData(arg) && !same(arg, outer[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *Machine) isKnownData(v Value) bool {

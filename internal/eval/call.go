@@ -15,6 +15,7 @@ type frame struct {
 	depth  int
 	types  typeScope
 
+	args   []Value
 	slots  []cell
 	serial int // that of the first slot
 	// open is what the machine's was at the start. While they are equal, no write to a slot will be undone.
@@ -112,7 +113,7 @@ func (m *Machine) callDeclared(f *Func, args []Value) Value {
 // enter runs the body of a function and returns its results.
 func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []Value) Value {
 	code := fn.Code()
-	f := &frame{fn: fn, code: code, caller: m.frame, open: m.open, slots: make([]cell, code.Slots), serial: m.serial + 1, types: typeScope{code.TypeParams, types}}
+	f := &frame{fn: fn, code: code, args: args, caller: m.frame, open: m.open, slots: make([]cell, code.Slots), serial: m.serial + 1, types: typeScope{code.TypeParams, types}}
 	f.returning.op, f.targets = ir.OpReturn, f.firstTargets[:0]
 	f.stack = &Stack{Func: fn, Call: m.site, Caller: m.Stack()}
 	if f.caller != nil {

@@ -39,7 +39,7 @@ func (m *Machine) joinGrown(cond *cell, a, b Value) Value {
 			form.mayBeNil = form.mayBeNil && base.(*Slice).shape != nil && base.(*Slice).shape.mayBeNil
 		}
 		m.steps += len(values) / 8
-		joined := &array{values: values, from: base, state: m.ownedCell(stateCell, Zero{})}
+		joined := &array{values: values, from: base, state: m.newCell(stateCell, Zero{})}
 		m.entangle(joined, a)
 		m.entangle(joined, b)
 		return &Slice{array: joined, high: len(values), shape: form}

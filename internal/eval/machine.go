@@ -28,6 +28,7 @@ type Machine struct {
 	calledBack map[*ir.Func]bool // the code of the callbacks that are in progress
 	supposed   map[string]Value
 	costs      costs
+	blindCalls map[*ir.Func]blindCalls
 	// isStopped says that no path goes on. See [Machine.Stop].
 	isStopped bool
 	// LibraryState is for the model's builtins to keep what belongs to this machine alone.

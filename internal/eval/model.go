@@ -41,6 +41,8 @@ type Model struct {
 	IsHandler func(*ir.Type) bool
 	// Bound returns a bound for the calls of a function that leads to a goal, or nil if they are to be followed whole.
 	Bound func(*ir.Func) *bounds.Bound
+	// StandsAlone reports whether a function that leads to a goal can be evaluated as a root, in place of a call that is given nothing known.
+	StandsAlone func(*ir.Func) bool
 	// Made is told of each struct literal that is evaluated.
 	Made func(*Machine, *Struct)
 	// Assigning is told of each assignment to a field.

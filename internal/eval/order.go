@@ -152,7 +152,9 @@ func (m *Machine) shuffleAppended(order *orderCheck, mark int) {
 		seen[c] = true
 		differences(w.value, c.value, nil, func(at []step, _, now Value) {
 			if m.isSlice(now) {
-				m.set(c, m.replace(c.value, at, m.withItems(now, m.Items(now).List, true), false, new([]Value)))
+				shuffled := m.withItems(now, m.Items(now).List, true)
+				shuffled.array.from = now
+				m.set(c, m.replace(c.value, at, shuffled, false, new([]Value)))
 			}
 		})
 	}

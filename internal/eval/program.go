@@ -172,7 +172,7 @@ func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
 func (p *Program) Idle() *Machine {
 	return &Machine{
 		program: p, model: p.model, costs: newCosts(), globals: make(map[string]*global), supposed: make(map[string]Value),
-		callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool),
+		callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool), blindCalls: make(map[*ir.Func]blindCalls),
 	}
 }
 

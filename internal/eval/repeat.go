@@ -234,6 +234,7 @@ func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value)
 			v.placeholder.reach = append(v.placeholder.reach, item.Value)
 		}
 		v.grown = m.withItems(old, append(known.List, Item{Value: v.placeholder, Maybe: true, Many: true}), known.Shuffled)
+		v.grown.array.from = old
 		put(v.grown)
 	} else {
 		v.placeholder.reach = append(v.placeholder.reach, old)
@@ -291,7 +292,8 @@ func (m *Machine) narrow(variants []*variant) {
 			for i := range added {
 				added[i].Maybe, added[i].Many, added[i].When = true, true, nil
 			}
-			now = m.withItems(now, slices.Concat(items.List[:known], added), items.Shuffled || len(added) > 1)
+			longer := m.withItems(now, slices.Concat(items.List[:known], added), items.Shuffled || len(added) > 1)
+			longer.array.from, now = v.first, longer
 		} else {
 			leaves := m.Alternatives(now)
 			if i := slices.Index(leaves, Value(v.placeholder)); i >= 0 {

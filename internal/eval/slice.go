@@ -82,16 +82,18 @@ func (m *Machine) lostElement(a *array) *Unknown {
 		return m.reveal(state).(*Unknown)
 	}
 	u := m.Unknown("a slice that may share its memory with one that is written to")
-	for _, twin := range a.family() {
-		u.reach = append(u.reach, contents{twin})
-	}
+	u.reach = []Value{familyContents{a}}
 	return u
 }
 
 // contents stands, in what an unknown value refers to, for the elements of an array but not the array itself.
 type contents struct{ array *array }
 
-func (contents) value() {}
+// familyContents is the same for the elements of an array and of all its twins.
+type familyContents struct{ array *array }
+
+func (contents) value()       {}
+func (familyContents) value() {}
 
 func (a *array) family() []*array {
 	if a.twins == nil {

@@ -85,6 +85,14 @@ func (w *walker) value(v Value) {
 		w.slice(v)
 	case contents:
 		w.all(v.array.held())
+	case familyContents:
+		if family := v.array.family(); v.array != family[0] {
+			w.value(familyContents{family[0]})
+		} else {
+			for _, twin := range family {
+				w.value(contents{twin})
+			}
+		}
 	case *Map:
 		w.state(v.state)
 		for e := range v.allEntries {

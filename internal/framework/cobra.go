@@ -49,7 +49,7 @@ func (env *env) installCobra() {
 		case method == "Root":
 			return cobraRoot(c.Machine, c.Arg(0), 0)
 		case slices.Contains(cobraExecutors, method):
-			executeCobra(c.Machine, []eval.Value{c.Arg(0)})
+			executeCobra(c.Machine, c.Arg(0))
 		case slices.ContainsFunc(cobraSetUp, func(start string) bool { return strings.HasPrefix(method, start) }):
 			c.Escape(c.Args[1:]...)
 		default:
@@ -59,20 +59,70 @@ func (env *env) installCobra() {
 	}
 }
 
-// executeCobra runs the last of a line of commands, or one of those below it, or none.
-func executeCobra(m *eval.Machine, line []eval.Value) {
+// cobraHooks has the fields of a command that hold the functions which cobra calls for it alone, and cobraPersistentHooks those for its subcommands too.
+var (
+	cobraHooks           = []string{"Args", "PreRun", "PreRunE", "Run", "RunE", "PostRun", "PostRunE"}
+	cobraPersistentHooks = []string{"PersistentPreRun", "PersistentPreRunE", "PersistentPostRun", "PersistentPostRunE"}
+)
+
+// A cobraExecution is one call of Execute.
+type cobraExecution struct {
+	*eval.Machine
+	// skipsUnrelated says that some command leads to a framework. Any that does not is then only told to the machine
+	// as a callback, after the others have run. A program may have hundreds, and no two run in one process.
+	skipsUnrelated bool
+	unrelated      []eval.Value
+}
+
+// executeCobra runs a root command, or one of those below it, or none.
+func executeCobra(m *eval.Machine, root eval.Value) {
+	e := &cobraExecution{Machine: m}
+	e.skipsUnrelated = e.anyLeads(root, 0)
+	e.execute([]eval.Value{root}, false)
+	m.Escape(e.unrelated...)
+}
+
+func (e *cobraExecution) hooks(command eval.Value, fields []string) (hooks []eval.Value) {
+	for _, field := range fields {
+		hooks = append(hooks, e.Load(e.Address(command, field)))
+	}
+	return hooks
+}
+
+// anyLeads reports whether a command, or any below it, runs a function that leads to a framework.
+func (e *cobraExecution) anyLeads(command eval.Value, depth int) bool {
+	return slices.ContainsFunc(e.Alternatives(command), func(command eval.Value) bool {
+		if _, isKnown := command.(*eval.Pointer); !isKnown || depth > bounds.Recursion.Limit {
+			return false
+		}
+		leads := func(child eval.Item) bool { return e.anyLeads(child.Value, depth+1) }
+		return slices.ContainsFunc(e.hooks(command, cobraHooks), e.Leads) ||
+			slices.ContainsFunc(e.Items(e.Load(e.Address(command, subcommandsField))).List, leads)
+	})
+}
+
+// execute runs the last of a line of commands, or one of those below it, or none.
+// inheritsLeading says that a persistent hook of one of the others leads to a framework.
+func (e *cobraExecution) execute(line []eval.Value, inheritsLeading bool) {
 	command := line[len(line)-1]
-	if _, isKnown := m.Resolve(command).(*eval.Pointer); !isKnown || len(line) > bounds.Recursion.Limit {
-		m.Escape(command)
+	if _, isKnown := e.Resolve(command).(*eval.Pointer); !isKnown || len(line) > bounds.Recursion.Limit {
+		e.Escape(command)
 		return
 	}
-	alternatives := []func(){func() { runCobra(m, line) }}
-	for _, child := range m.Items(m.Load(m.Address(command, subcommandsField))).List {
+	own, persistent := e.hooks(command, cobraHooks), e.hooks(command, cobraPersistentHooks)
+	inheritsLeading = inheritsLeading || slices.ContainsFunc(persistent, e.Leads)
+	var alternatives []func()
+	if e.skipsUnrelated && !inheritsLeading && !slices.ContainsFunc(own, e.Leads) {
+		e.unrelated = slices.Concat(e.unrelated, own, persistent)
+	} else {
+		alternatives = append(alternatives, func() { runCobra(e.Machine, line) })
+	}
+	for _, child := range e.Items(e.Load(e.Address(command, subcommandsField))).List {
 		alternatives = append(alternatives, func() {
-			m.Each(child.Value, func(v eval.Value) eval.Value { executeCobra(m, append(slices.Clip(line), v)); return nil })
+			e.Each(child.Value, func(v eval.Value) eval.Value { e.execute(append(slices.Clip(line), v), inheritsLeading); return nil })
 		})
 	}
-	m.AtMostOne(alternatives...)
+	e.AtMostOne(alternatives...)
 }
 
 // runCobra calls the functions of the last of a line of commands, in cobra's order.

@@ -172,17 +172,28 @@ func (f *finder) isCalledFromOutside(fn *ir.Func) bool {
 	return isCalledThroughInterface && (!f.isCommand || f.exposed[fn.ID[:strings.LastIndexByte(fn.ID, '.')]])
 }
 
-// hasOwnAccount reports whether all that a function can define, for any arguments, has been seen from other roots.
-func (f *finder) hasOwnAccount(fn *ir.Func) bool {
+// wasEvaluated reports whether a function, or each definer that it calls, has been a root.
+func (f *finder) wasEvaluated(fn *ir.Func) bool {
 	isDeclared := fn.Role == ir.Function || fn.Role == ir.MethodFunc
-	wasEvaluated := fn.Unit != f.own && fn.Unit.Local || f.ran[fn] && fn != f.running
-	return isDeclared && fn.Exported && wasEvaluated && !f.open[fn.ID].Wraps && f.program.LeadsToGoal(fn)
+	hasRun := fn.Unit != f.own && fn.Unit.Local || f.ran[fn] && fn != f.running
+	return isDeclared && fn.Exported && hasRun && f.program.LeadsToGoal(fn)
+}
+
+// hasOwnAccount reports whether all that a function can define, for any arguments, has been seen from other roots.
+func (f *finder) hasOwnAccount(fn *ir.Func) bool { return f.wasEvaluated(fn) && !f.open[fn.ID].Wraps }
+
+// isLeftToMain reports whether a library may give up on a long call of a function whose callers name its tools.
+// The function's own account says that those names are missing, and a command follows it whole.
+func (f *finder) isLeftToMain(fn *ir.Func) bool {
+	return !f.isCommand && f.wasEvaluated(fn) && !f.leadsToServer(fn)
 }
 
 // boundFor returns the bound for the calls of a function, or nil. To follow one that has an account
 // only adds to what is known of its tools, so a large program need not do that in every package.
 func (f *finder) boundFor(fn *ir.Func) *bounds.Bound {
 	switch {
+	case f.isLeftToMain(fn):
+		return bounds.Serverless
 	case !f.hasOwnAccount(fn):
 		return nil
 	case !f.leadsToServer(fn):
@@ -191,6 +202,12 @@ func (f *finder) boundFor(fn *ir.Func) *bounds.Bound {
 		return bounds.Inventory
 	}
 	return nil
+}
+
+// standsAlone reports whether a function's own account can take the place of a call that tells it nothing.
+// That holds if no server is involved, since the state of a server is known only to the root that has made it.
+func (f *finder) standsAlone(fn *ir.Func) bool {
+	return (fn.Role == ir.Function || fn.Role == ir.MethodFunc) && fn.Unit.Local && !f.leadsToServer(fn)
 }
 
 func (f *finder) leadsToServer(fn *ir.Func) bool {
@@ -212,7 +229,7 @@ func (f *finder) leadsToServer(fn *ir.Func) bool {
 // of those is seen from a root: of another package, or this very function, which is evaluated by itself next.
 func (f *finder) hidesNothing(fn *ir.Func) bool {
 	if !f.program.IsTextOnly(fn) {
-		return f.hasOwnAccount(fn)
+		return f.hasOwnAccount(fn) || f.isLeftToMain(fn)
 	}
 	if fn.Unit == f.own && f.anyHelper(fn, f.makesEntry) {
 		f.cut[fn] = true

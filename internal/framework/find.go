@@ -68,7 +68,7 @@ func Find(in Input) *Found {
 		needed: make(map[Conversion]bool),
 	}
 	f.program = eval.NewProgram(f.model, in.Units, f.isCommand)
-	f.model.Bound = f.boundFor
+	f.model.Bound, f.model.StandsAlone = f.boundFor, f.standsAlone
 	for _, o := range in.Open {
 		f.open[o.Func] = o
 	}

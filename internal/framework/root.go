@@ -242,6 +242,14 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 func (f *finder) noteCode(events []eval.Event, r root, hasEntries bool) (unread []*entry.Entry) {
 	wasCut := make(map[string]bool)
 	for _, event := range events {
+		if deferred, ok := event.(eval.Deferred); ok {
+			// Its tools are in its own account, or in that of a caller from its own package.
+			f.cut[deferred.Func] = true
+			f.markReached(deferred.Func, wasCut)
+			for caller := deferred.Callers; caller != nil; caller = caller.Caller {
+				wasCut[caller.Func.ID] = wasCut[caller.Func.ID] || caller.Func.Unit == deferred.Func.Unit
+			}
+		}
 		if cut, ok := event.(eval.Cut); ok {
 			if !f.hidesNothing(cut.Func) {
 				f.cut[cut.Func], unread = true, append(unread, f.unread(cut.Func, cut.Why))

@@ -1,0 +1,159 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file keeps the machine from working out again and again that an unknown input gives an unknown result.
+//
+// A large program calls its parsers, loggers and retry loops from many places, most often inside loops that
+// are themselves run several times to find their steady state:
+//
+//	for _, call := range reply.Calls {   // not known
+//		args := repairJSON(call.Arguments)   // 10,000 steps, to learn that args is not known
+//
+// A call is blind if its arguments lead to no known memory, and fruitless if it neither returns nor stores anything
+// that is known. Once the blind calls of a function have all been fruitless and have passed [bounds.Fruitless], later
+// ones are cut. Such a cut makes nothing escape that had not, and its result is unknown for the cause that theirs was.
+
+// A blindCalls is what the blind calls of one function have come to, in all roots.
+type blindCalls struct {
+	// isFruitful says that one of them was not fruitless.
+	isFruitful bool
+	// steps is what the long ones have taken.
+	steps int
+	// why is the cause of the last one's unknown result. It is nil if there was none, or if that lay in the arguments.
+	why *Why
+}
+
+// followUnlessFruitless makes a call by the given means, or cuts it if it is blind and others like it were fruitless.
+func (m *Machine) followUnlessFruitless(call invocation, follow func(invocation) Value) Value {
+	earlier := m.blindCalls[call.fn]
+	if earlier.isFruitful || !m.isBlind(call) {
+		return follow(call)
+	}
+	if earlier.steps > bounds.Fruitless.Limit {
+		return m.cutBlind(call, earlier.why)
+	}
+	start, mark, left := m.next(), len(m.journal), m.stepsLeft()
+	result := follow(call)
+	spent := left - m.stepsLeft()
+	// The short calls of a getter add up too, but to follow them is as cheap as to cut them.
+	if isShort := spent < bounds.Fruitless.Limit/50; m.dead || isShort {
+		return result
+	}
+	now := m.blindCalls[call.fn] // a recursive call may have changed it
+	now.steps += spent
+	now.isFruitful = now.isFruitful || m.teaches(result, 0) || m.hasStoredKnown(m.journal[min(mark, len(m.journal)):], start)
+	if u := m.firstUnknown(resultsOf(result)[0]); u != nil && u.Why != m.Computed(call.args...).Why {
+		now.why = u.Why
+	}
+	m.blindCalls[call.fn] = now
+	return result
+}
+
+// cutBlind gives up on a blind call. The cause of its result is why, or else that of its arguments.
+func (m *Machine) cutBlind(call invocation, why *Why) Value {
+	result := m.Computed(call.args...)
+	result.Why = cmp.Or(why, result.Why)
+	if m.program.LeadsToGoal(call.fn) {
+		m.Emit(Deferred{call.fn, m.Stack()})
+	}
+	m.skip(call.fn)
+	m.Escape(call.args...)
+	return result
+}
+
+// Deferred is the event that a blind call of a function which leads to a goal was cut. To evaluate
+// that function as a root shows all that the call would have. See [Model.StandsAlone].
+type Deferred struct {
+	Func *ir.Func
+	// Callers has the calls that were in progress.
+	Callers *Stack
+}
+
+// isBlind reports whether a call can reach no known memory through its arguments.
+func (m *Machine) isBlind(call invocation) bool {
+	return call.closure == nil && call.types == nil && !slices.ContainsFunc(call.args, func(arg Value) bool { return m.reachesKnown(arg, 0) })
+}
+
+// maxLookDepth is how far the tests in this file look into a value. What lies deeper counts as known.
+const maxLookDepth = 6
+
+// reachesKnown reports whether a value is, or may lead to, a function, a literal or memory that has not escaped.
+func (m *Machine) reachesKnown(v Value, depth int) bool {
+	anyOf := func(values ...Value) bool {
+		return slices.ContainsFunc(values, func(v Value) bool { return m.reachesKnown(v, depth+1) })
+	}
+	if !mayRefer(v) || isSettled(v) {
+		return false
+	}
+	if depth > maxLookDepth {
+		return true
+	}
+	switch v := m.Resolve(v).(type) {
+	case *Choice:
+		return m.reachesKnown(v.Yes, depth) || m.reachesKnown(v.No, depth)
+	case *Interface:
+		return anyOf(v.Value)
+	case *Unknown:
+		return v.Watcher != nil || anyOf(v.reach...)
+	case *Struct:
+		return anyOf(v.Fields...) || v.Origin != nil && slices.Contains(m.model.Goals, v.Origin.Type.QualifiedName())
+	case *Pointer:
+		return !isSettled(m.rawAt(v.cell.value, v.path))
+	case *Slice:
+		return !isSettled(v.array.state.value)
+	case *Map:
+		return !isSettled(v.state.value)
+	default:
+		return mayRefer(v)
+	}
+}
+
+// teaches reports whether a value has a part that is known, and that a definition could be made of.
+// A choice between true and false, or between a constant and an unknown value, says nothing.
+func (m *Machine) teaches(v Value, depth int) bool {
+	anyOf := func(values ...Value) bool {
+		return slices.ContainsFunc(values, func(v Value) bool { return m.teaches(v, depth+1) })
+	}
+	if depth > maxLookDepth {
+		return true
+	}
+	switch v := m.Resolve(v).(type) {
+	case nil, Zero, absent, *Unknown, *escaped, *spoiled:
+		return false
+	case Tuple:
+		return anyOf(v...)
+	case *Choice:
+		isOfNoUse := func(leaf Value) bool {
+			c := AsConst(leaf)
+			return c != nil && (c.Kind != ir.String || m.firstUnknown(v) != nil)
+		}
+		return anyOf(slices.DeleteFunc(m.Alternatives(v), isOfNoUse)...)
+	case *Interface:
+		return anyOf(v.Value)
+	case *Struct:
+		return anyOf(v.Fields...)
+	case *Pointer:
+		return anyOf(v.cell.value)
+	case *Slice:
+		return v.array.text != nil || anyOf(v.array.held()...)
+	case *Map:
+		return slices.ContainsFunc(v.order, func(e *entry) bool { return anyOf(e.cell.value) })
+	default:
+		return true
+	}
+}
+
+// hasStoredKnown reports whether some writes have left anything known in the program's memory from before the given serial.
+func (m *Machine) hasStoredKnown(writes []write, before int) bool {
+	m.steps += len(writes) / 16
+	return slices.ContainsFunc(writes, func(w write) bool {
+		return w.cell.kind == plainCell && w.cell.serial < before && m.teaches(w.cell.value, 0)
+	})
+}
