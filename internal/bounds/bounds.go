@@ -78,6 +78,7 @@ var (
 	Parts           = define(1_000, "parts of one value that a handler hands on")
 	OperandParts    = define(40, "parts of one operand")
 	Implementations = define(8, "methods that one call through an interface may reach")
+	Constructors    = define(3, "constructors inside constructors of the program's own type of tool")
 	Repairs         = define(8, "tries at a call that reaches one place")
 	Properties      = define(500, "properties of a tool whose handler is checked")
 )

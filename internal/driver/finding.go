@@ -29,7 +29,9 @@ type Finding struct {
 	// Withheld says why a fix that the check suggests is not offered, if that is so.
 	Withheld string
 
-	keys []string // see [finding.Report]
+	// keys has those of the entries for which a command may judge it again, and entryKeys those of all its entries.
+	keys, entryKeys []string
+	ifUncalled      bool // see [finding.Report]
 }
 
 // Check returns the name of the check that reports the finding.
@@ -56,7 +58,10 @@ type Edit struct {
 // newFinding converts a report of the given package. The function reports whether a file is one that a package was written in.
 func newFinding(pkg *packages.Package, r *finding.Report, isSource func(name string) bool) Finding {
 	fset := pkg.Fset
-	f := Finding{Identity: r.Identity, Reporter: pkg.PkgPath, Level: r.Level, Position: fset.Position(r.Pos), Message: r.Message, Call: r.Call, keys: r.Revisable}
+	f := Finding{
+		Identity: r.Identity, Reporter: pkg.PkgPath, Level: r.Level, Position: fset.Position(r.Pos), Message: r.Message, Call: r.Call,
+		keys: r.Revisable, entryKeys: r.Keys(), ifUncalled: r.IfUncalled,
+	}
 	for i, related := range r.Related {
 		if spellsCall := i == 0 && r.Call != nil; !spellsCall {
 			f.Trace = append(f.Trace, Step{fset.Position(related.Pos), related.Message})

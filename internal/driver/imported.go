@@ -41,7 +41,7 @@ func (i *imported) collect(run fault.Run) fault.Run {
 		i.mu.Lock()
 		defer i.mu.Unlock()
 		for _, r := range judged.Reports() {
-			if i.checks[r.Rule.Check()] && r.Level > rule.Note && !r.IsRepeat {
+			if i.checks[r.Rule.Check()] && r.Level > rule.Note && !r.IsRepeat && !r.IfUncalled {
 				i.findings[r.ID] = Finding{Identity: r.Identity, Reporter: pass.Pkg.Path(), Position: pass.Fset.Position(r.Pos), Message: r.Message}
 			}
 		}

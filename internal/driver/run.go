@@ -124,7 +124,8 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 			revisions.addRevisits(action.Analyzer.Name, judged.Revisited())
 		}
 	}
-	for _, f := range inOrder(revisions.apply(found)) {
+	result.Fragments = fragment.Unique(result.Fragments)
+	for _, f := range inOrder(result.judgeUncalled(revisions.apply(found))) {
 		if f.Level == rule.Note && !showsNotes {
 			result.Hidden = append(result.Hidden, f)
 		} else {
@@ -132,7 +133,6 @@ func Analyze(roots []*packages.Package, analyzers []*analysis.Analyzer) (*Result
 		}
 	}
 	slices.Sort(result.Unread)
-	result.Fragments = fragment.Unique(result.Fragments)
 	return result, nil
 }
 

@@ -121,7 +121,7 @@ func (m *Machine) partlyKnown(op token.Token, t *ir.Type, x, y Value) Value {
 	u := m.Computed(x, y)
 	switch {
 	case op == token.ADD && t.Kind == ir.String:
-		u.NonZero = !m.May(m.IsZeroValue(x), true) || !m.May(m.IsZeroValue(y), true)
+		u.NonZero, u.Quotes = !m.May(m.IsZeroValue(x), true) || !m.May(m.IsZeroValue(y), true), m.QuotesOf(x, y)
 		if m.observer != nil {
 			u.IsProbe = m.HoldsProbe(x) || m.HoldsProbe(y)
 			m.concatenated(u, x, y)

@@ -80,7 +80,29 @@ func (m *Machine) Cause(v Value) *Why {
 		}
 		return why
 	}
-	return m.Computed(v).Why
+	why := m.Computed(v).Why
+	if quotes := m.QuotesOf(v); quotes != nil {
+		quoting := *why
+		quoting.Quotes = quotes
+		return &quoting
+	}
+	return why
+}
+
+// QuotesOf returns the environment variables whose whole values may be a part of any of some strings.
+func (m *Machine) QuotesOf(values ...Value) (names []string) {
+	for _, v := range values {
+		switch v := m.Resolve(v).(type) {
+		case *Unknown:
+			names = append(names, v.Quotes...)
+		case *Interface:
+			names = append(names, m.QuotesOf(v.Value)...)
+		case *Choice:
+			names = append(names, m.QuotesOf(v.Yes, v.No)...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // compared returns the unknown outcome of a comparison, which depends in the given way on its operands.

@@ -117,6 +117,8 @@ type Unknown struct {
 	Note any
 	// Equals is set if it is the outcome of a test of whether a marked value equals this constant.
 	Equals *Const
+	// Quotes has the environment variables whose whole values are a part of this string.
+	Quotes []string
 	// IsLength says that it is the result of len, and so is neither negative nor huge.
 	IsLength bool
 	// IsProbe says that its text has a marked constant in it. See [Machine.IsProbe].
@@ -140,6 +142,8 @@ type Why struct {
 	Kind CauseKind
 	// Variable is the name of the environment variable that it comes from, if that is known.
 	Variable string
+	// Quotes is [Unknown.Quotes], in the result of [Machine.Cause].
+	Quotes []string
 	// Parameter says that a caller of the function under evaluation may know the value.
 	Parameter bool
 	// Shared says that it is in a package variable, which a caller may have set.

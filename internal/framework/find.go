@@ -17,6 +17,8 @@ type Found struct {
 	Entries []*entry.Entry
 	// Covers lists the roots that were evaluated again here, from a caller. See [entry.Best].
 	Covers []string
+	// Calls lists the exported functions that lead to a framework, and that the package may call. See [entry.Account.Uncalled].
+	Calls []string
 	// Edits lists the packages that it may hand a server which edits or hides tools. See [entry.Edit].
 	Edits []string
 	// Conversions lists those that were found here, for importers to try on their own values.
@@ -82,7 +84,7 @@ func Find(in Input) *Found {
 	f.runDead()
 	return &Found{
 		Entries: f.best(), Covers: slices.Sorted(maps.Keys(f.covers)), Edits: slices.Sorted(maps.Keys(f.edits)),
-		Conversions: f.conversions, Open: f.ownOpen(), Setups: f.setups, Prints: f.strayPrints,
+		Calls: f.called(), Conversions: f.conversions, Open: f.ownOpen(), Setups: f.setups, Prints: f.strayPrints,
 	}
 }
 

@@ -1,8 +1,10 @@
 package framework
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
@@ -58,6 +60,26 @@ func (f *finder) noteSource(source *eval.Source, r root) {
 type maker struct {
 	of *ir.Type
 	fn *ir.Func
+	// caller, if not nil, is where evaluation starts, because fn is a constructor that takes the name from its callers.
+	// depth counts the calls from there to fn.
+	caller *ir.Func
+	depth  int
+}
+
+// start returns the function that is evaluated to see the values.
+func (by maker) start() *ir.Func { return cmp.Or(by.caller, by.fn) }
+
+// callersOf returns the makers to try when one gives no name, as newTool(name, about) gives none by itself.
+func (f *finder) callersOf(by maker) (list []maker) {
+	if by.fn == nil || by.start().Role == ir.Variable || by.depth == bounds.Constructors.Limit {
+		return nil
+	}
+	for _, user := range f.program.Users(by.start().ID) {
+		if !user.Unit.Library && user != by.start() {
+			list = append(list, maker{by.of, by.fn, user, by.depth + 1})
+		}
+	}
+	return list
 }
 
 // makers returns what makes values of a type, or of its implementations, in some units.
@@ -69,7 +91,7 @@ func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
 		if t.Kind != ir.Interface {
 			for _, fn := range unit.Users(t.QualifiedName()) {
 				if eval.Makes(fn, t) {
-					list = append(list, maker{t, fn})
+					list = append(list, maker{of: t, fn: fn})
 				}
 			}
 			continue
@@ -78,7 +100,7 @@ func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
 			if implements, _ := ir.PointerTo(d.Type).Implements(t); implements && d.Type.Kind != ir.Interface && !d.Type.Generic() {
 				for _, fn := range unit.Users(d.Type.QualifiedName()) {
 					if eval.Makes(fn, d.Type) {
-						list = append(list, maker{d.Type, fn})
+						list = append(list, maker{of: d.Type, fn: fn})
 					}
 				}
 				list = append(list, maker{of: d.Type})
@@ -112,7 +134,9 @@ func (f *finder) convertOwnTools() {
 		}
 		why := &eval.Why{What: "a registry of " + d.Type.Name + " values that toolvet cannot follow"}
 		named := make(map[*ir.Type]bool)
-		for _, by := range f.makers(d.Type, units) {
+		for queue := f.makers(d.Type, units); len(queue) > 0; {
+			by := queue[0]
+			queue = queue[1:]
 			named[by.of] = named[by.of] || done[by]
 			if done[by] || by.fn == nil && named[by.of] {
 				continue
@@ -123,6 +147,9 @@ func (f *finder) convertOwnTools() {
 				r.second = Conversion{Step: Step{Func: by.fn.ID}, Then: c.Step}
 			}
 			f.run(r)
+			if slices.ContainsFunc(f.entries[from:], takesNameFromCaller) {
+				queue = append(f.callersOf(by), queue...)
+			}
 			// A conversion's own entry already stands for those whose name is not known, and a zero value is no tool.
 			isNoise := func(e *entry.Entry) bool { return e.ID() == "" && (e.Reason == "" || convert != nil || by.fn != nil) }
 			f.entries = append(f.entries[:from], slices.DeleteFunc(f.entries[from:], isNoise)...)
@@ -130,6 +157,10 @@ func (f *finder) convertOwnTools() {
 			named[by.of] = named[by.of] || done[by]
 		}
 	}
+}
+
+func takesNameFromCaller(e *entry.Entry) bool {
+	return slices.ContainsFunc(e.Gaps, func(g entry.Gap) bool { return g.Key == "name" && g.Open })
 }
 
 // convert runs a conversion on each value that a maker makes.
@@ -152,7 +183,7 @@ func (f *finder) convert(by maker, t *ir.Type, c Conversion) {
 		m.Maybe(func() {
 			m.Suppose(t, v, func() {
 				if next := f.declared(c.Then.Package, c.Then.Name); next != nil && f.program.Func(c.Then.Func) != nil {
-					f.convert(maker{next.Type, conversion}, next.Type, Conversion{Step: c.Then})
+					f.convert(maker{of: next.Type, fn: conversion}, next.Type, Conversion{Step: c.Then})
 				} else {
 					m.Escape(m.CallAlone(conversion))
 				}
@@ -164,12 +195,12 @@ func (f *finder) convert(by maker, t *ir.Type, c Conversion) {
 // literals returns the values of a type that are written in one function.
 func (f *finder) literals(by maker) (values []eval.Value) {
 	m := f.m
-	if by.fn.Role == ir.Variable {
+	if by.start().Role == ir.Variable {
 		m.Reachable(func(v eval.Value) {
 			if s, ok := v.(*eval.Struct); ok && s.Origin != nil && s.Origin.Type.ID() == by.of.ID() && s.Origin.Site.Func == by.fn {
 				values = append(values, s)
 			}
-		}, m.CallAlone(by.fn))
+		}, m.CallAlone(by.start()))
 		return values
 	}
 	type ownValue struct{ *eval.Origin }
@@ -181,7 +212,7 @@ func (f *finder) literals(by maker) (values []eval.Value) {
 	defer func(was bool) { f.wanted, f.reading = nil, was }(f.reading)
 	f.reading = true
 	from := len(m.Events())
-	m.Maybe(func() { m.CallAlone(by.fn) })
+	m.Maybe(func() { m.CallAlone(by.start()) })
 	for _, event := range m.Events()[from:] {
 		if made, ok := event.(ownValue); ok {
 			values = append(values, made.Latest)

@@ -39,13 +39,15 @@ var langChain = framework{module: langChainModule, packages: []string{langChainM
 	env.fallbacks[langChainModule+"/llms"] = env.sends
 }}
 
+// optionalText returns the string that a field points to, or the empty one if the field is nil.
+func optionalText(m *eval.Machine, v eval.Value, field string) eval.Value {
+	pointer := m.Field(v, field)
+	return m.If(m.IsZeroValue(pointer), func() eval.Value { return none }, func() eval.Value { return m.Load(pointer) })
+}
+
 var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule, bedrockModule + "/types"}, install: func(env *env) {
-	text := func(m *eval.Machine, v eval.Value, field string) eval.Value {
-		pointer := m.Field(v, field)
-		return m.If(m.IsZeroValue(pointer), func() eval.Value { return none }, func() eval.Value { return m.Load(pointer) })
-	}
 	f := env.track(bedrockModule+"/types.ToolSpecification", &form{kind: kinds.Tool, library: "bedrock", read: func(r *reader, v eval.Value) {
-		r.Description = r.text("description", text(r.m, v, "Description"))
+		r.Description = r.text("description", optionalText(r.m, v, "Description"))
 		input := r.m.Field(v, "InputSchema")
 		if member, ok := input.(*eval.Interface); ok {
 			input = r.m.Field(deref(r.m, member.Value), "Value")
@@ -59,14 +61,15 @@ var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule,
 		r.input(env.Encode(r.m, ir.AnyType, input))
 		r.Strict = r.flag("strict", r.m.Field(v, "Strict"))
 	}})
-	f.name = func(m *eval.Machine, v eval.Value) eval.Value { return text(m, v, "Name") }
+	f.name = func(m *eval.Machine, v eval.Value) eval.Value { return optionalText(m, v, "Name") }
 	env.fallbacks[bedrockModule] = env.sends
 	env.Define(bedrockModule+"/document", map[string]eval.Builtin{"NewLazyDocument": func(c *eval.Call) eval.Value { return c.Arg(0) }})
 	pointerTo := func(c *eval.Call) eval.Value { return c.New(c.Arg(0)) }
 	env.Define("github.com/aws/aws-sdk-go-v2/aws", map[string]eval.Builtin{"String": pointerTo, "Bool": pointerTo})
 }}
 
-var genAI = framework{module: genAIModule, packages: []string{genAIModule}, install: func(env *env) {
+var genAI = framework{module: genAIModule, packages: []string{genAIModule, interactionsPackage, operationsPackage}, install: func(env *env) {
+	installInteractions(env)
 	env.track(genAIModule+".FunctionDeclaration", &form{kind: kinds.Tool, library: "genai", read: func(r *reader, v eval.Value) {
 		either := func(field string) *library.Encoded {
 			if r.m.Field(v, field+"JsonSchema") != none {
@@ -84,6 +87,30 @@ var genAI = framework{module: genAIModule, packages: []string{genAIModule}, inst
 		return fromOpenAPI(e.Fields(t, v, nil))
 	}
 }}
+
+// The packages of genai's Interactions API: its types, and the requests that hold them.
+const (
+	interactionsPackage = genAIModule + "/interactions/models/interactions"
+	operationsPackage   = genAIModule + "/interactions/models/operations"
+)
+
+// installInteractions describes the Interactions API, whose tools have a type of their own, and are wrapped in unions on their way to a request.
+func installInteractions(env *env) {
+	f := env.track(interactionsPackage+".Function", &form{kind: kinds.Tool, library: "genai", read: func(r *reader, v eval.Value) {
+		r.Description = r.text("description", optionalText(r.m, v, "Description"))
+		r.input(r.encode(v, "Parameters"))
+		r.DeferLoading = r.flag("defer_loading", r.m.Field(v, "DeferLoading"))
+	}})
+	f.name = func(m *eval.Machine, v eval.Value) eval.Value { return optionalText(m, v, "Name") }
+	// A union has a field for each variant, which is named after the variant's type and points to the value.
+	newUnion := func(c *eval.Call) eval.Value {
+		return c.NewStruct(library.ResultType(c, 0), []string{c.Type(0).Name}, []eval.Value{c.New(c.Arg(0))})
+	}
+	env.Define(interactionsPackage, map[string]eval.Builtin{"NewTool": newUnion})
+	env.Define(operationsPackage, map[string]eval.Builtin{"NewCreateInteractionRequestBody": newUnion})
+	env.Define(genAIModule, map[string]eval.Builtin{"Ptr": func(c *eval.Call) eval.Value { return c.New(c.Arg(0)) }})
+	env.Define(genAIModule+"/interactions", map[string]eval.Builtin{"Interactions.Create": env.sends})
+}
 
 // fromOpenAPI changes the type of a schema in Gemini's form to that of JSON Schema, and returns the schema.
 func fromOpenAPI(s *jsontree.Value) *jsontree.Value {

@@ -136,6 +136,11 @@ func (env *env) newGap(key string, why *eval.Why) entry.Gap {
 func (r *reader) gap(key string, why *eval.Why) { r.Gaps = append(r.Gaps, r.env.newGap(key, why)) }
 
 func (r *reader) unresolved(key string, why *eval.Why) {
+	for _, variable := range why.Quotes {
+		if quote := (entry.Quote{Variable: variable, Key: key}); !slices.Contains(r.Quoted, quote) {
+			r.Quoted = append(r.Quoted, quote)
+		}
+	}
 	if r.Known(key) {
 		r.Unresolved = append(r.Unresolved, key)
 		r.gap(key, why)

@@ -45,7 +45,7 @@ func (f *finder) run(r root) {
 		f.cutShort = true
 		entries = append(entries, f.unread(cmp.Or(r.fn, f.own.Content().Funcs[0]), &eval.Why{What: exceeded.String()}))
 	}
-	entries = append(entries, f.noteCode(events, r, len(entries) > 0)...)
+	entries = append(entries, f.noteCode(events, r, entries)...)
 	if r.isMain {
 		markAlways(entries, events)
 	}
@@ -59,6 +59,7 @@ func (f *finder) run(r root) {
 			f.doubt(e, r.doubt)
 		}
 		e.Root, e.Dead, e.FromMain, e.Unnamed = r.id, r.dead, r.isMain, e.Reason != ""
+		e.IsAPI = r.fn != nil && r.fn.Exported && !f.isCommand && r.fn.Role != ir.Variable
 		f.entries = append(f.entries, e)
 	}
 }
@@ -239,7 +240,7 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 }
 
 // noteCode records which functions a root has followed, and returns an entry for each that it could not.
-func (f *finder) noteCode(events []eval.Event, r root, hasEntries bool) (unread []*entry.Entry) {
+func (f *finder) noteCode(events []eval.Event, r root, entries []*entry.Entry) (unread []*entry.Entry) {
 	wasCut := make(map[string]bool)
 	for _, event := range events {
 		if deferred, ok := event.(eval.Deferred); ok {
@@ -259,10 +260,11 @@ func (f *finder) noteCode(events []eval.Event, r root, hasEntries bool) (unread 
 			}
 		}
 	}
-	// A library that calls a function for some other end than its tools has not replaced that function's account of them.
-	if replaces := (f.isCommand || hasEntries) && r.doubt == nil && !r.dead; !replaces {
+	if r.doubt != nil || r.dead || len(entries) == 0 && !f.isCommand {
 		return unread
 	}
+	// Code that calls a function for some other end than its tools, as an example may, has not replaced that function's account of them.
+	replaces := !f.isCommand || slices.ContainsFunc(entries, func(e *entry.Entry) bool { return e.Kind != kinds.Server }) || hasRemovedTools(events)
 	for _, event := range events {
 		event, ok := event.(eval.Entered)
 		if !ok {
@@ -270,7 +272,7 @@ func (f *finder) noteCode(events []eval.Event, r root, hasEntries bool) (unread 
 		}
 		fn := event.Func
 		f.entered[fn] = true
-		if f.cutShort || runsAtStartUp(fn) && fn.Unit != f.own && !f.isCommand {
+		if !replaces || f.cutShort || runsAtStartUp(fn) && fn.Unit != f.own && !f.isCommand {
 			continue
 		}
 		// What it refers to has been followed too, or is certainly never reached from here.
@@ -289,6 +291,14 @@ func (f *finder) noteCode(events []eval.Event, r root, hasEntries bool) (unread 
 		}
 	}
 	return unread
+}
+
+// hasRemovedTools reports whether a root that ends with no entries had registered some.
+func hasRemovedTools(events []eval.Event) bool {
+	return slices.ContainsFunc(events, func(event eval.Event) bool {
+		reg, ok := event.(*registration)
+		return ok && reg.entry.Kind != kinds.Server
+	})
 }
 
 // markReached adds a function, and all that it may call on the way to a framework, to a set of IDs.

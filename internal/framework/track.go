@@ -94,6 +94,9 @@ func (env *env) eachEntry(m *eval.Machine, f *form, tool eval.Value, served bool
 				names := f.nameOf(m, v)
 				certain := m.ByBranches(names)
 				return m.Each(names, func(name eval.Value) eval.Value {
+					if isFailedLookup(v, name) {
+						return nil
+					}
 					var e *entry.Entry
 					edited := m.Reads(func() { e = env.read(m, f, m.Resolve(deref(m, tool)), name, served) })
 					if e != nil && served && !certain {
@@ -107,6 +110,14 @@ func (env *env) eachEntry(m *eval.Machine, f *form, tool eval.Value, served bool
 			})
 		})
 	})
+}
+
+// isFailedLookup reports whether a tool is the zero value that a map gives for a key it lacks, perhaps with some fields set since.
+// The evaluator cannot tell that tools[name] finds an entry for each name of a list, but no program means to serve such a tool.
+func isFailedLookup(tool, name eval.Value) bool {
+	s, isStruct := tool.(*eval.Struct)
+	hasLiteral := isStruct && s.Origin != nil && s.Origin.Site.Func != nil
+	return !hasLiteral && name == none
 }
 
 // soleChoice returns the one choice that a tool depends on, whose alternatives are then its variants, or else nil.

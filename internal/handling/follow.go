@@ -155,26 +155,18 @@ func (r *recorder) callMethod(c *eval.Call) eval.Value {
 	return c.Call(either, c.Args[1:]...)
 }
 
-// noteBlankParameters takes a parameter named _ for its author's word that the arguments in it are meant to go unread.
-// A request that is ignored says nothing if the arguments come beside it.
+// noteBlankParameters takes a handler's input that is named _ for its author's word that those arguments are meant to go unread.
+// A blank request says no such thing, since the signature forces that parameter on every handler.
 func (r *recorder) noteBlankParameters(c *eval.Call, code *ir.Func) {
-	blanks := code.Code().Blank
-	if r.isConcrete() || r.isInMiddleware || !slices.Contains(blanks, true) || len(blanks) > len(c.Args) {
+	blanks, params := code.Code().Blank, code.Code().Signature.Detail().Params
+	isHandler := c.Stack() == nil || makesResult(code)
+	if !isHandler || r.isConcrete() || r.isInMiddleware || !slices.Contains(blanks, true) || len(blanks) > len(c.Args) {
 		return
 	}
-	var ignored, taken eval.Marks
 	for i, isBlank := range blanks {
-		marks := c.MarksOf(c.Args[i])
-		switch {
-		case !isBlank:
-			taken = taken.Union(marks)
-		case r.sources.holdsWhole(marks):
-			ignored = ignored.Union(marks)
-		default:
-			r.use(marks)
+		at := i - (len(blanks) - len(params)) // a receiver is no parameter
+		if isBlank && at >= 0 && !isRequest(params[at]) {
+			r.use(c.MarksOf(c.Args[i]))
 		}
-	}
-	if taken == nil {
-		r.use(ignored)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func isNamedLikeRead(name string) bool {
 
 func find(c *check.Calls) []finding.Finding {
 	findings := c.Apply(writes)
-	var unhinted []*entry.Entry
+	var unhinted, leftDestructive []*entry.Entry
 	for _, e := range c.Entries {
 		if e.Kind != kinds.Tool || e.Reason != "" || e.Foreign || !e.Known("annotations") {
 			continue
@@ -60,8 +61,12 @@ func find(c *check.Calls) []finding.Finding {
 		if !e.ReadOnly() {
 			continue
 		}
-		if isSet(e.Annotations.DestructiveHint) && !e.Marked() { // the marker check refuses both hints in a directive
-			findings = append(findings, bothHints(c.Pass, e).Once(e.Key))
+		switch {
+		case !isSet(e.Annotations.DestructiveHint) || e.Marked(): // the marker check refuses both hints in a directive
+		case e.Source.Framework == "mcp-go" && keepsDefault(c.Pass, e):
+			leftDestructive = append(leftDestructive, e)
+		default:
+			findings = append(findings, finding.About(rule.HintsContradict, e, "%s; keep one hint", bothHints).Once(e.Key))
 		}
 		// A name is evidence only while the effects are not all known, and they have shown nothing.
 		isReported := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rule.HintsWrites && f.IsAbout(e) })
@@ -74,7 +79,7 @@ func find(c *check.Calls) []finding.Finding {
 			findings = append(findings, f)
 		}
 	}
-	return append(findings, missingHints(c.Pass, unhinted)...)
+	return slices.Concat(findings, destructiveByDefault(c.Pass, leftDestructive), missingHints(c.Pass, unhinted))
 }
 
 // hasNoHints reports whether an MCP tool says neither that it only reads nor whether it destroys. mcp-go fills in the worst for such a tool.
@@ -122,19 +127,42 @@ func missingHints(pass *analysis.Pass, entries []*entry.Entry) []finding.Finding
 
 func isSet(hint *bool) bool { return hint != nil && *hint }
 
-func bothHints(pass *analysis.Pass, e *entry.Entry) finding.Finding {
-	const fault = "is both read-only and destructive, so a client may take it for either"
-	option := options(pass, e)[readOnlyOption]
-	if e.Source.Framework != "mcp-go" || !keepsDefault(pass, e) {
-		return finding.About(rule.HintsContradict, e, "%s; keep one hint", fault)
+// MCP says that the second hint then means nothing, but Codex looks at it first, and asks the user before each call.
+const bothHints = "is both read-only and destructive, so a client may ask before each call"
+
+// destructiveByDefault returns one finding for the read-only tools of each package that keep mcp-go's default for the destructive hint.
+// Its fix is safe because it only says again what the author's read-only hint says.
+func destructiveByDefault(pass *analysis.Pass, entries []*entry.Entry) (findings []finding.Finding) {
+	slices.SortStableFunc(entries, func(a, b *entry.Entry) int { return a.Place().Compare(b.Place()) })
+	byPackage := make(map[string][]*entry.Entry)
+	for _, e := range entries {
+		byPackage[e.Source.Package] = append(byPackage[e.Source.Package], e)
 	}
-	f := finding.About(rule.HintsContradict, e, "%s; mcp-go's tools are destructive by default, so add %s(false)", fault, destructiveOption)
-	if option == nil {
-		return f
+	for _, path := range slices.Sorted(maps.Keys(byPackage)) {
+		group, others := byPackage[path], ""
+		if slices.ContainsFunc(group, func(e *entry.Entry) bool { return e.Name != group[0].Name }) {
+			others = " here and to the package's other read-only tools"
+		}
+		f := finding.About(rule.HintsContradict, group[0],
+			"%s; mcp-go's tools are destructive by default, so add %s(false)%s", bothHints, destructiveOption, others)
+		var edits []analysis.TextEdit
+		for _, e := range group {
+			option := options(pass, e)[readOnlyOption]
+			if option == nil || slices.ContainsFunc(edits, func(edit analysis.TextEdit) bool { return edit.Pos == option.End() }) {
+				continue
+			}
+			added := strings.TrimSuffix(types.ExprString(option.Fun), readOnlyOption) + destructiveOption + "(false)"
+			edits = append(edits, analysis.TextEdit{Pos: option.End(), End: option.End(), NewText: []byte("," + separatorBefore(pass, e.Pos, option) + added)})
+			if e == group[0] {
+				f = f.At(entry.Spot{Pos: option.Pos()})
+			}
+		}
+		if edits != nil {
+			f.Fix = &analysis.SuggestedFix{Message: "say that it is not destructive", TextEdits: edits}
+		}
+		findings = append(findings, f.AlsoAbout(group...).Once("destructive in "+path))
 	}
-	added := strings.TrimSuffix(types.ExprString(option.Fun), readOnlyOption) + destructiveOption + "(false)"
-	f.Fix = finding.Replace("say that it is not destructive", option.End(), option.End(), ","+separatorBefore(pass, e.Pos, option)+added)
-	return f.At(entry.Spot{Pos: option.Pos()})
+	return findings
 }
 
 // addHints returns the edits that mark a tool as one that only reads, or nil if it is not written in a form that can take them.

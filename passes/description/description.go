@@ -33,7 +33,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	fixes := retag.For(pass, pkg.Entries)
 	for _, e := range pkg.Entries {
 		if !e.Foreign && e.Kind != "" {
-			findings = slices.Concat(findings, checkEntry(e), hiddenInValues(e), repeated(e))
+			findings = slices.Concat(findings, checkEntry(e), hiddenInValues(e), repeated(e), secrets(e), misstatedDefaults(e))
 		}
 		for _, result := range e.Results() {
 			for _, f := range result.Fields {

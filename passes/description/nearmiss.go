@@ -27,7 +27,7 @@ func nearMisses(pkg *fragment.Package) []finding.Finding {
 	for _, e := range pkg.Entries {
 		misnamed := misnamedTools(e, known)
 		for _, word := range misnamed {
-			f := finding.About(rule.DescriptionUnknownTool, e, "names the tool %q, which is not there; did you mean %q?", word, known().nearestTool(word))
+			f := finding.About(rule.DescriptionUnknownTool, e, "names the tool %q, which is not there; did you mean %q?", word, known().meantTool(word))
 			findings = append(findings, f.On(strconv.Quote(word)))
 		}
 		if e.Foreign || e.Kind != kinds.Tool || !e.Known("input_schema") {
@@ -55,9 +55,10 @@ func nearMisses(pkg *fragment.Package) []finding.Finding {
 }
 
 // misnamedTools returns the words that an entry calls tools, and that are a slip away from one.
-// Only a command has all the tools of a server in sight.
+// Only a command, or the function that makes a server, has all the tools of that server in sight.
 func misnamedTools(e *entry.Entry, known func() *vocabulary) []string {
-	if e.Foreign || !e.FromMain && (!e.Marked() || e.Kind == kinds.Tool) {
+	seesAllTools := e.FromMain || e.Kind == kinds.Server || e.Marked() && e.Kind != kinds.Tool
+	if e.Foreign || !seesAllTools {
 		return nil
 	}
 	words := entry.ToolsNamedIn(e.Description + "\n" + e.Instructions)
@@ -65,7 +66,7 @@ func misnamedTools(e *entry.Entry, known func() *vocabulary) []string {
 		words = append(words, e.Behaviour.Mentions...)
 	}
 	return slices.DeleteFunc(words, func(word string) bool {
-		return known().hasUnnamed || known().isReal[word] || known().nearestTool(word) == ""
+		return known().hasUnnamed || known().isReal[word] || known().meantTool(word) == ""
 	})
 }
 
@@ -111,6 +112,22 @@ func (v *vocabulary) nearestTool(word string) string {
 		v.nearest[word] = nearest(word, v.tools)
 	}
 	return v.nearest[word]
+}
+
+// meantTool returns the tool that a word which is certainly given as a tool's name may stand for, or "".
+// The two may differ by a slip, or by a verb in front, as get_home_branch and home_branch do.
+func (v *vocabulary) meantTool(word string) string {
+	lessFirstWord := func(name string) string {
+		_, rest, _ := strings.Cut(name, "_")
+		return rest
+	}
+	i := slices.IndexFunc(v.tools, func(tool string) bool {
+		return lessFirstWord(word) == tool && strings.Contains(tool, "_") || lessFirstWord(tool) == word
+	})
+	if meant := v.nearestTool(word); meant != "" || i < 0 {
+		return meant
+	}
+	return v.tools[i]
 }
 
 // nearest returns the first name that a word is another spelling of, or "".

@@ -65,7 +65,10 @@ func run(pass *analysis.Pass) (any, error) {
 	if err := link(&pkg); err != nil {
 		return nil, err
 	}
-	pkg.Own = &fragment.Fragment{Package: pass.Pkg.Path(), Command: pass.Pkg.Name() == "main", Covers: pkg.Covers, Edits: pkg.Edits, Errors: fatalErrors(pass, &pkg)}
+	pkg.Own = &fragment.Fragment{
+		Package: pass.Pkg.Path(), Module: source.Module(pass), Command: pass.Pkg.Name() == "main",
+		Covers: pkg.Covers, Calls: pkg.Calls, Edits: pkg.Edits, Errors: fatalErrors(pass, &pkg),
+	}
 	for _, e := range pkg.Entries {
 		if e.InTest || e.Dead {
 			continue
@@ -78,7 +81,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 
 	all := slices.Clip(pkg.Inherited)
-	if pkg.Own.Records != nil || pkg.Own.Errors != nil || pkg.Covers != nil || pkg.Edits != nil {
+	if pkg.Own.Records != nil || pkg.Own.Errors != nil || pkg.Covers != nil || pkg.Calls != nil || pkg.Edits != nil {
 		all = append(all, pkg.Own)
 	}
 	if len(all) > 0 {

@@ -49,6 +49,11 @@ func (s *settings) find(pass *analysis.Pass, pkg *fragment.Package) []finding.Fi
 	var findings []finding.Finding
 	named := namedInImports(pkg)
 	for _, e := range pkg.Entries {
+		for _, rules := range s.targets {
+			for _, v := range rules.CheckInstructions(e.Instructions) {
+				findings = append(findings, finding.About(ruleFor[v.Severity], e, "%s", v.Text))
+			}
+		}
 		if e.Kind != kinds.Tool || e.Reason != "" || len(e.Failures) > 0 {
 			continue
 		}

@@ -34,11 +34,15 @@ func find(c *check.Calls) (findings []finding.Finding) {
 		if !e.Kind.HasURI() || e.Reason != "" || e.Dead || e.Foreign {
 			continue
 		}
-		if fault := syntaxFault(e); fault != "" {
+		// A server may list a template as a resource too, for the clients that show no templates.
+		isTemplateToo := e.Kind == kinds.Resource && slices.ContainsFunc(pkg.Entries, func(other *entry.Entry) bool { return other.URITemplate == e.URI })
+		if fault := syntaxFault(e); fault != "" && (!isTemplateToo || startUpFault(e) != "") {
 			findings = append(findings, finding.About(rule.ResourceSyntax, e, "%s", fault))
 			continue
 		}
-		if !hasScheme.MatchString(e.ID()) {
+		if underscoredScheme.MatchString(e.ID()) {
+			findings = append(findings, finding.About(rule.ResourceScheme, e, "has _ in its scheme, which no URI may have, so clients that parse it refuse it; use -"))
+		} else if !hasScheme.MatchString(e.ID()) {
 			findings = append(findings, finding.About(rule.ResourceScheme, e, "has no scheme, which MCP requires, so clients may refuse it; start it with one, as in docs://"))
 		}
 		if e.Earlier != nil {
@@ -53,6 +57,8 @@ func find(c *check.Calls) (findings []finding.Finding) {
 // hasScheme also takes a template that leaves the scheme to a variable.
 var hasScheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+._-]*:|[A-Za-z0-9+._-]*\{)`)
 
+var underscoredScheme = regexp.MustCompile(`^[A-Za-z0-9+.-]*_[A-Za-z0-9+._-]*:`)
+
 var hasVariable = regexp.MustCompile(`\{[^{}"]+\}`)
 
 // syntaxFault says why no URI reaches an entry as it is written, or returns "".
@@ -66,11 +72,19 @@ func syntaxFault(e *entry.Entry) string {
 		}
 		return ""
 	}
-	if _, err := url.Parse(e.URI); err != nil && e.Source.Framework == "go-sdk" {
-		return fmt.Sprintf("does not parse (%v), so go-sdk panics at start-up; correct it, or add it as a template", errors.Unwrap(err))
+	if fault := startUpFault(e); fault != "" {
+		return fault
 	}
 	if variable := hasVariable.FindString(e.URI); variable != "" {
 		return fmt.Sprintf("has %s in a fixed URI, which is matched letter for letter, so no real one can be read; add it as a template", variable)
+	}
+	return ""
+}
+
+// startUpFault says why go-sdk panics on a fixed resource, or returns "".
+func startUpFault(e *entry.Entry) string {
+	if _, err := url.Parse(e.URI); err != nil && e.Source.Framework == "go-sdk" {
+		return fmt.Sprintf("does not parse (%v), so go-sdk panics at start-up; correct it, or add it as a template", errors.Unwrap(err))
 	}
 	return ""
 }

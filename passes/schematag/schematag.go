@@ -125,6 +125,9 @@ func wrongDialect(f *schema.Field, traits schema.Traits) (faults []tagFault) {
 	if reads.Keywords && len(tag.Keywords) > 0 && semicolon.MatchString(value) {
 		report("has a semicolon between keywords, which makes the second a part of the first; use a comma")
 	}
+	if strings.Contains(f.Description, `\,`) && strings.Contains(string(f.Tag), `\\,`) {
+		faults = append(faults, newFault(rule.TagComma, `has \\, in its description, which %s serves with the backslash; write a plain comma`, library))
+	}
 	switch {
 	case reads.Text:
 		unread := slices.ContainsFunc(tag.Keywords, func(k tags.Keyword) bool {
@@ -136,6 +139,9 @@ func wrongDialect(f *schema.Field, traits schema.Traits) (faults []tagFault) {
 			report("has keywords in its jsonschema tag that %s ignores; say them in the description", library)
 		default:
 			report("has keywords in its jsonschema tag, which %s takes for text, so the model reads %q; keep only the description", library, f.Description)
+		}
+		if last := len(faults) - 1; last >= 0 && faults[last].rule == rule.TagDialect && losesNothing(f, tag) {
+			faults[last].level = rule.Note
 		}
 	case reads.OwnTags:
 		if tag.Description() != "" && f.Description == "" || len(tag.Keywords) > 0 && !tag.Has("required") {
@@ -153,6 +159,22 @@ func wrongDialect(f *schema.Field, traits schema.Traits) (faults []tagFault) {
 		}
 	}
 	return faults
+}
+
+// losesNothing reports whether a tag's keywords say only what is so without them, as "required," does
+// on a field that is required anyway, while the model still reads a description.
+func losesNothing(f *schema.Field, tag tags.Tag) bool {
+	isLost := func(k tags.Keyword) bool {
+		switch k.Key {
+		case "required":
+			return tag.Has("required") != f.Required
+		case "optional", "omitempty":
+			return f.Required
+		}
+		return k.Key != "description" && k.Key != "title"
+	}
+	isDescribed := tag.Description() != "" || f.Description != f.Tag.Get("jsonschema")
+	return isDescribed && !slices.ContainsFunc(tag.Keywords, isLost)
 }
 
 // overwritten reports whether a description is in a tag that the library does not read, while it serves keywords in its place.

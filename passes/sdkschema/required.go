@@ -23,10 +23,18 @@ var (
 	conditional = regexp.MustCompile(`(?i)\b(if|when|unless|either|only|or|otherwise|except|mode|action|operation|method)\b|\bfor\b.*required|required.*\bfor\b`)
 )
 
-const bothRequiredAndDefaulted = "is both required and defaulted, so its default is never used; make it optional, or remove the default"
+// requiredAndDefaulted returns the finding for a property that is both. Only a server that validates refuses a call without it.
+func requiredAndDefaulted(e *entry.Entry, path string) finding.Finding {
+	const fault = "is both required and defaulted, so its default is never used; make it optional, or remove the default"
+	f := finding.AboutPath(rule.SDKDefault, e, schema.Input, path, fault)
+	if !e.Validated {
+		return f.As(rule.Note)
+	}
+	return f
+}
 
-// aboutItems matches the words with which a description turns from a list or an object to its members.
-var aboutItems = regexp.MustCompile(`(?i)\b(each|every|items?|entry|entries|elements?|objects?|fields|keys)\b`)
+// aboutItems matches the words with which a description turns from a list or an object to its members, and a member's name in quotes.
+var aboutItems = regexp.MustCompile(`(?i)\b(each|every|items?|entry|entries|elements?|objects?|fields|keys)\b|\{|(^|\s)['"` + "`" + `]\w`)
 
 // isDescribedAsOptional reports whether a property's description says that it may be left out. What it says of its members does not count.
 func isDescribedAsOptional(description string, property *jsontree.Value) bool {
@@ -71,7 +79,7 @@ func checkRequired(e *entry.Entry) []finding.Finding {
 	for _, m := range root.Get("properties").Pairs() {
 		isReported := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Field() == e.Input.FieldAt(m.Key) })
 		if root.Requires(m.Key) && m.Value.Get("default") != nil && !isReported {
-			findings = append(findings, finding.AboutPath(rule.SDKDefault, e, schema.Input, m.Key, bothRequiredAndDefaulted))
+			findings = append(findings, requiredAndDefaulted(e, m.Key))
 		}
 	}
 	return findings
@@ -83,18 +91,18 @@ func checkRequiredByHand(e *entry.Entry) []finding.Finding {
 		// A branch of a union may require what is optional in the others.
 		hasBranches := at.Schema.Get("anyOf") != nil || at.Schema.Get("oneOf") != nil || at.Schema.Get("allOf") != nil || at.Schema.Get("if") != nil
 		for _, m := range at.Schema.Get("properties").Pairs() {
-			r, fault := rule.SDKOptional, ""
+			fault := ""
 			switch description, isRequired := m.Value.Get("description").Str(), at.Schema.Requires(m.Key); {
 			case !at.IsPart():
 			case isRequired && isDescribedAsOptional(description, m.Value):
 				fault = "is described as optional, but its schema requires it; make them agree"
 			case isRequired && m.Value.Get("default") != nil:
-				r, fault = rule.SDKDefault, bothRequiredAndDefaulted
+				findings = append(findings, requiredAndDefaulted(e, jsontree.JoinPath(path, m.Key)))
 			case !isRequired && !hasBranches && isDescribedAsRequired(description):
 				fault = "is described as required, but its schema lets a call leave it out; make them agree"
 			}
 			if fault != "" {
-				findings = append(findings, finding.AboutProperty(r, e, jsontree.JoinPath(path, m.Key), fault))
+				findings = append(findings, finding.AboutProperty(rule.SDKOptional, e, jsontree.JoinPath(path, m.Key), fault))
 			}
 		}
 	})

@@ -19,13 +19,25 @@ var doc string
 // Analyzer is the unregistered check.
 var Analyzer = check.Once[tag]("unregistered", doc, schemas.Analyzer, find)
 
-func find(_ *analysis.Pass, pkg *fragment.Package) []finding.Finding {
+func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	var findings []finding.Finding
 	for _, e := range pkg.Entries {
 		// A tool that the dead code only takes from another package may be served by a program that is not in sight.
 		name, isWrittenThere := strings.CutPrefix(e.Root, e.Source.Package+".")
-		if e.Dead && e.Kind.IsListed() && e.Reason == "" && isWrittenThere {
-			findings = append(findings, finding.About(rule.Unused, e, "is never served, because nothing uses %s; register it, or remove it", name))
+		if !e.Kind.IsListed() || e.Reason != "" || !isWrittenThere {
+			continue
+		}
+		unused := finding.About(rule.Unused, e, "is never served, because nothing uses %s; register it, or remove it", name)
+		switch {
+		case e.Dead:
+			findings = append(findings, unused)
+		case e.IsAPI:
+			unserved := finding.About(rule.Unserved, e, "is served by no command, because none calls %s; call it, unless it is for other modules", name)
+			unused.IfUncalled, unserved.IfUncalled = true, true
+			findings = append(findings, unserved)
+			if fragment.IsInternal(pass.Pkg.Path()) {
+				findings = append(findings, unused)
+			}
 		}
 	}
 	return findings

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
 	"github.com/toolvet/toolvet/examples/assistant"
 	"github.com/toolvet/toolvet/registry"
@@ -25,9 +26,10 @@ func main() {
 	check(assistant.RegisterService(registry.Default, assistant.NewService()))
 	tools, err := registry.Default.Format("anthropic", true)
 	check(err)
-	check(json.Unmarshal(tools, &params.Tools))
+	// The JSON is sent as it is. Some releases of the SDK drop additionalProperties when they decode it into params.Tools.
+	withTools := option.WithJSONSet("tools", json.RawMessage(tools))
 	for {
-		message, err := client.Messages.New(ctx, params)
+		message, err := client.Messages.New(ctx, params, withTools)
 		check(err)
 		var results []anthropic.ContentBlockParamUnion
 		for _, block := range message.Content {

@@ -16,6 +16,11 @@ type Account struct {
 	Tentative bool `json:"tentative,omitempty"`
 	// FromMain says that the root is a command's main function.
 	FromMain bool `json:"from_main,omitempty"`
+	// IsAPI says that the root is an exported function of a library, which only an importer would call.
+	IsAPI bool `json:"api,omitempty"`
+	// Uncalled says that the module has a command that serves, and that no command in sight reaches such a root.
+	// Only the merge of the fragments can tell.
+	Uncalled bool `json:"-"`
 	// Always says that main lists it on each of its servers, whatever the settings.
 	Always bool `json:"always,omitempty"`
 	// Unnamed says that the entry's name is not known.

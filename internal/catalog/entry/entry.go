@@ -57,6 +57,8 @@ type Entry struct {
 	NilHandler    bool      // it is registered with nil for its handler
 	OpenHandler   bool      // a caller gives its handler
 	Gaps          []Gap
+	// Quoted lists the environment variables whose values are served as a part of the entry.
+	Quoted []Quote
 	// Rivals has the other templates that its server has whenever it has this one, and that it tries first.
 	// With RivalsByChance, it tries them in any order.
 	Rivals         []string
@@ -71,6 +73,12 @@ type Entry struct {
 	Lacking map[string][]string
 	// Properties has, by path, where the properties of a handwritten input are written.
 	Properties map[string]Spot
+}
+
+// A Quote is the value of an environment variable in the text of an entry.
+type Quote struct {
+	// Variable is its name, and Key the key of the document whose value has it.
+	Variable, Key string
 }
 
 // A Binding says how arguments reach a marked function, and results leave it.

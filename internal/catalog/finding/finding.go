@@ -35,6 +35,8 @@ type Finding struct {
 	Fatal bool
 	// InTag says that rewriting the field's tag may mend it.
 	InTag bool
+	// IfUncalled says that it holds only if no command calls the entry's root. A driver that sees the whole module decides that.
+	IfUncalled bool
 	// Unsilenced says that no ignore directive applies, because the finding is about one.
 	Unsilenced bool
 

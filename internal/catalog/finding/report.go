@@ -29,7 +29,12 @@ type Report struct {
 	keys      []string
 	// IsRepeat says that an imported package has reported it already.
 	IsRepeat bool
+	// IfUncalled is that of the [Finding]. Such a report is never a diagnostic.
+	IfUncalled bool
 }
+
+// Keys returns the keys of the entries that the report stands for.
+func (r *Report) Keys() []string { return r.keys }
 
 // An Identity says what a finding is about, however it is worded and wherever its line has moved.
 type Identity struct {
@@ -159,7 +164,7 @@ func (s *Sieve) report(f Finding) *Report {
 		f.Level = rule.Error
 	}
 	r := &Report{Identity: Identity{Rule: f.Rule, Package: f.Place.Package, Subject: f.Subject}, Level: f.Level, Call: f.Evidence.Call, ID: f.id()}
-	r.Category, r.Message = f.Level.String(), display.Printable(f.Message)
+	r.Category, r.Message, r.IfUncalled = f.Level.String(), display.Printable(f.Message), f.IfUncalled
 	if s.isInNeighbour(f) {
 		r.Pos = source.PosOf(s.Pass, f.Place)
 	}

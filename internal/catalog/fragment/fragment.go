@@ -19,10 +19,14 @@ import (
 type Fragment struct {
 	Package string    `json:"package"`
 	Records []*Record `json:"records,omitempty"`
+	// Module is the path of the package's module.
+	Module string `json:"module,omitempty"`
 	// Command says that it is a main package.
 	Command bool `json:"command,omitempty"`
 	// Covers lists the roots that it has evaluated again, from a caller. See [entry.Best].
 	Covers []string `json:"covers,omitempty"`
+	// Calls lists the exported functions that lead to a framework, and that it may call.
+	Calls []string `json:"calls,omitempty"`
 	// Edits lists the packages that it may hand a server which edits or hides tools. See [entry.Edit].
 	Edits []string `json:"edits,omitempty"`
 	// Errors are the faults that would make a marked entry wrong.
@@ -97,10 +101,10 @@ func (r *Record) Decode() (*manifest.Entry, error) {
 // A Package is all that is known of one package, for the checks.
 type Package struct {
 	Entries []*entry.Entry
-	// Covers and Edits are those of its [Fragment].
-	Covers, Edits []string
-	Ignores       []finding.Ignore
-	Neighbours    []finding.Neighbour
+	// Covers, Calls and Edits are those of its [Fragment].
+	Covers, Calls, Edits []string
+	Ignores              []finding.Ignore
+	Neighbours           []finding.Neighbour
 	// Prints lists the writes to standard output that come before a server starts to serve on it.
 	Prints []entry.Print
 	// MarkerFindings are the faults of directives, which are found as they are read.

@@ -81,19 +81,6 @@ func (m *merger) merge(fragments []*Fragment) (*manifest.Document, map[*manifest
 	return m.doc, m.places, nil
 }
 
-// Records returns the best account of each entry of the fragments.
-func Records(fragments []*Fragment) []*Record {
-	var records []*Record
-	covered := entry.Coverage{ByMain: make(map[string]bool), ByCaller: make(map[string]bool)}
-	for _, f := range fragments {
-		records = append(records, f.Records...)
-		for _, root := range f.Covers {
-			covered.ByMain[root], covered.ByCaller[root] = covered.ByMain[root] || f.Command, true
-		}
-	}
-	return entry.Best(records, func(r *Record) entry.Account { return r.Account }, covered)
-}
-
 type merger struct {
 	doc     *manifest.Document
 	places  map[*manifest.Entry]Place
@@ -158,7 +145,8 @@ func (m *merger) add(r *Record) error {
 		}
 		return nil
 	}
-	if r.ServerUnknown && m.edited[entry.Edit(e.Source.Framework, e.Source.Package)] { // its server may be that one
+	mayBeEdited := r.ServerUnknown && m.edited[entry.Edit(e.Source.Framework, e.Source.Package)]
+	if mayBeEdited || r.Uncalled {
 		e.Unconfirmed = true
 	}
 	// The framework decides what is served; the marker adds what it has no place for.

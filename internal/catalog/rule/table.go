@@ -29,6 +29,9 @@ var (
 		"an invisible or direction-changing character, which shows a reviewer one text and the model another.")
 	DescriptionUnknownTool = define("description/unknown-tool", Warning,
 		`a description, a prompt or instructions that say "call X" or "the X tool", where X is nearly the name of a tool.`)
+	DescriptionSecret = define("description/secret", Warning,
+		"a description, a schema or instructions that hold the value of an environment variable which is named like a secret.")
+	DescriptionDefault  = define("description/default", Warning, "a description that states another default than the schema's.")
 	DescriptionNameOnly = define("description/name-only", Note, "a description that only repeats the name.")
 	DescriptionNearMiss = define("description/near-miss", Note, "any other word of a description that is nearly the name of a tool or a parameter.")
 )
@@ -56,8 +59,8 @@ var (
 	TagUndeclaredRequired = define("schematag/undeclared-required", Warning, "a required property that is not declared.")
 	TagUnenforced         = define("schematag/unenforced", Warning, "a rule of a validate tag that is not enforced.")
 	TagUnread             = define("schematag/unread", Warning, "a tag that the library does not read, or that is lost to a lone backslash.")
-	TagDialect            = define("schematag/dialect", Warning, "a jsonschema tag that is written for another library.")
-	TagComma              = define("schematag/comma", Warning, "a description or a value that is cut short by a comma.")
+	TagDialect            = define("schematag/dialect", Warning, "a jsonschema tag that is written for another library. It is a note if no constraint and no text is lost.")
+	TagComma              = define("schematag/comma", Warning, "a description or a value that is cut short by a comma, or a comma that is served with its backslash.")
 )
 
 // The rules of the toolname check.
@@ -80,7 +83,8 @@ var (
 			"It is a warning if only some answers of a backend leave the nil, and a note if the handler does not show either way.")
 	SDKHeader   = define("sdkschema/header", Error, "an x-mcp-header on a property that cannot have one.")
 	SDKOptional = define("sdkschema/optional", Warning, "a property that is described as optional and is required, or the reverse.")
-	SDKDefault  = define("sdkschema/required-default", Warning, "a property that is both required and defaulted.")
+	SDKDefault  = define("sdkschema/required-default", Warning,
+		"a property that is both required and defaulted, so that a call which relies on the default is refused. It is a note if the server does not validate.")
 )
 
 // The rules of the portability check.
@@ -157,7 +161,7 @@ var (
 		"a template whose URIs go to another. It is a warning where mcp-go chooses by chance, or the two are too long to compare.")
 	ResourceQuery  = define("resource/query", Error, "a parameter of the query that the handler reads, and the template cannot match.")
 	ResourceLink   = define("resource/link", Error, "a tool whose _meta.ui.resourceUri is not served.")
-	ResourceScheme = define("resource/scheme", Warning, "a URI with no scheme.")
+	ResourceScheme = define("resource/scheme", Warning, "a URI with no scheme, or with one that is not valid.")
 )
 
 // The rule of the stdio check.
@@ -167,8 +171,9 @@ var StdioPrint = define("stdio/print", Error,
 
 // The rules of the annotations check.
 var (
-	HintsContradict = define("annotations/contradictory", Warning, "a tool that is both read-only and destructive, which mcp-go's default causes.")
-	HintsWrites     = define("annotations/writes", Warning,
+	HintsContradict = define("annotations/contradictory", Warning,
+		"a tool that is both read-only and destructive. Where mcp-go's default causes that, it is reported once for each package.")
+	HintsWrites = define("annotations/writes", Warning,
 		"a tool that is marked read-only, or is named like a read, and that deletes or overwrites something.")
 	HintsName    = define("annotations/name", Warning, "a read-only tool whose name starts with a verb such as delete or create.")
 	HintsMissing = define("annotations/missing", Note,
@@ -184,7 +189,9 @@ var (
 
 // The rules of the unregistered check.
 var (
-	Unused = define("unregistered/unused", Warning, "a tool, a prompt or a resource in a function or a variable that nothing but tests refers to.")
+	Unused   = define("unregistered/unused", Warning, "a tool, a prompt or a resource in a function or a variable that nothing but tests refers to.")
+	Unserved = define("unregistered/unserved", Note,
+		"one in an exported function that no command of the module calls, where some command serves others. go vet cannot report this.")
 )
 
 // The rules of the generated check.

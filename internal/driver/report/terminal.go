@@ -17,7 +17,33 @@ import (
 // colours has the terminal's code for each level.
 var colours = map[rule.Level]string{rule.Error: "1;31", rule.Warning: "1;33", rule.Note: "1;36"}
 
-// Terminal writes each finding with its level and its line of source, with file names relative to dir.
+// shownInFull is how many findings of one rule and level a terminal shows, if there are more than one besides.
+const shownInFull = 3
+
+// fold returns the findings to show in full, and one line for the others of each rule.
+func fold(findings []driver.Finding) (shown []driver.Finding, folded []string) {
+	type group struct {
+		rule  *rule.Rule
+		level rule.Level
+	}
+	total, seen := make(map[group]int), make(map[group]int)
+	for _, f := range findings {
+		total[group{f.Rule, f.Level}]++
+	}
+	for _, f := range findings {
+		g := group{f.Rule, f.Level}
+		switch seen[g]++; {
+		case seen[g] <= shownInFull || total[g] == shownInFull+1:
+			shown = append(shown, f)
+		case seen[g] == total[g]:
+			folded = append(folded, fmt.Sprintf("and %d more %ss of %s; to see all, add | cat or -json", total[g]-shownInFull, g.level, g.rule.Name))
+		}
+	}
+	return shown, folded
+}
+
+// Terminal writes findings with their levels, lines of source and evidence, with file names relative to dir.
+// Past the first few of a rule, it only counts them.
 func Terminal(w io.Writer, findings []driver.Finding, dir string, inColour bool) error {
 	paint := func(code, text string) string {
 		if !inColour {
@@ -26,6 +52,7 @@ func Terminal(w io.Writer, findings []driver.Finding, dir string, inColour bool)
 		return "\x1b[" + code + "m" + text + "\x1b[0m"
 	}
 	out, files := bufio.NewWriter(w), make(sources)
+	findings, folded := fold(findings)
 	for i, f := range findings {
 		place := f.Position
 		place.Filename = display.Printable(load.Relative(place.Filename, dir))
@@ -42,6 +69,9 @@ func Terminal(w io.Writer, findings []driver.Finding, dir string, inColour bool)
 			step.Position.Filename = display.Printable(shownName(step.Position.Filename, dir))
 			fmt.Fprintf(out, "      %s %s\n", paint("2", step.Position.String()+":"), step.Message)
 		}
+	}
+	for _, line := range folded {
+		fmt.Fprintln(out, paint("1", line))
 	}
 	return out.Flush()
 }

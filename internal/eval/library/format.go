@@ -49,6 +49,11 @@ func sprint(c *eval.Call, form string, args []eval.Value) eval.Value {
 	if c.Observing() && slices.ContainsFunc(values, func(v eval.Value) bool { return !isKnownOperand(c, v) }) {
 		return sprintTexts(c, form, c.Resolve(layout), operands)
 	}
+	if quotes := c.QuotesOf(values...); quotes != nil && showsWhole(c.Resolve(layout)) {
+		u := c.Computed(values...)
+		u.Quotes = quotes
+		return u
+	}
 	return eachOf(c.Machine, values, func(values []eval.Value) eval.Value {
 		b := &bridge{Call: c}
 		layout := b.toReal(reflect.TypeFor[string](), values[0]).String()
@@ -68,6 +73,15 @@ func sprint(c *eval.Call, form string, args []eval.Value) eval.Value {
 		return c.Inherit(c.Made(text, b.texts...), eval.Data, values...)
 	})
 }
+
+// showsWhole reports whether a layout is known, and has no verb that prints less than the whole of a string.
+func showsWhole(layout eval.Value) bool {
+	text, isKnown := eval.Text(layout)
+	return isKnown && !showsTypes.MatchString(text) && !cutsString.MatchString(text)
+}
+
+// cutsString matches a verb for strings that has a precision, such as %.4s.
+var cutsString = regexp.MustCompile(`%[-+ #0-9]*\.[0-9*]*[svq]`)
 
 // format calls the real function of the given form, which is "", "f" or "ln".
 func format(form, layout string, operands []any) string {

@@ -16,7 +16,9 @@ func (l *Library) installSystem() {
 	setting := func(c *eval.Call) *eval.Unknown {
 		u := c.Result()
 		u.Setting, u.Why.Outcome, u.Why.Kind = true, false, eval.Environment
-		u.Why.Variable, _ = eval.Text(c.Resolve(c.Arg(0)))
+		if u.Why.Variable, _ = eval.Text(c.Resolve(c.Arg(0))); u.Why.Variable != "" {
+			u.Quotes = []string{u.Why.Variable}
+		}
 		return u
 	}
 	l.Define("os", map[string]eval.Builtin{

@@ -165,11 +165,11 @@ func (t *Tool) checkKeywords(s, root *jsontree.Value, path string) {
 		return
 	}
 	if text := s.Get("pattern").Str(); text != "" {
-		// Of the common clients, only outputs are known to be validated. A strict export puts the pattern in words.
+		// A strict export puts the pattern in words.
 		switch piece, err := pattern.GoOnly(text), pattern.Check(text); {
 		case err != nil:
 			t.report(Invalid, path, "has a pattern that does not compile (%v); correct it", err)
-		case piece != "" && (t.inOutput || t.rules != Common):
+		case piece != "":
 			t.report(Advisory, path, "has a pattern with %s, which is Go's syntax and not JSON Schema's, so clients may refuse or misread it; rewrite it as JavaScript would", piece)
 		}
 	}

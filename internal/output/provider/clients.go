@@ -22,9 +22,13 @@ type clientRule struct {
 	// reported says that the source is second-hand, which lowers an error to a warning.
 	reported bool
 
-	// Either apply or maxTools is set.
+	// maxInstructions is the length at which it cuts a server's instructions.
+	maxInstructions int
+	// One of maxInstructions, apply and maxTools is set.
 	apply    func(*Tool)
 	maxTools int
+	// groups says that it takes more tools than that, and hides some behind a tool that opens their group.
+	groups bool
 }
 
 func (rule clientRule) severity(usual Severity) Severity {
@@ -46,7 +50,7 @@ var (
 	claudeName       = underscored(`[^A-Za-z0-9_-]`)
 	codexName        = underscored(`[^A-Za-z0-9_]`)
 	geminiName       = underscored(`[^A-Za-z0-9_.:-]`)
-	vsCodeServerName = underscored(`[^a-z0-9_.-]+`)
+	vsCodeServerName = underscored(`[^a-z0-9_.-]+|\.`)
 )
 
 const claudeCodeManual = "code.claude.com/docs/en/mcp, as quoted by others"
@@ -56,6 +60,7 @@ var (
 		fullName: func(server, tool string) string { return claudeName("mcp__" + server + "__" + tool) },
 		rules: []clientRule{
 			{source: "anthropics/claude-code, CHANGELOG.md, 2.1.296", date: "2026-12", apply: cutsDescription(4096)},
+			{source: "anthropics/claude-code, CHANGELOG.md, 2.1.296", date: "2026-12", maxInstructions: 4096},
 			{source: claudeCodeManual, date: "2026-12", reported: true, apply: dropsLongName(128)},
 			{source: claudeCodeManual, date: "2026-12", reported: true, apply: dropsForRootKey(claudeKey)},
 			{source: claudeCodeManual, date: "2026-12", reported: true, apply: dropsOlderDrafts},
@@ -94,7 +99,7 @@ var (
 		collides: true,
 		rules: []clientRule{
 			{source: "microsoft/vscode, mcpTypes.ts", date: "2026-12", apply: shortensName(64, func(name string) string { return name[:64] })},
-			{source: "microsoft/vscode-copilot-chat", date: "2026-12", maxTools: 128},
+			{source: "microsoft/vscode-copilot-chat, toolGrouping.ts", date: "2026-12", maxTools: 128, groups: true},
 			{source: "microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts", date: "2026-12", apply: deletesAtRoot("oneOf", "anyOf", "allOf", "not", "if", "then", "else")},
 			{source: "microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts", date: "2026-12", apply: mayCutPropertyDescriptions(1024)},
 		},

@@ -47,7 +47,7 @@ func (n naming) allows(name string) bool {
 // strict is a mode in which the provider compiles the schema into a grammar.
 type strict struct {
 	keywords, formats []string
-	// refused lists those of the other keywords that it is known to answer with an error.
+	// refused lists the keywords that it is known to answer with an error, where it does not support them or their values.
 	refused     []string
 	allRequired bool // optional properties must be required and nullable
 	recursion   bool
@@ -72,9 +72,12 @@ var (
 		"dependentRequired", "dependentSchemas"}
 
 	claudeStrict = &strict{
-		keywords:    slices.Concat(structure, []string{"default", "minItems"}),
-		formats:     slices.Concat(formats, []string{"uri"}),
-		refused:     slices.Concat(neverStrict, []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems"}),
+		keywords: slices.Concat(structure, []string{"default", "minItems"}),
+		formats:  slices.Concat(formats, []string{"uri"}),
+		refused: slices.Concat(neverStrict, []string{
+			"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems",
+			"anyOf", "pattern", "enum",
+		}),
 		refWrapper:  "allOf",
 		maxMinItems: 1,
 		badPattern:  regexp.MustCompile(`\(\?<?[=!]|\\[1-9bB]|\{[0-9]*,?[0-9]{3,}\}`),

@@ -30,7 +30,11 @@ func (r *Rules) CheckSet(tools []*Tool) (violations []Violation) {
 		return violations
 	}
 	for _, rule := range r.client.rules {
-		check(rule.severity(Refused), len(tools), rule.maxTools, "tools", "takes %d from all its servers together; let users switch some off")
+		if rule.groups {
+			check(Advisory, len(tools), rule.maxTools, "tools", "puts tools into groups, which the model must open first, past %d from all its servers; let users switch some off")
+		} else {
+			check(rule.severity(Refused), len(tools), rule.maxTools, "tools", "takes %d from all its servers together; let users switch some off")
+		}
 	}
 	if !r.client.collides {
 		return violations

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -64,6 +65,8 @@ func (t *Tool) lowerKeywords(s *jsontree.Value, path string) {
 			supported = pattern.GoOnly(m.Value.Str()) == "" && (rules.badPattern == nil || !rules.badPattern.MatchString(m.Value.Str()))
 		case "minItems":
 			supported = rules.maxMinItems == 0 || m.Value.Text == "0" || m.Value.Text == "1"
+		case "allOf":
+			supported = rules.refWrapper == "allOf" && isPlainIntersection(m.Value)
 		case "anyOf": // beside a type it is a constraint, not a choice of shapes
 			supported = s.Get("type") == nil
 		case "enum":
@@ -77,8 +80,9 @@ func (t *Tool) lowerKeywords(s *jsontree.Value, path string) {
 			t.report(Refused, path, "uses %s, which %s cannot express; write out a plain object or array", m.Key, t.rules.Name)
 			s.Delete(m.Key)
 		default:
-			if slices.Contains(rules.refused, m.Key) {
-				t.report(Repaired, path, "has %s %s, which %s refuses; say it in the description", m.Key, m.Value, t.rules.Name)
+			// A pattern in Go's syntax has been reported as such.
+			if slices.Contains(rules.refused, m.Key) && (m.Key != "pattern" || pattern.GoOnly(m.Value.Str()) == "") {
+				t.report(Repaired, path, "has %s %s, which %s refuses%s; say it in the description", m.Key, m.Value, t.rules.Name, whenRefused[m.Key])
 			}
 			moved = append(moved, m.Key)
 		}
@@ -86,9 +90,18 @@ func (t *Tool) lowerKeywords(s *jsontree.Value, path string) {
 	moveToDescription(s, moved)
 }
 
+// whenRefused says, of the keywords that a strict mode takes in other forms, what it refuses.
+var whenRefused = map[string]string{"anyOf": " beside a type", "enum": " for its lists or objects"}
+
+// isPlainIntersection reports whether Anthropic takes the members of an allOf. If there are several, none may hold a reference or a combinator.
+func isPlainIntersection(members *jsontree.Value) bool {
+	isIndirect := func(s *jsontree.Value) bool { return cmp.Or(s.Get("$ref"), s.Get("anyOf"), s.Get("allOf")) != nil }
+	return len(members.Elems()) == 1 || !slices.ContainsFunc(members.Elems(), isIndirect)
+}
+
 // lowerType sees that a schema has a type, and takes it from the values of an enum if it must.
 func (t *Tool) lowerType(s *jsontree.Value, path string) {
-	if s.Get("type") != nil || s.Get("anyOf") != nil || s.Get("$ref") != nil {
+	if s.Get("type") != nil || s.Get("anyOf") != nil || s.Get("allOf") != nil || s.Get("$ref") != nil {
 		return
 	}
 	values := s.Get("enum").Elems()

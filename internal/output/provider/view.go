@@ -2,6 +2,7 @@ package provider
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -285,4 +286,18 @@ func dropsOlderDrafts(t *Tool) {
 			t.report(Refused, path, "is not valid JSON Schema 2020-12 (%v), so %s drops the tool; write it in that draft", err, t.rules.Name)
 		}
 	})
+}
+
+// CheckInstructions returns what a client does to a server's instructions.
+func (r *Rules) CheckInstructions(text string) (violations []Violation) {
+	if r.client == nil {
+		return nil
+	}
+	for _, rule := range r.client.rules {
+		if _, length := cutText(text, rule.maxInstructions); rule.maxInstructions > 0 && length > rule.maxInstructions {
+			const format = "has instructions of %d characters, which %s cuts at %d, so the model never reads the rest; shorten them"
+			violations = append(violations, Violation{Severity: Advisory, Text: fmt.Sprintf(format, length, r.Name, rule.maxInstructions)})
+		}
+	}
+	return violations
 }

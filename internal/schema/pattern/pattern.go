@@ -28,14 +28,24 @@ func check(pattern string, forgiven []syntax.ErrorCode) error {
 	return nil
 }
 
-// The last alternative steps over any other escape.
-var goSyntax = regexp.MustCompile(`(\\[AzQ]|\\[pP][A-Z]|\\x\{|\(\?[imsU-]+[:)]|\(\?P<|\[:\^?[a-z]+:\])|\\.`)
+// needlessEscape matches a backslash before punctuation that has no meaning in a pattern, which Go allows.
+var needlessEscape = regexp.MustCompile(`^\\[-!"#%&',:;<=>@_~ ` + "`" + `]$`)
+
+// goSyntax matches Go's own syntax as its group. It also matches any other escape, and the brackets of a class.
+var goSyntax = regexp.MustCompile(`(\\[AzQ]|\\[pP][A-Z]|\\x\{|\(\?[imsU-]+[:)]|\(\?P<|\[:\^?[a-z]+:\])|\\.|[][]`)
 
 // GoOnly returns the first piece of a pattern that JavaScript refuses or reads otherwise than Go, or "".
+// Validators compile a pattern in Unicode mode, where a backslash may come only before a character that needs one.
 func GoOnly(pattern string) string {
+	isInClass := false
 	for _, match := range goSyntax.FindAllStringSubmatch(pattern, -1) {
-		if match[1] != "" {
+		switch piece := match[0]; {
+		case match[1] != "":
 			return match[1]
+		case piece == "[" || piece == "]":
+			isInClass = piece == "["
+		case needlessEscape.MatchString(piece) && (piece != `\-` || !isInClass):
+			return piece
 		}
 	}
 	return ""

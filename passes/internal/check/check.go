@@ -53,7 +53,7 @@ func (r *Result) Configured(notes bool, disabled []string) any {
 // Report hands the driver each diagnostic that is to be shown.
 func (r *Result) Report(pass *analysis.Pass) {
 	for _, report := range r.reports {
-		if !report.IsRepeat && (report.Level > rule.Note || r.showsNotes) {
+		if !report.IsRepeat && !report.IfUncalled && (report.Level > rule.Note || r.showsNotes) {
 			pass.Report(report.Diagnostic)
 		}
 	}

@@ -34,6 +34,8 @@ import (
 	"google.golang.org/adk/v2/tool"
 	"google.golang.org/adk/v2/tool/functiontool"
 	"google.golang.org/genai"
+	"google.golang.org/genai/interactions/models/interactions"
+	"google.golang.org/genai/interactions/models/operations"
 )
 
 type served struct {
@@ -152,6 +154,11 @@ func toGemini(ctx context.Context, base string) {
 		{Name: "open_api", Description: "In capitals.", Parameters: &genai.Schema{Type: genai.TypeObject, Properties: map[string]*genai.Schema{"city": {Type: genai.TypeString}}}},
 		{Name: "json_schema", ParametersJsonSchema: city()},
 	}}}})
+	function := interactions.Function{Name: genai.Ptr("interaction"), Description: genai.Ptr("In a union."), Parameters: city()}
+	body := operations.NewCreateInteractionRequestBody(interactions.CreateModelInteraction{
+		Model: "m", Input: genai.Ptr(interactions.NewInteractionsInput("x")), Tools: []interactions.Tool{interactions.NewTool(function)},
+	})
+	_, _ = client.Interactions.Create(ctx, operations.CreateInteractionRequest{Body: body})
 }
 
 func toBedrock(ctx context.Context, base string) {
