@@ -47,32 +47,62 @@ func (p *Program) isCallableFromOutside(fn *ir.Func) bool {
 // mentionsOf returns the mentions of a function in its own package. Those of a method include any of its name in an interface.
 func (p *Program) mentionsOf(fn *ir.Func) (list []mention) {
 	name := ir.LastName(fn.ID)
-	users := fn.Unit.UsersOfName(name)
-	if fn.Role == ir.Literal {
-		users = []*ir.Func{fn.Unit.Func(fn.ID)}
+	users, subjects := fn.Unit.UsersOfName(name), []subject{{id: fn.ID}}
+	switch fn.Role {
+	case ir.Literal:
+		users, subjects = []*ir.Func{fn.Unit.Func(fn.ID)}, []subject{{literal: fn}}
+	case ir.MethodFunc:
+		subjects = append(subjects, subject{method: name})
 	}
+	for i, user := range users {
+		if user == nil || slices.Index(users, user) < i {
+			continue
+		}
+		for _, s := range subjects {
+			list = append(list, p.mentionsIn(user)[s]...)
+		}
+	}
+	return list
+}
+
+// A subject is what an expression mentions: a declared function, a method by its name alone, or a function literal.
+type subject struct {
+	id, method string
+	literal    *ir.Func
+}
+
+// mentionsIn returns all the mentions in a function and its literals. It is walked once, since it may register thousands of handlers.
+func (p *Program) mentionsIn(user *ir.Func) map[subject][]mention {
+	if known, ok := p.mentions.Load(user); ok {
+		return known.(map[subject][]mention)
+	}
+	all := make(map[subject][]mention)
 	var visit func(in *ir.Func, n *ir.Node, enclosing []*ir.Node)
 	visit = func(in *ir.Func, n *ir.Node, enclosing []*ir.Node) {
 		if n == nil {
 			return
 		}
-		isNamed := fn.Role != ir.Literal && (n.Op == ir.OpFunc && n.Text == fn.ID || fn.Role == ir.MethodFunc && n.Op == ir.OpMethod && n.Text == name)
-		if isNamed || n.Op == ir.OpClosure && n.Func == fn {
-			list = append(list, mention{in, n, enclosing})
-		}
-		if n.Op == ir.OpClosure {
+		var s subject
+		switch n.Op {
+		case ir.OpFunc:
+			s.id = n.Text
+		case ir.OpMethod:
+			s.method = n.Text
+		case ir.OpClosure:
+			s.literal = n.Func
 			visit(n.Func, n.Func.Code().Body, nil)
 		}
+		if s != (subject{}) {
+			all[s] = append(all[s], mention{in, n, enclosing})
+		}
+		around := append([]*ir.Node{n}, enclosing...)
 		for _, arg := range n.Args {
-			visit(in, arg, append([]*ir.Node{n}, enclosing...))
+			visit(in, arg, around)
 		}
 	}
-	for i, user := range users {
-		if user != nil && slices.Index(users, user) == i {
-			visit(user, user.Code().Body, nil)
-		}
-	}
-	return list
+	visit(user, user.Code().Body, nil)
+	p.mentions.Store(user, all)
+	return all
 }
 
 // isOnlyRegistered reports whether each mention of a function hands it to an SDK. For one that

@@ -44,7 +44,17 @@ func (r *recorder) callEffect(c *eval.Call, f effect.Function) eval.Value {
 		return r.assumeSuccess(c, c.Result())
 	}
 	r.addEffects(c.MarksOf(c.Args...), r.effectsOf(c, f)...)
+	if strings.HasPrefix(c.ID, "path/filepath.Walk") {
+		return r.walkFiles(c)
+	}
 	return r.opaqueResult(c, nil)
+}
+
+// walkFiles stands in for filepath.Walk and WalkDir, which call their function for any number of files before they return.
+func (r *recorder) walkFiles(c *eval.Call) eval.Value {
+	visit := c.Arg(1)
+	c.Repeat(func() { c.Call(visit, c.Result(), c.Result(), c.Result()) })
+	return c.Result()
 }
 
 // effectsOf returns the effects of a call that acts at once. There is one for each text that its target may have.

@@ -15,8 +15,9 @@ type Program struct {
 	*eval.Program
 	pkg *types.Package
 	// isInert reports whether a dependency that is not read imports nothing with which to act on the world.
-	isInert func(path string) bool
-	reaches sync.Map // from *ir.Func to bool; see [Program.mayAct]
+	isInert  func(path string) bool
+	reaches  sync.Map // from *ir.Func to bool; see [Program.mayAct]
+	mentions sync.Map // from *ir.Func to the result of [Program.mentionsIn]
 }
 
 // NewProgram returns the program of a package. The units have its own code last.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"path"
 	"slices"
 	"strconv"
@@ -28,7 +27,7 @@ func (f *File) importNames(pkg string) (names []string) {
 func (f *File) Imported(pkg string, enclosing []ast.Node) string {
 	declaration := enclosing[max(0, len(enclosing)-2)]
 	for _, name := range f.importNames(pkg) {
-		if !hasOtherMeaning(declaration, name) {
+		if !f.namesIn(declaration).hasOtherMeaning[name] {
 			return name
 		}
 	}
@@ -41,7 +40,7 @@ func (f *File) Import(pkg, alias string, enclosing []ast.Node) (name string, edi
 		return name, nil
 	}
 	name, spec := path.Base(pkg), strconv.Quote(pkg)
-	if hasOtherMeaning(f.Syntax, name) || f.uses(name) > 0 {
+	if all := f.namesIn(f.Syntax); all.hasOtherMeaning[name] || all.selections[name] > 0 {
 		name, spec = alias, alias+" "+spec
 	}
 	newline := "\n"
@@ -59,7 +58,7 @@ func (f *File) Import(pkg, alias string, enclosing []ast.Node) (name string, edi
 
 // DropUses returns the edit that removes the import of a package, if the file has no more uses of it than those that a fix removes.
 func (f *File) DropUses(pkg string, removed int) []analysis.TextEdit {
-	if removed == 0 || f.uses(path.Base(pkg)) > removed {
+	if removed == 0 || f.namesIn(f.Syntax).selections[path.Base(pkg)] > removed {
 		return nil
 	}
 	for _, decl := range f.Syntax.Decls {
@@ -82,27 +81,36 @@ func (f *File) DropUses(pkg string, removed int) []analysis.TextEdit {
 	return nil
 }
 
-// uses counts the selections from a name.
-func (f *File) uses(name string) (count int) {
-	for n := range ast.Preorder(f.Syntax) {
-		if selector, ok := n.(*ast.SelectorExpr); ok && types.ExprString(selector.X) == name {
-			count++
-		}
-	}
-	return count
+// A nameUses says how some code uses each name.
+type nameUses struct {
+	// selections counts the selections from a name, as from url in url.Parse.
+	selections map[string]int
+	// hasOtherMeaning has the names that occur anywhere but around a dot, where they could not be a package's.
+	hasOtherMeaning map[string]bool
 }
 
-// hasOtherMeaning reports whether some code has a name anywhere but around a dot, where it could not be a package's.
-func hasOtherMeaning(code ast.Node, name string) (found bool) {
+// namesIn returns the uses of names in the file, or in one of its declarations. Each is walked once, however many fixes ask.
+func (f *File) namesIn(code ast.Node) *nameUses {
+	if f.names[code] != nil {
+		return f.names[code]
+	}
+	uses := &nameUses{make(map[string]int), make(map[string]bool)}
 	ast.PreorderStack(code, nil, func(n ast.Node, stack []ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && id.Name == name {
-			switch stack[len(stack)-1].(type) {
-			case *ast.SelectorExpr, *ast.ImportSpec:
-			default:
-				found = true
-			}
+		id, isName := n.(*ast.Ident)
+		if !isName {
+			return true
 		}
-		return !found
+		switch parent := stack[len(stack)-1].(type) {
+		case *ast.SelectorExpr:
+			if parent.X == n {
+				uses.selections[id.Name]++
+			}
+		case *ast.ImportSpec:
+		default:
+			uses.hasOtherMeaning[id.Name] = true
+		}
+		return true
 	})
-	return found
+	f.names[code] = uses
+	return uses
 }

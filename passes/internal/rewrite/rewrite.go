@@ -21,6 +21,7 @@ type File struct {
 	text   []byte
 	// parsed is the file in which Syntax has its positions, and target the same in the pass's own set.
 	parsed, target *token.File
+	names          map[ast.Node]*nameUses // see [File.namesIn]
 }
 
 // Files opens the files of one pass, each once.
@@ -62,7 +63,7 @@ func (files *Files) open(name string) *File {
 	if err != nil || ast.IsGenerated(syntax) {
 		return nil
 	}
-	f := &File{Syntax: syntax, text: text, parsed: fset.File(syntax.FileStart)}
+	f := &File{Syntax: syntax, text: text, parsed: fset.File(syntax.FileStart), names: make(map[ast.Node]*nameUses)}
 	for _, own := range files.Pass.Files {
 		if file := files.Pass.Fset.File(own.FileStart); file.Name() == name && file.Size() == len(text) {
 			f.target = file
