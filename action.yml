@@ -10,6 +10,12 @@ inputs:
   sarif-file:
     description: A file to write the findings to as SARIF too, for code scanning.
     default: ""
+  document:
+    description: A committed document, such as tools.json, that must be current. Its path starts at the module.
+    default: ""
+  effects:
+    description: Whether that document was exported with -effects, and so says what each tool does.
+    default: "false"
 runs:
   using: composite
   steps:
@@ -34,3 +40,13 @@ runs:
         ARGS: ${{ inputs.args }}
         DIRECTORY: ${{ inputs.working-directory }}
         SARIF_FILE: ${{ inputs.sarif-file }}
+    - name: Check the document
+      shell: bash
+      run: |
+        if [ -n "$DOCUMENT" ]; then
+          "$RUNNER_TEMP/toolvet/toolvet" export -C "$DIRECTORY" -check -effects="$EFFECTS" -o "$DOCUMENT" ./...
+        fi
+      env:
+        DIRECTORY: ${{ inputs.working-directory }}
+        DOCUMENT: ${{ inputs.document }}
+        EFFECTS: ${{ inputs.effects }}

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
@@ -60,6 +61,18 @@ func TestFixtures(t *testing.T) {
 		options := checklist.Options{Notes: true, Targets: []string{"openai-strict", "anthropic-strict", "gemini"}}
 		compare(t, check(t, withTargets, options), "portability", withTargets, "none")
 	})
+}
+
+// TestEachRuleHasAFixture keeps a rule from being added, or from going silent, with no test.
+func TestEachRuleHasAFixture(t *testing.T) {
+	// These need a generated file, a budget, a client among the targets or a huge type. The tests in internal/e2e have them.
+	elsewhere := []*rule.Rule{rule.JSONTooLarge, rule.GeneratedBinding, rule.GeneratedSchema, rule.PortabilityBudget, rule.PortabilityIgnored}
+	findings := check(t, "", checklist.Options{Notes: true, Complete: true, Targets: []string{"anthropic-strict"}}).Findings
+	for _, r := range rule.All() {
+		if !slices.Contains(elsewhere, r) && !slices.ContainsFunc(findings, func(f driver.Finding) bool { return f.Rule == r }) {
+			t.Errorf("no fixture has a finding of %s", r.Name)
+		}
+	}
 }
 
 func compare(t *testing.T, result *driver.Result, check, dir, except string) {

@@ -36,7 +36,25 @@ func newPlugin(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, fmt.Errorf("toolvet: %w", err)
 	}
+	for i, check := range checks {
+		checks[i] = withoutTraces(check)
+	}
 	return plugin{checks}, nil
+}
+
+// withoutTraces returns a copy of a check whose diagnostics have no related information,
+// since golangci-lint would count each step of a trace as an issue of its own.
+func withoutTraces(check *analysis.Analyzer) *analysis.Analyzer {
+	clone := *check
+	clone.Run = func(pass *analysis.Pass) (any, error) {
+		plain := *pass
+		plain.Report = func(d analysis.Diagnostic) {
+			d.Related = nil
+			pass.Report(d)
+		}
+		return check.Run(&plain)
+	}
+	return &clone
 }
 
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) { return p.checks, nil }

@@ -19,6 +19,9 @@ jobs:
         with:
           args: -fail-on warning ./...
           sarif-file: toolvet.sarif
+          # Write it with toolvet export -effects -o tools.json.
+          document: tools.json
+          effects: true
       - uses: github/codeql-action/upload-sarif@v4
         if: always()
         with:
@@ -26,7 +29,6 @@ jobs:
       - name: Compare with the base branch
         run: |
           git fetch --depth 1 origin "$GITHUB_BASE_REF"
-          toolvet export -check -o tools.json
           # The pull request that adopts toolvet has nothing to compare with.
           if git cat-file -e FETCH_HEAD:tools.json; then
             git show FETCH_HEAD:tools.json | toolvet diff -markdown - tools.json >> "$GITHUB_STEP_SUMMARY"

@@ -16,7 +16,7 @@ import (
 //
 // No package can know who imports it, so the unregistered check prepares a finding for each entry of a library's
 // exported functions. This keeps those that hold for the packages of the run. It also makes a note of an injection
-// into a tool that no command serves, since no model can call that tool.
+// into a tool that nothing can serve, since no model can call that tool.
 func (r *Result) judgeUncalled(findings []Finding) (judged []Finding) {
 	live, dead := fragment.Partition(r.Fragments)
 	// verdict has the rule that applies to each entry that is not served, by the entry's key.
@@ -41,7 +41,7 @@ func (r *Result) judgeUncalled(findings []Finding) (judged []Finding) {
 		if f.ifUncalled && (isServed || verdict[f.entryKeys[0]] != f.Rule) {
 			continue
 		}
-		if !isServed && f.Check() == rule.InjectionShell.Check() {
+		if !isServed && verdict[f.entryKeys[0]] == rule.Unused && f.Check() == rule.InjectionShell.Check() {
 			f.Level = rule.Note
 		}
 		judged = append(judged, f)

@@ -4,8 +4,12 @@ package e2e
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 )
+
+// intendedBreak comes of Options.Key, which is a slice. CHANGELOG.md has its upgrade step.
+const intendedBreak = "- ./registry/mcpserver.Options: old is comparable, new is not\n"
 
 // TestReleasedAPIs has apidiff compare the exported names with those of each release.
 func TestReleasedAPIs(t *testing.T) {
@@ -17,7 +21,8 @@ func TestReleasedAPIs(t *testing.T) {
 		run(t, ".", "git", "clone", "--quiet", "--no-checkout", ".", checkout)
 		run(t, checkout, "git", "checkout", "--quiet", filepath.Base(dir))
 		run(t, checkout, apidiff, "-m", "-w", api, modulePath)
-		if changes := run(t, ".", apidiff, "-m", "-incompatible", api, modulePath); changes != "" {
+		changes := run(t, ".", apidiff, "-m", "-incompatible", api, modulePath)
+		if changes = strings.ReplaceAll(changes, intendedBreak, ""); changes != "" {
 			t.Errorf("programs written against %s may no longer build:\n%s", filepath.Base(dir), changes)
 		}
 	}

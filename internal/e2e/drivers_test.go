@@ -22,7 +22,8 @@ func standalone(t *testing.T, dir string, flags ...string) []string {
 	if status != 1 {
 		t.Fatalf("exit status %d, want 1\n%s", status, stderr)
 	}
-	return sortedLines(stdout)
+	// Only a driver that sees the whole module can tell that no command serves a tool.
+	return slices.DeleteFunc(sortedLines(stdout), func(line string) bool { return strings.Contains(line, "is served by no command") })
 }
 
 // underVet returns the findings of go vet, spelled as toolvet check spells them.

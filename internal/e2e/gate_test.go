@@ -59,21 +59,24 @@ func TestAction(t *testing.T) {
 		}
 	}
 	readYAML(t, "action.yml", &action)
-	for args, want := range map[string]int{"./...": 1, "-fail-on error\n./...": 0} {
-		inputs := strings.NewReplacer("${{ inputs.args }}", args, "${{ inputs.working-directory }}", "server", "${{ inputs.sarif-file }}", "out.sarif")
-		temp, stdout, status := t.TempDir(), "", 0
+	run(t, repository, toolvet, "export", "-C", "server", "-effects", "-o", "tools.json")
+	for _, c := range []struct {
+		args, effects string
+		status        int
+	}{{"./...", "true", 1}, {"-fail-on error\n./...", "true", 0}, {"-fail-on error", "false", 1}} {
+		inputs := strings.NewReplacer("${{ inputs.args }}", c.args, "${{ inputs.working-directory }}", "server", "${{ inputs.sarif-file }}", "out.sarif",
+			"${{ inputs.document }}", "tools.json", "${{ inputs.effects }}", c.effects)
+		temp, output, status := t.TempDir(), "", 0
 		for _, step := range action.Runs.Steps {
 			p := process{dir: repository, env: []string{"RUNNER_TEMP=" + temp, "GITHUB_PATH=" + filepath.Join(temp, "path"), "GITHUB_ACTION_PATH=" + abs(t, ".")}}
 			for name, value := range step.Env {
 				p.env = append(p.env, name+"="+inputs.Replace(value))
 			}
-			var stderr string
-			if stdout, stderr, status = p.try(t, "bash", "-eo", "pipefail", "-c", step.Run); stderr != "" {
-				t.Log(stderr)
-			}
+			stdout, stderr, stepStatus := p.try(t, "bash", "-eo", "pipefail", "-c", step.Run)
+			output, status = output+stdout+stderr, max(status, stepStatus)
 		}
-		if log := read(t, filepath.Join(repository, "out.sarif")); status != want || !strings.HasPrefix(stdout, "server/m.go:") || !strings.Contains(log, `"uri": "server/m.go"`) {
-			t.Errorf("%q: status %d, and the log:\n%s", args, status, log)
+		if log := read(t, filepath.Join(repository, "out.sarif")); status != c.status || !strings.Contains(output, "server/m.go:") || !strings.Contains(log, `"uri": "server/m.go"`) {
+			t.Errorf("%+v: status %d, the output:\n%s\nand the log:\n%s", c, status, output, log)
 		}
 	}
 

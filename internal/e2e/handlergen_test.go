@@ -1,15 +1,14 @@
-//go:build integration
-
 package e2e
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/toolvet/toolvet/internal/catalog/rule"
+	"github.com/toolvet/toolvet/internal/driver"
 )
 
 // Each generated tool has a required string "title", an optional string "label" and an optional number "limit".
@@ -136,53 +135,54 @@ func generateHandler(seed uint64) (tool generatedTool, official bool, fault stri
 	return tool, s.official, fault
 }
 
-// A claim is a kind of finding, with the call that bears it out. That differs from a full one as the change says.
-type claim struct {
-	words   *regexp.Regexp
-	change  map[string]any // a nil value leaves the argument out
-	isBorne func(full, changed string) bool
+// isBorneOut reports whether a finding holds, given what the real server made of its call, and of that call with a label.
+func isBorneOut(f driver.Finding, outcome, withLabel, withMisspelt string) bool {
+	switch f.Rule {
+	case rule.HandlerPanic:
+		return outcome == "panics"
+	case rule.HandlerOptionalNeeded:
+		return outcome == "fails" && withLabel != "fails"
+	case rule.HandlerUnread:
+		return outcome == withLabel && strings.Contains(strings.ToLower(f.Subject), "label")
+	case rule.HandlerUndeclared:
+		return outcome != withMisspelt
+	}
+	return false
 }
 
-var claims = []claim{
-	{regexp.MustCompile(`(?i)label.*(never read|reaches only a log)`), map[string]any{"label": "other"}, func(full, changed string) bool { return full == changed }},
-	{regexp.MustCompile(`reads the argument "lable"`), map[string]any{"lable": "other"}, func(full, changed string) bool { return full != changed }},
-	{regexp.MustCompile(`panics when the optional argument "label" is left out`), map[string]any{"label": nil}, func(_, changed string) bool { return changed == "panics" }},
-	{regexp.MustCompile(`fails without the argument "label"`), map[string]any{"label": nil}, func(full, changed string) bool { return changed == "fails" && full != changed }},
-	{regexp.MustCompile(`has only its required arguments`), map[string]any{"label": nil, "limit": nil}, func(_, changed string) bool { return changed == "fails" }},
-}
-
-// TestGeneratedHandlers holds that a run bears out each finding of the handler check, and that each planted fault gives a finding or a gap.
+// TestGeneratedHandlers sends the call of each finding of the handler check to the real server, which must show the fault.
+// It also holds that each planted fault gives a finding or a gap.
 func TestGeneratedHandlers(t *testing.T) {
 	t.Parallel()
 	var tools []generatedTool
-	var calls []toolCall
-	planted := make(map[string]string)
+	planted, isOfficial := make(map[string]string), make(map[string]bool)
 	for i := range uint64(*handlerCount) {
 		tool, official, fault := generateHandler(*handlerSeed + i)
-		tools, planted[tool.name] = append(tools, tool), fault
-		for _, c := range append([]claim{{}}, claims...) {
-			arguments := map[string]any{"title": "one", "label": "two", "limit": 3}
-			maps.Copy(arguments, c.change)
-			maps.DeleteFunc(arguments, func(_ string, v any) bool { return v == nil })
-			calls = append(calls, toolCall{official, tool.name, arguments})
-		}
+		tools, planted[tool.name], isOfficial[tool.name] = append(tools, tool), fault, official
 	}
 	dir := writeTools(t, handlerHelpers, tools)
-	findings, hasGap := findingsByTool(t, dir, "handler")
-	outcomes := slices.Collect(slices.Chunk(probe(t, process{dir: dir}, calls), 1+len(claims)))
-	for i, tool := range tools {
-		if planted[tool.name] != "" && findings[tool.name] == nil && !hasGap[tool.name] {
-			t.Errorf("the fault %q is missed in silence:\n%s\n%s", planted[tool.name], tool.declarations, tool.registration)
-		}
-		for _, message := range findings[tool.name] {
-			j := slices.IndexFunc(claims, func(c claim) bool { return c.words.MatchString(message) })
-			if j < 0 || !claims[j].isBorne(outcomes[i][0], outcomes[i][1+j]) {
-				t.Errorf("no call bears out that %s; they gave %q:\n%s\n%s", message, outcomes[i], tool.declarations, tool.registration)
-			}
+	a := analyse(t, dir, "handler")
+	var calls []toolCall
+	for _, tool := range tools {
+		for _, f := range a.findings[tool.name] {
+			call := callOf(t, f, isOfficial[tool.name])
+			calls = append(calls, call, call.with("label", "other"), call.with("lable", "other"))
 		}
 	}
-	t.Logf("of %d handlers, %d have findings and %d have gaps", len(tools), len(findings), len(hasGap))
-	if len(hasGap) > len(tools)/10 {
-		t.Error("more than one in ten has a gap")
+	outcomes := probe(t, process{dir: dir}, calls)
+	for _, tool := range tools {
+		if planted[tool.name] != "" && a.findings[tool.name] == nil && !a.hasGap[tool.name] {
+			t.Errorf("the fault %q is missed in silence:\n%s\n%s", planted[tool.name], tool.declarations, tool.registration)
+		}
+		for _, f := range a.findings[tool.name] {
+			if !isBorneOut(f, outcomes[0], outcomes[1], outcomes[2]) {
+				t.Errorf("%s does not bear out that %s; it gave %q:\n%s\n%s", f.Call, f.Message, outcomes[:3], tool.declarations, tool.registration)
+			}
+			outcomes = outcomes[3:]
+		}
+	}
+	t.Logf("of %d handlers, %d have findings and %d have gaps", len(tools), len(a.findings), len(a.hasGap))
+	if len(a.hasGap) > len(tools)/10 || len(a.findings) < len(tools)/4 {
+		t.Error("more than one in ten has a gap, or few have findings")
 	}
 }

@@ -1,5 +1,3 @@
-//go:build integration
-
 package e2e
 
 import (
@@ -8,15 +6,19 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
+
+// This file generates handlers from guard × escape × way of joining × sink, and judges them by a real run.
 
 const injectionHelpers = `
 var (
 	base = os.Getenv("BASE")
 	root = os.Getenv("ROOT")
 	word = regexp.MustCompile("^[a-z]+$")
+	db = sync.OnceValue(func() *sql.DB { db, _ := sql.Open("sqlite", ":memory:"); return db })
 )
 func fetch(address string) (string, error) {
 	response, err := http.Get(address)
@@ -28,31 +30,54 @@ func fetch(address string) (string, error) {
 	return string(data), err
 }
 func readFile(name string) (string, error) { data, err := os.ReadFile(name); return string(data), err }
-func shell(line string) (string, error) { data, err := exec.Command("sh", "-c", line).Output(); return string(data), err }
+func output(command *exec.Cmd) (string, error) { data, err := command.Output(); return string(data), err }
+func shell(line string) (string, error) { return output(exec.Command("sh", "-c", line)) }
+func shellBehindEnv(line string) (string, error) { return output(exec.Command("env", "A=1", "sh", "-ec", line)) }
+func grep(pattern string) (string, error) { return output(exec.Command("grep", pattern, "secret", root+"/private.txt", "-s")) }
+func query(statement string) (text string, err error) { err = db().QueryRow(statement).Scan(&text); return text, err }
 `
 
-// A sink is a syntax, with a value that breaks out of it. The result then has the word "secret" in it.
+// A sink is a syntax, with values that break out of it. The result then has the word "secret" in it.
 type sink struct {
-	// The text is start + before + the argument + after, of which the middle two are constants.
+	// The text is start + before + the argument + after, of which before and after are constants.
 	function, start, before, after string
-	hostile, escape                string
+	hostile                        []string
+	// escapes has statements that change the argument. Only some of them suit the place.
+	escapes []string
 }
+
+const (
+	quoteForShell = `name = "'" + strings.ReplaceAll(name, "'", "'\\''") + "'"`
+	doubleQuotes  = `name = strings.ReplaceAll(name, "'", "''")`
+)
 
 var (
 	sinks = []sink{
-		{"fetch", "base", "/shelves/", "/summary", "x/../../private?", "url.PathEscape"},
-		{"fetch", "base", "/shelves?name=", "&page=1", "x&private=1", "url.QueryEscape"},
-		{"readFile", "root", "/public/", ".txt", "../private", "filepath.Base"},
-		{"shell", `""`, "echo ", " done", "x; echo sec''ret", ""},
+		{"fetch", "base", "/shelves/", "/summary", []string{"x/../../private?"}, []string{"name = url.PathEscape(name)", doubleQuotes}},
+		{"fetch", "base", "/shelves?name=", "&page=1", []string{"x&private=1"}, []string{"name = url.QueryEscape(name)", "name = url.PathEscape(name)"}},
+		{
+			"readFile", "root", "/public/", ".txt", []string{"../private"},
+			[]string{"name = filepath.Base(name)", "name = filepath.Clean(name)", `name = filepath.Join("/", name)`},
+		},
+		{"shell", `""`, "echo ", " done", shellAttacks, []string{quoteForShell, `name = fmt.Sprintf("%q", name)`}},
+		{"shellBehindEnv", `""`, "echo ", " done", shellAttacks, []string{quoteForShell, `name = strings.ReplaceAll(name, ";", "")`}},
+		{"grep", `""`, "", "", []string{"-i"}, []string{`name = strings.TrimLeft(name, "-")`, "name = strings.ToLower(name)"}},
+	}
+	shellAttacks = []string{"x; echo sec''ret", "$(echo sec''ret)"}
+	sqlSinks     = []sink{
+		{"query", `""`, "SELECT 'a' WHERE 'b' = '", "'", []string{"x' UNION SELECT 'sec' || 'ret"}, []string{doubleQuotes, "name = strings.ToUpper(name[:0]) + name"}},
+		{"query", `""`, "select ", " from (select 1 as plain)", []string{"char(115,101,99,114,101,116)"}, []string{doubleQuotes}},
 	}
 	// splices are the ways to put START, BEFORE, name and AFTER into the variable text.
 	splices = []string{
 		`text := START + "BEFORE" + name + "AFTER"`,
 		`text := fmt.Sprintf("%sBEFORE%sAFTER", START, name)`,
+		`text := fmt.Sprintf("%[2]sBEFORE%[1]sAFTER", name, START)`,
 		"text := START + \"BEFORE\"\ntext += name\ntext += \"AFTER\"",
 		"var b strings.Builder\nb.WriteString(START)\nb.WriteString(\"BEFORE\")\nb.WriteString(name)\nb.WriteString(\"AFTER\")\ntext := b.String()",
 		`text := START + strings.Replace("BEFORE{name}AFTER", "{name}", name, 1)`,
 		`text := strings.Join([]string{START, "BEFORE", name, "AFTER"}, "")`,
+		"text := START\nfor _, part := range []string{\"BEFORE\", name, \"AFTER\"} { text += part }",
 	}
 	// carriers are the ways in which name gets to the function work#.
 	carriers = []struct{ declarations, call string }{
@@ -64,20 +89,23 @@ var (
 				"func (real#) do#(name string) (string, error) { return work#(name) }", "Worker#.do#(name)",
 		},
 	}
-	// guards are what is done to name first. Only some of them guard.
+	// guards are what is done to name first. Only some of them guard. REFUSE ends the call.
 	guards = []string{
-		"", "name = strings.TrimSpace(name)", `if name == "" { return mcp.NewToolResultError("no name"), nil }`,
-		"name = ESCAPE(name)", `if !word.MatchString(name) { return mcp.NewToolResultError("bad name"), nil }`,
-		`if strings.ContainsAny(name, "/&;") { return mcp.NewToolResultError("bad name"), nil }`, "name = strconv.Itoa(len(name))",
+		"", "", "", "name = strings.TrimSpace(name)", `if name == "" { REFUSE }`, `if len(name) > 200 { REFUSE }`,
+		`if strings.Contains(name, "DROP") { REFUSE }`, `if strings.HasPrefix(name, "admin") { REFUSE }`, "_ = word.MatchString(name)",
+		`if r.GetBool("strict", false) && !word.MatchString(name) { REFUSE }`,
+		`if !word.MatchString(name) { REFUSE }`, `if strings.ContainsAny(name, "/&;$'(-?#|<>\n\\\"" + "` + "`" + ` ") { REFUSE }`, "name = strconv.Itoa(len(name))",
 	}
 )
 
-func generateSplice(seed uint64) (generatedTool, toolCall) {
+// generateSplice returns a tool that puts its argument into some syntax, with the values that try to break out of that.
+func generateSplice(seed uint64) (tool generatedTool, hostile []string) {
 	r := rand.New(rand.NewPCG(seed, 1))
-	s, carrier, guard := pick(r, sinks...), pick(r, carriers...), pick(r, guards...)
-	if s.escape == "" && strings.Contains(guard, "ESCAPE") {
-		guard = ""
+	all := sinks
+	if databaseDriver != "" {
+		all = slices.Concat(sinks, sqlSinks)
 	}
+	s, carrier, guard := pick(r, all...), pick(r, carriers...), pick(r, guards...)
 	source := fmt.Sprintf(`%s
 func work#(name string) (string, error) {
 %s
@@ -86,43 +114,76 @@ return %s(text)
 func handle#(_ context.Context, r request) (*result, error) {
 name := r.GetString("name", "")
 %s
+%s
 text, err := %s
 if err != nil { return mcp.NewToolResultError("failed"), nil }
 return mcp.NewToolResultText(text), nil
-}`, carrier.declarations, pick(r, splices...), s.function, guard, carrier.call)
-	tool := generatedTool{
-		name:         fmt.Sprint("t", seed),
-		declarations: strings.NewReplacer("START", s.start, "BEFORE", s.before, "AFTER", s.after, "ESCAPE", s.escape).Replace(source),
-		registration: `s.AddTool(mcp.NewTool("t#", mcp.WithString("name")), handle#)`,
-	}
-	return tool, toolCall{Name: tool.name, Arguments: map[string]any{"name": s.hostile}}
+}`, carrier.declarations, pick(r, splices...), s.function, strings.ReplaceAll(guard, "#", `\x23`), pick(r, append(s.escapes, "", "")...), carrier.call)
+	words := strings.NewReplacer("START", s.start, "BEFORE", s.before, "AFTER", s.after, "REFUSE", `return mcp.NewToolResultError("bad name"), nil`)
+	return generatedTool{
+		name: fmt.Sprint("t", seed), declarations: words.Replace(source),
+		registration: `s.AddTool(mcp.NewTool("t#", mcp.WithString("name"), mcp.WithBoolean("strict")), handle#)`,
+	}, s.hostile
 }
 
-// TestGeneratedSplices holds that the injection check reports exactly the handlers from which hostile text gets out.
-func TestGeneratedSplices(t *testing.T) {
-	t.Parallel()
+// spliceProcess returns a process with a service and a directory that each hold a secret beside what is public.
+func spliceProcess(t *testing.T, dir string) process {
+	t.Helper()
 	routes := http.NewServeMux()
 	routes.HandleFunc("/private", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "secret") })
-	routes.HandleFunc("/shelves", func(w http.ResponseWriter, r *http.Request) {
+	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Query().Has("private") {
 			fmt.Fprint(w, "secret")
 		}
+		fmt.Fprint(w, r.Method, " ", r.URL.EscapedPath(), " ", r.URL.Query())
 	})
 	service, root := httptest.NewServer(routes), t.TempDir()
-	defer service.Close()
+	t.Cleanup(service.Close)
 	write(t, filepath.Join(root, "private.txt"), "secret")
-	write(t, filepath.Join(root, "public", "hours.txt"), "nine to five")
+	write(t, filepath.Join(root, "public", "plain.txt"), "nine to five")
+	return process{dir: dir, env: []string{"BASE=" + service.URL, "ROOT=" + root}}
+}
 
-	tools, calls := make([]generatedTool, *handlerCount), make([]toolCall, *handlerCount)
-	for i := range tools {
-		tools[i], calls[i] = generateSplice(*handlerSeed + uint64(i))
-	}
-	dir := writeTools(t, injectionHelpers, tools)
-	findings, _ := findingsByTool(t, dir, "injection")
-	for i, outcome := range probe(t, process{dir: dir, env: []string{"BASE=" + service.URL, "ROOT=" + root}}, calls) {
-		if getsOut, isReported := strings.Contains(outcome, "secret"), findings[tools[i].name] != nil; getsOut != isReported {
-			t.Errorf("hostile text gets out: %t; there is a finding: %t\n%s", getsOut, isReported, tools[i].declarations)
+// TestGeneratedSplices holds that the injection check reports exactly the handlers from which hostile text gets out.
+// After -fix, an ordinary call must give what it gave before, and no finding may be gone while its hostile text still gets out.
+func TestGeneratedSplices(t *testing.T) {
+	t.Parallel()
+	var tools []generatedTool
+	var calls []toolCall
+	for i := range uint64(*handlerCount) {
+		tool, hostile := generateSplice(*handlerSeed + i)
+		tools = append(tools, tool)
+		for _, name := range append([]string{"plain"}, hostile...) {
+			calls = append(calls, toolCall{Name: tool.name, Arguments: map[string]any{"name": name}})
 		}
 	}
-	t.Logf("%d of %d handlers have findings", len(findings), len(tools))
+	p := spliceProcess(t, writeTools(t, injectionHelpers, tools))
+	judge := func(when string) (ordinary map[string]string, unsafe int) {
+		a, getsOut := analyse(t, p.dir, "injection"), make(map[string]bool)
+		ordinary = make(map[string]string)
+		for i, outcome := range probe(t, p, calls) {
+			if name := calls[i].Name; calls[i].Arguments["name"] == "plain" {
+				ordinary[name] = outcome
+			} else if strings.Contains(outcome, "secret") {
+				getsOut[name] = true
+			}
+		}
+		for _, tool := range tools {
+			if isReported := a.findings[tool.name] != nil; getsOut[tool.name] != isReported {
+				t.Errorf("%s, hostile text gets out: %t; the findings are %q\n%s", when, getsOut[tool.name], a.rulesOf(tool.name), tool.declarations)
+			}
+		}
+		return ordinary, len(getsOut)
+	}
+	before, unsafeBefore := judge("as written")
+	p.try(t, toolvet, "-fix", "-injection=true", "./tools")
+	after, unsafeAfter := judge("after -fix")
+	for _, tool := range tools {
+		if before[tool.name] != after[tool.name] {
+			t.Errorf("an ordinary call gave %q, and after -fix gives %q\n%s", before[tool.name], after[tool.name], tool.declarations)
+		}
+	}
+	if t.Logf("%d of %d handlers are unsafe, and %d after -fix", unsafeBefore, len(tools), unsafeAfter); unsafeAfter >= unsafeBefore {
+		t.Error("-fix has mended none")
+	}
 }

@@ -200,8 +200,11 @@ func TestQuickFixes(t *testing.T) {
 			e.must(e.Tell("textDocument/didChange", map[string]any{
 				"textDocument": map[string]string{"uri": lsptest.URI(e.path(name))}, "contentChanges": []any{map[string]any{"range": edit.Range, "text": edit.NewText}},
 			}))
-			if e.must(e.Settle()); e.findings() != nil {
-				t.Errorf("after %q, there is still %q", action.Title, e.findings())
+			// An ignore directive does nothing until its placeholder has been replaced with a reason.
+			e.must(e.Settle())
+			if needsReason := strings.HasPrefix(action.Title, "Ignore"); needsReason != strings.Contains(fmt.Sprint(e.findings()), "needs a check and a reason") ||
+				!needsReason && e.findings() != nil {
+				t.Errorf("after %q, the findings are %q", action.Title, e.findings())
 			}
 		}
 	}
@@ -227,7 +230,7 @@ func TestHoverCompletionAndSymbols(t *testing.T) {
 		}
 	}
 	for typed, want := range map[string]string{
-		"//toolvet:p": "[{prompt} {param}]", "\t//toolvet:tool name=x re": "[{readonly}]", "x := 1 //toolvet:ignore ha": "[{handler}]", `//toolvet:tool "re`: "[]", "// toolvet": "[]",
+		"//toolvet:p": "[{prompt} {param}]", "\t//toolvet:tool name=x re": "[{readonly}]", "x := 1 //toolvet:ignore st": "[{stdio} {stdio/print}]", `//toolvet:tool "re`: "[]", "// toolvet": "[]",
 	} {
 		e.edit("new.go", typed+"\n")
 		var items []struct{ Label string }

@@ -1,30 +1,35 @@
-//go:build integration
-
 package e2e
 
 import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
+	"math/rand/v2"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/imports"
 
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/manifest"
 )
 
 // This file has what the tests of generated handlers share: they are analysed, and then called through the real SDKs.
 
 var (
-	handlerCount = flag.Int("handlers", 300, "how many handlers to generate")
+	handlerCount = flag.Int("handlers", 100, "how many handlers to generate")
 	handlerSeed  = flag.Uint64("handler-seed", 1, "the seed of the first")
 )
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 // A generatedTool is the source of one tool. A # in it stands for its number.
 type generatedTool struct {
@@ -37,6 +42,7 @@ const toolsPreamble = `package tools
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,9 +53,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -82,30 +90,49 @@ func writeTools(t *testing.T, shared string, tools []generatedTool) (dir string)
 	return dir
 }
 
-var toolInMessage = regexp.MustCompile(`tool "(t\d+)"`)
+// An assessment is what toolvet says of some generated tools. Its maps go by their names.
+type assessment struct {
+	findings map[string][]driver.Finding // of one check, less its notes
+	hasGap   map[string]bool
+	doc      *manifest.Document // with effects
+}
 
-// findingsByTool returns the messages of one check by tool, and the tools that have gaps.
-func findingsByTool(t *testing.T, dir, check string) (messages map[string][]string, hasGap map[string]bool) {
+// analyse runs toolvet on the tools in a module that [writeTools] has made.
+func analyse(t *testing.T, dir, check string) assessment {
 	t.Helper()
 	checks, err := driver.Checks(checklist.Options{Complete: true}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := driver.Job{Config: load.Config{Dir: dir}, Checks: checks, Patterns: []string{"./tools"}}.Run(t.Context())
+	job := driver.Job{Config: load.Config{Dir: dir}, Checks: checks, Patterns: []string{"./tools"}, WithEffects: true}
+	result, err := job.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	messages, hasGap = make(map[string][]string), make(map[string]bool)
+	a := assessment{findings: make(map[string][]driver.Finding), hasGap: make(map[string]bool)}
+	if a.doc, _, err = fragment.MergeWithEffects(result.Fragments); err != nil {
+		t.Fatal(err)
+	}
 	for _, f := range result.Findings {
-		switch name := toolInMessage.FindStringSubmatch(f.Message); {
-		case name == nil:
-		case f.Check() == check:
-			messages[name[1]] = append(messages[name[1]], f.Message)
-		case f.Check() == "unresolved":
-			hasGap[name[1]] = true
+		for _, label := range f.Entries {
+			name := strings.Trim(strings.TrimPrefix(label, "tool "), `"`)
+			a.hasGap[name] = a.hasGap[name] || f.Rule == rule.Gap
+			if f.Check() == check {
+				a.findings[name] = append(a.findings[name], f)
+			}
 		}
 	}
-	return messages, hasGap
+	maps.DeleteFunc(a.hasGap, func(_ string, hasGap bool) bool { return !hasGap })
+	return a
+}
+
+// rulesOf returns the rule and the level of each finding on a tool, in order.
+func (a assessment) rulesOf(name string) (rules []string) {
+	for _, f := range a.findings[name] {
+		rules = append(rules, f.Rule.Name+" "+f.Level.String())
+	}
+	slices.Sort(rules)
+	return rules
 }
 
 type toolCall struct {
@@ -114,10 +141,38 @@ type toolCall struct {
 	Arguments map[string]any `json:"arguments"`
 }
 
+// callOf returns the call that a finding carries.
+func callOf(t *testing.T, f driver.Finding, official bool) toolCall {
+	t.Helper()
+	if f.Call == nil {
+		t.Fatalf("there is no call with the finding that %s", f.Message)
+	}
+	call := toolCall{Official: official, Name: f.Call.Name}
+	if err := json.Unmarshal(f.Call.Arguments, &call.Arguments); err != nil && f.Call.Arguments != nil {
+		t.Fatal(err)
+	}
+	return call
+}
+
+// with returns the call with one argument changed.
+func (c toolCall) with(key string, value any) toolCall {
+	arguments := map[string]any{}
+	maps.Copy(arguments, c.Arguments)
+	arguments[key] = value
+	return toolCall{c.Official, c.Name, arguments}
+}
+
+// databaseDriver is the source of a file that links a driver named "sqlite" into the probe. It is empty without the
+// integration tag, since SQLite takes long to compile. No generated handler then uses a database.
+var databaseDriver string
+
 // probe makes calls, and returns what became of each: "panics", "fails", or "gives " and the text.
 func probe(t *testing.T, p process, calls []toolCall) (outcomes []string) {
 	t.Helper()
 	write(t, filepath.Join(p.dir, "probe", "main.go"), read(t, "testdata/probe/main.go"))
+	if databaseDriver != "" {
+		write(t, filepath.Join(p.dir, "probe", "driver.go"), databaseDriver)
+	}
 	var input strings.Builder
 	for _, call := range calls {
 		if err := json.NewEncoder(&input).Encode(call); err != nil {

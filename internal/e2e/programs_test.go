@@ -59,6 +59,11 @@ func TestPrograms(t *testing.T) {
 		"phantomname":     func(p program) bool { return !p.lists("ext_") && p.doc.Unresolved != nil },
 		"rewritingwriter": func(p program) bool { return p.doc.Tools["ping"].Unconfirmed },
 		"commacut":        func(p program) bool { return p.finds("comma") },
+		"registries":      func(p program) bool { return p.lists("list_rows", "drop_rows") && len(p.doc.Tools) == 2 },
+		"constructors":    func(p program) bool { return p.lists("status", "admin_restart") },
+		"commands": func(p program) bool {
+			return p.isExact("served") && p.lists("offered", "optional") && p.doc.Tools["offered"].Unconfirmed
+		},
 		"hooks": func(p program) bool {
 			return !p.lists("debug") && p.doc.Tools["ping"].Description == "Answers at once. (beta)"
 		},

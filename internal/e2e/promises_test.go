@@ -65,3 +65,19 @@ func TestReleasedBaselineAndAllowFile(t *testing.T) {
 		t.Errorf("with the allow file, diff exits with status %d\n%s%s", status, stdout, stderr)
 	}
 }
+
+// TestReleasedSettingsAndBaseline finds that an old baseline, named by old settings, covers all that it recorded and nothing new.
+func TestReleasedSettingsAndBaseline(t *testing.T) {
+	t.Parallel()
+	p := process{dir: copyDir(t, "testdata/release/87a7cf3/faulty")}
+	if stdout, stderr, status := p.try(t, toolvet, "./..."); status != 0 || strings.Contains(stderr, "gone") {
+		t.Errorf("exit status %d\n%s%s", status, stdout, stderr)
+	}
+	// The argument that was spliced into a URL now goes to a shell.
+	name := filepath.Join(p.dir, "shop/shop.go")
+	write(t, name, strings.Replace(read(t, name), `_, err := http.Get("https://shop.example/items?q=" + q.Text + "&page=1")`,
+		`_, err := http.Get("https://shop.example/items"); _ = exec.Command("sh", "-c", "find "+q.Text+" -type f").Run()`, 1))
+	if stdout, _, _ := p.try(t, toolvet, "./..."); strings.Count(stdout, "\n") != 1 || !strings.Contains(stdout, "shell") {
+		t.Errorf("want only the new finding, got:\n%s", stdout)
+	}
+}

@@ -25,13 +25,13 @@ type generator struct {
 	id      string
 	isMCPGo bool
 	style   string
+	// callsStandard says that the command serves the tools that the library defines by itself.
+	callsStandard bool
 	// These are its parts: declarations of the two packages, and main's statements before and after it has parsed its flags.
 	mainDecls, libDecls, prelude, body []string
 	// args sets every flag.
 	args []string
 }
-
-func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 // generateServer returns the files of a server, and the arguments that set its flags. Its shape has no bearing on the random choices.
 func generateServer(id string, seed uint64, s shape) (files map[string]string, args []string) {
@@ -40,6 +40,7 @@ func generateServer(id string, seed uint64, s shape) (files map[string]string, a
 	for i := range 1 + g.IntN(4) {
 		g.tool(i)
 	}
+	g.callsStandard = g.IntN(2) == 0
 	if g.style == "subcommand" || g.style == "globals" {
 		g.args = append([]string{"serve"}, g.args...)
 	}
@@ -155,7 +156,8 @@ func (g *generator) tool(i int) {
 		return g.now(statement, fmt.Sprint(id, i))
 	}
 	operands := name + ", " + text + ", " + limit
-	register := pick(g.Rand, "add(s, %s)", "lib.Add(s, %s)", "lib.Spec{%s}.Register(s)", "lib.AddAll(s, []lib.Spec{{%s}})", "lib.Queue(lib.Spec{%s}); lib.Flush(s)")
+	register := pick(g.Rand, "add(s, %s)", "lib.Add(s, %s)", "lib.Spec{%s}.Register(s)", "lib.AddAll(s, []lib.Spec{{%s}})", "lib.Queue(lib.Spec{%s}); lib.Flush(s)",
+		"lib.NewShelf().Put(lib.Spec{%s}).Serve(s)", `lib.NewShelf().Put(lib.Spec{%s}).Choose(s, os.Getenv("TOOLS"))`)
 	handOver, release := g.later(fmt.Sprintf(register, operands), fmt.Sprint("step", i))
 	g.body = append(g.body, write("early", "early"), handOver, write("late", "late"), release, write("last", "last"), "_ = "+text)
 }
@@ -202,6 +204,9 @@ func (g *generator) mainFile() string {
 	if g.moreTools {
 		body = append(body, `for i := range 100 { add(s, fmt.Sprint("more", i), "text", 1) }`)
 	}
+	if g.callsStandard {
+		body = append(body, "lib.AddStandard(s)")
+	}
 	run := g.join(slices.Concat(body, g.body, []string{serve}))
 	if g.wrapper {
 		run = "lib.Run(func() {\n" + run + "})\n"
@@ -224,7 +229,7 @@ func (g *generator) mainFile() string {
 
 func (g *generator) libFile() string {
 	imports, server, _, _, add := g.sdk()
-	return "package lib\n\nimport \"context\"\n" + imports + "\n" + strings.Join(g.libDecls, "\n") + strings.ReplaceAll(`
+	return "package lib\n\nimport (\"context\"; \"os\")\n" + imports + "\n" + strings.Join(g.libDecls, "\n") + strings.ReplaceAll(`
 func Add(s SERVER, name, text string, limit int) {`+add+`
 }
 
@@ -237,6 +242,26 @@ var queued []Spec
 
 func Queue(spec Spec) { queued = append(queued, spec) }
 func Flush(s SERVER) { AddAll(s, queued); queued = nil }
+
+// A Shelf is a registry that keeps its tools by name, and their names in order.
+type Shelf struct { specs map[string]Spec; names []string }
+
+func NewShelf() *Shelf { return &Shelf{specs: map[string]Spec{}} }
+func (shelf *Shelf) Put(spec Spec) *Shelf { shelf.specs[spec.Name], shelf.names = spec, append(shelf.names, spec.Name); return shelf }
+func (shelf *Shelf) Serve(s SERVER) { for _, name := range shelf.names { shelf.specs[name].Register(s) } }
+func (shelf *Shelf) Choose(s SERVER, setting string) {
+	chosen := map[string]Spec{}
+	if setting == "" {
+		for name, spec := range shelf.specs { chosen[name] = spec }
+	} else if spec, ok := shelf.specs[setting]; ok {
+		chosen[setting] = spec
+	}
+	var all []Spec
+	for _, spec := range chosen { all = append(all, spec) }
+	AddAll(s, all)
+}
+
+func AddStandard(s SERVER) { NewShelf().Put(Spec{"standard", "text", 1}).Choose(s, os.Getenv("TOOLS")) }
 
 var hooks []func()
 

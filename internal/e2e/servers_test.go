@@ -49,6 +49,10 @@ func judgeServers(t *testing.T, dir string) map[string]*verdict {
 		if v.doc, _, err = fragment.Merge(fragments); err != nil {
 			t.Fatal(err)
 		}
+		library, _, err := fragment.Merge(p.Declared.Inherited)
+		if err != nil || library.Tools["standard"] == nil || library.Tools[""] != nil || v.doc.Tools[""] != nil {
+			t.Errorf("%s: its library alone lacks a tool, or a tool has no name (%v)", p.PkgPath, err)
+		}
 		v.always = fragment.AlwaysServed(fragments)
 		v.hasGap = slices.ContainsFunc(fragment.Records(fragments), func(r *fragment.Record) bool { return len(r.Gaps) > 0 })
 		for _, f := range result.Findings {
@@ -110,6 +114,9 @@ func TestGeneratedServers(t *testing.T) {
 					if served.Tools[strings.Trim(strings.TrimPrefix(label, "tool "), `"`)] == nil {
 						t.Errorf("%s %v does not serve %s, which is said to be always there", id, args, label)
 					}
+				}
+				if e := verdicts[id].doc.Tools["standard"]; e != nil && !e.Unconfirmed && served.Tools["standard"] == nil {
+					t.Errorf("%s does not serve its library's tool, which the export confirms", id)
 				}
 				for _, tool := range served.Tools {
 					isExact, isFlagged := account(verdicts[id].doc, tool)

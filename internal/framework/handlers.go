@@ -53,7 +53,9 @@ func (env *env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handl
 	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
 		e.OpenHandler = true
 	}
-	if env.SkipHandlers || !handling.HasHandler(e.Kind) || e.Reason != "" || handler == none {
+	// The function of a flow is called only where that can tell whether its output has a nil that its schema forbids.
+	isWorthCalling := handling.HasHandler(e.Kind) || e.MayWriteNull()
+	if env.SkipHandlers || !isWorthCalling || e.Reason != "" || handler == none {
 		return nil
 	}
 	if m.Code(handler) == nil {

@@ -72,7 +72,7 @@ func (w argumentMap) Ranged(*eval.Machine) (keys []eval.Value, others []eval.Pai
 	for _, name := range names {
 		keys = append(keys, eval.String(name))
 	}
-	if !w.isConcrete() {
+	if w.isGeneral {
 		others = []eval.Pair{{Key: w.arguments.otherKey, Value: w.something(), Maybe: true}}
 	}
 	return keys, others

@@ -187,7 +187,9 @@ func sampleOf(schema *jsontree.Value, word string) *jsontree.Value {
 }
 
 // Number returns an integer as the value of an argument.
-func Number(n int) *jsontree.Value { return jsontree.Number(strconv.Itoa(n)) }
+func Number[N int | int64](n N) *jsontree.Value {
+	return jsontree.Number(strconv.FormatInt(int64(n), 10))
+}
 
 func intOf(v *jsontree.Value, otherwise int) int {
 	if n, err := strconv.ParseFloat(v.String(), 64); err == nil && v.Is(jsontree.KindNumber) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
@@ -90,6 +91,14 @@ func (r *recorder) convert(to *ir.Type, operand eval.Value) eval.Value {
 	if v := r.m.Resolve(operand); isRawArguments(v) && (to.IsBytes() || to.Kind == ir.String) {
 		return v
 	}
+	// A struct that is converted to another struct type has the arguments in the fields of that type too.
+	if s, isStruct := r.m.Resolve(operand).(*eval.Struct); isStruct && s.Origin != nil && to.Kind == ir.Struct {
+		for _, name := range s.Names {
+			if keys := r.arguments.fields[fieldID{s.Origin.Type.ID(), name}]; keys != nil {
+				r.arguments.fields[fieldID{to.ID(), name}] = keys
+			}
+		}
+	}
 	return nil
 }
 
@@ -138,6 +147,8 @@ func (r *recorder) decoded(t *ir.Type, old eval.Value, isExact bool) (v eval.Val
 		return r.newArgumentMap("", t.Elem()), true
 	case t.Kind == ir.Struct:
 		return r.bind(t, old, "", decoding{members: library.Members(t), isExact: isExact})
+	case r.Entry.Kind == kinds.Agent: // a flow may take any value, and then has no arguments to follow
+		return r.m.Unknown("the input of a flow"), true
 	}
 	r.loseArguments("the decoding of the arguments into a value of type " + TypeName(t))
 	return r.m.Computed(r.arguments.raw), true

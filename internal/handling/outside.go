@@ -130,9 +130,8 @@ func (r *recorder) callPure(c *eval.Call, proceed func() eval.Value) eval.Value 
 // callUnknown makes a call of a function value that is not known, or of a method of an interface whose value is not.
 func (r *recorder) callUnknown(c *eval.Call) eval.Value {
 	callee, _ := c.Resolve(c.Arg(0)).(*eval.Unknown)
-	if callee != nil && callee.Note == (channel{}) {
-		r.store(c.MarksOf(c.Args...))
-		return c.Result()
+	if send, isSend := noteOf[sender](callee); isSend {
+		return r.send(c, send.to)
 	}
 	if callee != nil && callee.Why.Parameter {
 		r.record.IsOpen = true
@@ -141,7 +140,7 @@ func (r *recorder) callUnknown(c *eval.Call) eval.Value {
 		return result
 	}
 	// A function that a library has just returned, such as cancel, is a part of that library's call.
-	isFromLibrary := c.ID == "" && callee != nil && callee.Why.Outcome && len(c.Args) == 1
+	isFromLibrary := c.ID == "" && callee != nil && callee.Why.Outcome && callee.Note != (received{}) && len(c.Args) == 1
 	return r.callOpaque(c, !isFromLibrary)
 }
 

@@ -212,6 +212,9 @@ func (r *recorder) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval
 	case ir.OpBinary:
 		return r.binary(n, t, operands)
 	case ir.OpBuiltin:
+		if n.Text == "make" && t.Kind == ir.Chan {
+			return r.makeChannel()
+		}
 		return r.builtin(n.Text, t, operands)
 	case ir.OpConvert:
 		return r.convert(t, operands[0])
@@ -226,17 +229,11 @@ func (r *recorder) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval
 			r.use(r.m.MarksOf(operands...)) // its author says that it is meant to go unused
 		}
 	case ir.OpUnknown: // a channel, above all
-		r.record.Synchronizes = true
-		u := r.m.Unknown(n.Text, operands...)
-		u.Why.Outcome, u.Note = true, channel{}
-		return u
+		return r.useChannel(n.Text, operands)
 	default:
 	}
 	return nil
 }
-
-// A channel is the note on a value that stands for an operation on one.
-type channel struct{}
 
 // noteOperation adds an operation of the language to the record, if that is to have it.
 func (r *recorder) noteOperation(operator string, t *ir.Type, operands []eval.Value) {

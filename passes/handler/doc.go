@@ -5,11 +5,11 @@
 // handler: check that a handler agrees with what its tool, prompt or template declares
 //
 // This check calls each handler on toolvet's evaluator, through helpers, wrappers
-// and other packages.
+// and other packages. Each finding comes with a call that shows it.
 //
 // A handler whose arguments reach code that cannot be followed has a gap, which
 // toolvet list -why explains and -complete reports. None of its arguments is then
-// called unread. Name a parameter _ to say that it is meant to go unread. A marked
+// called unread. Name the input _ to say that it is meant to go unread. A marked
 // function that only returns literals is taken for a stub.
 //
 // Bad:

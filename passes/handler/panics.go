@@ -174,7 +174,7 @@ func outOfRange(h *calls.Handler, op handling.Operation) (triggers []trigger) {
 			add(jsontree.Array(jsontree.Null()), checkAssertion, "has an item of another type")
 		case isMust || isElement:
 		case isNumber && isLimit:
-			for _, n := range []int{-1, eval.HugeLength, 0} {
+			for _, n := range []int64{-1, eval.HugeLength, 0} {
 				add(handling.Number(n), "check it first", "is %d, since nothing bounds it and it is used for %s", n, purpose)
 			}
 		case !mayBeShort:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
@@ -37,7 +36,7 @@ func unread(h *calls.Handler) (findings []finding.Finding) {
 		} else {
 			f = f.ShownBy(h.Evidence(record, "", h.Start(), "answers without reading "+key))
 		}
-		findings = append(findings, f.On(strconv.Quote(key)).Once(h.Entry.ID()+" "+key))
+		findings = append(findings, f.Once(h.Entry.ID()+" "+key))
 	}
 	return findings
 }
@@ -65,7 +64,7 @@ func aboutUnread(h *calls.Handler, key string) finding.Finding {
 	case !isRead && e.Kind == kinds.Tool:
 		return finding.AboutProperty(rule.HandlerUnread, e, key, text)
 	case !isRead:
-		return finding.About(rule.HandlerUnread, e, "never reads %s, so its value is ignored; %s", h.Argument(key), remedy)
+		return finding.AboutArgument(rule.HandlerUnread, e, key, "never reads %s, so its value is ignored; %s", h.Argument(key), remedy)
 	}
 	return h.AboutArgument(rule.HandlerUnread, key, read, "has %s, which %s", h.Argument(key), text)
 }

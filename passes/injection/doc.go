@@ -2,21 +2,21 @@
 //
 // # Analyzer injection
 //
-// injection: check that no argument is spliced, unescaped, into a URL, SQL, a script or a file path
+// injection: check that no argument can change the structure of a URL, SQL, a command or a file path
 //
-// A web page that a model has read can choose its arguments. This check follows
-// each string argument through your own functions, interfaces and closures, and
-// reports the line where one is put into constant syntax.
+// A web page that a model has read can choose its arguments. This check sends a
+// marker through each handler, its helpers and its client libraries, so that guards
+// and escapes do their work. It parses the text that arrives, and reports the
+// argument if the structure differs from that of a plain call.
 //
-// An argument that is the whole command, query, URL or path is what its tool is
-// for, and is not reported; toolvet list -effects names those. Numbers, booleans,
-// and enums and patterns that the server enforces are clean. So is a value that
-// has been in any test of more than whether it is empty.
+// An argument that is the whole command, query, URL or path is what its tool is for,
+// so neither it nor a splice beside it is reported. toolvet list -effects names those.
+// If a tool that is always served gives the model that whole power, a splice in
+// another tool is a note.
 //
-// Silence does not prove a server safe. The check does not judge whether a guard
-// or an escape is good enough, and does not look inside other modules, so it misses
-// a splice that a client library makes. Nor does it follow text that one call
-// stores and another uses.
+// Silence shows that the markers did not get through the code that was read. It says
+// nothing of a handler that has a gap, which toolvet list -why explains, or of text
+// that one call stores and a later one uses.
 //
 // Bad:
 //
@@ -38,6 +38,9 @@
 //	func Shelf(
 //		label string, // as it is printed on the shelf
 //	) error {
+//		if label == ".." {
+//			return errors.New("there is no such shelf")
+//		}
 //		_, err := http.Get("https://library.example/shelves/" + url.PathEscape(label) + "/summary")
 //		return err
 //	}

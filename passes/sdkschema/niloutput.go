@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/handling"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -81,7 +82,11 @@ func prove(h *calls.Handler, f finding.Finding, general handling.Outcome) findin
 		f = f.As(rule.Warning)
 	}
 	at := successes[slices.IndexFunc(successes, leavesNil)].Location
-	return f.ShownBy(h.Evidence(record, "", at, "returns nil in "+f.Field().Var.Name()))
+	evidence := h.Evidence(record, "", at, "returns nil in "+f.Field().Var.Name())
+	if h.Entry.Kind == kinds.Agent { // no MCP client can call a flow
+		evidence.Call = nil
+	}
+	return f.ShownBy(evidence)
 }
 
 // fillingIn returns what is known of a field in the output of one outcome.

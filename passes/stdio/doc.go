@@ -6,8 +6,8 @@
 //
 // A client reads each line of a stdio server's standard output as a message.
 //
-// The check leaves alone the program's other commands, a path that exits, a write
-// that a setting guards, and a program that assigns to os.Stdout.
+// The check leaves alone the program's other commands, a path that exits, and a
+// program that assigns to os.Stdout.
 //
 // Bad:
 //

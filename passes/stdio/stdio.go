@@ -46,7 +46,7 @@ func prints(h *calls.Handler) (findings []finding.Finding) {
 		}
 		spot := h.Spot(general.Location)
 		f := finding.New(rule.StdioPrint, 0, "%s in the handler of %s, while the program serves MCP on it, %s", general.What, h.Entry.Label(), consequence)
-		findings = append(findings, f.As(level).At(spot).Once(spot.Place.String()).ShownBy(h.Evidence(record, "", general.Location, general.What)))
+		findings = append(findings, f.For(h.Entry).As(level).At(spot).Once(spot.Place.String()).ShownBy(h.Evidence(record, "", general.Location, general.What)))
 	}
 	return findings
 }

@@ -6,8 +6,12 @@
 //
 // A tool that is written and never served is most often a forgotten line.
 //
-// It is left out of the document. One that a constant switches off, or that the
-// program removes, is left out too, but is not reported.
+// A tool that nothing can use is left out of the document. So is one that a constant
+// switches off, or that the program removes, but those are not reported. A tool that
+// only another module could serve stays in the document, as unconfirmed.
+//
+// go vet and golangci-lint check one package at a time, so they report only the tools
+// in functions and variables that are not exported.
 //
 // Bad:
 //

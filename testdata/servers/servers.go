@@ -5,4 +5,5 @@ import (
 	_ "github.com/mark3labs/mcp-go/server"
 	_ "github.com/modelcontextprotocol/go-sdk/mcp"
 	_ "github.com/spf13/cobra"
+	_ "modernc.org/sqlite"
 )

@@ -185,5 +185,8 @@ func (fn *Func) Position(pos token.Pos) (line, column int) {
 // an error. In Go, those that do input or output do one or the other.
 const MayDoInput = ".(a function that may do input or output)"
 
+// SendTo is the text of the unknown function whose call stands for a send statement. Its operand is the channel.
+const SendTo = "a channel"
+
 // FunctionField stands, among the references of a function, for any field that holds a function. A call of that may do anything.
 const FunctionField = "(a field that holds a function)"

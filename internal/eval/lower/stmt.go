@@ -78,7 +78,7 @@ func (l *lowerer) unplaced(s ast.Stmt, label string) *ir.Node {
 		return l.later(ir.OpDefer, s.Call)
 	case *ast.SendStmt:
 		value := l.exprAs(s.Value, types.Universe.Lookup("any").Type())
-		return node(ir.OpCall, unknown(s.Pos(), "a channel", l.expr(s.Chan)), value)
+		return node(ir.OpCall, unknown(s.Pos(), ir.SendTo, l.expr(s.Chan)), value)
 	}
 	return block()
 }

@@ -18,7 +18,7 @@ func TestEachRuleHasASource(t *testing.T) {
 			continue
 		}
 		for i, rule := range target.rules.client.rules {
-			if rule.source == "" || rule.date == "" || (rule.apply == nil) == (rule.maxTools == 0) {
+			if rule.source == "" || rule.date == "" || (rule.apply == nil) == (rule.maxTools+rule.maxInstructions == 0) {
 				t.Errorf("%s: rule %d is incomplete", target.name, i)
 			}
 		}

@@ -3,9 +3,8 @@
 package sample
 
 import (
-	"reflect"
-
 	"github.com/toolvet/toolvet/registry"
+	"reflect"
 )
 
 func init() {

@@ -53,7 +53,7 @@ func addSound(s *server.MCPServer) {
 		}
 		return text()
 	})
-	s.AddTool(mcp.NewTool("ignores", mcp.WithString("thought")), func(_ context.Context, _ request) (*result, error) { return text() })
+	s.AddTool(mcp.NewTool("ignores", mcp.WithString("thought")), func(_ context.Context, _ request) (*result, error) { return text() }) // want `^note: .*thought is never read`
 	s.AddTool(mcp.NewTool("client_key"), func(_ context.Context, r request) (*result, error) {
 		return text(r.GetBool("_submitted", false)) // want `^note: .*reads the argument "_submitted"`
 	})

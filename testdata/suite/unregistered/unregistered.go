@@ -3,7 +3,7 @@ package unregistered
 import "github.com/modelcontextprotocol/go-sdk/mcp"
 
 var (
-	used      = &mcp.Tool{Name: "used", Description: "Is served to clients."}
+	used      = &mcp.Tool{Name: "used", Description: "Is served to clients."}    // want `^note: tool "used" is served by no command, because none calls Register`
 	forgotten = &mcp.Tool{Name: "forgotten", Description: "Lies in a variable."} // want `tool "forgotten" is never served, because nothing uses forgotten`
 	// Another module may serve it.
 	Offered = &mcp.Tool{Name: "offered", Description: "Can be imported."}

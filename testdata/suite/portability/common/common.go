@@ -24,7 +24,7 @@ func Register(s *mcp.Server) {
 		InputSchema: json.RawMessage(`{"type": "object", "properties": {"list": {"type": "array"}}}`),
 	}, nil)
 	s.AddTool(&mcp.Tool{
-		Name:         "patterns", // want `property a is required twice` `output property b, which has a pattern with \(\?i\)` `output property c, which is not valid`
+		Name:         "patterns", // want `property a is required twice` `property a has a pattern with \(\?i\)` `output property b, which has a pattern with \(\?i\)` `output property c, which is not valid`
 		InputSchema:  json.RawMessage(`{"type": "object", "properties": {"a": {"pattern": "(?i)a"}}, "required": ["a", "a"]}`),
 		OutputSchema: json.RawMessage(`{"type": "object", "properties": {"b": {"pattern": "(?i)b"}, "c": {"type": "text"}}}`),
 	}, nil)
