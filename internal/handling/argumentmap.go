@@ -45,8 +45,10 @@ func (w argumentMap) LookedUp(m *eval.Machine, key eval.Value) eval.Value {
 	}
 	if name == nil {
 		w.giveUp(here(m), "a look-up of an argument whose name is not known")
+		// To mark it with every argument would put all of them into each effect that it reaches.
+		w.use(w.arguments.marks)
 		anyOne := w.something()
-		anyOne.Marks, anyOne.NonZero = w.sources.withoutWhole(w.arguments.marks), false
+		anyOne.NonZero = false
 		return anyOne
 	}
 	// A key that the handler hands to a helper says more than the helper's line. One from a table says less.

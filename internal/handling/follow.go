@@ -22,6 +22,12 @@ type follower struct {
 	isInHelper  bool
 	// isInAside says that one of the other functions is running, within its own bound.
 	isInAside bool
+	// isInConnector says that a function which only gets ready is running. See connect.go.
+	isInConnector bool
+	// isReportingError says that a function is running which has been given an error, and no argument beside that.
+	isReportingError bool
+	// dispatching has the IDs of the interface methods whose implementations are being tried.
+	dispatching []string
 }
 
 // callCode makes a call of a function that has code.
@@ -40,16 +46,20 @@ func (r *recorder) callCode(c *eval.Call, code *ir.Func, proceed func() eval.Val
 	// A function literal may have captured an argument.
 	isIndependent := r.sources.keysOn(marks) == nil && !r.sources.holdsWhole(marks) && code.Role != ir.Literal && c.Stack() != nil &&
 		!makesResult(code) && !holdsFunction(c)
+	follow := func() eval.Value { return r.follow(c, code, marks, proceed) }
+	if inner := follow; isIndependent && r.program.mayAct(code) && isConnector(c, code) {
+		follow = func() eval.Value { return r.followConnector(c, code, inner) }
+	}
 	switch {
 	case !isIndependent:
 	case r.isGeneral:
-		return r.keepForReplay(c, code, func() eval.Value { return r.follow(c, code, marks, proceed) })
-	case r.isConcrete() && !r.options.IsThorough:
+		return r.keepForReplay(c, code, follow)
+	case r.stub.Line == 0 && !r.options.IsThorough:
 		if kept := r.replayOf(code, here(r.m)); kept != nil {
 			return r.replayCall(c, kept)
 		}
 	}
-	return r.follow(c, code, marks, proceed)
+	return follow()
 }
 
 // follow follows a call as far as its kind deserves. The marks are those of its arguments.
@@ -61,8 +71,15 @@ func (r *recorder) follow(c *eval.Call, code *ir.Func, marks eval.Marks, proceed
 	case code.Unit.Client && r.program.mayAct(code) && r.sendAll(c):
 		// All that is left for a client to do with a finished request is to sign it, retry it and read the answer.
 		return r.opaqueResult(c, nil)
-	case c.Stack() == nil, r.follower.isInAside, code.Role == ir.Literal, r.sources.holdsWhole(marks), makesResult(code):
+	case c.Stack() == nil, r.follower.isInAside, code.Role == ir.Literal, r.sources.holdsWhole(marks):
 		return proceed()
+	case makesResult(code):
+		defer func(was bool) { r.follower.isReportingError = was }(r.follower.isReportingError)
+		takesError := slices.ContainsFunc(code.Code().Signature.Detail().Params, isError)
+		r.follower.isReportingError = r.follower.isReportingError || takesError && !r.isGivenArgument(c, code) && !holdsFunction(c)
+		return proceed()
+	case (r.follower.isReportingError || ir.LastName(code.ID) == "Error") && !r.program.mayAct(code):
+		// It can only word a failure.
 	case r.isGivenArgument(c, code) || r.program.mayAct(code) || holdsFunction(c) || r.Entry.MayWriteNull():
 		return r.followHelper(c, code, proceed)
 	}
@@ -139,6 +156,12 @@ func (r *recorder) callMethod(c *eval.Call) eval.Value {
 	if methods == nil {
 		return nil
 	}
+	// A decorator calls the same method of what it wraps. All that may be is being tried for the outer call already.
+	if slices.Contains(r.follower.dispatching, c.ID) {
+		return r.opaqueResult(c, r.sources.withoutWhole(c.MarksOf(c.Args...)))
+	}
+	r.follower.dispatching = append(r.follower.dispatching, c.ID)
+	defer func() { r.follower.dispatching = r.follower.dispatching[:len(r.follower.dispatching)-1] }()
 	if len(methods) > bounds.Implementations.Limit {
 		mayAct := slices.ContainsFunc(methods, r.program.mayAct)
 		if mayAct && c.MarksOf(c.Args...) != nil {

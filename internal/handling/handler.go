@@ -18,6 +18,8 @@ type Program struct {
 	isInert  func(path string) bool
 	reaches  sync.Map // from *ir.Func to bool; see [Program.mayAct]
 	mentions sync.Map // from *ir.Func to the result of [Program.mentionsIn]
+	// connectorRecords has, by *ir.Func, what gives the result of [Program.recordOfConnector].
+	connectorRecords sync.Map
 }
 
 // NewProgram returns the program of a package. The units have its own code last.
@@ -42,10 +44,11 @@ type Handler struct {
 
 	generalOnce sync.Once
 	general     *Record
-	// skipsMiddleware, costly and replays are what the general call has learned for the others. See [Handler.runGeneral], follow.go and replay.go.
-	skipsMiddleware bool
-	costly          map[*ir.Func]bool
-	replays         map[*ir.Func][]*replay
+	// skipsMiddleware, costly, connectors and replays are what the general call has learned for the others.
+	// See [Handler.runGeneral], follow.go, connect.go and replay.go.
+	skipsMiddleware    bool
+	costly, connectors map[*ir.Func]bool
+	replays            map[*ir.Func][]*replay
 	// sites has those of the general call's operations.
 	sites map[eval.Site]bool
 
@@ -57,7 +60,8 @@ type Handler struct {
 func (p *Program) New(e *entry.Entry, s *Setup) *Handler {
 	h := &Handler{
 		Entry: e, Input: InputOf(e), Setup: s, Server: s.Server, Signature: s.Signature.Detail(), program: p, code: s.Code,
-		costly: make(map[*ir.Func]bool), sites: make(map[eval.Site]bool), replays: make(map[*ir.Func][]*replay), tried: make(map[trial]*Record),
+		costly: make(map[*ir.Func]bool), connectors: make(map[*ir.Func]bool),
+		sites: make(map[eval.Site]bool), replays: make(map[*ir.Func][]*replay), tried: make(map[trial]*Record),
 	}
 	if h.Server == nil {
 		h.Server = new(Server)
@@ -132,9 +136,9 @@ type Exploration struct {
 }
 
 // Explore returns the record of such a call. If it has no path that succeeds, no call of that kind does.
-// It does not follow calls into other modules.
+// It does not follow calls into other modules. A handler with a gap is not explored, since what is not read may succeed.
 func (h *Handler) Explore(e Exploration) *Record {
-	if h.IsOpaque() {
+	if h.General().Gap != nil {
 		return h.General()
 	}
 	r := newRecorder(h, nil, Options{})

@@ -68,13 +68,19 @@ func (r *recorder) run() {
 		r.giveUp(r.Start(), bounds.Properties.String())
 		return
 	}
+	r.observe(func() {
+		if results := r.callThroughMiddleware(); !r.m.Dead() {
+			r.noteOutcomes(results)
+		}
+	})
+}
+
+// observe runs some code on a new machine, and records what it does.
+func (r *recorder) observe(code func()) {
 	passed := r.program.Observe(r, r.isConcrete(), bounds.Handler, func(m *eval.Machine) {
 		r.m = m
 		r.makeArguments()
-		results := r.callThroughMiddleware()
-		if !m.Dead() {
-			r.noteOutcomes(results)
-		}
+		code()
 	})
 	if passed != nil {
 		r.record.IsCut = true

@@ -158,10 +158,14 @@ func (t *trial) call(text string) (*handling.Record, []delivery) {
 	if !t.h.Accepts(call) {
 		return nil, nil
 	}
-	// What follows the last effect does not matter, unless the marker has led to others before the sink.
+	// What follows the argument's last sink does not matter, unless the marker has led to other effects before it.
 	options := t.plain.Options
 	if !t.general.isGuessed {
-		options.MaxEffects = len(t.plain.Effects)
+		for i, e := range t.plain.Effects {
+			if e.Is(t.general.Location) || slices.Contains(e.InTarget, t.key) {
+				options.MaxEffects = i + 1
+			}
+		}
 	}
 	record := t.h.Try(call, options)
 	if len(t.general.like(record, t.key)) == 0 && len(record.Effects) >= options.MaxEffects {
