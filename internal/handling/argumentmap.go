@@ -47,6 +47,7 @@ func (w argumentMap) LookedUp(m *eval.Machine, key eval.Value) eval.Value {
 		w.giveUp(here(m), "a look-up of an argument whose name is not known")
 		// To mark it with every argument would put all of them into each effect that it reaches.
 		w.use(w.arguments.marks)
+		w.record.ReadsUnknownName = true
 		anyOne := w.something()
 		anyOne.NonZero = false
 		return anyOne

@@ -119,6 +119,8 @@ func (d *describer) unknown(v eval.Value, t *ir.Type) *Value {
 		described.Texts = append(described.Texts, d.text(text))
 	}
 	switch note := u.Note.(type) {
+	case *marshalled:
+		described.IsJSON = true
 	case base64Count:
 		described.Base64 = int(note)
 	case *errorNote:

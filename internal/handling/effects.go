@@ -151,7 +151,11 @@ func (r *recorder) newHTTPRequest(c *eval.Call, method, address eval.Value) eval
 	return c.If(c.IsZeroValue(c.Extract(parsed, 1)), func() eval.Value {
 		body := r.something()
 		body.Marks, body.NonZero = r.sources.withoutWhole(c.MarksOf(c.Arg(len(c.Args)-1))), false
-		return library.OK(r.newPending(c, requestType, []string{"Method", "URL", "Header", "Body"}, method, c.Extract(parsed, 0), c.NewMap(), body))
+		request := r.newPending(c, requestType, []string{"Method", "URL", "Header", "Body"}, method, c.Extract(parsed, 0), c.NewMap(), body)
+		if pkg := packageOf(c.ID); pkg != "net/http" { // retryablehttp embeds it in a request of its own
+			request = c.New(c.NewStruct(ir.Hidden(pkg, "Request"), []string{"Request"}, []eval.Value{request}))
+		}
+		return library.OK(request)
 	}, func() eval.Value { return eval.Tuple{eval.Zero{}, r.newError(c, AnyCause)} })
 }
 
@@ -169,6 +173,22 @@ func (r *recorder) newPending(c *eval.Call, t *ir.Type, names []string, fields .
 		r.unsent = append(r.unsent, unsent{s.Origin, effects})
 	}
 	return c.New(s)
+}
+
+// isGivenRequest reports whether an operand of a call points to a request, or to a library's wrapper around one.
+// An earlier request does not count, although it can be reached from all that was made of its answer.
+func isGivenRequest(c *eval.Call) bool {
+	var isRequest func(v eval.Value) bool
+	isRequest = func(v eval.Value) bool {
+		return slices.ContainsFunc(c.Alternatives(Unboxed(c.Machine, v)), func(v eval.Value) bool {
+			if _, isPointer := v.(*eval.Pointer); !isPointer {
+				return false
+			}
+			s, isStruct := c.Resolve(c.Load(v)).(*eval.Struct)
+			return isStruct && s.Origin != nil && s.Origin.Type.Name == "Request" && (s.Origin.Type.Package == "net/http" || isRequest(s.Get("Request")))
+		})
+	}
+	return slices.ContainsFunc(c.Args, isRequest)
 }
 
 // sendAll records the effect of each request and each command that a call is given, and reports whether there is any.

@@ -167,7 +167,13 @@ func (r *recorder) callEncoder(c *eval.Call) eval.Value {
 	}
 	switch receiver, _ := c.Resolve(c.Arg(0)).(*eval.Unknown); c.ID {
 	case "encoding/json.Marshal", "encoding/json.MarshalIndent":
-		return eval.Tuple{encoded(c.Arg(0)), encodingError(c.Arg(0))}
+		text := encoded(c.Arg(0))
+		text.Note = &marshalled{c.Arg(0)}
+		return eval.Tuple{text, encodingError(c.Arg(0))}
+	case "encoding/json.Unmarshal":
+		if from, isKnown := noteOf[*marshalled](receiver); isKnown {
+			return r.copyThroughJSON(c, from.value)
+		}
 	case "encoding/json.NewEncoder":
 		result := library.Something(c)
 		result.Note = &encoder{c.Arg(0)}
@@ -191,4 +197,33 @@ func (r *recorder) callEncoder(c *eval.Call) eval.Value {
 		return library.Something(c)
 	}
 	return nil
+}
+
+// A marshalled is the note on the JSON text of a value.
+type marshalled struct{ value eval.Value }
+
+// copyThroughJSON stands in for json.Unmarshal where a handler encodes one argument only to decode it as a string, a number or a boolean.
+// It returns nil if the target has another type.
+func (r *recorder) copyThroughJSON(c *eval.Call, value eval.Value) eval.Value {
+	target, isKnown := c.Resolve(c.Arg(1)).(*eval.Interface)
+	if !isKnown || target.Type.Kind != ir.Pointer || !target.Type.Elem().IsBasic() || target.Type.Method("UnmarshalJSON") != nil {
+		return nil
+	}
+	to := target.Type.Elem()
+	return c.Each(value, func(v eval.Value) eval.Value {
+		switch boxed, isBoxed := v.(*eval.Interface); {
+		case eval.IsZero(v): // null changes nothing
+			return eval.Zero{}
+		case !isBoxed:
+			c.Store(target.Value, c.Computed(v))
+			return c.Join(r.newError(c, Malformed), eval.Zero{})
+		case boxed.Type.Kind == to.Kind:
+			c.Store(target.Value, boxed.Value)
+			return eval.Zero{}
+		case boxed.Type.Kind == ir.Float && to.Kind == ir.Int:
+			c.Store(target.Value, c.Convert(boxed.Value, boxed.Type, to))
+			return eval.Zero{}
+		}
+		return r.newError(c, Malformed)
+	})
 }

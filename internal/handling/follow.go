@@ -68,8 +68,9 @@ func (r *recorder) follow(c *eval.Call, code *ir.Func, marks eval.Marks, proceed
 	case code.Unit.Client && !r.isGeneral && !r.isConcrete():
 		r.use(marks)
 		return r.opaqueResult(c, nil)
-	case code.Unit.Client && r.program.mayAct(code) && r.sendAll(c):
+	case code.Unit.Client && r.program.mayAct(code) && isGivenRequest(c) && r.sendAll(c):
 		// All that is left for a client to do with a finished request is to sign it, retry it and read the answer.
+		r.use(marks)
 		return r.opaqueResult(c, nil)
 	case c.Stack() == nil, r.follower.isInAside, code.Role == ir.Literal, r.sources.holdsWhole(marks):
 		return proceed()

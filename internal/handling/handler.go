@@ -136,9 +136,9 @@ type Exploration struct {
 }
 
 // Explore returns the record of such a call. If it has no path that succeeds, no call of that kind does.
-// It does not follow calls into other modules. A handler with a gap is not explored, since what is not read may succeed.
+// It does not follow calls into other modules.
 func (h *Handler) Explore(e Exploration) *Record {
-	if h.General().Gap != nil {
+	if h.IsOpaque() {
 		return h.General()
 	}
 	r := newRecorder(h, nil, Options{})

@@ -60,6 +60,8 @@ type Record struct {
 	HasReplayedEffects bool
 	// ActsAfterRefusal says that it has an effect, or may, after a request to the client has failed. See [Options.ClientRefuses].
 	ActsAfterRefusal bool
+	// ReadsUnknownName says that it looks up an argument by a name that is not known.
+	ReadsUnknownName bool
 	// ReadsOptionalPart says that the call looks at a part of the request that a client need not send, such as its _meta.
 	ReadsOptionalPart bool
 

@@ -45,6 +45,8 @@ type Origin struct {
 	IsFromURI bool
 	// ErrorText is where the text of an error was put into it, and Address where a pointer was printed into it.
 	ErrorText, Address Location
+	// IsJSON says that it is a text that json.Marshal has made.
+	IsJSON bool
 	// Base64 counts how often its bytes have been encoded as base64.
 	Base64 int
 	// Cause says what kind of error it is.

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
@@ -16,6 +17,8 @@ type Fault struct {
 	Text, Happens string
 	// Subject is that of the finding, or "".
 	Subject string
+	// IsDoubtful says that the value with the fault is only one of several, between which the evaluator cannot choose.
+	IsDoubtful bool
 }
 
 // Outcomes applies a rule to each way in which a handler returns. Each fault of the general call is then
@@ -41,8 +44,9 @@ func (h *Handler) Outcomes(r *rule.Rule, faultOf func(handling.Outcome) *Fault) 
 			at = fault.At
 		}
 		f := h.About(r, at, "%s", fault.Text).On(fault.Subject)
-		if record == nil {
-			record, f = h.General(), f.As(rule.Note)
+		isCertain := func(o handling.Outcome) bool { return shows(o) && !faultOf(o).IsDoubtful }
+		if record == nil || !slices.ContainsFunc(record.Outcomes, isCertain) {
+			record, f = cmp.Or(record, h.General()), f.As(rule.Note)
 		} else if slices.ContainsFunc(record.Outcomes, isSound) {
 			f = f.AtMost(rule.Warning)
 		}

@@ -19,7 +19,7 @@ func misstatedDefaults(e *entry.Entry) (findings []finding.Finding) {
 		if at.Keyword != "properties" || declared == nil {
 			return
 		}
-		if stated := prose.Default(at.Schema); stated != nil && !jsontree.Equal(stated, declared) {
+		if stated := prose.Default(at.Schema); stated != nil && !jsontree.Equal(stated, declared) && stated.Text != declared.Str() {
 			fault := fmt.Sprintf("has the default %s in its description and %s in its schema, so the model is told both; make them agree", stated, declared)
 			findings = append(findings, finding.AboutPath(rule.DescriptionDefault, e, schema.Input, path, fault))
 		}

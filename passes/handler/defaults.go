@@ -62,6 +62,11 @@ func defaults(h *calls.Handler) (findings []finding.Finding) {
 	return findings
 }
 
+// isStandIn reports whether a value is a constant of the program's own. In a loop over the arguments, another one may be in the same place.
+func isStandIn(v *handling.Value, key string) bool {
+	return v.Constant != nil && !slices.ContainsFunc(v.Arguments, func(other string) bool { return other != key })
+}
+
 func isNoTest(s standIn) bool { return s.at.Operator != handling.Test }
 
 func isZero(v *jsontree.Value) bool { return (&handling.Value{Constant: v}).IsZero() }
@@ -81,7 +86,7 @@ func standInsFor(h *calls.Handler, key string, value *jsontree.Value) (without *
 		}
 		for i, operand := range op.Operands {
 			compare(operand, other.Operands[i], isWriter(op.Operator), func(with, instead *handling.Value, isSent bool) {
-				if slices.Equal(with.Arguments, []string{key}) && jsontree.Equal(with.Constant, value) && instead.Constant != nil {
+				if slices.Equal(with.Arguments, []string{key}) && jsontree.Equal(with.Constant, value) && isStandIn(instead, key) {
 					list = append(list, standIn{op, zeroLike(instead.Constant, value), isSent})
 				}
 			})

@@ -74,7 +74,9 @@ func provePanic(h *calls.Handler, base handling.Call, at handling.Location, t tr
 	}
 	// A panic that an ordinary value causes too is no fault of this argument's absence or type.
 	if isAboutPresence := t.remedy == checkAssertion || t.value == nil; isAboutPresence {
-		if _, panicsAnyway := h.Try(h.With(base, t.key, h.Input.Sample(t.key)), handling.Options{}).PanicAt(at); panicsAnyway {
+		// A library is reached by many ways, and the evaluator may lose track of a value on each.
+		isSame := func(other handling.Event) bool { return other.Is(at) || at.IsInDependency() && other.IsAt(at) }
+		if slices.ContainsFunc(h.Try(h.With(base, t.key, h.Input.Sample(t.key)), handling.Options{}).Panics, isSame) {
 			return finding.Finding{}, false
 		}
 	}
@@ -200,7 +202,7 @@ func isFixedLimit(op handling.Operation) func(*handling.Value) bool {
 func missingParts(h *calls.Handler) (findings []finding.Finding) {
 	report := func(record, control *handling.Record, subject, text string) {
 		for _, event := range record.Panics {
-			if _, panicsAnyway := control.PanicAt(event.Location); !panicsAnyway {
+			if _, panicsAnyway := control.PanicAt(event.Location); !panicsAnyway && isCertain(record, event.Location) {
 				f := h.AboutArgument(rule.HandlerPanic, subject, event.Location, "panics %s", text).As(h.LevelOfPanic(record, event, ""))
 				findings = append(findings, f.ShownBy(h.Evidence(record, "", event.Location, "panics")))
 				return

@@ -24,7 +24,9 @@ func structuredContent(h *calls.Handler) []finding.Finding {
 	}
 	return h.Outcomes(rule.HandlerStructured, func(o handling.Outcome) *calls.Fault {
 		if text := structuredFault(h, o); o.Kind == handling.Success && text != "" {
-			return &calls.Fault{At: madeAt(o), Text: text, Happens: "makes that result"}
+			content := o.Result.Part("StructuredContent")
+			isOneOfSeveral := content != nil && len(content.Alternatives) > 1
+			return &calls.Fault{At: madeAt(o), Text: text, Happens: "makes that result", IsDoubtful: isOneOfSeveral}
 		}
 		return nil
 	})

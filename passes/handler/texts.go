@@ -41,11 +41,15 @@ var verdictName = regexp.MustCompile(`(?i)(^|[_.-])(check|validate|verify|lint|t
 func errorAsSuccess(h *calls.Handler) []finding.Finding {
 	endsInError := func(text handling.Text) bool {
 		i := slices.IndexFunc(text, func(p handling.Piece) bool { return p.IsErrorText })
-		return i >= 0 && !strings.Contains(text[:i].String(), "\n") // a report of several lines tells of more than the error
+		// A report of several lines, or one that has been put together in a loop, tells of more than the error.
+		return i >= 0 && !text[i].IsRest && !strings.Contains(text[:i].String(), "\n")
 	}
 	for _, o := range h.General().Outcomes {
 		isErrorText := func(v *handling.Value) bool {
-			return v.ErrorText.IsValid() && (v.Texts == nil || slices.ContainsFunc(v.Texts, endsInError))
+			if v.Texts == nil { // JSON may have the error of one item among the results of others
+				return v.ErrorText.IsValid() && (o.NeedsAnswer || !v.IsJSON)
+			}
+			return v.ErrorText.IsValid() && slices.ContainsFunc(v.Texts, endsInError)
 		}
 		if !isPlainSuccess(o) || !slices.ContainsFunc(slices.Collect(soleText(o.Result).Cases()), isErrorText) {
 			continue

@@ -57,13 +57,17 @@ func survey(c *check.Calls) *neighbours {
 }
 
 func (n *neighbours) undeclared(h *calls.Handler) (findings []finding.Finding) {
+	// Where a setting chooses the name of an argument, the same setting most likely adds it to the schema.
+	if h.General().ReadsUnknownName {
+		return nil
+	}
 	seen, declarer := make(map[string]bool), "it"
 	if h.Entry.Kind == kinds.Tool {
 		declarer = "its schema"
 	}
 	for _, read := range h.General().Reads {
 		key := read.Key
-		if seen[key] || read.IsInMiddleware || !n.isUndeclared(h, key) {
+		if key == "" || seen[key] || read.IsInMiddleware || !n.isUndeclared(h, key) {
 			continue
 		}
 		seen[key] = true

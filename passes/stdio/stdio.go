@@ -46,7 +46,7 @@ func prints(h *calls.Handler) (findings []finding.Finding) {
 		}
 		spot := h.Spot(general.Location)
 		f := finding.New(rule.StdioPrint, 0, "%s in the handler of %s, while the program serves MCP on it, %s", general.What, h.Entry.Label(), consequence)
-		findings = append(findings, f.For(h.Entry).As(level).At(spot).Once(spot.Place.String()).ShownBy(h.Evidence(record, "", general.Location, general.What)))
+		findings = append(findings, f.For(h.Entry).As(level).At(spot).Once(general.Place().String()).ShownBy(h.Evidence(record, "", general.Location, general.What)))
 	}
 	return findings
 }
@@ -63,6 +63,8 @@ func levelOf(print handling.Event) rule.Level {
 	isSetting := func(c *handling.Condition) bool { return c.IsSetting && c.Holds }
 	switch {
 	case slices.ContainsFunc(print.Conditions, isSwitch):
+		return rule.Note
+	case print.IsInDependency() && print.NeedsAnswer: // a client's own switch is a field whose value is not known
 		return rule.Note
 	case slices.ContainsFunc(print.Conditions, isSetting), print.NeedsAnswer, print.IsInDependency():
 		return rule.Warning

@@ -44,10 +44,14 @@ func (l *Library) installReflectValues() {
 		"Value.Interface": func(c *eval.Call) eval.Value { return held(c, c.Arg(0)) },
 		"Value.Type":      func(c *eval.Call) eval.Value { return c.Call(&eval.Func{ID: "reflect.TypeOf"}, held(c, c.Arg(0))) },
 		"Value.Kind": func(c *eval.Call) eval.Value {
-			if boxed, ok := held(c, c.Arg(0)).(*eval.Interface); ok && boxed.Type.Kind != ir.Opaque {
-				return eval.Int(int(kindOf(boxed.Type)))
-			}
-			return c.Result()
+			return c.Map(c.Arg(0), func(v eval.Value) eval.Value {
+				return c.Map(held(c, v), func(v eval.Value) eval.Value {
+					if boxed, ok := v.(*eval.Interface); ok && boxed.Type.Kind != ir.Opaque {
+						return eval.Int(int(kindOf(boxed.Type)))
+					}
+					return c.Result()
+				})
+			})
 		},
 		"Value.IsNil": inspects, "Value.IsValid": inspects, "Value.CanInterface": inspects,
 		"Value.Elem": func(c *eval.Call) eval.Value {

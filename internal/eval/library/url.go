@@ -73,7 +73,9 @@ func ParseURL(c *eval.Call, text eval.Value) eval.Value {
 		case isKnown:
 			return eval.Tuple{eval.Zero{}, Something(c)}
 		default:
-			pointer = c.Join(pointer, c.Computed(text))
+			lost := c.Unknown("a URL that is known only in part, and that does not parse")
+			lost.Marks, lost.Why.Kind = c.MarksOf(text), eval.Opaque
+			pointer = c.Join(pointer, lost)
 		}
 	}
 	if !isKnown && c.MarksOf(text) != nil {
