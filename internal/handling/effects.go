@@ -234,6 +234,9 @@ func (r *recorder) pendingEffects(c *eval.Call, s *eval.Struct) (list []Effect) 
 			base.Method = "GET"
 		}
 		address := library.URLText(c, s.Get("URL"))
+		if _, isLost := c.Resolve(c.Load(s.Get("URL"))).(*eval.Unknown); isLost { // it is no longer known where an argument is in it
+			address = c.Unknown("a request that code which is not followed may have changed")
+		}
 		base.InTarget = r.keysInText(address)
 		for _, base.Target = range r.targets(address) {
 			list = append(list, base)
@@ -271,7 +274,7 @@ func (r *recorder) commandEffects(base Effect, words eval.Value) (list []Effect)
 // callHTTP makes a call of one of the methods that prepare a request or a command. It returns nil for any other.
 func (r *recorder) callHTTP(c *eval.Call) eval.Value {
 	switch c.ID {
-	case "net/http.Request.WithContext", "net/http.Request.Clone":
+	case "net/http.Request.WithContext", "net/http.Request.Clone", "github.com/hashicorp/go-retryablehttp.Request.WithContext":
 		return c.Arg(0)
 	case "net/http.Header.Set", "net/http.Header.Add":
 		if _, isKnown := c.Resolve(c.Arg(0)).(*eval.Map); !isKnown {
