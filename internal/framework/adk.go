@@ -23,31 +23,31 @@ const adkLongRunning = "NOTE: This is a long-running operation. " +
 // refusedField holds, in a definition, the name of an input type that the ADK refuses.
 const refusedField = "refused"
 
-func installADK(env *env) {
-	tool := &form{kind: kinds.Tool, library: "adk", read: readADK}
+func installADK(env *Env) {
+	tool := &Form{Kind: kinds.Tool, Library: "adk", Read: readADK}
 	dialect := env.google("the ADK", "returns an error")
 	dialect.Validates = true
 	schemaOf := func(c *eval.Call, direction schema.Direction, field string) eval.Value {
 		return c.Each(c.Field(c.Arg(0), field), func(given eval.Value) eval.Value {
-			if given != none {
+			if given != None {
 				return c.Box(c.Signature.Detail().Params[0].Field(field).Type, given)
 			}
-			return env.asValue(c.Machine, env.deriveArg(c, int(direction), dialect, direction))
+			return env.AsValue(c.Machine, env.DeriveArg(c, int(direction), dialect, direction))
 		})
 	}
 	register := func(c *eval.Call, output eval.Value) eval.Value {
 		config := c.Arg(0)
-		v := plain(c.Field(config, "Name"), c.Field(config, "Description"), schemaOf(c, schema.Input, "InputSchema"), output)
-		if env.atLeast(adkModule, "v0.3.0") && !isStructOrMap(c.Type(0)) {
+		v := Plain(c.Field(config, "Name"), c.Field(config, "Description"), schemaOf(c, schema.Input, "InputSchema"), output)
+		if env.AtLeast(adkModule, "v0.3.0") && !isStructOrMap(c.Type(0)) {
 			v = v.With(refusedField, eval.String(eval.ShortName(c.Type(0).ID())))
 		}
-		env.register(c.Machine, tool, v.With("IsLongRunning", c.Field(config, "IsLongRunning")), nil, c.Arg(1))
+		env.Register(c.Machine, tool, v.With("IsLongRunning", c.Field(config, "IsLongRunning")), nil, c.Arg(1))
 		return library.OK(forwardedTool(c))
 	}
 	for _, pkg := range adkPackages {
-		env.defineGoals(pkg, map[string]eval.Builtin{
+		env.DefineGoals(pkg, map[string]eval.Builtin{
 			"New":          func(c *eval.Call) eval.Value { return register(c, schemaOf(c, schema.Output, "OutputSchema")) },
-			"NewStreaming": func(c *eval.Call) eval.Value { return register(c, none) },
+			"NewStreaming": func(c *eval.Call) eval.Value { return register(c, None) },
 		})
 	}
 }
@@ -60,15 +60,15 @@ func isStructOrMap(t *ir.Type) bool {
 	return t.Kind == ir.Struct || t.Kind == ir.Map || t.Kind == ir.Param || t.Kind == ir.Pointer
 }
 
-func readADK(r *reader, v eval.Value) {
-	readPlain(r, v)
-	if r.flag("description", r.m.Field(v, "IsLongRunning")) && r.Known("description") {
+func readADK(r *Reader, v eval.Value) {
+	ReadPlain(r, v)
+	if r.ReadFlag("description", r.Machine.Field(v, "IsLongRunning")) && r.Known("description") {
 		if r.Description != "" {
 			r.Description += "\n\n"
 		}
 		r.Description += adkLongRunning
 	}
-	if refused, _ := eval.Text(r.m.Field(v, refusedField)); refused != "" {
+	if refused, _ := eval.Text(r.Machine.Field(v, refusedField)); refused != "" {
 		r.Failures = append(r.Failures, entry.Failure{Code: entry.InputNotStruct, Detail: refused})
 	}
 }

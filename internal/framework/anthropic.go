@@ -24,16 +24,16 @@ var anthropic = framework{
 	packages: []string{anthropicRoots[0], anthropicRoots[1], anthropicRoots[0] + "/toolrunner", anthropicRoots[1] + "/toolrunner"},
 }
 
-func installAnthropic(env *env) {
-	tool := plainForm(kinds.Tool, "anthropic")
+func installAnthropic(env *Env) {
+	tool := PlainForm(kinds.Tool, "anthropic")
 	register := func(c *eval.Call, input *library.Encoded) eval.Value {
-		env.register(c.Machine, tool, plain(c.Arg(0), c.Arg(1), env.asValue(c.Machine, input), none), nil, c.Arg(len(c.Args)-1))
+		env.Register(c.Machine, tool, Plain(c.Arg(0), c.Arg(1), env.AsValue(c.Machine, input), None), nil, c.Arg(len(c.Args)-1))
 		return forwardedTool(c)
 	}
 	for _, root := range anthropicRoots {
-		env.defineGoals(root+"/toolrunner", map[string]eval.Builtin{
+		env.DefineGoals(root+"/toolrunner", map[string]eval.Builtin{
 			"NewBetaToolFromJSONSchema": func(c *eval.Call) eval.Value {
-				return library.OK(register(c, env.derive(c.Machine, c.Type(0), anthropicModule, env.anthropicSchema)))
+				return library.OK(register(c, env.Derive(c.Machine, c.Type(0), anthropicModule, env.anthropicSchema)))
 			},
 			"NewBetaToolFromBytes": func(c *eval.Call) eval.Value {
 				input := env.Parse(c.Machine, c.Arg(2))
@@ -45,13 +45,13 @@ func installAnthropic(env *env) {
 			"NewBetaTool": func(c *eval.Call) eval.Value { return register(c, env.anthropicInput(c.Machine, c.Arg(2))) },
 		})
 		installOptionals(env, root)
-		env.fallbacks[root] = env.sends
+		env.Fallbacks[root] = env.sends
 		for _, name := range []string{"ToolParam", "BetaToolParam"} {
-			env.track(root+"."+name, &form{kind: kinds.Tool, library: "anthropic", read: func(r *reader, v eval.Value) {
-				r.Description = r.text("description", r.m.Field(v, "Description", "Value"))
-				r.input(env.anthropicInput(r.m, r.m.Field(v, "InputSchema")))
-				r.Strict = r.flag("strict", r.m.Field(v, "Strict", "Value"))
-				r.DeferLoading = r.flag("defer_loading", r.m.Field(v, "DeferLoading", "Value"))
+			env.Track(root+"."+name, &Form{Kind: kinds.Tool, Library: "anthropic", Read: func(r *Reader, v eval.Value) {
+				r.Description = r.ReadText("description", r.Machine.Field(v, "Description", "Value"))
+				r.ReadInput(env.anthropicInput(r.Machine, r.Machine.Field(v, "InputSchema")))
+				r.Strict = r.ReadFlag("strict", r.Machine.Field(v, "Strict", "Value"))
+				r.DeferLoading = r.ReadFlag("defer_loading", r.Machine.Field(v, "DeferLoading", "Value"))
 			}})
 		}
 		union := func(param string) eval.Builtin {
@@ -59,12 +59,12 @@ func installAnthropic(env *env) {
 				return new(eval.Struct).With("OfTool", c.New(c.NewStruct(ir.Hidden(root, param), []string{"InputSchema", "Name"}, c.Args)))
 			}
 		}
-		env.defineGoals(root, map[string]eval.Builtin{"ToolUnionParamOfTool": union("ToolParam"), "BetaToolUnionParamOfTool": union("BetaToolParam")})
+		env.DefineGoals(root, map[string]eval.Builtin{"ToolUnionParamOfTool": union("ToolParam"), "BetaToolUnionParamOfTool": union("BetaToolParam")})
 	}
 }
 
 // installOptionals describes the optional values of a generated SDK, which keep theirs in the field Value.
-func installOptionals(env *env, root string) {
+func installOptionals(env *Env, root string) {
 	optional := func(c *eval.Call) eval.Value {
 		return new(eval.Struct).With("Value", c.Arg(0)).With("status", eval.Int(2))
 	}
@@ -73,7 +73,7 @@ func installOptionals(env *env, root string) {
 }
 
 // anthropicInput returns the JSON of a ToolInputSchemaParam.
-func (env *env) anthropicInput(m *eval.Machine, param eval.Value) *library.Encoded {
+func (env *Env) anthropicInput(m *eval.Machine, param eval.Value) *library.Encoded {
 	return env.Build(m, func(e *library.Encoder) *jsontree.Value {
 		if u, unknown := param.(*eval.Unknown); unknown {
 			return e.Value(ir.AnyType, u)
@@ -87,8 +87,8 @@ func (env *env) anthropicInput(m *eval.Machine, param eval.Value) *library.Encod
 }
 
 // anthropicParam returns what is left of a schema after a trip through BetaToolInputSchemaParam.
-func (env *env) anthropicParam(s *jsontree.Value) *jsontree.Value {
-	if !env.atLeast(anthropicModule, "v1.75.0") {
+func (env *Env) anthropicParam(s *jsontree.Value) *jsontree.Value {
+	if !env.AtLeast(anthropicModule, "v1.75.0") {
 		s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
 			return m.Key != "type" && m.Key != "properties" && m.Key != "required"
 		})
@@ -99,19 +99,19 @@ func (env *env) anthropicParam(s *jsontree.Value) *jsontree.Value {
 	return s
 }
 
-func (env *env) anthropicSchema(t types.Type) *derived {
-	reflector := schema.Invopop{Library: "the tool runner", V014: env.atLeast(invopopModule, "v0.14.0"), RequiredByTag: true}
-	d := env.infer(t, reflector, schema.Input)
-	if d.tree == nil {
+func (env *Env) anthropicSchema(t types.Type) *Derived {
+	reflector := schema.Invopop{Library: "the tool runner", V014: env.AtLeast(invopopModule, "v0.14.0"), RequiredByTag: true}
+	d := env.Infer(t, reflector, schema.Input)
+	if d.Tree == nil {
 		return d
 	}
-	if d.tree.Get("type").Str() != "object" {
-		return &derived{unresolved: true}
+	if d.Tree.Get("type").Str() != "object" {
+		return &Derived{Unresolved: true}
 	}
-	known := setInvopopID(d.tree.SetText("$schema", jsonschema.Version), t)
-	d.tree = env.anthropicParam(d.tree)
-	if !known && d.tree.Get("$id") != nil {
-		return &derived{unresolved: true, results: d.results}
+	known := setInvopopID(d.Tree.SetText("$schema", jsonschema.Version), t)
+	d.Tree = env.anthropicParam(d.Tree)
+	if !known && d.Tree.Get("$id") != nil {
+		return &Derived{Unresolved: true, Results: d.Results}
 	}
 	return d
 }

@@ -27,11 +27,11 @@ var (
 	}
 )
 
-func (env *env) installCobra() {
+func (env *Env) installCobra() {
 	for _, name := range cobraExecutors {
-		env.model.Means = append(env.model.Means, cobraCommand+name)
+		env.EvalModel.Means = append(env.EvalModel.Means, cobraCommand+name)
 	}
-	env.fallbacks[cobraPackage] = func(c *eval.Call) eval.Value {
+	env.Fallbacks[cobraPackage] = func(c *eval.Call) eval.Value {
 		method, isMethod := strings.CutPrefix(c.ID, cobraCommand)
 		if _, isKnown := c.Resolve(c.Arg(0)).(*eval.Pointer); !isMethod || !isKnown {
 			return c.Unfollowed()
@@ -175,7 +175,7 @@ func cobraRoot(m *eval.Machine, command eval.Value, depth int) eval.Value {
 	return m.Each(m.Load(m.Address(command, parentField)), func(parent eval.Value) eval.Value {
 		if _, isKnown := parent.(*eval.Pointer); isKnown && depth < bounds.Recursion.Limit {
 			return cobraRoot(m, parent, depth+1)
-		} else if parent != none {
+		} else if parent != None {
 			return m.Derived(parent, command)
 		}
 		return command

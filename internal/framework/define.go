@@ -79,7 +79,7 @@ func (f *finder) isHelper(fn *ir.Func) bool {
 }
 
 func (f *finder) defines(fn *ir.Func) bool {
-	return f.Wrappers[fn.ID] == nil && f.program.Leads(fn) && f.anyHelper(fn, func(fn *ir.Func) bool { return f.makesEntry(fn) || f.callsOpen(fn) || opensStdio(fn) })
+	return f.Wrappers[fn.ID] == nil && f.program.Leads(fn) && f.anyHelper(fn, func(fn *ir.Func) bool { return f.makesEntry(fn) || f.callsOpen(fn) || f.opensStdio(fn) })
 }
 
 // startUp returns the ID of the root that stands for a package's variables and init functions.
@@ -214,7 +214,7 @@ func (f *finder) leadsToServer(fn *ir.Func) bool {
 	if f.toServer == nil {
 		f.toServer = f.program.Reaching(slices.DeleteFunc(f.program.Goals(), func(id string) bool {
 			isOfServer := func(id string) bool {
-				return slices.ContainsFunc(serverModules, func(module string) bool { return strings.HasPrefix(id, module) })
+				return slices.ContainsFunc(f.models.ServerModules, func(module string) bool { return strings.HasPrefix(id, module) })
 			}
 			maker := f.program.Func(id)
 			return !isOfServer(id) && (maker == nil || !slices.ContainsFunc(maker.Refs, isOfServer))

@@ -15,31 +15,31 @@ import (
 
 // A deriver makes schemas from the evaluator's types.
 type deriver struct {
-	rebuilder ir.Rebuilder
+	Rebuilder ir.Rebuilder
 	options   schema.Options
-	derived   map[string]*derived
+	derived   map[string]*Derived
 	// reflected has the inputs that the current root has derived, in order.
-	reflected []*derived
+	reflected []*Derived
 }
 
-// A derived is a schema that a library makes from a type. It is the note on that schema's JSON.
-type derived struct {
-	tree *jsontree.Value // nil if there is none
-	// unresolved says that the tree is not known, or not wholly.
-	unresolved bool
-	// results has what was learned on the way, by direction. Either may be nil.
-	results [2]*schema.Result
+// A Derived is a schema that a library makes from a type. It is the note on that schema's JSON.
+type Derived struct {
+	Tree *jsontree.Value // nil if there is none
+	// Unresolved says that the tree is not known, or not wholly.
+	Unresolved bool
+	// Results has what was learned on the way, by direction. Either may be nil.
+	Results [2]*schema.Result
 	// ours says that the package under analysis names the type. If not, another has checked it.
 	ours bool
 	from *ir.Type
 }
 
-func (env *env) initDeriver() {
+func (env *Env) initDeriver() {
 	built := make(map[*types.TypeName]*typeinfo.Type)
-	env.rebuilder = ir.Rebuilder{Package: env.Package, Built: func(obj *types.TypeName, from *ir.Type) {
+	env.Rebuilder = ir.Rebuilder{Package: env.Package, Built: func(obj *types.TypeName, from *ir.Type) {
 		built[obj] = nil
-		if env.declared(from.Package, from.Name) != nil {
-			built[obj] = env.declared(from.Package, from.Name).Notes
+		if env.DeclaredType(from.Package, from.Name) != nil {
+			built[obj] = env.DeclaredType(from.Package, from.Name).Notes
 		}
 	}}
 	index := &typeinfo.Index{
@@ -51,35 +51,35 @@ func (env *env) initDeriver() {
 		},
 		OwnField: func(field *types.Var) (typeinfo.Field, bool) { return env.Index.OwnField(field) },
 	}
-	env.options, env.derived = schema.Options{Index: index, Package: env.Package, Module: env.Module}, make(map[string]*derived)
+	env.options, env.derived = schema.Options{Index: index, Package: env.Package, Module: env.Module}, make(map[string]*Derived)
 }
 
-// infer derives a schema as a dialect would.
-func (env *env) infer(t types.Type, dialect schema.Dialect, direction schema.Direction) *derived {
+// Infer derives a schema as a dialect would.
+func (env *Env) Infer(t types.Type, dialect schema.Dialect, direction schema.Direction) *Derived {
 	opts := env.options
 	opts.Dialect, opts.Direction = dialect, direction
 	result := schema.Of(t, opts)
-	d := &derived{tree: result.Schema, unresolved: result.Unresolved || result.Schema == nil}
-	d.results[direction] = result
+	d := &Derived{Tree: result.Schema, Unresolved: result.Unresolved || result.Schema == nil}
+	d.Results[direction] = result
 	return d
 }
 
-// derive returns the schema that build gives for a type. Calls with one type and key share it, unless the key is nil.
-func (env *env) derive(m *eval.Machine, t *ir.Type, key any, build func(types.Type) *derived) *library.Encoded {
+// Derive returns the schema that build gives for a type. Calls with one type and key share it, unless the key is nil.
+func (env *Env) Derive(m *eval.Machine, t *ir.Type, key any, build func(types.Type) *Derived) *library.Encoded {
 	if t.Generic() || env.Index == nil {
 		return &library.Encoded{Remarks: []library.Remark{{Why: &eval.Why{Site: m.Site(), What: "a type that a caller gives", Parameter: true}}}}
 	}
 	id := fmt.Sprint(t.ID(), key, t.SeenIn(env.Package))
 	d := env.derived[id]
 	if d == nil || key == nil {
-		d = build(env.rebuilder.Type(t))
+		d = build(env.Rebuilder.Type(t))
 		d.ours, d.from, env.derived[id] = t.SeenIn(env.Package), t, d
 	}
-	if d.results[schema.Input] != nil && key == nil { // only a reflector's result is the program's to take apart
+	if d.Results[schema.Input] != nil && key == nil { // only a reflector's result is the program's to take apart
 		env.reflected = append(env.reflected, d)
 	}
-	e := &library.Encoded{Tree: d.tree, Remarks: []library.Remark{{Reordered: true}}}
-	if d.unresolved {
+	e := &library.Encoded{Tree: d.Tree, Remarks: []library.Remark{{Reordered: true}}}
+	if d.Unresolved {
 		e.Remarks = []library.Remark{{Why: m.Unknown("the type " + eval.ShortName(t.ID()) + ", whose schema the library cannot be seen to give").Why}}
 		if e.Tree == nil {
 			e.Tree = jsontree.Object() // for the note
@@ -91,20 +91,20 @@ func (env *env) derive(m *eval.Machine, t *ir.Type, key any, build func(types.Ty
 	return e
 }
 
-// deriveArg is [env.derive] for a call's i'th type argument, by a dialect's rules alone.
-func (env *env) deriveArg(c *eval.Call, i int, dialect schema.Dialect, direction schema.Direction) *library.Encoded {
-	return env.derive(c.Machine, c.Type(i), [2]any{dialect, direction}, func(t types.Type) *derived { return env.infer(t, dialect, direction) })
+// DeriveArg is [Env.Derive] for a call's i'th type argument, by a dialect's rules alone.
+func (env *Env) DeriveArg(c *eval.Call, i int, dialect schema.Dialect, direction schema.Direction) *library.Encoded {
+	return env.Derive(c.Machine, c.Type(i), [2]any{dialect, direction}, func(t types.Type) *Derived { return env.Infer(t, dialect, direction) })
 }
 
-// asValue returns a value that encodes as a schema, or nil if there is none.
-func (env *env) asValue(m *eval.Machine, e *library.Encoded) eval.Value {
+// AsValue returns a value that encodes as a schema, or nil if there is none.
+func (env *Env) AsValue(m *eval.Machine, e *library.Encoded) eval.Value {
 	if e.Tree == nil && e.Complete() {
 		return eval.Zero{}
 	}
 	return env.Partial(m, e)
 }
 
-func isAny(t types.Type) bool { return types.Identical(t, types.NewInterfaceType(nil, nil)) }
+func IsAny(t types.Type) bool { return types.Identical(t, types.NewInterfaceType(nil, nil)) }
 
 // afterEdits returns what still holds of a derivation once code has edited the schema, or may have.
 //
@@ -131,10 +131,10 @@ func afterEdits(result *schema.Result, before, after *jsontree.Value) *schema.Re
 }
 
 // copiedFrom returns the latest derivation whose properties have all been copied into a schema, or nil.
-func (env *env) copiedFrom(tree *jsontree.Value) *derived {
+func (env *Env) copiedFrom(tree *jsontree.Value) *Derived {
 	properties := tree.Get("properties")
 	for _, d := range slices.Backward(env.reflected) {
-		own := d.tree.Get("properties").Pairs()
+		own := d.Tree.Get("properties").Pairs()
 		isMissing := func(p jsontree.Member) bool { return properties.Get(p.Key) == nil }
 		isIntact := func(p jsontree.Member) bool { return jsontree.Equal(properties.Get(p.Key), p.Value) }
 		if !slices.ContainsFunc(own, isMissing) && slices.ContainsFunc(own, isIntact) {

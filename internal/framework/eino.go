@@ -33,8 +33,8 @@ type einoComponent struct{ name, description eval.Value }
 // einoHarmless is an option of a tool that leaves its schema alone. All but the schema modifier do.
 type einoHarmless struct{}
 
-func installEino(env *env) {
-	tool := env.track(einoSchema+".ToolInfo", &form{kind: kinds.Tool, library: "eino", read: readEinoTool, servedFrom: "Info"})
+func installEino(env *Env) {
+	tool := env.Track(einoSchema+".ToolInfo", &Form{Kind: kinds.Tool, Library: "eino", Read: readEinoTool, ServedFrom: "Info"})
 	installEinoGraphs(env)
 
 	params := func(c *eval.Call) eval.Value {
@@ -43,16 +43,16 @@ func installEino(env *env) {
 				return c.Computed(option.Value)
 			}
 		}
-		if !env.atLeast(einoModule, "v0.5.0") {
+		if !env.AtLeast(einoModule, "v0.5.0") {
 			return c.Unknown("a release of eino before v0.5, which derives schemas by other rules")
 		}
-		return env.asValue(c.Machine, env.deriveArg(c, 0, schema.Invopop{Library: "eino"}, schema.Input))
+		return env.AsValue(c.Machine, env.DeriveArg(c, 0, schema.Invopop{Library: "eino"}, schema.Input))
 	}
 	info := func(c *eval.Call) eval.Value {
 		return c.NewStruct(ir.Hidden(einoSchema, "ToolInfo"), []string{"Name", "Desc", "ParamsOneOf"}, []eval.Value{c.Arg(0), c.Arg(1), params(c)})
 	}
 	register := func(c *eval.Call, info, handler eval.Value) eval.Value {
-		env.register(c.Machine, tool, info, nil, handler)
+		env.Register(c.Machine, tool, info, nil, handler)
 		return &eval.Native{Data: einoComponent{name: c.Field(info, "Name")}}
 	}
 	utils := map[string]eval.Builtin{
@@ -64,7 +64,7 @@ func installEino(env *env) {
 		utils["Infer"+kind], utils["InferOptionable"+kind] = infer, infer
 		utils["New"+kind] = func(c *eval.Call) eval.Value { return register(c, c.Load(c.Arg(0)), c.Arg(1)) }
 	}
-	env.defineGoals(einoUtils, utils)
+	env.DefineGoals(einoUtils, utils)
 	harmless := func(*eval.Call) eval.Value { return &eval.Native{Data: einoHarmless{}} }
 	env.Define(einoUtils, map[string]eval.Builtin{"WithUnmarshalArguments": harmless, "WithMarshalOutput": harmless})
 	env.Define(einoSchema, map[string]eval.Builtin{
@@ -72,11 +72,11 @@ func installEino(env *env) {
 		"NewParamsOneOfByParams":     func(c *eval.Call) eval.Value { return c.New(new(eval.Struct).With("params", c.Arg(0))) },
 	})
 
-	agentForm := &form{kind: kinds.Agent, library: "eino", read: readEinoAgent}
+	agentForm := &Form{Kind: kinds.Agent, Library: "eino", Read: readEinoAgent}
 	agent := func(c *eval.Call) eval.Value {
 		config := c.Load(c.Arg(1))
-		v := plain(c.Field(config, "Name"), c.Field(config, "Description"), none, none)
-		env.register(c.Machine, agentForm, v.With("Tools", c.Field(config, "ToolsConfig", "ToolsNodeConfig", "Tools")), nil, none)
+		v := Plain(c.Field(config, "Name"), c.Field(config, "Description"), None, None)
+		env.Register(c.Machine, agentForm, v.With("Tools", c.Field(config, "ToolsConfig", "ToolsNodeConfig", "Tools")), nil, None)
 		c.Escape(c.Arg(1))
 		return library.OK(&eval.Native{Data: einoComponent{v.Get("Name"), v.Get("Description")}})
 	}
@@ -89,23 +89,23 @@ func installEino(env *env) {
 		if options := c.Items(c.Arg(2)).List; len(options) > 0 {
 			input = c.Computed(options[0].Value)
 		}
-		return register(c, new(eval.Struct).With("Name", of.name).With("Desc", of.description).With("ParamsOneOf", input), none)
+		return register(c, new(eval.Struct).With("Name", of.name).With("Desc", of.description).With("ParamsOneOf", input), None)
 	}
 	agents := map[string]eval.Builtin{"NewAgentTool": agentTool, "NewTypedAgentTool": agentTool}
 	for _, name := range []string{"NewChatModelAgent", "NewTypedChatModelAgent", "NewSequentialAgent", "NewParallelAgent", "NewLoopAgent"} {
 		agents[name] = agent
 	}
-	env.defineGoals(einoADK, agents)
-	env.defineGoals(einoADK+"/prebuilt/deep", map[string]eval.Builtin{"New": agent})
+	env.DefineGoals(einoADK, agents)
+	env.DefineGoals(einoADK+"/prebuilt/deep", map[string]eval.Builtin{"New": agent})
 }
 
 // einoAgentInput is the schema of a tool that hands a request to an agent.
 const einoAgentInput = `{"type":"object","properties":{"request":{"type":"string","description":"request to be processed"}},"required":["request"]}`
 
-func readEinoTool(r *reader, v eval.Value) {
-	m := r.m
-	r.Description = r.text("description", m.Field(v, "Desc"))
-	r.input(r.env.Build(m, func(e *library.Encoder) *jsontree.Value {
+func readEinoTool(r *Reader, v eval.Value) {
+	m := r.Machine
+	r.Description = r.ReadText("description", m.Field(v, "Desc"))
+	r.ReadInput(r.Env.Build(m, func(e *library.Encoder) *jsontree.Value {
 		oneOf := m.Field(v, "ParamsOneOf")
 		if _, byParams := oneOf.(*eval.Pointer); byParams {
 			return withEinoParams(e, jsontree.Object().SetText("type", "object"), m.Field(m.Load(oneOf), "params"))
@@ -151,7 +151,7 @@ func einoParam(e *library.Encoder, info eval.Value) *jsontree.Value {
 		e.MemberUnless(e.Empty(part.t, v), s, part.key, part.t, v)
 		e.Place(s, part.key, v)
 	}
-	if elem := e.Field(info, "ElemInfo"); elem != none {
+	if elem := e.Field(info, "ElemInfo"); elem != None {
 		s.Set("items", einoParam(e, e.Load(elem)))
 	}
 	if sub := e.Field(info, "SubParams"); len(e.Pairs(sub)) > 0 {
@@ -163,13 +163,13 @@ func einoParam(e *library.Encoder, info eval.Value) *jsontree.Value {
 	return s
 }
 
-func readEinoAgent(r *reader, v eval.Value) {
-	readPlain(r, v)
-	for _, item := range r.m.Items(r.m.Field(v, "Tools")).List {
-		for _, tool := range r.m.Alternatives(item.Value) {
-			name := einoToolName(r.m, tool)
+func readEinoAgent(r *Reader, v eval.Value) {
+	ReadPlain(r, v)
+	for _, item := range r.Machine.Items(r.Machine.Field(v, "Tools")).List {
+		for _, tool := range r.Machine.Alternatives(item.Value) {
+			name := einoToolName(r.Machine, tool)
 			if text, _ := eval.Text(name); text == "" {
-				r.unresolved("tools", r.m.Cause(name))
+				r.LeaveUnresolved("tools", r.Machine.Cause(name))
 			} else if !slices.Contains(r.Tools, text) {
 				r.Tools = append(r.Tools, text)
 			}

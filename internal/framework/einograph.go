@@ -21,9 +21,9 @@ var einoNodeKinds = map[string]string{
 	"Embedding": "embedding", "Retriever": "retriever", "Loader": "loader", "Indexer": "indexer", "DocumentTransformer": "transformer",
 }
 
-func installEinoGraphs(env *env) {
-	graphForm := env.track(einoGraph.ID(), &form{kind: kinds.Graph, library: "eino", read: readEinoGraph})
-	env.model.Means = append(env.model.Means, einoCompose+".Graph")
+func installEinoGraphs(env *Env) {
+	graphForm := env.Track(einoGraph.ID(), &Form{Kind: kinds.Graph, Library: "eino", Read: readEinoGraph})
+	env.EvalModel.Means = append(env.EvalModel.Means, einoCompose+".Graph")
 
 	inner := func(c *eval.Call) eval.Value { return c.Load(c.Address(c.Arg(0), "graph")) }
 	add := func(c *eval.Call, graph eval.Value, list string, row ...eval.Value) eval.Value {
@@ -38,7 +38,7 @@ func installEinoGraphs(env *env) {
 			fields := []eval.Value{c.Made(c.Site().Func.Name), optionField(c, c.Arg(0), "State"), env.graphSchema(c, 0, schema.Input), env.graphSchema(c, 1, schema.Output)}
 			return c.New(option("graph", c.New(c.NewStruct(einoGraph, []string{"Name", "State", "Input", "Output"}, fields))))
 		},
-		"Graph.AddEdge": func(c *eval.Call) eval.Value { return add(c, inner(c), "Edges", c.Arg(1), c.Arg(2), none) },
+		"Graph.AddEdge": func(c *eval.Call) eval.Value { return add(c, inner(c), "Edges", c.Arg(1), c.Arg(2), None) },
 		"graph.AddBranch": func(c *eval.Call) eval.Value {
 			for _, end := range c.Pairs(c.Field(c.Load(c.Arg(2)), "Ends")) {
 				add(c, c.Arg(0), "Edges", c.Arg(1), end.Key, eval.String("conditional"))
@@ -50,7 +50,7 @@ func installEinoGraphs(env *env) {
 				if name, ok := optionField(c, c.Arg(2), "Name").(*eval.Const); ok {
 					graph = graph.With("Name", name)
 				}
-				env.register(c.Machine, graphForm, graph, nil, none)
+				env.Register(c.Machine, graphForm, graph, nil, None)
 			}
 			return c.Result()
 		},
@@ -64,14 +64,14 @@ func installEinoGraphs(env *env) {
 			return add(c, c.Arg(0), "Nodes", c.Arg(1), eval.String(kind))
 		}
 	}
-	env.defineGoals(einoCompose, builtins)
+	env.DefineGoals(einoCompose, builtins)
 }
 
 // optionField returns what one of the options sets a field to, or nil if none does.
 func optionField(c *eval.Call, options eval.Value, field string) eval.Value {
-	found := none
+	found := None
 	for _, item := range c.Items(options).List {
-		if _, isConst := found.(*eval.Const); !isConst && c.Field(item.Value, field) != none {
+		if _, isConst := found.(*eval.Const); !isConst && c.Field(item.Value, field) != None {
 			found = c.Field(item.Value, field)
 		}
 	}
@@ -80,29 +80,29 @@ func optionField(c *eval.Call, options eval.Value, field string) eval.Value {
 
 // graphSchema describes a type that passes between nodes. It stays in memory,
 // so one that JSON cannot carry is no fault.
-func (env *env) graphSchema(c *eval.Call, i int, direction schema.Direction) eval.Value {
-	e := env.derive(c.Machine, c.Type(i), [2]any{einoCompose, direction}, func(t types.Type) *derived {
-		d := env.infer(t, schema.Native, direction)
-		if !d.results[direction].Serializable() {
-			return &derived{unresolved: true}
+func (env *Env) graphSchema(c *eval.Call, i int, direction schema.Direction) eval.Value {
+	e := env.Derive(c.Machine, c.Type(i), [2]any{einoCompose, direction}, func(t types.Type) *Derived {
+		d := env.Infer(t, schema.Native, direction)
+		if !d.Results[direction].Serializable() {
+			return &Derived{Unresolved: true}
 		}
-		return &derived{tree: d.tree, unresolved: d.unresolved}
+		return &Derived{Tree: d.Tree, Unresolved: d.Unresolved}
 	})
 	return &eval.Native{Data: e}
 }
 
-func readEinoGraph(r *reader, v eval.Value) {
-	m := r.m
-	r.Indescribable, r.Incomplete = true, !r.served
+func readEinoGraph(r *Reader, v eval.Value) {
+	m := r.Machine
+	r.Indescribable, r.Incomplete = true, !r.IsServed
 	schemaOf := func(field string) *library.Encoded {
 		if e, ok := library.Data[*library.Encoded](m.Field(v, field)); ok {
 			return e
 		}
-		return r.encode(v, field)
+		return r.EncodeField(v, field)
 	}
-	r.input(schemaOf("Input"))
-	r.output(schemaOf("Output"))
-	r.StateSchema = r.tree("state_schema", schemaOf("State")).Raw()
+	r.ReadInput(schemaOf("Input"))
+	r.ReadOutput(schemaOf("Output"))
+	r.StateSchema = r.ReadJSON("state_schema", schemaOf("State")).Raw()
 
 	// rows returns the known rows of a list, as text.
 	rows := func(key, field string) (known [][]string) {
@@ -110,9 +110,9 @@ func readEinoGraph(r *reader, v eval.Value) {
 		for _, item := range items.List {
 			row, ok := item.Value.(*eval.Array)
 			if !ok {
-				r.unresolved(key, m.Cause(item.Value))
+				r.LeaveUnresolved(key, m.Cause(item.Value))
 			} else if i := slices.IndexFunc(row.Elems, func(cell eval.Value) bool { return eval.AsConst(cell) == nil }); i >= 0 {
-				r.unresolved(key, m.Cause(row.Elems[i]))
+				r.LeaveUnresolved(key, m.Cause(row.Elems[i]))
 			} else {
 				var cells []string
 				for _, cell := range row.Elems {

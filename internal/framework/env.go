@@ -1,23 +1,18 @@
 package framework
 
 import (
-	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
-	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
-	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/handling"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/marker"
 	"github.com/toolvet/toolvet/internal/summary"
 )
@@ -48,8 +43,26 @@ type Input struct {
 	IsStale func() bool
 }
 
-// An env is the frameworks as one package sees them.
-type env struct {
+// Models is all that this package needs to be told of particular libraries.
+type Models struct {
+	// Install describes the libraries that a package uses, by calling the methods of its environment.
+	Install func(*Env)
+	// IsFollowed reports whether a package is a library's whose code is evaluated, and not described.
+	IsFollowed func(path string) bool
+	// ServerModules has the libraries whose tools go to a server, where code can still edit or remove them.
+	ServerModules []string
+	// StdioServers has the IDs of the functions and types by which a server is put on standard output.
+	StdioServers []string
+	// ErrorReaders has the IDs of the functions by which a program's own code may come to see the error that a handler returns.
+	ErrorReaders []string
+	// IsStateless reports whether a call makes an HTTP handler that keeps no sessions.
+	IsStateless func(*eval.Call) bool
+	// RefusesClientRequests reports whether a call that serves speaks a revision of MCP in which a server sends no requests.
+	RefusesClientRequests func(env *Env, c *eval.Call, onStdio bool) bool
+}
+
+// An Env is the environment in which one package is evaluated. A model describes its library by calling its methods.
+type Env struct {
 	Input
 	*library.Library
 	deriver
@@ -57,29 +70,26 @@ type env struct {
 	handlers
 	wireTools
 
+	models *Models
 	prints []printCall
 	// subcommands holds the cobra commands that the current root has added to others.
 	subcommands []eval.Value
-	model       *eval.Model
-	// fallbacks has, by package, what stands in for each function that has no description of its own.
-	fallbacks map[string]eval.Builtin
+	EvalModel       *eval.Model
+	// Fallbacks has, by package, what stands in for each function that has no description of its own.
+	Fallbacks map[string]eval.Builtin
 }
 
-func newEnv(in Input) *env {
-	env := &env{Input: in, Library: library.New(), fallbacks: make(map[string]eval.Builtin)}
-	env.model = env.Model()
-	env.model.Fallback, env.model.Escaping, env.model.Ending = env.fallback, env.escaping, env.ending
-	env.model.Made = env.made
-	env.model.IsHandler = answersRequests
-	env.model.IsDefinition = func(name string) bool { return env.forms[name] != nil || strings.HasSuffix(name, "/jsonschema.Schema") }
+// NewEnv returns the environment of a package, with the models installed.
+func NewEnv(in Input, models *Models) *Env {
+	env := &Env{Input: in, models: models, Library: library.New(), Fallbacks: make(map[string]eval.Builtin)}
+	env.EvalModel = env.Model()
+	env.EvalModel.Fallback, env.EvalModel.Escaping, env.EvalModel.Ending = env.fallback, env.escaping, env.ending
+	env.EvalModel.Made = env.made
+	env.EvalModel.IsHandler = env.answersRequests
+	env.EvalModel.IsDefinition = func(name string) bool { return env.Forms[name] != nil || strings.HasSuffix(name, "/jsonschema.Schema") }
 	env.initDeriver()
-	env.forms, env.accounts, env.unseenServers = make(map[string]*form), make(map[*eval.Origin]int), make(map[eval.Value]*server)
-	for _, f := range frameworks {
-		if _, used := in.Versions[f.module]; used || f.packages == nil || f.module == googleModule {
-			f.install(env)
-		}
-	}
-	env.installWrappers()
+	env.Forms, env.accounts, env.unseenServers = make(map[string]*Form), make(map[*eval.Origin]int), make(map[eval.Value]*Server)
+	models.Install(env)
 	env.installWire()
 	env.installURITemplates()
 	env.installCobra()
@@ -90,18 +100,18 @@ func newEnv(in Input) *env {
 	return env
 }
 
-func (env *env) fallback(id string) eval.Builtin {
+func (env *Env) fallback(id string) eval.Builtin {
 	for i := strings.LastIndexByte(id, '/') + 1; i < len(id); i++ {
-		if id[i] == '.' && env.fallbacks[id[:i]] != nil {
-			return env.fallbacks[id[:i]]
+		if id[i] == '.' && env.Fallbacks[id[:i]] != nil {
+			return env.Fallbacks[id[:i]]
 		}
 	}
 	return library.Fallback(id)
 }
 
-// atLeast reports whether a module has the given version or a later one. A version that is not
+// AtLeast reports whether a module has the given version or a later one. A version that is not
 // known, as in a workspace, is taken for the latest, and a pre-release for the release that it leads to.
-func (env *env) atLeast(modulePath, version string) bool {
+func (env *Env) AtLeast(modulePath, version string) bool {
 	have := env.Versions[modulePath]
 	if !semver.IsValid(have) || strings.HasPrefix(have, "v0.0.0") {
 		return true
@@ -112,16 +122,16 @@ func (env *env) atLeast(modulePath, version string) bool {
 	return semver.Compare(strings.TrimSuffix(semver.Canonical(have), semver.Prerelease(have)), version) >= 0
 }
 
-// defineGoals describes the functions of a package that define or register something. Code that leads to one is always followed.
-func (env *env) defineGoals(pkg string, builtins map[string]eval.Builtin) {
+// DefineGoals describes the functions of a package that define or register something. Code that leads to one is always followed.
+func (env *Env) DefineGoals(pkg string, builtins map[string]eval.Builtin) {
 	env.Define(pkg, builtins)
 	for name := range builtins {
-		env.model.Goals = append(env.model.Goals, pkg+"."+name)
+		env.EvalModel.Goals = append(env.EvalModel.Goals, pkg+"."+name)
 	}
 }
 
-// declared returns a type that a package with code declares, or nil.
-func (env *env) declared(pkg, name string) *ir.Declared {
+// DeclaredType returns a type that a package with code declares, or nil.
+func (env *Env) DeclaredType(pkg, name string) *ir.Declared {
 	for _, unit := range env.Units {
 		if unit.Path == pkg {
 			list := unit.Content().Types
@@ -133,31 +143,9 @@ func (env *env) declared(pkg, name string) *ir.Declared {
 	return nil
 }
 
-// Returned gives the JSON of what a method with no parameters returns, or nil if it needs more than its own code to tell.
-func Returned(pass *analysis.Pass, decl *ast.FuncDecl) (tree *jsontree.Value) {
-	// A dependency keeps no other bodies than these, and every driver must agree.
-	unit := lower.Unit(pass, lower.Options{Only: func(other *ast.FuncDecl) bool { return other == decl || lower.IsPointerHelper(other) }})
-	env := newEnv(Input{Package: pass.Pkg, Units: []*ir.Unit{unit}})
-	m := eval.NewProgram(env.model, env.Units, false).Start()
-	for _, fn := range unit.Content().Funcs {
-		if fn.Pos != decl.Name.Pos() || fn.Code().Results != 1 {
-			continue
-		}
-		m.Run(fn, bounds.Root, nil, func(result eval.Value) {
-			if m.Dead() {
-				return
-			}
-			if e := env.Encode(m, fn.Code().Signature.Detail().Results[0], result); e.Complete() {
-				tree = e.Tree
-			}
-		})
-	}
-	return tree
-}
-
-// changesReceiver says of some builtins that they store their arguments in their receiver.
-func (env *env) changesReceiver(ids ...string) {
+// ChangesReceiver says of some builtins that they store their arguments in their receiver.
+func (env *Env) ChangesReceiver(ids ...string) {
 	for _, id := range ids {
-		env.model.Changes[id] = summary.Access{Changes: []int{0}, Keeps: true}
+		env.EvalModel.Changes[id] = summary.Access{Changes: []int{0}, Keeps: true}
 	}
 }

@@ -14,21 +14,21 @@ const fantasyModule = "charm.land/fantasy"
 
 var fantasy = framework{module: fantasyModule, packages: []string{fantasyModule}, install: installFantasy, surface: surface{tools: []string{"AgentTool"}}}
 
-func installFantasy(env *env) {
-	tool := plainForm(kinds.Tool, "fantasy")
+func installFantasy(env *Env) {
+	tool := PlainForm(kinds.Tool, "fantasy")
 	newTool := func(c *eval.Call) eval.Value {
-		input := env.derive(c.Machine, c.Type(0), fantasyModule, func(t types.Type) *derived {
-			d := env.infer(t, schema.Fantasy, schema.Input)
-			if d.tree != nil { // its agent sends an object with these keys, whatever the type was
-				d.tree = jsontree.Object().SetText("type", "object").Set("properties", jsontree.Object()).Set("required", jsontree.Array()).
-					Set("properties", d.tree.Get("properties")).Set("required", d.tree.Get("required"))
+		input := env.Derive(c.Machine, c.Type(0), fantasyModule, func(t types.Type) *Derived {
+			d := env.Infer(t, schema.Fantasy, schema.Input)
+			if d.Tree != nil { // its agent sends an object with these keys, whatever the type was
+				d.Tree = jsontree.Object().SetText("type", "object").Set("properties", jsontree.Object()).Set("required", jsontree.Array()).
+					Set("properties", d.Tree.Get("properties")).Set("required", d.Tree.Get("required"))
 			}
 			return d
 		})
-		env.register(c.Machine, tool, plain(c.Arg(0), c.Arg(1), env.asValue(c.Machine, input), none), nil, c.Arg(2))
+		env.Register(c.Machine, tool, Plain(c.Arg(0), c.Arg(1), env.AsValue(c.Machine, input), None), nil, c.Arg(2))
 		return forwardedTool(c)
 	}
-	env.defineGoals(fantasyModule, map[string]eval.Builtin{"NewAgentTool": newTool, "NewParallelAgentTool": newTool})
+	env.DefineGoals(fantasyModule, map[string]eval.Builtin{"NewAgentTool": newTool, "NewParallelAgentTool": newTool})
 	env.trackSent(fantasyModule+".FunctionTool", "fantasy", "InputSchema")
-	env.fallbacks[fantasyModule] = env.sends
+	env.Fallbacks[fantasyModule] = env.sends
 }

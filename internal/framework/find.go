@@ -37,7 +37,7 @@ type Found struct {
 
 // A finder evaluates the roots of one package.
 type finder struct {
-	*env
+	*Env
 
 	program   *eval.Program
 	m         *eval.Machine // nil until the first root needs it
@@ -62,15 +62,15 @@ type finder struct {
 }
 
 // Find evaluates the code of a package that defines entries or, in a command, serves them.
-func Find(in Input) *Found {
+func Find(in Input, models *Models) *Found {
 	f := &finder{
-		env: newEnv(in), own: in.Units[len(in.Units)-1], isCommand: in.Package.Name() == "main",
+		Env: NewEnv(in, models), own: in.Units[len(in.Units)-1], isCommand: in.Package.Name() == "main",
 		ran: make(map[*ir.Func]bool), entered: make(map[*ir.Func]bool), cut: make(map[*ir.Func]bool),
 		exposed: make(map[string]bool), open: make(map[string]Open), covers: make(map[string]bool), edits: make(map[string]bool),
 		needed: make(map[Conversion]bool),
 	}
-	f.program = eval.NewProgram(f.model, in.Units, f.isCommand)
-	f.model.Bound, f.model.StandsAlone = f.boundFor, f.standsAlone
+	f.program = eval.NewProgram(f.EvalModel, in.Units, f.isCommand)
+	f.EvalModel.Bound, f.EvalModel.StandsAlone = f.boundFor, f.standsAlone
 	for _, o := range in.Open {
 		f.open[o.Func] = o
 	}

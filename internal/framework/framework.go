@@ -22,7 +22,7 @@ type framework struct {
 	packages []string // importing one of these means that a package may define tools
 	// followed lists its packages that only build values. Their code is evaluated, so that each release is read as it is.
 	followed []string
-	install  func(*env)
+	install  func(*Env)
 	surface  surface
 }
 
@@ -36,8 +36,22 @@ func init() {
 	}
 }
 
-// serverModules are the frameworks whose tools go to a server, where code can still edit or remove them.
-var serverModules = []string{goSDK.module, mcpGo.module, mcpGolang.module}
+// models hands the descriptions of all the libraries to package track.
+var models = &Models{
+	Install: install, IsFollowed: Followed, ServerModules: []string{goSDKModule, mcpGoModule, mcpGolangModule},
+	StdioServers: []string{goSDKPackage + ".StdioTransport", mcpGoServer + ".ServeStdio", mcpGoServer + ".NewStdioServer"},
+	ErrorReaders: errorReaders, IsStateless: isStateless, RefusesClientRequests: refusesClientRequests,
+}
+
+// install describes the libraries that a package uses, and its own functions that have a register directive.
+func install(env *Env) {
+	for _, f := range frameworks {
+		if _, used := env.Versions[f.module]; used || f.packages == nil || f.module == googleModule {
+			f.install(env)
+		}
+	}
+	env.installWrappers()
+}
 
 // ownRegistry serves tools that markers have already declared.
 const ownRegistry = "github.com/toolvet/toolvet/registry"
@@ -86,4 +100,11 @@ func IsSmallHelper(size int, imports iter.Seq[string]) bool {
 		}
 	}
 	return size <= maxSize && count > 0
+}
+
+// errorReaders are the functions by which a program's own code may come to see the error that a handler returns.
+var errorReaders = []string{
+	mcpGoServer + ".Hooks.AddOnError", mcpGoServer + ".Hooks.AddOnSuccess", mcpGoServer + ".Hooks.AddAfterCallTool",
+	mcpGoServer + ".MCPServer.GetTool", mcpGoServer + ".MCPServer.ListTools", mcpGoServer + ".MCPServer.HandleMessage",
+	mcpGoModule + "/client.NewInProcessClient", goSDKPackage + ".NewInMemoryTransports",
 }

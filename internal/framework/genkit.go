@@ -23,10 +23,10 @@ var genkit = framework{
 // A genkitOption is an option of a tool. It has the parts of the tool that it replaces.
 type genkitOption struct{ input, output, strict eval.Value }
 
-func installGenkit(env *env) {
-	toolForm := plainForm(kinds.Tool, "genkit")
-	flowForm := &form{kind: kinds.Agent, library: "genkit", read: func(r *reader, v eval.Value) {
-		readPlain(r, v)
+func installGenkit(env *Env) {
+	toolForm := PlainForm(kinds.Tool, "genkit")
+	flowForm := &Form{Kind: kinds.Agent, Library: "genkit", Read: func(r *Reader, v eval.Value) {
+		ReadPlain(r, v)
 		r.Indescribable = true
 	}}
 
@@ -38,7 +38,7 @@ func installGenkit(env *env) {
 			if !multipart {
 				output = env.genkitSchema(c, 1, schema.Output, kinds.Tool)
 			}
-			strict := none
+			strict := None
 			for _, options := range c.Args[min(first+3, len(c.Args)):] {
 				for _, item := range c.Items(options).List {
 					option, known := library.Data[genkitOption](item.Value)
@@ -49,39 +49,39 @@ func installGenkit(env *env) {
 					input, output, strict = cmp.Or(option.input, input), cmp.Or(option.output, output), cmp.Or(option.strict, strict)
 				}
 			}
-			env.register(c.Machine, toolForm, plain(c.Arg(first), c.Arg(first+1), input, output).With("Strict", strict), nil, c.Arg(first+2))
+			env.Register(c.Machine, toolForm, Plain(c.Arg(first), c.Arg(first+1), input, output).With("Strict", strict), nil, c.Arg(first+2))
 			return forwardedTool(c)
 		}
 	}
 	withSchema := func(first int) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
 			input, output := c.Box(ir.ObjectType, c.Arg(first+2)), env.genkitSchema(c, 0, schema.Output, kinds.Tool)
-			env.register(c.Machine, toolForm, plain(c.Arg(first), c.Arg(first+1), input, output), nil, c.Arg(first+3))
+			env.Register(c.Machine, toolForm, Plain(c.Arg(first), c.Arg(first+1), input, output), nil, c.Arg(first+3))
 			return forwardedTool(c)
 		}
 	}
 	flow := func(first int) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
 			input, output := env.genkitSchema(c, 0, schema.Input, kinds.Agent), env.genkitSchema(c, 1, schema.Output, kinds.Agent)
-			env.register(c.Machine, flowForm, plain(c.Arg(first), none, input, output), nil, c.Arg(first+1))
+			env.Register(c.Machine, flowForm, Plain(c.Arg(first), None, input, output), nil, c.Arg(first+1))
 			return library.Something(c)
 		}
 	}
 
-	env.defineGoals(genkitModule+"/ai/exp", map[string]eval.Builtin{"NewTool": tool(0, false), "NewInterruptibleTool": tool(0, false)})
-	env.defineGoals(genkitModule+"/genkit/exp", map[string]eval.Builtin{
+	env.DefineGoals(genkitModule+"/ai/exp", map[string]eval.Builtin{"NewTool": tool(0, false), "NewInterruptibleTool": tool(0, false)})
+	env.DefineGoals(genkitModule+"/genkit/exp", map[string]eval.Builtin{
 		"DefineTool": tool(1, false), "DefineInterruptibleTool": tool(1, false), "DefineStreamingFlow": flow(1),
 	})
-	env.defineGoals(genkitModule+"/genkit/x", map[string]eval.Builtin{"DefineStreamingFlow": flow(1)})
+	env.DefineGoals(genkitModule+"/genkit/x", map[string]eval.Builtin{"DefineStreamingFlow": flow(1)})
 	for _, pkg := range []string{"/genkit", "/ai"} {
-		env.defineGoals(genkitModule+pkg, map[string]eval.Builtin{
+		env.DefineGoals(genkitModule+pkg, map[string]eval.Builtin{
 			"DefineTool": tool(1, false), "DefineMultipartTool": tool(1, true), "DefineToolWithInputSchema": withSchema(1),
 		})
 	}
 	for _, pkg := range []string{"/genkit", "/core"} {
-		env.defineGoals(genkitModule+pkg, map[string]eval.Builtin{"DefineFlow": flow(1), "DefineStreamingFlow": flow(1), "NewFlow": flow(0), "NewStreamingFlow": flow(0)})
+		env.DefineGoals(genkitModule+pkg, map[string]eval.Builtin{"DefineFlow": flow(1), "DefineStreamingFlow": flow(1), "NewFlow": flow(0), "NewStreamingFlow": flow(0)})
 	}
-	env.defineGoals(genkitModule+"/ai", map[string]eval.Builtin{
+	env.DefineGoals(genkitModule+"/ai", map[string]eval.Builtin{
 		"NewTool": tool(0, false), "NewMultipartTool": tool(0, true), "NewToolWithInputSchema": withSchema(0),
 	})
 	env.Define(genkitModule+"/ai", map[string]eval.Builtin{
@@ -95,31 +95,31 @@ func installGenkit(env *env) {
 	})
 }
 
-func (env *env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of kinds.Kind) eval.Value {
-	return env.asValue(c.Machine, env.derive(c.Machine, c.Type(i), [3]any{genkitModule, of, direction}, func(t types.Type) *derived {
+func (env *Env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of kinds.Kind) eval.Value {
+	return env.AsValue(c.Machine, env.Derive(c.Machine, c.Type(i), [3]any{genkitModule, of, direction}, func(t types.Type) *Derived {
 		if types.IsInterface(t) {
 			// A tool that returns an interface is published with the schema of genkit's own response type.
-			return &derived{unresolved: of == kinds.Tool && direction == schema.Output}
+			return &Derived{Unresolved: of == kinds.Tool && direction == schema.Output}
 		}
 		// From v1.3.0, a tool's result is validated only as a part of genkit's own response type, which allows anything.
-		validatesOutput := of == kinds.Agent || !env.atLeast(genkitModule, "v1.3.0")
+		validatesOutput := of == kinds.Agent || !env.AtLeast(genkitModule, "v1.3.0")
 		dialect := schema.Invopop{
 			Library: "genkit", LooseItems: true, Validates: [2]bool{true, validatesOutput},
-			V014: env.Versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0"),
+			V014: env.Versions[invopopModule] != "" && env.AtLeast(invopopModule, "v0.14.0"),
 		}
 		cutting := dialect
 		cutting.StructsOnce = true
-		d := env.infer(t, cutting, direction)
+		d := env.Infer(t, cutting, direction)
 		// Only some releases cut a struct that they have met before. The earlier ones crash on a recursive one, and what the later ones give is not described.
-		if isLater := env.atLeast(genkitModule, "v1.8.0"); isLater || !env.atLeast(genkitModule, "v1.3.0") {
-			whole := env.infer(t, dialect, direction)
-			if isLater && whole.tree == nil && d.tree != nil {
-				return &derived{unresolved: true}
+		if isLater := env.AtLeast(genkitModule, "v1.8.0"); isLater || !env.AtLeast(genkitModule, "v1.3.0") {
+			whole := env.Infer(t, dialect, direction)
+			if isLater && whole.Tree == nil && d.Tree != nil {
+				return &Derived{Unresolved: true}
 			}
 			d = whole
 		}
-		if d.tree.IsTrue() {
-			d.tree = jsontree.Object()
+		if d.Tree.IsTrue() {
+			d.Tree = jsontree.Object()
 		}
 		return d
 	}))

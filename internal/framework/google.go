@@ -21,14 +21,14 @@ const (
 var googleLibrary = framework{module: googleModule, packages: []string{googlePackage}, install: installGoogle}
 
 // google describes the release that is in use.
-func (env *env) google(library, failure string) schema.Google {
+func (env *Env) google(library, failure string) schema.Google {
 	return schema.Google{
 		Library: library, Failure: failure,
-		Bounds: env.atLeast(googleModule, "v0.4.0"), TextKeys: env.atLeast(googleModule, "v0.4.3"),
+		Bounds: env.AtLeast(googleModule, "v0.4.0"), TextKeys: env.AtLeast(googleModule, "v0.4.3"),
 	}
 }
 
-func installGoogle(env *env) {
+func installGoogle(env *Env) {
 	env.Encoders[googleSchema], env.Decoders[googleSchema] = encodeGoogle, decodeGoogle
 	reads := func(c *eval.Call) eval.Value { return c.Result() }
 	env.Define(googlePackage, map[string]eval.Builtin{
@@ -47,7 +47,7 @@ func installGoogle(env *env) {
 			return c.Each(c.Arg(0), func(v eval.Value) eval.Value { return env.Decode(c.Machine, t, env.Encode(c.Machine, t, v)) })
 		},
 		"Schema.MarshalJSON": func(c *eval.Call) eval.Value {
-			if s, ok := deref(c.Machine, c.Arg(0)).(*eval.Struct); ok && s.Origin != nil {
+			if s, ok := Deref(c.Machine, c.Arg(0)).(*eval.Struct); ok && s.Origin != nil {
 				return library.OK(env.Bytes(c.Machine, env.Encode(c.Machine, s.Origin.Type, s)))
 			}
 			return c.Result()
@@ -58,11 +58,11 @@ func installGoogle(env *env) {
 
 // googleFor derives a schema, as a value that code can go on to edit.
 // Where the real function would fail, this one goes on, so that the tool is seen and the cause reported.
-func (env *env) googleFor(c *eval.Call, t *ir.Type, options eval.Value) eval.Value {
+func (env *Env) googleFor(c *eval.Call, t *ir.Type, options eval.Value) eval.Value {
 	dialect := env.google("google/jsonschema-go", "returns an error")
 	var key any = "For"
 	var lost eval.Value
-	if options != none {
+	if options != None {
 		key, options = nil, c.Load(options)
 		skip := c.Field(options, "IgnoreInvalidTypes")
 		dialect.SkipInvalid = c.May(skip, true)
@@ -77,25 +77,20 @@ func (env *env) googleFor(c *eval.Call, t *ir.Type, options eval.Value) eval.Val
 				lost = c.Computed(pair.Key, pair.Value)
 				break
 			}
-			*dialect.Overrides = append(*dialect.Overrides, schema.Override{Type: env.rebuilder.Type(overridden), Schema: with.Tree})
+			*dialect.Overrides = append(*dialect.Overrides, schema.Override{Type: env.Rebuilder.Type(overridden), Schema: with.Tree})
 		}
 	}
 	if lost != nil {
 		return eval.Tuple{c.Computed(lost), c.Result()}
 	}
-	e := env.derive(c.Machine, t, key, func(t types.Type) *derived {
+	e := env.Derive(c.Machine, t, key, func(t types.Type) *Derived {
 		// The schema is the same either way, but what is wrong with it is not.
-		d := env.infer(t, dialect, schema.Input)
-		d.results[schema.Output] = env.infer(t, dialect, schema.Output).results[schema.Output]
+		d := env.Infer(t, dialect, schema.Input)
+		d.Results[schema.Output] = env.Infer(t, dialect, schema.Output).Results[schema.Output]
 		return d
 	})
 	return library.OK(env.Decode(c.Machine, library.ResultType(c, 0), e))
 }
-
-// rivalFields is the error that two fields of a schema are set, which may not both be.
-type rivalFields string
-
-func (r rivalFields) Error() string { return string(r) + " are both set" }
 
 var googleKeys = map[string]string{
 	"Type": "type", "Types": "type", "Items": "items", "ItemsArray": "items", "Properties": "properties",
@@ -106,7 +101,7 @@ func encodeGoogle(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value 
 	isSet := func(field string) bool { return !e.May(e.IsZeroValue(e.Field(v, field)), true) }
 	for _, pair := range [][2]string{{"Type", "Types"}, {"Items", "ItemsArray"}, {"Defs", "Definitions"}} {
 		if isSet(pair[0]) && isSet(pair[1]) {
-			return e.Fail(rivalFields(pair[0] + " and " + pair[1]))
+			return e.Fail(RivalFields(pair[0] + " and " + pair[1]))
 		}
 	}
 	if isSet("DependencySchemas") && isSet("DependencyStrings") {
@@ -152,9 +147,9 @@ func decodeGoogle(d *library.Decoder, t *ir.Type, tree *jsontree.Value) eval.Val
 		}
 		switch {
 		case member.Key == "const":
-			s = s.With("Const", d.New(d.Value(ir.AnyType, member.Value, none)))
+			s = s.With("Const", d.New(d.Value(ir.AnyType, member.Value, None)))
 		case field != "" && t.Field(field) != nil:
-			s = s.With(field, d.Value(t.Field(field).Type, member.Value, none))
+			s = s.With(field, d.Value(t.Field(field).Type, member.Value, None))
 		default:
 			s = decodeKeyword(d, t, s, member, "Extra")
 		}

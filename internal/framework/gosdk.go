@@ -28,7 +28,7 @@ var goSDK = framework{
 const typedField = "typed"
 
 // completeGoSDK returns a copy of a tool with the schemas that the generic AddTool gives it.
-func (env *env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
+func (env *Env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
 	tool, ok := v.(*eval.Struct)
 	if !ok {
 		return v
@@ -38,61 +38,61 @@ func (env *env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
 	for direction, field := range []string{schema.Input: "InputSchema", schema.Output: "OutputSchema"} {
 		direction := schema.Direction(direction)
 		tool = tool.With(field, c.Each(tool.Get(field), func(given eval.Value) eval.Value {
-			if given != none {
+			if given != None {
 				return given
 			}
-			return env.asValue(c.Machine, env.derive(c.Machine, c.Type(int(direction)), [2]any{dialect, direction}, func(t types.Type) *derived {
+			return env.AsValue(c.Machine, env.Derive(c.Machine, c.Type(int(direction)), [2]any{dialect, direction}, func(t types.Type) *Derived {
 				switch {
-				case !isAny(t):
-					return env.infer(typeref.Deref(t), dialect, direction)
+				case !IsAny(t):
+					return env.Infer(typeref.Deref(t), dialect, direction)
 				case direction == schema.Input:
-					return &derived{tree: jsontree.Object().SetText("type", "object")}
+					return &Derived{Tree: jsontree.Object().SetText("type", "object")}
 				}
-				return new(derived)
+				return new(Derived)
 			}))
 		}))
 	}
 	return tool.With(typedField, eval.True)
 }
 
-func encodeGoSDK(r *reader, v eval.Value) *library.Encoded {
-	return r.env.Build(r.m, func(e *library.Encoder) *jsontree.Value {
-		if r.form.typ == nil {
-			return e.Lose(r.m.Unknown("a " + string(r.Kind) + " that is not written as a literal"))
+func encodeGoSDK(r *Reader, v eval.Value) *library.Encoded {
+	return r.Env.Build(r.Machine, func(e *library.Encoder) *jsontree.Value {
+		if r.Form.Type == nil {
+			return e.Lose(r.Machine.Unknown("a " + string(r.Kind) + " that is not written as a literal"))
 		}
-		return e.Fields(r.form.typ, v, nil)
+		return e.Fields(r.Form.Type, v, nil)
 	})
 }
 
-func readGoSDK(r *reader, v eval.Value) {
-	m, typed := r.m, r.m.Field(v, typedField) != none
-	r.mcpTool(encodeGoSDK(r, v))
+func readGoSDK(r *Reader, v eval.Value) {
+	m, typed := r.Machine, r.Machine.Field(v, typedField) != None
+	r.ReadMCPTool(encodeGoSDK(r, v))
 	r.Validated, r.Defaulting, r.Concurrent = typed, typed, true
-	r.ExactCase = r.env.atLeast(goSDKModule, "v1.3.1")
-	if !r.served { // the generic AddTool may yet derive what is missing
+	r.ExactCase = r.Env.AtLeast(goSDKModule, "v1.3.1")
+	if !r.IsServed { // the generic AddTool may yet derive what is missing
 		why := &eval.Why{Site: m.Site(), What: "a registration that is not seen, which may derive it"}
-		if m.Field(v, "InputSchema") == none {
-			r.unresolved("input_schema", why)
-			if m.Field(v, "OutputSchema") == none {
-				r.unresolved("output_schema", why)
+		if m.Field(v, "InputSchema") == None {
+			r.LeaveUnresolved("input_schema", why)
+			if m.Field(v, "OutputSchema") == None {
+				r.LeaveUnresolved("output_schema", why)
 			}
 		}
-	} else if m.Field(v, "InputSchema") == none {
+	} else if m.Field(v, "InputSchema") == None {
 		r.Failures = append(r.Failures, entry.Failure{Code: entry.NoInputSchema})
 	}
 	if typed && (sharesSchema(m, m.Field(v, "InputSchema")) || sharesSchema(m, m.Field(v, "OutputSchema"))) {
 		r.Failures = append(r.Failures, entry.Failure{Code: entry.SharedSubschema})
 	}
-	r.checkGoSDK(schema.Input, jsontree.FromRaw(r.InputSchema), typed && r.Handwritten)
-	r.checkGoSDK(schema.Output, jsontree.FromRaw(r.OutputSchema), typed && r.Output == nil && !r.Foreign)
+	checkGoSDK(r, schema.Input, jsontree.FromRaw(r.InputSchema), typed && r.Handwritten)
+	checkGoSDK(r, schema.Output, jsontree.FromRaw(r.OutputSchema), typed && r.Output == nil && !r.Foreign)
 }
 
 // checkGoSDK finds the schemas that AddTool panics on.
-func (r *reader) checkGoSDK(direction schema.Direction, s *jsontree.Value, compiled bool) {
-	if s == nil || !r.Known(schemaKeys[direction]) {
+func checkGoSDK(r *Reader, direction schema.Direction, s *jsontree.Value, compiled bool) {
+	if s == nil || !r.Known(SchemaKeys[direction]) {
 		return
 	}
-	if s.Get("type").Str() != "object" && (direction == schema.Input || !r.env.atLeast(goSDKModule, "v1.7.0")) {
+	if s.Get("type").Str() != "object" && (direction == schema.Input || !r.Env.AtLeast(goSDKModule, "v1.7.0")) {
 		r.Failures = append(r.Failures, entry.Failure{Code: entry.RootNotObject, Direction: direction})
 	}
 	if compiled {

@@ -13,14 +13,14 @@ import (
 
 const goSDKName = "go-sdk"
 
-func installGoSDK(env *env) {
-	tool := env.track(goSDKTool, &form{kind: kinds.Tool, library: goSDKName, read: readGoSDK})
-	env.model.Data = append(env.model.Data, goSDKTool)
-	env.model.Means = append(env.model.Means, goSDKPackage+".Server")
+func installGoSDK(env *Env) {
+	tool := env.Track(goSDKTool, &Form{Kind: kinds.Tool, Library: goSDKName, Read: readGoSDK})
+	env.EvalModel.Data = append(env.EvalModel.Data, goSDKTool)
+	env.EvalModel.Means = append(env.EvalModel.Means, goSDKPackage+".Server")
 	// Their own methods do no more than this.
 	plainFields := func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value { return e.Fields(t, v, nil) }
 	env.Encoders[goSDKPackage+".ToolAnnotations"], env.Encoders[goSDKPackage+".Annotations"] = plainFields, plainFields
-	env.fallbacks[goSDKPackage] = env.serverPackage("Run", "Connect")
+	env.Fallbacks[goSDKPackage] = env.ServerPackage("Run", "Connect")
 	builtins := map[string]eval.Builtin{
 		"NewServer": env.newGoSDKServer,
 		"AddTool": func(c *eval.Call) eval.Value {
@@ -28,66 +28,66 @@ func installGoSDK(env *env) {
 		},
 		"Server.AddReceivingMiddleware": env.addGoSDKMiddleware,
 	}
-	methods := func(f *form, typeName string) {
+	methods := func(f *Form, typeName string) {
 		builtins["Server.Add"+typeName] = func(c *eval.Call) eval.Value { return env.addToGoSDK(c, f, c.Arg(1)) }
 		builtins["Server.Remove"+typeName+"s"] = func(c *eval.Call) eval.Value {
-			env.eachServer(c.Machine, c.Arg(0), func(s *server) { s.remove(c.Machine, f.kind, c.Arg(1)) })
+			env.EachServer(c.Machine, c.Arg(0), func(s *Server) { s.Remove(c.Machine, f.Kind, c.Arg(1)) })
 			return nil
 		}
 	}
 	methods(tool, "Tool")
-	for _, k := range listedKinds {
-		methods(env.trackListed(goSDKPackage, goSDKName, k, func(r *reader, v eval.Value) *library.Encoded {
-			r.Validated = env.atLeast(goSDKModule, "v1.9.0") // a prompt's required arguments
+	for _, k := range ListedKinds {
+		methods(env.TrackListed(goSDKPackage, goSDKName, k, func(r *Reader, v eval.Value) *library.Encoded {
+			r.Validated = env.AtLeast(goSDKModule, "v1.9.0") // a prompt's required arguments
 			return encodeGoSDK(r, v)
-		}), k.typeName)
+		}), k.TypeName)
 	}
-	env.defineGoals(goSDKPackage, builtins)
+	env.DefineGoals(goSDKPackage, builtins)
 }
 
-func (env *env) newGoSDKServer(c *eval.Call) eval.Value {
+func (env *Env) newGoSDKServer(c *eval.Call) eval.Value {
 	field := func(pointer eval.Value, name string) eval.Value {
-		return c.If(c.IsZeroValue(pointer), func() eval.Value { return none }, func() eval.Value { return c.Load(c.Address(pointer, name)) })
+		return c.If(c.IsZeroValue(pointer), func() eval.Value { return None }, func() eval.Value { return c.Load(c.Address(pointer, name)) })
 	}
-	env.fallbacks[goSDKPackage](c)
-	s, name := env.newServer(c.Machine), field(c.Arg(0), "Name")
-	s.name, _ = eval.Text(name)
+	env.Fallbacks[goSDKPackage](c)
+	s, name := env.NewServer(c.Machine), field(c.Arg(0), "Name")
+	s.Name, _ = eval.Text(name)
 	// Options that a caller gives are read when that caller is.
 	if _, isUnknown := c.Resolve(c.Arg(1)).(*eval.Unknown); !isUnknown || !c.Cause(c.Arg(1)).Parameter {
-		env.registerInstructions(c.Machine, goSDKName, s, name, field(c.Arg(1), "Instructions"))
-		s.hasOnlyOldRevisions = lacksNewRevision(c.Machine, field(c.Arg(1), "SupportedProtocolVersions"))
-		env.registerCompletions(c.Machine, goSDKName, s, "any", field(c.Arg(1), "CompletionHandler"))
+		env.RegisterInstructions(c.Machine, goSDKName, s, name, field(c.Arg(1), "Instructions"))
+		s.HasOnlyOldRevisions = lacksNewRevision(c.Machine, field(c.Arg(1), "SupportedProtocolVersions"))
+		env.RegisterCompletions(c.Machine, goSDKName, s, "any", field(c.Arg(1), "CompletionHandler"))
 	}
 	return &eval.Native{Data: s}
 }
 
 // addToGoSDK registers a value in place of the second argument of a call that takes a server, an entry and a handler.
-func (env *env) addToGoSDK(c *eval.Call, f *form, v eval.Value) eval.Value {
+func (env *Env) addToGoSDK(c *eval.Call, f *Form, v eval.Value) eval.Value {
 	// One that began as a zero value does not carry its type.
-	if c.Signature != nil && f.typ == nil {
+	if c.Signature != nil && f.Type == nil {
 		params := c.Signature.Detail().Params
-		f.typ = params[len(params)-2].Deref()
+		f.Type = params[len(params)-2].Deref()
 	}
-	env.eachServer(c.Machine, c.Arg(0), func(s *server) {
-		s.order = sortedOrder
-		env.register(c.Machine, f, v, s, c.Arg(2))
+	env.EachServer(c.Machine, c.Arg(0), func(s *Server) {
+		s.Order = SortedOrder
+		env.Register(c.Machine, f, v, s, c.Arg(2))
 	})
 	return nil
 }
 
-func (env *env) addGoSDKMiddleware(c *eval.Call) eval.Value {
-	env.eachServer(c.Machine, c.Arg(0), func(s *server) { // what is added later goes outside
-		s.middleware = append(middlewareInSlice(c.Machine, c.Arg(1), handling.ForAllMethods, ""), s.middleware...)
+func (env *Env) addGoSDKMiddleware(c *eval.Call) eval.Value {
+	env.EachServer(c.Machine, c.Arg(0), func(s *Server) { // what is added later goes outside
+		s.Middleware = append(MiddlewareInSlice(c.Machine, c.Arg(1), handling.ForAllMethods, ""), s.Middleware...)
 	})
-	for _, k := range append([]listedKind{{kind: kinds.Tool, typeName: "Tool"}}, listedKinds...) {
-		result := ir.Hidden(goSDKPackage, "List"+k.typeName+"sResult")
+	for _, k := range append([]ListedKind{{Kind: kinds.Tool, TypeName: "Tool"}}, ListedKinds...) {
+		result := ir.Hidden(goSDKPackage, "List"+k.TypeName+"sResult")
 		if len(c.Program().Users(result.ID())) == 0 {
 			continue // no code can get at the list
 		}
-		c.Emit(editing{goSDKName})
-		env.eachServer(c.Machine, c.Arg(0), func(s *server) {
+		c.Emit(Editing{goSDKName})
+		env.EachServer(c.Machine, c.Arg(0), func(s *Server) {
 			for _, item := range slices.Backward(c.Items(c.Arg(1)).List) {
-				s.addView(k.kind, sometimes(c.Machine, item.Maybe, listMiddleware(item.Value, k, ir.PointerTo(result))))
+				s.AddView(k.Kind, Sometimes(c.Machine, item.Maybe, listMiddleware(item.Value, k, ir.PointerTo(result))))
 			}
 		})
 	}
@@ -95,8 +95,8 @@ func (env *env) addGoSDKMiddleware(c *eval.Call) eval.Value {
 }
 
 // listMiddleware returns what a middleware does to the answer to one of the calls that list, whose result has the given type.
-func listMiddleware(middleware eval.Value, k listedKind, result *ir.Type) view {
-	field := k.typeName + "s"
+func listMiddleware(middleware eval.Value, k ListedKind, result *ir.Type) View {
+	field := k.TypeName + "s"
 	return func(m *eval.Machine, list eval.Value) eval.Value {
 		items := m.Items(list)
 		for i, item := range items.List {
@@ -108,7 +108,7 @@ func listMiddleware(middleware eval.Value, k listedKind, result *ir.Type) view {
 		next := &eval.Native{Data: eval.Builtin(func(*eval.Call) eval.Value { return library.OK(answer) })}
 		request := m.Unknown("a request")
 		request.NonZero = true
-		results := m.Call(m.Call(middleware, next), m.Unknown("a request"), eval.String(k.kind.Section().List.Method), request)
+		results := m.Call(m.Call(middleware, next), m.Unknown("a request"), eval.String(k.Kind.Section().List.Method), request)
 		return m.Each(m.Extract(results, 0), func(v eval.Value) eval.Value {
 			if boxed, ok := v.(*eval.Interface); ok && boxed.Type.ID() == result.ID() {
 				return m.Load(m.Address(boxed.Value, field))

@@ -48,14 +48,14 @@ func setupKeys(m *eval.Machine, e *entry.Entry, handler eval.Value) (key, schema
 }
 
 // pair notes the handler of an entry. It returns nil if there is none to call.
-func (env *env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handling.Setup {
+func (env *Env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handling.Setup {
 	handler = handling.Unboxed(m, handler)
 	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
 		e.OpenHandler = true
 	}
 	// The function of a flow is called only where that can tell whether its output has a nil that its schema forbids.
 	isWorthCalling := handling.HasHandler(e.Kind) || e.MayWriteNull()
-	if env.SkipHandlers || !isWorthCalling || e.Reason != "" || handler == none {
+	if env.SkipHandlers || !isWorthCalling || e.Reason != "" || handler == None {
 		return nil
 	}
 	if m.Code(handler) == nil {
@@ -75,17 +75,17 @@ func (env *env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handl
 }
 
 // freeze returns the snapshot of a value.
-func (env *env) freeze(v eval.Value) *eval.Snapshot { return env.freezer.Freeze(v) }
+func (env *Env) freeze(v eval.Value) *eval.Snapshot { return env.freezer.Freeze(v) }
 
 // refreshFreezer makes sure that the snapshots which follow show the machine as it is now.
-func (env *env) refreshFreezer(m *eval.Machine) {
+func (env *Env) refreshFreezer(m *eval.Machine) {
 	if env.freezer == nil || env.freezer.IsStale() {
 		env.freezer = m.Freezer()
 	}
 }
 
 // settle takes the last snapshot of a handler that is on no server. The setup may be nil.
-func (env *env) settle(m *eval.Machine, setup *handling.Setup) {
+func (env *Env) settle(m *eval.Machine, setup *handling.Setup) {
 	if handler := env.unsettled[setup]; handler != nil {
 		env.refreshFreezer(m)
 		setup.Function = env.freeze(handler)
@@ -95,7 +95,7 @@ func (env *env) settle(m *eval.Machine, setup *handling.Setup) {
 
 // settleOn takes the snapshots of a server's handlers, as it is listed. If the program may only be
 // ending there, with an error, they stand in until it is seen to serve.
-func (env *env) settleOn(m *eval.Machine, s *server, held []*registration, isServing bool) {
+func (env *Env) settleOn(m *eval.Machine, s *Server, held []*Registration, isServing bool) {
 	var around *handling.Server
 	for _, reg := range held {
 		handler := env.unsettled[reg.setup]
@@ -114,7 +114,7 @@ func (env *env) settleOn(m *eval.Machine, s *server, held []*registration, isSer
 }
 
 // settleRest is told that a root is done. It takes the snapshot of each handler that no server has listed.
-func (env *env) settleRest(m *eval.Machine) {
+func (env *Env) settleRest(m *eval.Machine) {
 	for _, setup := range env.setups {
 		if setup.Function == nil {
 			env.settle(m, setup)
@@ -126,7 +126,7 @@ func (env *env) settleRest(m *eval.Machine) {
 
 // notePair is told of values that lie side by side, as the fields of mcp-go's ServerTool or a function's results do.
 // If they are a tool and its handler, their faults can be shown even where nothing is seen to register them.
-func (env *env) notePair(m *eval.Machine, members []eval.Value) {
+func (env *Env) notePair(m *eval.Machine, members []eval.Value) {
 	if env.SkipHandlers {
 		return
 	}
@@ -136,12 +136,12 @@ func (env *env) notePair(m *eval.Machine, members []eval.Value) {
 }
 
 // pairIn returns the one tool among some values and the one handler, or a function that gives it. Otherwise it returns nils.
-func (env *env) pairIn(m *eval.Machine, members []eval.Value) (tool *eval.Struct, handler eval.Value) {
+func (env *Env) pairIn(m *eval.Machine, members []eval.Value) (tool *eval.Struct, handler eval.Value) {
 	var tools []*eval.Struct
 	var handlers []eval.Value
 	for _, v := range members {
 		v = m.Resolve(v)
-		if s, _ := env.formOf(deref(m, v)); s != nil {
+		if s, _ := env.FormOf(Deref(m, v)); s != nil {
 			tools = append(tools, s)
 		} else if t := m.Signature(v); t != nil && (handling.IsHandler(t) || handling.GivesHandler(t)) {
 			handlers = append(handlers, v)
@@ -154,17 +154,19 @@ func (env *env) pairIn(m *eval.Machine, members []eval.Value) (tool *eval.Struct
 }
 
 // answersRequests reports whether a type is that of a server's handler of any kind of request, or of a function that returns one.
-func answersRequests(t *ir.Type) bool {
+func (env *Env) answersRequests(t *ir.Type) bool {
 	if t == nil || t.Kind != ir.Signature {
 		return false
 	}
 	d := t.Detail()
 	if len(d.Results) == 1 && len(d.Results[0].Detail().Results) == 2 {
-		return answersRequests(d.Results[0])
+		return env.answersRequests(d.Results[0])
 	}
 	if len(d.Params) != 2 || len(d.Results) != 2 {
 		return false
 	}
 	request := d.Params[1].Deref()
-	return strings.HasSuffix(request.Name, "Request") && slices.Contains(serverModules, Owner(request.Package))
+	return strings.HasSuffix(request.Name, "Request") && slices.ContainsFunc(env.models.ServerModules, func(module string) bool {
+		return strings.HasPrefix(request.Package, module+"/") || request.Package == module
+	})
 }

@@ -23,11 +23,11 @@ const (
 )
 
 var (
-	invopopLibrary = framework{module: invopopModule, install: func(env *env) { installInvopop(env, invopopModule) }}
-	einoFork       = framework{module: einoForkModule, install: func(env *env) { installInvopop(env, einoForkModule) }}
+	invopopLibrary = framework{module: invopopModule, install: func(env *Env) { installInvopop(env, invopopModule) }}
+	einoFork       = framework{module: einoForkModule, install: func(env *Env) { installInvopop(env, einoForkModule) }}
 )
 
-func installInvopop(env *env, module string) {
+func installInvopop(env *Env, module string) {
 	installOrderedMaps(env)
 	env.Encoders[module+".Schema"], env.Decoders[module+".Schema"] = encodeInvopop, decodeInvopop
 	reflectWith := func(c *eval.Call, options, typeValue eval.Value) eval.Value {
@@ -44,15 +44,15 @@ func installInvopop(env *env, module string) {
 	}
 	env.Define(module, map[string]eval.Builtin{
 		"NewProperties":             newOrderedMap,
-		"Reflect":                   func(c *eval.Call) eval.Value { return reflectWith(c, none, typeOf(c, c.Arg(0))) },
-		"ReflectFromType":           func(c *eval.Call) eval.Value { return reflectWith(c, none, c.Arg(0)) },
+		"Reflect":                   func(c *eval.Call) eval.Value { return reflectWith(c, None, typeOf(c, c.Arg(0))) },
+		"ReflectFromType":           func(c *eval.Call) eval.Value { return reflectWith(c, None, c.Arg(0)) },
 		"Reflector.Reflect":         func(c *eval.Call) eval.Value { return reflectWith(c, c.Load(c.Arg(0)), typeOf(c, c.Arg(1))) },
 		"Reflector.ReflectFromType": func(c *eval.Call) eval.Value { return reflectWith(c, c.Load(c.Arg(0)), c.Arg(1)) },
 		"Version":                   func(*eval.Call) eval.Value { return eval.String(jsonschema.Version) },
 		"TrueSchema":                func(c *eval.Call) eval.Value { return c.New(booleanSchema(c.Machine, true)) },
 		"FalseSchema":               func(c *eval.Call) eval.Value { return c.New(booleanSchema(c.Machine, false)) },
 		"Schema.MarshalJSON": func(c *eval.Call) eval.Value {
-			if s, ok := deref(c.Machine, c.Arg(0)).(*eval.Struct); ok && s.Origin != nil {
+			if s, ok := Deref(c.Machine, c.Arg(0)).(*eval.Struct); ok && s.Origin != nil {
 				return library.OK(env.Bytes(c.Machine, env.Encode(c.Machine, s.Origin.Type, s)))
 			}
 			return library.OK(env.Bytes(c.Machine, env.Encode(c.Machine, ir.AnyType, c.Arg(0))))
@@ -64,12 +64,12 @@ func installInvopop(env *env, module string) {
 var reflectorFlags = []string{"Anonymous", "AllowAdditionalProperties", "RequiredFromJSONSchemaTags", "DoNotReference", "ExpandedStruct"}
 
 // reflectInvopop derives a schema as a Reflector with the given options does.
-func (env *env) reflectInvopop(c *eval.Call, module string, options eval.Value, t *ir.Type) *library.Encoded {
+func (env *Env) reflectInvopop(c *eval.Call, module string, options eval.Value, t *ir.Type) *library.Encoded {
 	lost := func(v eval.Value) *library.Encoded {
 		return &library.Encoded{Remarks: []library.Remark{{Why: c.Cause(v)}}}
 	}
 	s, ok := options.(*eval.Struct)
-	if options == none {
+	if options == None {
 		s = new(eval.Struct)
 	} else if !ok {
 		return lost(options)
@@ -82,7 +82,7 @@ func (env *env) reflectInvopop(c *eval.Call, module string, options eval.Value, 
 	}
 	set := func(flag string) bool { return !eval.IsZero(s.Get(flag)) }
 	dialect := schema.Invopop{
-		Library: "invopop/jsonschema", V014: module == invopopModule && env.atLeast(module, "v0.14.0"),
+		Library: "invopop/jsonschema", V014: module == invopopModule && env.AtLeast(module, "v0.14.0"),
 		RequiredByTag: set("RequiredFromJSONSchemaTags"), Open: set("AllowAdditionalProperties"),
 	}
 	if set("Mapper") {
@@ -97,21 +97,21 @@ func (env *env) reflectInvopop(c *eval.Call, module string, options eval.Value, 
 	if references && hasNamedParts(t.Deref()) {
 		return lost(c.Unknown("a Reflector without DoNotReference, on a type that has named types inside it"))
 	}
-	return env.derive(c.Machine, t, nil, func(goType types.Type) *derived {
-		d := env.infer(goType, dialect, schema.Input)
-		if !d.tree.Is(jsontree.KindObject) {
-			return &derived{unresolved: true, results: d.results}
+	return env.Derive(c.Machine, t, nil, func(goType types.Type) *Derived {
+		d := env.Infer(goType, dialect, schema.Input)
+		if !d.Tree.Is(jsontree.KindObject) {
+			return &Derived{Unresolved: true, Results: d.Results}
 		}
 		root := jsontree.Object().SetText("$schema", jsonschema.Version)
 		if !set("Anonymous") {
-			d.unresolved = !setInvopopID(root, goType) || d.unresolved
+			d.Unresolved = !setInvopopID(root, goType) || d.Unresolved
 		}
 		if name := t.Deref().ShortName(); references && !set("ExpandedStruct") && name != "" {
-			d.tree = root.SetText("$ref", "#/$defs/"+name).Set("$defs", jsontree.Object().Set(name, d.tree))
-			d.unresolved = d.unresolved || len(t.Deref().Args) > 0
+			d.Tree = root.SetText("$ref", "#/$defs/"+name).Set("$defs", jsontree.Object().Set(name, d.Tree))
+			d.Unresolved = d.Unresolved || len(t.Deref().Args) > 0
 		} else {
-			root.Members = append(root.Members, d.tree.Members...)
-			d.tree = root
+			root.Members = append(root.Members, d.Tree.Members...)
+			d.Tree = root
 		}
 		return d
 	})
@@ -161,7 +161,7 @@ func hasNamedParts(root *ir.Type) bool {
 }
 
 // mapTypes calls a Mapper for each type inside another. It returns the schemas that it gives, or else a value that is not known.
-func (env *env) mapTypes(c *eval.Call, mapper eval.Value, root *ir.Type) (overrides []schema.Override, unknown eval.Value) {
+func (env *Env) mapTypes(c *eval.Call, mapper eval.Value, root *ir.Type) (overrides []schema.Override, unknown eval.Value) {
 	for _, t := range partsOf(root) {
 		if t.Kind == ir.Pointer {
 			continue
@@ -172,7 +172,7 @@ func (env *env) mapTypes(c *eval.Call, mapper eval.Value, root *ir.Type) (overri
 			return nil, c.Computed(mapped)
 		}
 		if !e.Tree.Is(jsontree.KindNull) {
-			overrides = append(overrides, schema.Override{Type: env.rebuilder.Type(t), Schema: e.Tree})
+			overrides = append(overrides, schema.Override{Type: env.Rebuilder.Type(t), Schema: e.Tree})
 		}
 	}
 	return overrides, nil
@@ -183,7 +183,7 @@ func booleanSchema(m *eval.Machine, allows bool) *eval.Struct {
 }
 
 func encodeInvopop(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
-	if boolean := e.Field(v, "boolean"); boolean != none {
+	if boolean := e.Field(v, "boolean"); boolean != None {
 		return e.Value(ir.PointerTo(ir.BoolType), boolean)
 	}
 	object := withExtras(e, e.Fields(t, v, map[string]string{"TypeEnhanced": "type"}), e.Field(v, "Extras"))
@@ -200,14 +200,14 @@ func decodeInvopop(d *library.Decoder, t *ir.Type, tree *jsontree.Value) eval.Va
 	s := d.NewStruct(t, nil, nil)
 	for _, member := range tree.Pairs() {
 		if enhanced := t.Field("TypeEnhanced"); enhanced != nil && member.Key == "type" && member.Value.Is(jsontree.KindArray) {
-			s = s.With(enhanced.Name, d.Value(enhanced.Type, member.Value, none))
+			s = s.With(enhanced.Name, d.Value(enhanced.Type, member.Value, None))
 		} else {
 			s = decodeKeyword(d, t, s, member, "Extras")
 		}
 	}
 	// Only the reflector fills in Extras. The real decoder drops the keywords that it has no field for.
 	if !d.Derived {
-		s = s.With("Extras", none)
+		s = s.With("Extras", None)
 	}
 	d.Failed = d.Failed || !tree.Is(jsontree.KindObject)
 	return s

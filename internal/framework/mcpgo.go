@@ -34,17 +34,17 @@ const derivedField = "derived"
 // validatedField marks the copy of a tool that is on a server which may check its results against its output schema.
 const validatedField = "validated"
 
-func installMCPGo(env *env) {
-	declared := cmp.Or(env.declared(mcpGoPackage, "Tool"), &ir.Declared{Type: ir.Hidden(mcpGoPackage, "Tool")})
-	tool := env.track(mcpGoPackage+".Tool", &form{kind: kinds.Tool, library: mcpGoName, read: readMCPGo, typ: declared.Type})
-	env.model.Data = append(env.model.Data, mcpGoPackage+".Tool")
+func installMCPGo(env *Env) {
+	declared := cmp.Or(env.DeclaredType(mcpGoPackage, "Tool"), &ir.Declared{Type: ir.Hidden(mcpGoPackage, "Tool")})
+	tool := env.Track(mcpGoPackage+".Tool", &Form{Kind: kinds.Tool, Library: mcpGoName, Read: readMCPGo, Type: declared.Type})
+	env.EvalModel.Data = append(env.EvalModel.Data, mcpGoPackage+".Tool")
 	installMCPGoServer(env, tool)
 
 	typed := func(direction schema.Direction, apply func(c *eval.Call, e *library.Encoded)) eval.Builtin {
 		return func(maker *eval.Call) eval.Value {
-			e := env.derive(maker.Machine, maker.Type(0), [2]any{mcpGoModule, direction}, func(t types.Type) *derived { return env.mcpGoSchema(t, direction) })
+			e := env.Derive(maker.Machine, maker.Type(0), [2]any{mcpGoModule, direction}, func(t types.Type) *Derived { return env.mcpGoSchema(t, direction) })
 			return &eval.Native{Data: eval.Builtin(func(c *eval.Call) eval.Value {
-				if d, _ := env.Notes[e.Tree].(*derived); d != nil && d.tree == nil && d.results[direction] != nil && !d.results[direction].Unresolved && env.atLeast(mcpGoModule, "v0.46.0") {
+				if d, _ := env.Notes[e.Tree].(*Derived); d != nil && d.Tree == nil && d.Results[direction] != nil && !d.Results[direction].Unresolved && env.AtLeast(mcpGoModule, "v0.46.0") {
 					c.Store(c.Address(c.Arg(0), derivedField+direction.String()), &eval.Native{Data: d})
 				} else if e.Tree != nil || !e.Complete() {
 					apply(c, e)
@@ -54,8 +54,8 @@ func installMCPGo(env *env) {
 		}
 	}
 	input := typed(schema.Input, func(c *eval.Call, e *library.Encoded) {
-		c.Store(c.Address(c.Arg(0), "InputSchema", "Type"), none)
-		c.Store(c.Address(c.Arg(0), "InputSchema", "Types"), none)
+		c.Store(c.Address(c.Arg(0), "InputSchema", "Type"), None)
+		c.Store(c.Address(c.Arg(0), "InputSchema", "Types"), None)
 		c.Store(c.Address(c.Arg(0), "RawInputSchema"), env.Partial(c.Machine, e))
 	})
 	output := typed(schema.Output, func(c *eval.Call, e *library.Encoded) {
@@ -65,99 +65,99 @@ func installMCPGo(env *env) {
 			c.Store(c.Address(c.Arg(0), "RawOutputSchema"), env.Partial(c.Machine, e))
 		}
 	})
-	env.defineGoals(mcpGoPackage, map[string]eval.Builtin{
+	env.DefineGoals(mcpGoPackage, map[string]eval.Builtin{
 		"WithInputSchema": input, "WithCachedInputSchema": input, "WithCachedInputSchemaKey": input,
 		"WithOutputSchema": output, "WithCachedOutputSchema": output, "WithCachedOutputSchemaKey": output,
 	})
 }
 
 // mcpGoDialect returns the reflector of the release in use.
-func (env *env) mcpGoDialect() schema.Dialect {
-	if !env.atLeast(mcpGoModule, "v0.46.0") {
-		return schema.Invopop{Library: "mcp-go", Open: true, V014: env.Versions[invopopModule] != "" && env.atLeast(invopopModule, "v0.14.0")}
+func (env *Env) mcpGoDialect() schema.Dialect {
+	if !env.AtLeast(mcpGoModule, "v0.46.0") {
+		return schema.Invopop{Library: "mcp-go", Open: true, V014: env.Versions[invopopModule] != "" && env.AtLeast(invopopModule, "v0.14.0")}
 	}
 	google := env.google("mcp-go", "serves the tool with an empty schema")
 	google.SkipInvalid, google.MayValidateOutput = true, true
-	google.EnumTags = env.atLeast(mcpGoModule, "v0.57.0")
-	google.ArraySizes = env.atLeast(mcpGoModule, "v1.4.0")
-	google.JSONFields = env.atLeast(mcpGoModule, "v1.6.0")
+	google.EnumTags = env.AtLeast(mcpGoModule, "v0.57.0")
+	google.ArraySizes = env.AtLeast(mcpGoModule, "v1.4.0")
+	google.JSONFields = env.AtLeast(mcpGoModule, "v1.6.0")
 	return google
 }
 
 // mcpGoSchema derives the schema of WithInputSchema or WithOutputSchema.
-func (env *env) mcpGoSchema(t types.Type, direction schema.Direction) *derived {
-	d := env.infer(t, env.mcpGoDialect(), direction)
-	hasNestedTags := slices.ContainsFunc(d.results[direction].Fields, func(f *schema.Field) bool {
+func (env *Env) mcpGoSchema(t types.Type, direction schema.Direction) *Derived {
+	d := env.Infer(t, env.mcpGoDialect(), direction)
+	hasNestedTags := slices.ContainsFunc(d.Results[direction].Fields, func(f *schema.Field) bool {
 		return f.Parent != nil && f.Tag.Get("jsonschema")+f.Tag.Get("jsonschema_description") != ""
 	})
 	switch {
-	case hasNestedTags && env.atLeast(mcpGoModule, "v0.57.0") && !env.atLeast(mcpGoModule, "v0.58.0"):
-		return &derived{unresolved: true} // v0.57.0 reads tags in nested structs by other rules
-	case d.tree == nil || direction == schema.Input || env.declared(mcpGoPackage, "Tool").Type.Field("OutputSchema") == nil:
-	case !d.tree.Is(jsontree.KindObject) || d.tree.Get("type").Is(jsontree.KindArray) && !env.atLeast(mcpGoModule, "v1.4.0"):
-		d.tree = nil // it does not fit in a ToolOutputSchema
+	case hasNestedTags && env.AtLeast(mcpGoModule, "v0.57.0") && !env.AtLeast(mcpGoModule, "v0.58.0"):
+		return &Derived{Unresolved: true} // v0.57.0 reads tags in nested structs by other rules
+	case d.Tree == nil || direction == schema.Input || env.DeclaredType(mcpGoPackage, "Tool").Type.Field("OutputSchema") == nil:
+	case !d.Tree.Is(jsontree.KindObject) || d.Tree.Get("type").Is(jsontree.KindArray) && !env.AtLeast(mcpGoModule, "v1.4.0"):
+		d.Tree = nil // it does not fit in a ToolOutputSchema
 	default:
-		d.tree = d.tree.Clone().SetText("type", "object")
+		d.Tree = d.Tree.Clone().SetText("type", "object")
 	}
 	return d
 }
 
 // mcpGoOutput returns what is left of a schema in a ToolOutputSchema, whose fields differ from one release to the next.
-func (env *env) mcpGoOutput(m *eval.Machine, t *ir.Type, e *library.Encoded) eval.Value {
+func (env *Env) mcpGoOutput(m *eval.Machine, t *ir.Type, e *library.Encoded) eval.Value {
 	if !e.Complete() {
 		return new(eval.Struct).With("Type", eval.String("object")).With("Properties", env.Partial(m, e))
 	}
 	d := &library.Decoder{JSON: env.JSON, Machine: m}
-	s, rest := d.Fields(t, e.Tree, none)
+	s, rest := d.Fields(t, e.Tree, None)
 	if t.Field("AdditionalFields") != nil && rest != nil {
-		s = s.With("AdditionalFields", d.Value(ir.ObjectType, &jsontree.Value{Kind: jsontree.KindObject, Members: rest}, none))
+		s = s.With("AdditionalFields", d.Value(ir.ObjectType, &jsontree.Value{Kind: jsontree.KindObject, Members: rest}, None))
 	}
 	env.Note(s, env.Notes[e.Tree])
 	return s
 }
 
-func readMCPGo(r *reader, v eval.Value) {
-	m := r.m
+func readMCPGo(r *Reader, v eval.Value) {
+	m := r.Machine
 	tool, ok := v.(*eval.Struct)
 	if !ok {
 		tool = new(eval.Struct)
 	}
 	// Such a tool cannot be encoded. The rest of it is still worth reading.
 	for direction, field := range []string{schema.Input: "InputSchema", schema.Output: "OutputSchema"} {
-		if r.isSet(tool.Get("Raw"+field)) && r.isBuilt(tool, field) {
+		if isSet(r, tool.Get("Raw"+field)) && isBuilt(r, tool, field) {
 			r.Failures = append(r.Failures, entry.Failure{Code: entry.BuiltAndRawInput, Direction: schema.Direction(direction)})
-			tool = tool.With(field, none)
+			tool = tool.With(field, None)
 		}
 	}
-	r.mcpTool(r.env.Encode(m, r.form.typ, tool))
-	r.Concurrent = r.env.atLeast(mcpGoModule, "v0.38.0") // before that, only over HTTP
-	if d, ok := library.Data[*derived](tool.Get(derivedField + "input")); ok {
-		r.Input, r.Handwritten = d.results[schema.Input], false
+	r.ReadMCPTool(r.Env.Encode(m, r.Form.Type, tool))
+	r.Concurrent = r.Env.AtLeast(mcpGoModule, "v0.38.0") // before that, only over HTTP
+	if d, ok := library.Data[*Derived](tool.Get(derivedField + "input")); ok {
+		r.Input, r.Handwritten = d.Results[schema.Input], false
 	}
-	if d, ok := library.Data[*derived](tool.Get(derivedField + "output")); ok {
-		r.Output = d.results[schema.Output]
+	if d, ok := library.Data[*Derived](tool.Get(derivedField + "output")); ok {
+		r.Output = d.Results[schema.Output]
 	}
-	if r.Output != nil && tool.Get(validatedField) == none {
+	if r.Output != nil && tool.Get(validatedField) == None {
 		unchecked := *r.Output
 		unchecked.Problems = slices.DeleteFunc(slices.Clone(unchecked.Problems), func(p schema.Problem) bool { return p.Code.Cause() == problem.Disagrees })
 		r.Output = &unchecked
 	}
 }
 
-func (r *reader) isSet(v eval.Value) bool { return !r.m.May(r.m.IsZeroValue(v), true) }
+func isSet(r *Reader, v eval.Value) bool { return !r.Machine.May(r.Machine.IsZeroValue(v), true) }
 
 // isBuilt reports whether mcp-go certainly takes a schema field of a tool to be in use. Before v1.7.0 it goes by the type alone.
-func (r *reader) isBuilt(tool *eval.Struct, field string) bool {
-	if r.isSet(r.m.Field(tool, field, "Type")) {
+func isBuilt(r *Reader, tool *eval.Struct, field string) bool {
+	if isSet(r, r.Machine.Field(tool, field, "Type")) {
 		return true
 	}
-	if !r.env.atLeast(mcpGoModule, "v1.7.0") {
+	if !r.Env.AtLeast(mcpGoModule, "v1.7.0") {
 		return false
 	}
 	hasMembers := func(part string) bool {
-		return slices.ContainsFunc(r.m.Pairs(r.m.Field(tool, field, part)), func(p eval.Pair) bool { return !p.Maybe })
+		return slices.ContainsFunc(r.Machine.Pairs(r.Machine.Field(tool, field, part)), func(p eval.Pair) bool { return !p.Maybe })
 	}
-	hasRequired := slices.ContainsFunc(r.m.Items(r.m.Field(tool, field, "Required")).List, func(item eval.Item) bool { return !item.Maybe })
-	return hasRequired || r.isSet(r.m.Field(tool, field, "AdditionalProperties")) ||
+	hasRequired := slices.ContainsFunc(r.Machine.Items(r.Machine.Field(tool, field, "Required")).List, func(item eval.Item) bool { return !item.Maybe })
+	return hasRequired || isSet(r, r.Machine.Field(tool, field, "AdditionalProperties")) ||
 		slices.ContainsFunc([]string{"Properties", "Defs", "AdditionalFields"}, hasMembers)
 }

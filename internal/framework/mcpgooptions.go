@@ -17,21 +17,21 @@ type serverOption struct {
 	closesInputs, validates, checksResults bool
 	// filter and hooks see the list of one kind.
 	kind          kinds.Kind
-	filter, hooks view
+	filter, hooks View
 	instructions  eval.Value
 	// completer has the method that completes the arguments of that kind.
 	completer eval.Value
 	// middleware wraps the handlers, and hookSet is the pointer to the struct of hooks.
-	middleware []middleware
+	middleware []Middleware
 	hookSet    eval.Value
 	// recovers has the kinds of entry whose handlers may panic without ending the program.
 	recovers []kinds.Kind
 }
 
-func (env *env) mcpGoOptions() map[string]eval.Builtin {
+func (env *Env) mcpGoOptions() map[string]eval.Builtin {
 	harmless := func(o serverOption) eval.Value { return &eval.Native{Data: &o} }
 	edits := func(c *eval.Call, o serverOption) eval.Value {
-		c.Emit(editing{mcpGoName})
+		c.Emit(Editing{mcpGoName})
 		return harmless(o)
 	}
 	filter := func(kind kinds.Kind) eval.Builtin {
@@ -59,8 +59,8 @@ func (env *env) mcpGoOptions() map[string]eval.Builtin {
 		"WithPromptCompletionProvider":   completer(kinds.Prompt, "CompletePromptArgument"),
 		"WithResourceCompletionProvider": completer(kinds.Template, "CompleteResourceArgument"),
 		"WithHooks": func(c *eval.Call) eval.Value {
-			env.fallbacks[mcpGoServer](c)
-			if !isUsed(c.Program(), mcpGoListResult.Elem().ID()) { // no code can get at the list
+			env.Fallbacks[mcpGoServer](c)
+			if !IsUsed(c.Program(), mcpGoListResult.Elem().ID()) { // no code can get at the list
 				return harmless(serverOption{hookSet: c.Arg(0)})
 			}
 			return edits(c, serverOption{kind: kinds.Tool, hooks: listHooks(c.Arg(0)), hookSet: c.Arg(0)})
@@ -69,11 +69,11 @@ func (env *env) mcpGoOptions() map[string]eval.Builtin {
 }
 
 // mcpGoMiddleware describes the functions that put something around a server's handlers.
-func (env *env) mcpGoMiddleware() map[string]eval.Builtin {
+func (env *Env) mcpGoMiddleware() map[string]eval.Builtin {
 	wraps := func(kind kinds.Kind) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
-			env.keep(c.Machine, c.Arg(0))
-			return &eval.Native{Data: &serverOption{middleware: middlewareIn(c.Machine, c.Arg(0), handling.Wrapper, kind)}}
+			env.Keep(c.Machine, c.Arg(0))
+			return &eval.Native{Data: &serverOption{middleware: MiddlewareIn(c.Machine, c.Arg(0), handling.Wrapper, kind)}}
 		}
 	}
 	recovers := func(list ...kinds.Kind) eval.Builtin {
@@ -84,8 +84,8 @@ func (env *env) mcpGoMiddleware() map[string]eval.Builtin {
 		"WithResourceHandlerMiddleware": wraps(kinds.Resource),
 		"WithRecovery":                  recovers(kinds.Tool), "WithResourceRecovery": recovers(kinds.Resource, kinds.Template),
 		"MCPServer.Use": func(c *eval.Call) eval.Value {
-			env.eachServer(c.Machine, c.Arg(0), func(s *server) {
-				s.middleware = append(s.middleware, middlewareInSlice(c.Machine, c.Arg(1), handling.Wrapper, kinds.Tool)...)
+			env.EachServer(c.Machine, c.Arg(0), func(s *Server) {
+				s.Middleware = append(s.Middleware, MiddlewareInSlice(c.Machine, c.Arg(1), handling.Wrapper, kinds.Tool)...)
 			})
 			return nil
 		},
@@ -93,43 +93,43 @@ func (env *env) mcpGoMiddleware() map[string]eval.Builtin {
 }
 
 // takeMiddleware gives a server what one of its options puts around its handlers.
-func (s *server) takeMiddleware(m *eval.Machine, o *serverOption) {
-	s.middleware, s.recovers = append(s.middleware, o.middleware...), append(s.recovers, o.recovers...)
+func takeMiddleware(s *Server, m *eval.Machine, o *serverOption) {
+	s.Middleware, s.Recovers = append(s.Middleware, o.middleware...), append(s.Recovers, o.recovers...)
 	if o.hookSet == nil {
 		return
 	}
 	for _, v := range m.Alternatives(o.hookSet) {
 		if hooks, isKnown := v.(*eval.Pointer); isKnown {
-			s.hooks = append(s.hooks, hooks)
+			s.Hooks = append(s.Hooks, hooks)
 		}
 	}
 }
 
-func (env *env) newMCPGoServer(c *eval.Call) *server {
-	s := env.newServer(c.Machine)
-	s.name, _ = eval.Text(c.Resolve(c.Arg(0)))
-	s.options = c.Arg(2)
-	var hooks []view // they see the list last, whatever the order of the options
+func (env *Env) newMCPGoServer(c *eval.Call) *Server {
+	s := env.NewServer(c.Machine)
+	s.Name, _ = eval.Text(c.Resolve(c.Arg(0)))
+	s.Options = c.Arg(2)
+	var hooks []View // they see the list last, whatever the order of the options
 	instructions := eval.Value(eval.String(""))
-	for _, item := range c.Items(s.options).List {
+	for _, item := range c.Items(s.Options).List {
 		alternatives := c.Alternatives(item.Value)
 		maybe := item.Maybe || len(alternatives) > 1
 		for _, v := range alternatives {
 			o, isKnown := library.Data[*serverOption](v)
 			if isKnown {
-				s.takeMiddleware(c.Machine, o)
+				takeMiddleware(s, c.Machine, o)
 			}
 			switch u, _ := v.(*eval.Unknown); {
 			case !isKnown:
-				s.isUnseen = s.isUnseen || u != nil && u.Why.Parameter
+				s.IsUnseen = s.IsUnseen || u != nil && u.Why.Parameter
 			case o.validates:
-				s.validates = true
+				s.Validates = true
 			case o.filter != nil:
-				s.addView(o.kind, sometimes(c.Machine, maybe, o.filter))
+				s.AddView(o.kind, Sometimes(c.Machine, maybe, o.filter))
 			case o.hooks != nil:
-				hooks = append(hooks, sometimes(c.Machine, maybe, o.hooks))
+				hooks = append(hooks, Sometimes(c.Machine, maybe, o.hooks))
 			case o.completer != nil:
-				env.registerCompletions(c.Machine, mcpGoName, s, string(o.kind), o.completer)
+				env.RegisterCompletions(c.Machine, mcpGoName, s, string(o.kind), o.completer)
 			case o.instructions != nil && maybe:
 				instructions = c.Join(o.instructions, instructions)
 			case o.instructions != nil:
@@ -138,14 +138,14 @@ func (env *env) newMCPGoServer(c *eval.Call) *server {
 		}
 	}
 	for _, hook := range hooks {
-		s.addView(kinds.Tool, hook)
+		s.AddView(kinds.Tool, hook)
 	}
-	env.registerInstructions(c.Machine, mcpGoName, s, c.Arg(0), instructions)
+	env.RegisterInstructions(c.Machine, mcpGoName, s, c.Arg(0), instructions)
 	return s
 }
 
 // asKept returns a tool as a server's options leave it.
-func asKept(m *eval.Machine, s *server, v eval.Value) eval.Value {
+func asKept(m *eval.Machine, s *Server, v eval.Value) eval.Value {
 	tool, ok := v.(*eval.Struct)
 	if !ok {
 		return v
@@ -159,21 +159,21 @@ func asKept(m *eval.Machine, s *server, v eval.Value) eval.Value {
 	}
 	variable := m.New(tool)
 	additional := m.Address(variable, "InputSchema", "AdditionalProperties")
-	applies := m.If(m.IsZeroValue(tool.Get("RawInputSchema")), func() eval.Value { return m.IsZeroValue(m.Load(additional)) }, func() eval.Value { return none })
+	applies := m.If(m.IsZeroValue(tool.Get("RawInputSchema")), func() eval.Value { return m.IsZeroValue(m.Load(additional)) }, func() eval.Value { return None })
 	if !certain {
-		applies = m.Join(applies, none)
+		applies = m.Join(applies, None)
 	}
-	m.If(applies, func() eval.Value { m.Store(additional, m.Box(ir.BoolType, none)); return nil }, func() eval.Value { return nil })
+	m.If(applies, func() eval.Value { m.Store(additional, m.Box(ir.BoolType, None)); return nil }, func() eval.Value { return nil })
 	return m.Load(variable)
 }
 
 // hasOption reports whether a server may have been made with an option that passes a test, and whether it certainly was.
-func hasOption(m *eval.Machine, s *server, test func(*serverOption) bool) (may, certain bool) {
+func hasOption(m *eval.Machine, s *Server, test func(*serverOption) bool) (may, certain bool) {
 	passes := func(v eval.Value) bool {
 		o, ok := library.Data[*serverOption](v)
 		return ok && test(o)
 	}
-	for _, item := range m.Items(s.options).List {
+	for _, item := range m.Items(s.Options).List {
 		if alternatives := m.Alternatives(item.Value); slices.ContainsFunc(alternatives, passes) {
 			return true, !item.Maybe && len(alternatives) == 1
 		}
@@ -184,7 +184,7 @@ func hasOption(m *eval.Machine, s *server, test func(*serverOption) bool) (may, 
 var mcpGoListResult = ir.PointerTo(ir.Hidden(mcpGoPackage, "ListToolsResult"))
 
 // listHooks returns what a server's hooks do to the answer to tools/list.
-func listHooks(hooks eval.Value) view {
+func listHooks(hooks eval.Value) View {
 	return func(m *eval.Machine, tools eval.Value) eval.Value {
 		result, request := m.New(new(eval.Struct).With("Tools", tools)), m.Unknown("a request")
 		callEach := func(field string, args ...eval.Value) {

@@ -11,47 +11,40 @@ import (
 
 // This file notes what a server does around the calls of its handlers, so that package handling can do the same.
 
-// A middleware is a [handling.Middleware] whose snapshot has not been taken yet.
-type middleware struct {
+// A Middleware is a [handling.Middleware] whose snapshot has not been taken yet.
+type Middleware struct {
 	function eval.Value
 	form     handling.MiddlewareForm
 	kind     kinds.Kind
 }
 
-// middlewareIn returns each function that a value may be, as middleware.
-func middlewareIn(m *eval.Machine, v eval.Value, form handling.MiddlewareForm, kind kinds.Kind) (list []middleware) {
+// MiddlewareIn returns each function that a value may be, as middleware.
+func MiddlewareIn(m *eval.Machine, v eval.Value, form handling.MiddlewareForm, kind kinds.Kind) (list []Middleware) {
 	for _, function := range m.Alternatives(v) {
-		if function != none {
-			list = append(list, middleware{function, form, kind})
+		if function != None {
+			list = append(list, Middleware{function, form, kind})
 		}
 	}
 	return list
 }
 
-// middlewareInSlice is like [middlewareIn], for each element of a slice.
-func middlewareInSlice(m *eval.Machine, slice eval.Value, form handling.MiddlewareForm, kind kinds.Kind) (list []middleware) {
+// MiddlewareInSlice is like [MiddlewareIn], for each element of a slice.
+func MiddlewareInSlice(m *eval.Machine, slice eval.Value, form handling.MiddlewareForm, kind kinds.Kind) (list []Middleware) {
 	for _, item := range m.Items(slice).List {
-		list = append(list, middlewareIn(m, item.Value, form, kind)...)
+		list = append(list, MiddlewareIn(m, item.Value, form, kind)...)
 	}
 	return list
 }
 
-// errorReaders are the functions by which a program's own code may come to see the error that a handler returns.
-var errorReaders = []string{
-	mcpGoServer + ".Hooks.AddOnError", mcpGoServer + ".Hooks.AddOnSuccess", mcpGoServer + ".Hooks.AddAfterCallTool",
-	mcpGoServer + ".MCPServer.GetTool", mcpGoServer + ".MCPServer.ListTools", mcpGoServer + ".MCPServer.HandleMessage",
-	mcpGoModule + "/client.NewInProcessClient", goSDKPackage + ".NewInMemoryTransports",
-}
-
 // aroundHandlers returns what a server does around its handlers, as the machine is now.
-func (env *env) aroundHandlers(m *eval.Machine, s *server) *handling.Server {
+func (env *Env) aroundHandlers(m *eval.Machine, s *Server) *handling.Server {
 	around := &handling.Server{
-		IsWhole: env.Package.Name() == "main" && !s.isUnseen, Recovers: s.recovers,
-		ReadsErrors: slices.ContainsFunc(errorReaders, func(id string) bool { return isUsed(m.Program(), id) }),
+		IsWhole: env.Package.Name() == "main" && !s.IsUnseen, Recovers: s.Recovers,
+		ReadsErrors: slices.ContainsFunc(env.models.ErrorReaders, func(id string) bool { return IsUsed(m.Program(), id) }),
 	}
-	list := s.middleware
-	for _, hooks := range s.hooks {
-		list = append(middlewareInSlice(m, m.Field(m.Peek(hooks), "OnBeforeCallTool"), handling.Hook, kinds.Tool), list...)
+	list := s.Middleware
+	for _, hooks := range s.Hooks {
+		list = append(MiddlewareInSlice(m, m.Field(m.Peek(hooks), "OnBeforeCallTool"), handling.Hook, kinds.Tool), list...)
 		isSet := func(field string) bool { return m.May(m.IsZeroValue(m.Field(m.Peek(hooks), field)), false) }
 		around.ReadsErrors = around.ReadsErrors || slices.ContainsFunc([]string{"OnError", "OnSuccess", "OnAfterCallTool"}, isSet)
 	}
@@ -61,7 +54,7 @@ func (env *env) aroundHandlers(m *eval.Machine, s *server) *handling.Server {
 	return around
 }
 
-// isUsed reports whether any code but a framework's own mentions the given ID.
-func isUsed(program *eval.Program, id string) bool {
+// IsUsed reports whether any code but a framework's own mentions the given ID.
+func IsUsed(program *eval.Program, id string) bool {
 	return slices.ContainsFunc(program.Users(id), func(fn *ir.Func) bool { return !fn.Unit.Library })
 }

@@ -20,14 +20,14 @@ var openAITools = []string{
 	".BetaFunctionToolParam", ".BetaNamespaceToolToolFunctionParam", "/realtime.RealtimeFunctionToolParam", "/live.FunctionToolParam",
 }
 
-func installOpenAI(env *env) {
+func installOpenAI(env *Env) {
 	for _, root := range openAIRoots {
 		installOptionals(env, root)
 		for _, name := range openAITools {
-			env.track(root+name, &form{kind: kinds.Tool, library: "openai-go", read: readOpenAI, name: openAIName})
+			env.Track(root+name, &Form{Kind: kinds.Tool, Library: "openai-go", Read: readOpenAI, NameOf: openAIName})
 		}
 		for _, pkg := range within([]string{root}, "", "/responses", "/realtime", "/live") {
-			env.fallbacks[pkg] = env.sends
+			env.Fallbacks[pkg] = env.sends
 		}
 		function := func(pkg, name string) eval.Builtin {
 			return func(c *eval.Call) eval.Value {
@@ -39,8 +39,8 @@ func installOpenAI(env *env) {
 			fields := new(eval.Struct).With("Description", c.Arg(0)).With("Name", c.Arg(1)).With("Tools", c.Arg(2))
 			return new(eval.Struct).With("OfNamespace", c.New(fields))
 		}
-		env.defineGoals(root+"/responses", map[string]eval.Builtin{"ToolParamOfFunction": function(root+"/responses", "FunctionToolParam")})
-		env.defineGoals(root, map[string]eval.Builtin{"BetaToolParamOfFunction": function(root, "BetaFunctionToolParam")})
+		env.DefineGoals(root+"/responses", map[string]eval.Builtin{"ToolParamOfFunction": function(root+"/responses", "FunctionToolParam")})
+		env.DefineGoals(root, map[string]eval.Builtin{"BetaToolParamOfFunction": function(root, "BetaFunctionToolParam")})
 		env.Define(root+"/responses", map[string]eval.Builtin{"ToolParamOfNamespace": namespace})
 		env.Define(root, map[string]eval.Builtin{"BetaToolParamOfNamespace": namespace, "ChatCompletionFunctionTool": func(c *eval.Call) eval.Value {
 			return new(eval.Struct).With("OfFunction", c.New(new(eval.Struct).With("Function", c.Arg(0))))
@@ -57,14 +57,14 @@ func openAIName(m *eval.Machine, v eval.Value) eval.Value {
 	return name
 }
 
-func readOpenAI(r *reader, v eval.Value) {
-	r.Description = r.text("description", r.m.Field(v, "Description", "Value"))
-	parameters, t := r.m.Field(v, "Parameters"), ir.ObjectType
-	if field := r.form.typ.Field("Parameters"); field != nil {
+func readOpenAI(r *Reader, v eval.Value) {
+	r.Description = r.ReadText("description", r.Machine.Field(v, "Description", "Value"))
+	parameters, t := r.Machine.Field(v, "Parameters"), ir.ObjectType
+	if field := r.Form.Type.Field("Parameters"); field != nil {
 		t = field.Type
 	}
-	r.input(r.env.Encode(r.m, t, parameters))
-	r.output(r.env.Encode(r.m, ir.ObjectType, r.m.Field(v, "OutputSchema")))
-	r.Strict = r.flag("strict", r.m.Field(v, "Strict", "Value"))
-	r.DeferLoading = r.flag("defer_loading", r.m.Field(v, "DeferLoading", "Value"))
+	r.ReadInput(r.Env.Encode(r.Machine, t, parameters))
+	r.ReadOutput(r.Env.Encode(r.Machine, ir.ObjectType, r.Machine.Field(v, "OutputSchema")))
+	r.Strict = r.ReadFlag("strict", r.Machine.Field(v, "Strict", "Value"))
+	r.DeferLoading = r.ReadFlag("defer_loading", r.Machine.Field(v, "DeferLoading", "Value"))
 }

@@ -13,10 +13,10 @@ import (
 // a map from each key to the address of its pair. The machine's maps remember the order of insertion.
 const pairsField = "pairs"
 
-func installOrderedMaps(env *env) {
+func installOrderedMaps(env *Env) {
 	for _, pkg := range []string{"github.com/pb33f/ordered-map/v2", "github.com/wk8/go-ordered-map/v2"} {
 		env.Encoders[pkg+".OrderedMap"], env.Decoders[pkg+".OrderedMap"] = encodeOrdered, decodeOrdered
-		env.changesReceiver(pkg+".OrderedMap.Set", pkg+".OrderedMap.Delete")
+		env.ChangesReceiver(pkg+".OrderedMap.Set", pkg+".OrderedMap.Delete")
 		env.Define(pkg, map[string]eval.Builtin{
 			"New": func(c *eval.Call) eval.Value {
 				if len(c.Items(c.Arg(0)).List) > 0 {
@@ -42,7 +42,7 @@ func newOrderedMap(c *eval.Call) eval.Value {
 }
 
 func pairsOf(c *eval.Call) eval.Value {
-	return c.If(c.IsZeroValue(c.Arg(0)), func() eval.Value { return none }, func() eval.Value { return c.Load(c.Address(c.Arg(0), pairsField)) })
+	return c.If(c.IsZeroValue(c.Arg(0)), func() eval.Value { return None }, func() eval.Value { return c.Load(c.Address(c.Arg(0), pairsField)) })
 }
 
 func newPair(m *eval.Machine, key, v eval.Value) eval.Value {
@@ -52,7 +52,7 @@ func newPair(m *eval.Machine, key, v eval.Value) eval.Value {
 func getOrdered(c *eval.Call) eval.Value {
 	pair, present := c.Lookup(pairsOf(c), c.Arg(1))
 	return c.If(present, func() eval.Value { return eval.Tuple{c.Load(c.Address(pair, "Value")), eval.True} },
-		func() eval.Value { return eval.Tuple{none, none} })
+		func() eval.Value { return eval.Tuple{None, None} })
 }
 
 func setOrdered(c *eval.Call) eval.Value {
@@ -69,7 +69,7 @@ func oldestPair(c *eval.Call) eval.Value {
 	if slices.ContainsFunc(pairs, func(p eval.Pair) bool { return p.Maybe }) {
 		return c.Unfollowed()
 	}
-	next := none
+	next := None
 	for _, pair := range slices.Backward(pairs) {
 		c.Store(c.Address(pair.Value, "next"), next)
 		next = pair.Value
@@ -94,7 +94,7 @@ func decodeOrdered(d *library.Decoder, t *ir.Type, tree *jsontree.Value) eval.Va
 	pairs := d.NewMap()
 	for _, member := range tree.Pairs() {
 		key := d.Made(member.Key)
-		d.SetKey(pairs, key, newPair(d.Machine, key, d.Value(t.Args[1], member.Value, none)))
+		d.SetKey(pairs, key, newPair(d.Machine, key, d.Value(t.Args[1], member.Value, None)))
 	}
 	return new(eval.Struct).With(pairsField, pairs)
 }

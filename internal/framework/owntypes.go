@@ -120,7 +120,7 @@ func (f *finder) convertOwnTools() {
 			return
 		}
 		c := all[i]
-		units, d, convert := f.Units, f.declared(c.Package, c.Name), f.program.Func(c.Func)
+		units, d, convert := f.Units, f.DeclaredType(c.Package, c.Name), f.program.Func(c.Func)
 		if !slices.Contains(f.conversions, c) && (!f.isCommand || c.Func == "") {
 			units = []*ir.Unit{f.own}
 		}
@@ -182,7 +182,7 @@ func (f *finder) convert(by maker, t *ir.Type, c Conversion) {
 		}
 		m.Maybe(func() {
 			m.Suppose(t, v, func() {
-				if next := f.declared(c.Then.Package, c.Then.Name); next != nil && f.program.Func(c.Then.Func) != nil {
+				if next := f.DeclaredType(c.Then.Package, c.Then.Name); next != nil && f.program.Func(c.Then.Func) != nil {
 					f.convert(maker{of: next.Type, fn: conversion}, next.Type, Conversion{Step: c.Then})
 				} else {
 					m.Escape(m.CallAlone(conversion))

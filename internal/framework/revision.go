@@ -9,18 +9,18 @@ import (
 
 // refusesClientRequests reports whether a call that serves does so with revision 2026-07-28, on which a server sends no requests.
 // It is false for a program that knows of that revision's way to ask, and may keep the old one only for old clients.
-func (env *env) refusesClientRequests(c *eval.Call, onStdio bool) bool {
+func refusesClientRequests(env *Env, c *eval.Call, onStdio bool) bool {
 	usesAny := func(ids ...string) bool {
-		return slices.ContainsFunc(ids, func(id string) bool { return isUsed(c.Program(), id) })
+		return slices.ContainsFunc(ids, func(id string) bool { return IsUsed(c.Program(), id) })
 	}
 	switch Owner(c.ID[:strings.LastIndexByte(c.ID, '/')]) {
 	case goSDKModule:
 		knowsRevision := usesAny(goSDKPackage+".InputRequestMap", goSDKPackage+".InputRequest")
-		return env.atLeast(goSDKModule, "v1.7.0") && (onStdio || isStateless(c)) && !knowsRevision
+		return env.AtLeast(goSDKModule, "v1.7.0") && (onStdio || isStateless(c)) && !knowsRevision
 	case mcpGoModule:
 		knowsRevision := usesAny(mcpGoServer+".WithLegacyServerInitiatedRequests", mcpGoServer+".NewInputRequestBuilder",
 			mcpGoServer+".WithSupportedProtocolVersions", mcpGoPackage+".InputRequests")
-		return env.atLeast(mcpGoModule, "v1.0.0") && !knowsRevision
+		return env.AtLeast(mcpGoModule, "v1.0.0") && !knowsRevision
 	}
 	return false
 }
@@ -42,15 +42,4 @@ func isStateless(c *eval.Call) bool {
 	}
 	options, isKnown := c.Resolve(c.Arg(1)).(*eval.Pointer)
 	return isKnown && !c.May(c.Load(c.Address(options, "Stateless")), false)
-}
-
-// noteRevision is told that some servers start to serve that revision.
-func noteRevision(m *eval.Machine, servers []*server) {
-	for _, s := range servers {
-		for _, reg := range s.held(m) {
-			if reg.setup != nil && !s.hasOnlyOldRevisions {
-				reg.setup.RefusesClientRequests = true
-			}
-		}
-	}
 }

@@ -167,7 +167,7 @@ func (f *finder) reachesNewTool(v eval.Value, r root) (holds bool) {
 	f.m.Reachable(func(v eval.Value) {
 		switch v := v.(type) {
 		case *eval.Struct:
-			s, _ := f.formOf(v)
+			s, _ := f.FormOf(v)
 			holds = holds || s != nil && isNew(s.Origin.Stack)
 		case *eval.Closure:
 			holds = holds || isOwnRegistrar(v, v.Func.Unit == f.own)
@@ -180,23 +180,23 @@ func (f *finder) reachesNewTool(v eval.Value, r root) (holds bool) {
 
 // served returns the entries that some events leave.
 func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
-	registered, origins := make(map[*registration]bool), make(map[*eval.Origin]bool)
+	registered, origins := make(map[*Registration]bool), make(map[*eval.Origin]bool)
 	// A server is certain if it was listed where it surely served.
-	wasListed, certain := make(map[*server]bool), make(map[*server]bool)
+	wasListed, certain := make(map[*Server]bool), make(map[*Server]bool)
 	for _, event := range events {
 		switch event := event.(type) {
-		case *registration:
+		case *Registration:
 			registered[event], origins[event.origin] = true, true
 			f.noteSource(event.source, r)
 		case *listing:
 			wasListed[event.server], certain[event.server] = true, certain[event.server] || !event.doubtful
-		case editing:
+		case Editing:
 			for _, unit := range f.leadingImports() {
 				f.edits[entry.Edit(event.library, unit.Path)] = true
 			}
 		}
 	}
-	lists := make(map[*registration][]*entry.Entry)
+	lists := make(map[*Registration][]*entry.Entry)
 	for _, event := range events {
 		if l, ok := event.(*listing); ok && l.doubtful != certain[l.server] {
 			for _, tool := range l.tools {
@@ -210,7 +210,7 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 	sighted := make(map[string]bool)
 	for _, event := range events {
 		switch event := event.(type) {
-		case *registration:
+		case *Registration:
 			if event.source != nil && f.Wrappers[event.source.Type.QualifiedName()] != nil && r.doubt == nil {
 				continue // the directive on its type says which tools these are
 			}
@@ -222,7 +222,7 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 				if old := event.replaced; old != nil && registered[old] && wasListed[event.server] && lists[old] == nil {
 					e.Earlier = old.entry
 				}
-				e.ServerUnknown = event.server != nil && event.server.isUnseen
+				e.ServerUnknown = event.server != nil && event.server.IsUnseen
 			}
 			entries = append(entries, list...)
 		case *sighting:
@@ -296,7 +296,7 @@ func (f *finder) noteCode(events []eval.Event, r root, entries []*entry.Entry) (
 // hasRemovedTools reports whether a root that ends with no entries had registered some.
 func hasRemovedTools(events []eval.Event) bool {
 	return slices.ContainsFunc(events, func(event eval.Event) bool {
-		reg, ok := event.(*registration)
+		reg, ok := event.(*Registration)
 		return ok && reg.entry.Kind != kinds.Server
 	})
 }

@@ -9,20 +9,20 @@ import (
 // This file is for libraries that have no server, and send their tools with each request.
 
 // trackSent follows a struct with a Name, a Description, and an input schema in the given field.
-func (env *env) trackSent(typeName, library, input string) {
-	env.track(typeName, &form{kind: kinds.Tool, library: library, read: func(r *reader, v eval.Value) {
-		r.Description = r.text("description", r.m.Field(v, "Description"))
-		r.input(r.encode(v, input))
-		r.Strict = r.flag("strict", r.m.Field(v, "Strict"))
+func (env *Env) trackSent(typeName, library, input string) {
+	env.Track(typeName, &Form{Kind: kinds.Tool, Library: library, Read: func(r *Reader, v eval.Value) {
+		r.Description = r.ReadText("description", r.Machine.Field(v, "Description"))
+		r.ReadInput(r.EncodeField(v, input))
+		r.Strict = r.ReadFlag("strict", r.Machine.Field(v, "Strict"))
 	}})
 }
 
 // sends stands in for any function of such a library. The tools that it is given have reached it.
-func (env *env) sends(c *eval.Call) eval.Value {
-	tools := env.toolsIn(c.Machine, c.Args...)
+func (env *Env) sends(c *eval.Call) eval.Value {
+	tools := env.ToolsIn(c.Machine, c.Args...)
 	for _, tool := range tools {
-		_, f := env.formOf(tool)
-		env.register(c.Machine, f, tool, nil, none)
+		_, f := env.FormOf(tool)
+		env.Register(c.Machine, f, tool, nil, None)
 	}
 	if tools != nil { // a request is only read, and its tools may be sent again
 		return c.Result()

@@ -13,38 +13,38 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
-// A server holds tools, prompts, resources and templates, each kind by its own key.
+// A Server holds tools, prompts, resources and templates, each kind by its own key.
 //
 // Its lists only grow, whichever path the machine is on. What holds on the
 // current path is in flags of the machine's, which forks and loops take care of.
-type server struct {
-	name  string // "" if it is not known
-	all   []*registration
-	byKey map[entryKey][]*registration
+type Server struct {
+	Name  string // "" if it is not known
+	Registrations   []*Registration
+	byKey map[entryKey][]*Registration
 	// serving says that the server has been handed to a transport, so that a client may list it from then on.
 	serving *eval.Pointer
-	// isUnseen says that it was made out of sight, with options that are not known.
-	isUnseen bool
+	// IsUnseen says that it was made out of sight, with options that are not known.
+	IsUnseen bool
 	// several says that it stands for any number of such servers, so that no tool on it certainly replaces or removes another.
 	several bool
-	// validates says that it may check each call against its tool's input schema.
-	validates bool
-	// onStdio says that it was made with a transport on standard output.
-	onStdio bool
-	// options holds those that it was made with, in a slice.
-	options eval.Value
-	// views holds what stands between its entries of each kind and their list: filters and middleware.
-	views map[kinds.Kind][]view
-	// order says in which order it tries its templates.
-	order templateOrder
+	// Validates says that it may check each call against its tool's input schema.
+	Validates bool
+	// OnStdio says that it was made with a transport on standard output.
+	OnStdio bool
+	// Options holds those that it was made with, in a slice.
+	Options eval.Value
+	// Views holds what stands between its entries of each kind and their list: filters and middleware.
+	Views map[kinds.Kind][]View
+	// Order says in which order it tries its templates.
+	Order TemplateOrder
 
-	// middleware has the functions that wrap its handlers, outermost first, and hooks mcp-go's structs of hooks.
-	middleware []middleware
-	hooks      []*eval.Pointer
-	// recovers has the kinds of entry for which it turns a handler's panic into an error.
-	recovers []kinds.Kind
-	// hasOnlyOldRevisions says that its options may keep it from speaking revision 2026-07-28.
-	hasOnlyOldRevisions bool
+	// Middleware has the functions that wrap its handlers, outermost first, and hooks mcp-go's structs of hooks.
+	Middleware []Middleware
+	Hooks      []*eval.Pointer
+	// Recovers has the kinds of entry for which it turns a handler's panic into an error.
+	Recovers []kinds.Kind
+	// HasOnlyOldRevisions says that its options may keep it from speaking revision 2026-07-28.
+	HasOnlyOldRevisions bool
 }
 
 type entryKey struct {
@@ -56,7 +56,7 @@ func keyOf(e *entry.Entry) entryKey { return entryKey{e.Kind, e.ID()} }
 
 // A listing is the event that a client may have listed a server.
 type listing struct {
-	server *server
+	server *Server
 	tools  []listed
 	// doubtful says that the program only ended there, perhaps before it served.
 	doubtful bool
@@ -65,23 +65,23 @@ type listing struct {
 }
 
 type listed struct {
-	registration *registration // nil for a tool that a view has made up
+	registration *Registration // nil for a tool that a view has made up
 	entry        *entry.Entry
 }
 
-// editing is the event that a server of a framework edits or hides its tools.
-type editing struct{ library string }
+// Editing is the event that a server of a framework edits or hides its tools.
+type Editing struct{ library string }
 
-func (env *env) newServer(m *eval.Machine) *server {
-	s := &server{byKey: make(map[entryKey][]*registration), views: make(map[kinds.Kind][]view), serving: m.Flag(), options: none}
+func (env *Env) NewServer(m *eval.Machine) *Server {
+	s := &Server{byKey: make(map[entryKey][]*Registration), Views: make(map[kinds.Kind][]View), serving: m.Flag(), Options: None}
 	env.servers = append(env.servers, s)
 	return s
 }
 
-// eachServer calls f with each server that a value may be.
-func (env *env) eachServer(m *eval.Machine, v eval.Value, f func(*server)) {
+// EachServer calls f with each server that a value may be.
+func (env *Env) EachServer(m *eval.Machine, v eval.Value, f func(*Server)) {
 	m.Each(v, func(v eval.Value) eval.Value {
-		s, known := library.Data[*server](v)
+		s, known := library.Data[*Server](v)
 		if !known {
 			// A server that is read from a field is a new unknown value each time, and may be another each time.
 			u, _ := v.(*eval.Unknown)
@@ -91,8 +91,8 @@ func (env *env) eachServer(m *eval.Machine, v eval.Value, f func(*server)) {
 			}
 			s = env.unseenServers[v]
 			if s == nil {
-				s = env.newServer(m)
-				s.isUnseen, s.several, env.unseenServers[v] = true, several, s
+				s = env.NewServer(m)
+				s.IsUnseen, s.several, env.unseenServers[v] = true, several, s
 			}
 		}
 		f(s)
@@ -100,22 +100,22 @@ func (env *env) eachServer(m *eval.Machine, v eval.Value, f func(*server)) {
 	})
 }
 
-func (s *server) add(m *eval.Machine, reg *registration) {
+func (s *Server) add(m *eval.Machine, reg *Registration) {
 	if key := keyOf(reg.entry); reg.entry.Reason == "" && !s.several {
 		for _, old := range s.byKey[key] {
-			if !m.May(m.Load(old.alive), false) {
+			if !m.May(m.Load(old.Alive), false) {
 				reg.replaced = old
 			}
-			m.Store(old.alive, none)
+			m.Store(old.Alive, None)
 		}
 		s.byKey[key] = append(s.byKey[key], reg)
 	}
-	reg.alive, s.all = m.Flag(), append(s.all, reg)
-	m.Store(reg.alive, eval.True)
+	reg.Alive, s.Registrations = m.Flag(), append(s.Registrations, reg)
+	m.Store(reg.Alive, eval.True)
 }
 
-// remove takes away the entries of a kind with the keys in a slice. One that may be taken away may as well be served, and stays.
-func (s *server) remove(m *eval.Machine, kind kinds.Kind, names eval.Value) {
+// Remove takes away the entries of a kind with the keys in a slice. One that may be taken away may as well be served, and stays.
+func (s *Server) Remove(m *eval.Machine, kind kinds.Kind, names eval.Value) {
 	for _, item := range m.Items(names).List {
 		m.Each(item.Value, func(v eval.Value) eval.Value {
 			name := eval.AsConst(v)
@@ -124,44 +124,44 @@ func (s *server) remove(m *eval.Machine, kind kinds.Kind, names eval.Value) {
 				return nil
 			}
 			for _, reg := range s.byKey[entryKey{kind, name.Text}] {
-				m.Store(reg.alive, none)
+				m.Store(reg.Alive, None)
 			}
 			return nil
 		})
 	}
 }
 
-func (s *server) mayRemove(m *eval.Machine, kind kinds.Kind, name *eval.Const) {
+func (s *Server) mayRemove(m *eval.Machine, kind kinds.Kind, name *eval.Const) {
 	m.Maybe(func() {
-		for _, reg := range ofKind(s.all, kind) {
+		for _, reg := range OfKind(s.Registrations, kind) {
 			if name == nil || name.Soft() || name.Text == reg.entry.ID() {
-				m.Store(reg.alive, none)
+				m.Store(reg.Alive, None)
 			}
 		}
 	})
 }
 
-func (s *server) clear(m *eval.Machine, kind kinds.Kind) {
-	for _, reg := range ofKind(s.all, kind) {
-		m.Store(reg.alive, eval.Bool(s.several && m.May(m.Load(reg.alive), true)))
+func (s *Server) Clear(m *eval.Machine, kind kinds.Kind) {
+	for _, reg := range OfKind(s.Registrations, kind) {
+		m.Store(reg.Alive, eval.Bool(s.several && m.May(m.Load(reg.Alive), true)))
 	}
 }
 
-func ofKind(all []*registration, kind kinds.Kind) []*registration {
-	return slices.DeleteFunc(slices.Clone(all), func(reg *registration) bool { return reg.entry.Kind != kind })
+func OfKind(all []*Registration, kind kinds.Kind) []*Registration {
+	return slices.DeleteFunc(slices.Clone(all), func(reg *Registration) bool { return reg.entry.Kind != kind })
 }
 
-// held returns the registrations that the server may have on the current path.
-func (s *server) held(m *eval.Machine) []*registration {
-	return slices.DeleteFunc(slices.Clone(s.all), func(reg *registration) bool { return !m.May(m.Load(reg.alive), true) })
+// Held returns the registrations that the server may have on the current path.
+func (s *Server) Held(m *eval.Machine) []*Registration {
+	return slices.DeleteFunc(slices.Clone(s.Registrations), func(reg *Registration) bool { return !m.May(m.Load(reg.Alive), true) })
 }
 
 // certainNames returns the names that the server certainly lists if it is serving, or nil if it certainly is not.
-func (s *server) certainNames(m *eval.Machine, held []*registration) (names map[entryKey]bool) {
+func (s *Server) certainNames(m *eval.Machine, held []*Registration) (names map[entryKey]bool) {
 	m.If(m.Load(s.serving), func() eval.Value {
 		names = make(map[entryKey]bool)
 		for _, reg := range held {
-			if s.views[reg.entry.Kind] == nil && !s.isUnseen && !reg.entry.Unconfirmed && !reg.edited() && !m.May(m.Load(reg.alive), false) {
+			if s.Views[reg.entry.Kind] == nil && !s.IsUnseen && !reg.entry.Unconfirmed && !reg.edited() && !m.May(m.Load(reg.Alive), false) {
 				names[keyOf(reg.entry)] = true
 			}
 		}
@@ -171,25 +171,25 @@ func (s *server) certainNames(m *eval.Machine, held []*registration) (names map[
 }
 
 // list emits what a client would be shown now.
-func (env *env) list(m *eval.Machine, s *server, doubtful bool) {
+func (env *Env) list(m *eval.Machine, s *Server, doubtful bool) {
 	l := &listing{server: s, doubtful: doubtful && !m.May(m.Load(s.serving), true)}
-	held := s.held(m)
-	if s.all == nil {
+	held := s.Held(m)
+	if s.Registrations == nil {
 		return
 	}
 	env.settleOn(m, s, held, !l.doubtful)
 	l.certain = s.certainNames(m, held)
-	s.noteRivals(m, ofKind(held, kinds.Template))
-	for _, kind := range slices.Sorted(maps.Keys(s.views)) {
-		if own := ofKind(held, kind); len(own) > 0 {
-			l.tools = append(l.tools, env.throughViews(m, s.views[kind], own)...)
+	s.noteRivals(m, OfKind(held, kinds.Template))
+	for _, kind := range slices.Sorted(maps.Keys(s.Views)) {
+		if own := OfKind(held, kind); len(own) > 0 {
+			l.tools = append(l.tools, env.throughViews(m, s.Views[kind], own)...)
 		}
 	}
 	for _, reg := range held {
 		switch {
-		case s.views[reg.entry.Kind] != nil:
+		case s.Views[reg.entry.Kind] != nil:
 		case reg.edited():
-			l.tools = append(l.tools, env.reread(m, reg, reg.value)...)
+			l.tools = append(l.tools, env.reread(m, reg, reg.Value)...)
 		default:
 			l.tools = append(l.tools, listed{reg, reg.entry})
 		}
@@ -198,14 +198,14 @@ func (env *env) list(m *eval.Machine, s *server, doubtful bool) {
 }
 
 // reread reads a registered tool as it is now.
-func (env *env) reread(m *eval.Machine, reg *registration, tool eval.Value) (tools []listed) {
+func (env *Env) reread(m *eval.Machine, reg *Registration, tool eval.Value) (tools []listed) {
 	m.Maybe(func() {
-		m.Assume(m.Load(reg.alive), true)
+		m.Assume(m.Load(reg.Alive), true)
 		env.eachEntry(m, reg.form, tool, true, func(_, _ eval.Value, e *entry.Entry, _ func() bool) {
 			if e.Reason != "" { // the tool itself has passed out of sight since
 				clone := *reg.entry
 				e = &clone
-				env.doubt(e, m.Cause(reg.form.nameOf(m, deref(m, tool))))
+				env.doubt(e, m.Cause(reg.form.NameIn(m, Deref(m, tool))))
 			}
 			sameSchemas := bytes.Equal(e.InputSchema, reg.entry.InputSchema) && bytes.Equal(e.OutputSchema, reg.entry.OutputSchema)
 			if sameSchemas && slices.Equal(e.Arguments, reg.entry.Arguments) {
@@ -223,14 +223,14 @@ func (env *env) reread(m *eval.Machine, reg *registration, tool eval.Value) (too
 }
 
 // serve lists every server, and again after each function that may change one while it serves.
-func (env *env) serve(m *eval.Machine, servers []*server, doubtful bool) {
+func (env *Env) serve(m *eval.Machine, servers []*Server, doubtful bool) {
 	if env.reading {
 		return
 	}
 	for _, s := range servers {
 		env.list(m, s, doubtful)
 	}
-	if doubtful && !slices.ContainsFunc(servers, func(s *server) bool { return m.May(m.Load(s.serving), true) }) {
+	if doubtful && !slices.ContainsFunc(servers, func(s *Server) bool { return m.May(m.Load(s.serving), true) }) {
 		return
 	}
 	if !env.runningLater {
@@ -242,7 +242,7 @@ func (env *env) serve(m *eval.Machine, servers []*server, doubtful bool) {
 
 // runPending runs the functions that a framework will call while it serves, and after each those that it has registered.
 // The ancestors are the code of the functions by which these came to be registered.
-func (env *env) runPending(m *eval.Machine, ancestors []*ir.Func) {
+func (env *Env) runPending(m *eval.Machine, ancestors []*ir.Func) {
 	batch := env.pending
 	env.pending = nil
 	for _, f := range batch {
@@ -268,36 +268,36 @@ func (env *env) runPending(m *eval.Machine, ancestors []*ir.Func) {
 }
 
 // ending is told that the program ends, or waits for ever.
-func (env *env) ending(m *eval.Machine, panicked bool) {
+func (env *Env) ending(m *eval.Machine, panicked bool) {
 	if !panicked {
 		env.serve(m, env.servers, true)
 	}
 }
 
-// serverPackage returns what stands in for the other functions of a package of servers.
+// ServerPackage returns what stands in for the other functions of a package of servers.
 //
 // They keep what they are given, but change none of it. Those with one of the given names serve until the program is done.
-func (env *env) serverPackage(blocking ...string) eval.Builtin {
+func (env *Env) ServerPackage(blocking ...string) eval.Builtin {
 	return func(c *eval.Call) eval.Value {
 		// Those that were made out of sight are only known to have some tools, and are not listed here.
-		var servers, given []*server
+		var servers, given []*Server
 		var reach []eval.Value
 		for _, arg := range c.Args {
 			switch arg.(type) {
 			case *eval.Closure, *eval.Func:
-				env.keep(c.Machine, arg)
+				env.Keep(c.Machine, arg)
 			case *eval.Native, *eval.Unknown, *eval.Choice:
 				if s := env.unseenServers[arg]; s != nil {
 					given = append(given, s)
 				}
 				c.Reachable(func(v eval.Value) {
-					if s, ok := library.Data[*server](v); ok {
+					if s, ok := library.Data[*Server](v); ok {
 						servers, reach = append(servers, s), append(reach, v)
 					}
 				}, arg)
 			case *eval.Pointer: // a struct of options
 				if options, ok := c.Load(arg).(*eval.Struct); ok {
-					env.keep(c.Machine, options.Fields...)
+					env.Keep(c.Machine, options.Fields...)
 				}
 			}
 		}
@@ -307,20 +307,31 @@ func (env *env) serverPackage(blocking ...string) eval.Builtin {
 				c.Store(s.serving, eval.True)
 			}
 		}
-		if isStateless(c) && env.refusesClientRequests(c, false) { // it is given a function, which may return any server
+		if env.models.IsStateless(c) && env.models.RefusesClientRequests(env, c, false) { // it is given a function, which may return any server
 			noteRevision(c.Machine, env.servers)
 		}
 		if slices.Contains(blocking, name) {
-			onStdio := slices.ContainsFunc(servers, func(s *server) bool { return s.onStdio }) || servesOnStdio(c, name)
+			onStdio := slices.ContainsFunc(servers, func(s *Server) bool { return s.OnStdio }) || servesOnStdio(c, name)
 			if onStdio {
 				env.noteStrayPrints(c.Machine, slices.Concat(servers, given))
 			}
-			if env.refusesClientRequests(c, onStdio) {
+			if env.models.RefusesClientRequests(env, c, onStdio) {
 				noteRevision(c.Machine, slices.Concat(servers, given))
 			}
 			doubtOwnWriter(c, servers)
 			env.serve(c.Machine, servers, false)
 		}
 		return c.Result(reach...)
+	}
+}
+
+// noteRevision is told that some servers start to serve that revision.
+func noteRevision(m *eval.Machine, servers []*Server) {
+	for _, s := range servers {
+		for _, reg := range s.Held(m) {
+			if reg.setup != nil && !s.HasOnlyOldRevisions {
+				reg.setup.RefusesClientRequests = true
+			}
+		}
 	}
 }

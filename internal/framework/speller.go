@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"go/ast"
 	"go/constant"
 	"go/types"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/lower"
+	"github.com/toolvet/toolvet/internal/jsontree"
 )
 
 // A Speller finds the text of an enum's values, by running the text methods of one package on the evaluator.
@@ -17,9 +19,9 @@ type Speller struct{ m *eval.Machine }
 
 // NewSpeller returns the speller for the package under analysis.
 func NewSpeller(pass *analysis.Pass) *Speller {
-	env := newEnv(Input{Package: pass.Pkg, Units: []*ir.Unit{lower.Unit(pass, lower.Options{})}})
+	env := NewEnv(Input{Package: pass.Pkg, Units: []*ir.Unit{lower.Unit(pass, lower.Options{})}}, models)
 	// Importers are taken to leave an exported table of names alone.
-	return &Speller{eval.NewProgram(env.model, env.Units, true).Start()}
+	return &Speller{eval.NewProgram(env.EvalModel, env.Units, true).Start()}
 }
 
 // A Verdict says whether a value has a text.
@@ -120,4 +122,26 @@ func (s *Speller) judge(succeeds eval.Value) Verdict {
 		return NotKnown
 	}
 	return Accepted
+}
+
+// Returned gives the JSON of what a method with no parameters returns, or nil if it needs more than its own code to tell.
+func Returned(pass *analysis.Pass, decl *ast.FuncDecl) (tree *jsontree.Value) {
+	// A dependency keeps no other bodies than these, and every driver must agree.
+	unit := lower.Unit(pass, lower.Options{Only: func(other *ast.FuncDecl) bool { return other == decl || lower.IsPointerHelper(other) }})
+	env := NewEnv(Input{Package: pass.Pkg, Units: []*ir.Unit{unit}}, models)
+	m := eval.NewProgram(env.EvalModel, env.Units, false).Start()
+	for _, fn := range unit.Content().Funcs {
+		if fn.Pos != decl.Name.Pos() || fn.Code().Results != 1 {
+			continue
+		}
+		m.Run(fn, bounds.Root, nil, func(result eval.Value) {
+			if m.Dead() {
+				return
+			}
+			if e := env.Encode(m, fn.Code().Signature.Detail().Results[0], result); e.Complete() {
+				tree = e.Tree
+			}
+		})
+	}
+	return tree
 }

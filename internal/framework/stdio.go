@@ -22,10 +22,10 @@ type printCall struct {
 type strayPrint entry.Print
 
 // watchStdout notes each write to standard output.
-func (env *env) watchStdout() {
+func (env *Env) watchStdout() {
 	env.Define("os", map[string]eval.Builtin{"Stdout": func(*eval.Call) eval.Value { return handling.Stdout }})
-	env.model.Assigning = env.noteAssignment
-	env.model.Builtin = func(id string) eval.Builtin {
+	env.EvalModel.Assigning = env.noteAssignment
+	env.EvalModel.Builtin = func(id string) eval.Builtin {
 		usual := env.Builtin(id)
 		if !handling.MayPrint(id) {
 			return usual
@@ -43,13 +43,13 @@ func (env *env) watchStdout() {
 }
 
 // noteAssignment is told of a value that is put into a field, which may hand standard output to a child process or a logger.
-func (env *env) noteAssignment(m *eval.Machine, owner *ir.Type, field string, v eval.Value) {
+func (env *Env) noteAssignment(m *eval.Machine, owner *ir.Type, field string, v eval.Value) {
 	if what := handling.StdoutAssignment(m, owner, field, v); what != "" {
 		env.notePrint(m, what)
 	}
 }
 
-func (env *env) notePrint(m *eval.Machine, what string) {
+func (env *Env) notePrint(m *eval.Machine, what string) {
 	p := printCall{entry.Print{Spot: env.locate(m.Site(), m.Stack()), What: what}, m.Flag()}
 	m.Store(p.done, eval.True)
 	env.prints = append(env.prints, p)
@@ -77,7 +77,7 @@ func servesOnStdio(c *eval.Call, name string) (stdio bool) {
 }
 
 // noteStrayPrints is told that some servers start to serve on standard output.
-func (env *env) noteStrayPrints(m *eval.Machine, servers []*server) {
+func (env *Env) noteStrayPrints(m *eval.Machine, servers []*Server) {
 	for _, p := range env.prints {
 		// A print that depends on a setting may belong to another of the program's modes. A setting names what a child runs.
 		done := m.Load(p.done)
@@ -87,7 +87,7 @@ func (env *env) noteStrayPrints(m *eval.Machine, servers []*server) {
 		}
 	}
 	for _, s := range servers {
-		for _, reg := range s.held(m) {
+		for _, reg := range s.Held(m) {
 			if reg.setup != nil {
 				reg.setup.IsOnStdio = true
 			}
@@ -107,8 +107,6 @@ func addStrayPrints(list []entry.Print, events []eval.Event) []entry.Print {
 }
 
 // opensStdio reports whether a function's own code may put a server on standard output.
-func opensStdio(fn *ir.Func) bool {
-	return slices.ContainsFunc(fn.Refs, func(id string) bool {
-		return id == goSDKPackage+".StdioTransport" || id == mcpGoServer+".ServeStdio" || id == mcpGoServer+".NewStdioServer"
-	})
+func (env *Env) opensStdio(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Refs, func(id string) bool { return slices.Contains(env.models.StdioServers, id) })
 }

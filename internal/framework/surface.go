@@ -52,12 +52,12 @@ var knownNames = sync.OnceValue(func() map[string]bool {
 })
 
 // allModels has every library's model, only to be asked which names they describe.
-var allModels = sync.OnceValue(func() *env {
+var allModels = sync.OnceValue(func() *Env {
 	versions := make(map[string]string)
 	for _, f := range frameworks {
 		versions[f.module] = ""
 	}
-	return newEnv(Input{Versions: versions})
+	return NewEnv(Input{Versions: versions}, models)
 })
 
 // IsUndescribed reports whether a function, or a field of the given struct, belongs to a framework, bears on its tools, and is not known here.
@@ -89,7 +89,7 @@ func SurfaceName(obj types.Object, of *types.TypeName) string {
 	return obj.Pkg().Name() + "." + of.Name() + "." + obj.Name()
 }
 
-func isTracked(t *types.TypeName) bool { return allModels().forms[lower.ID(t)] != nil }
+func isTracked(t *types.TypeName) bool { return allModels().Forms[lower.ID(t)] != nil }
 
 func (f *framework) bearsOnTools(signature *types.Signature, isAPI bool) bool {
 	isAmong := func(v *types.Var, names []string) bool {

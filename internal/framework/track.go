@@ -15,10 +15,10 @@ import (
 
 // A tracker follows tools from their literals to their servers.
 type tracker struct {
-	forms   map[string]*form // by the qualified name of the struct type
-	servers []*server
+	Forms   map[string]*Form // by the qualified name of the struct type
+	servers []*Server
 	// unseenServers has the servers that were made out of sight, by the unknown value that stands for each.
-	unseenServers map[eval.Value]*server
+	unseenServers map[eval.Value]*Server
 	// pending holds the functions that a framework will call once it serves, and that may register tools.
 	pending []eval.Value
 	// kept has the tools whose handlers have been among them in the current root.
@@ -33,12 +33,12 @@ type tracker struct {
 	reading bool
 }
 
-// A registration is the event that a library was given a tool.
-type registration struct {
-	form    *form
-	value   eval.Value // a struct, or a pointer to one that the library keeps
+// A Registration is the event that a library was given a tool.
+type Registration struct {
+	form    *Form
+	Value   eval.Value // a struct, or a pointer to one that the library keeps
 	origin  *eval.Origin
-	handler eval.Value
+	Handler eval.Value
 	entry   *entry.Entry    // as it was then
 	setup   *handling.Setup // nil if its handler is not known
 	// edited reports whether the program has since written to anything that the entry was read from.
@@ -46,10 +46,10 @@ type registration struct {
 	// source is the program's own type that a name which is not known was read from, or nil.
 	source *eval.Source
 
-	server *server       // nil if the library has none
-	alive  *eval.Pointer // the server has it on the current path
+	server *Server       // nil if the library has none
+	Alive  *eval.Pointer // the server has it on the current path
 	// replaced is the registration of the same name that it certainly took the place of.
-	replaced *registration
+	replaced *Registration
 }
 
 // A sighting is the event that a tool passed out of sight.
@@ -59,26 +59,26 @@ type sighting struct {
 	source *eval.Source
 }
 
-// track follows the literals of a struct type.
-func (env *env) track(typeName string, f *form) *form {
-	env.forms[typeName], env.model.Goals = f, append(env.model.Goals, typeName)
+// Track follows the literals of a struct type.
+func (env *Env) Track(typeName string, f *Form) *Form {
+	env.Forms[typeName], env.EvalModel.Goals = f, append(env.EvalModel.Goals, typeName)
 	return f
 }
 
-// formOf returns a value as a struct of a tracked type, with its form, or else nils.
-func (env *env) formOf(v eval.Value) (*eval.Struct, *form) {
+// FormOf returns a value as a struct of a tracked type, with its form, or else nils.
+func (env *Env) FormOf(v eval.Value) (*eval.Struct, *Form) {
 	s, ok := v.(*eval.Struct)
-	if !ok || s.Origin == nil || env.forms[s.Origin.Type.QualifiedName()] == nil {
+	if !ok || s.Origin == nil || env.Forms[s.Origin.Type.QualifiedName()] == nil {
 		return nil, nil
 	}
-	f := env.forms[s.Origin.Type.QualifiedName()]
-	if f.typ == nil {
-		f.typ = s.Origin.Type
+	f := env.Forms[s.Origin.Type.QualifiedName()]
+	if f.Type == nil {
+		f.Type = s.Origin.Type
 	}
 	return s, f
 }
 
-func deref(m *eval.Machine, v eval.Value) eval.Value {
+func Deref(m *eval.Machine, v eval.Value) eval.Value {
 	if _, ok := v.(*eval.Pointer); ok {
 		return m.Load(v)
 	}
@@ -86,19 +86,19 @@ func deref(m *eval.Machine, v eval.Value) eval.Value {
 }
 
 // eachEntry reads a tool, which may be one of several, or have one of several names.
-func (env *env) eachEntry(m *eval.Machine, f *form, tool eval.Value, served bool, visit func(tool, name eval.Value, e *entry.Entry, edited func() bool)) {
+func (env *Env) eachEntry(m *eval.Machine, f *Form, tool eval.Value, served bool, visit func(tool, name eval.Value, e *entry.Entry, edited func() bool)) {
 	m.Each(tool, func(tool eval.Value) eval.Value {
-		return m.Each(deref(m, tool), func(v eval.Value) eval.Value {
-			env.formOf(v)
+		return m.Each(Deref(m, tool), func(v eval.Value) eval.Value {
+			env.FormOf(v)
 			return m.Each(soleChoice(m, v), func(eval.Value) eval.Value {
-				names := f.nameOf(m, v)
+				names := f.NameIn(m, v)
 				certain := m.ByBranches(names)
 				return m.Each(names, func(name eval.Value) eval.Value {
 					if isFailedLookup(v, name) {
 						return nil
 					}
 					var e *entry.Entry
-					edited := m.Reads(func() { e = env.read(m, f, m.Resolve(deref(m, tool)), name, served) })
+					edited := m.Reads(func() { e = env.read(m, f, m.Resolve(Deref(m, tool)), name, served) })
 					if e != nil && served && !certain {
 						env.doubt(e, m.Cause(names))
 					}
@@ -117,7 +117,7 @@ func (env *env) eachEntry(m *eval.Machine, f *form, tool eval.Value, served bool
 func isFailedLookup(tool, name eval.Value) bool {
 	s, isStruct := tool.(*eval.Struct)
 	hasLiteral := isStruct && s.Origin != nil && s.Origin.Site.Func != nil
-	return !hasLiteral && name == none
+	return !hasLiteral && name == None
 }
 
 // soleChoice returns the one choice that a tool depends on, whose alternatives are then its variants, or else nil.
@@ -133,22 +133,22 @@ func soleChoice(m *eval.Machine, tool eval.Value) eval.Value {
 	}
 	choice := first()
 	if choice == nil || !m.ByBranches(choice) {
-		return none
+		return None
 	}
 	sole := true
 	m.Map(choice, func(v eval.Value) eval.Value {
 		_, unknown := v.(*eval.Unknown)
 		sole = sole && !unknown && first() == nil
-		return none
+		return None
 	})
 	if !sole {
-		return none
+		return None
 	}
 	return choice
 }
 
 // doubt makes an entry unconfirmed.
-func (env *env) doubt(e *entry.Entry, why *eval.Why) {
+func (env *Env) doubt(e *entry.Entry, why *eval.Why) {
 	if e.Unconfirmed || e.Reason != "" {
 		return
 	}
@@ -167,11 +167,11 @@ func sourceOf(name eval.Value) *eval.Source {
 	return nil
 }
 
-// register notes that a library has been given a tool. The server may be nil.
-func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, handler eval.Value) {
+// Register notes that a library has been given a tool. The server may be nil.
+func (env *Env) Register(m *eval.Machine, f *Form, tool eval.Value, on *Server, handler eval.Value) {
 	env.eachEntry(m, f, tool, true, func(tool, name eval.Value, e *entry.Entry, edited func() bool) {
-		reg := &registration{form: f, value: tool, handler: handler, entry: e, edited: edited, server: on, source: sourceOf(name)}
-		switch v := m.Resolve(deref(m, tool)).(type) {
+		reg := &Registration{form: f, Value: tool, Handler: handler, entry: e, edited: edited, server: on, source: sourceOf(name)}
+		switch v := m.Resolve(Deref(m, tool)).(type) {
 		case *eval.Struct:
 			reg.origin = v.Origin
 		case *eval.Unknown:
@@ -183,13 +183,13 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 			e.Handler = fn.ID
 		}
 		if on != nil {
-			e.Validated, e.Server = e.Validated || on.validates && e.Kind == kinds.Tool, on.name
+			e.Validated, e.Server = e.Validated || on.Validates && e.Kind == kinds.Tool, on.Name
 		}
 		if on != nil && e.Kind == kinds.Server && e.Instructions == "" && e.Known("instructions") {
 			return
 		}
 		env.keepHandler(m, e, handler)
-		e.NilHandler = on != nil && handling.HasHandler(e.Kind) && m.Resolve(handler) == none
+		e.NilHandler = on != nil && handling.HasHandler(e.Kind) && m.Resolve(handler) == None
 		reg.setup = env.pair(m, e, handler)
 		env.account(m, reg.origin, reg)
 		if on == nil {
@@ -200,21 +200,21 @@ func (env *env) register(m *eval.Machine, f *form, tool eval.Value, on *server, 
 	})
 }
 
-// keepHandler is [env.keep] for the handler of a tool. One that registers itself again, as a refresh of the list does, needs no second run.
-func (env *env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) {
+// keepHandler is [Env.Keep] for the handler of a tool. One that registers itself again, as a refresh of the list does, needs no second run.
+func (env *Env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) {
 	handler = handling.Unboxed(m, handler)
 	if !m.Leads(handler) {
 		return
 	}
 	key, _ := setupKeys(m, e, handler)
 	if isRepeat := env.runningLater && env.kept[key]; !isRepeat {
-		env.keep(m, handler)
+		env.Keep(m, handler)
 	}
 	env.kept[key] = true
 }
 
-// keep notes the functions that a framework will call later.
-func (env *env) keep(m *eval.Machine, values ...eval.Value) {
+// Keep notes the functions that a framework will call later.
+func (env *Env) Keep(m *eval.Machine, values ...eval.Value) {
 	for _, v := range values {
 		if boxed, ok := v.(*eval.Interface); ok {
 			v = boxed.Value
@@ -226,17 +226,17 @@ func (env *env) keep(m *eval.Machine, values ...eval.Value) {
 }
 
 // sightAll notes each tool that can be reached from some values, and reports whether there is any.
-func (env *env) sightAll(m *eval.Machine, why *eval.Why, values ...eval.Value) (found bool) {
-	for _, s := range env.toolsIn(m, values...) {
+func (env *Env) sightAll(m *eval.Machine, why *eval.Why, values ...eval.Value) (found bool) {
+	for _, s := range env.ToolsIn(m, values...) {
 		env.sight(m, s, why)
 		found = true
 	}
 	return found
 }
 
-func (env *env) toolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.Struct) {
+func (env *Env) ToolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.Struct) {
 	m.Reachable(func(v eval.Value) {
-		if s, _ := env.formOf(v); s != nil {
+		if s, _ := env.FormOf(v); s != nil {
 			tools = append(tools, s)
 		} else if s, ok := v.(*eval.Struct); ok {
 			env.notePair(m, s.Fields)
@@ -247,22 +247,22 @@ func (env *env) toolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.St
 	return tools
 }
 
-func (env *env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
-	_, f := env.formOf(s)
+func (env *Env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
+	_, f := env.FormOf(s)
 	if env.isAccountedFor(m, s, f) {
 		return
 	}
 	// A library's constructor has let it go half built, to an option that is not known.
-	halfBuilt := m.Stack() != nil && m.Stack().Func.Unit.Library && Followed(m.Stack().Func.Unit.Path)
+	halfBuilt := m.Stack() != nil && m.Stack().Func.Unit.Library && env.models.IsFollowed(m.Stack().Func.Unit.Path)
 	env.eachEntry(m, f, s, false, func(_, name eval.Value, e *entry.Entry, _ func() bool) {
 		if halfBuilt {
 			*e = entry.Entry{Kind: e.Kind, Pos: e.Pos, Line: e.Line, Col: e.Col, Account: e.Account, Reason: e.Reason, Foreign: e.Foreign, MCP: e.MCP, Entry: withoutContent(e.Entry)}
-			r := &reader{Entry: e, env: env}
+			r := &Reader{Entry: e, Env: env}
 			for _, key := range optionKeys[e.Kind] {
-				r.unresolved(key, &eval.Why{Site: why.Site, What: "an option that is not known"})
+				r.LeaveUnresolved(key, &eval.Why{Site: why.Site, What: "an option that is not known"})
 			}
 		}
-		if stack := s.Origin.Stack; f.servedFrom == "" || !calledFrom(stack, f.servedFrom) {
+		if stack := s.Origin.Stack; f.ServedFrom == "" || !calledFrom(stack, f.ServedFrom) {
 			e.Tentative = true
 			env.doubt(e, why)
 		}
@@ -296,14 +296,14 @@ func withoutContent(e manifest.Entry) manifest.Entry {
 }
 
 // escaping is told of each value that reaches code which is not followed.
-func (env *env) escaping(m *eval.Machine, v eval.Value) {
+func (env *Env) escaping(m *eval.Machine, v eval.Value) {
 	if env.reading {
 		return
 	}
 	var tools []*eval.Struct
-	if s, _ := env.formOf(v); s != nil {
+	if s, _ := env.FormOf(v); s != nil {
 		tools = append(tools, s)
-	} else if s, ok := library.Data[*server](v); ok {
+	} else if s, ok := library.Data[*Server](v); ok {
 		m.Store(s.serving, eval.True)
 	} else if s, ok := v.(*eval.Struct); ok {
 		env.notePair(m, s.Fields)
@@ -321,14 +321,14 @@ func (env *env) escaping(m *eval.Machine, v eval.Value) {
 
 // watchEncoding makes a tool that is turned into JSON pass out of sight, since the program may serve that itself.
 // One that is in a provider's own form has then been sent.
-func (env *env) watchEncoding() {
+func (env *Env) watchEncoding() {
 	for _, name := range []string{"Marshal", "MarshalIndent", "Encoder.Encode"} {
 		encode := env.Builtin("encoding/json." + name)
 		env.Define("encoding/json", map[string]eval.Builtin{name: func(c *eval.Call) eval.Value {
-			if !env.reading && len(env.forms) > 0 {
-				for _, tool := range env.toolsIn(c.Machine, c.Args...) {
-					if _, f := env.formOf(tool); env.wireForms[f] {
-						env.register(c.Machine, f, tool, nil, none)
+			if !env.reading && len(env.Forms) > 0 {
+				for _, tool := range env.ToolsIn(c.Machine, c.Args...) {
+					if _, f := env.FormOf(tool); env.wireForms[f] {
+						env.Register(c.Machine, f, tool, nil, None)
 					} else {
 						env.sight(c.Machine, tool, c.Result().Why)
 					}
@@ -340,32 +340,32 @@ func (env *env) watchEncoding() {
 }
 
 // made is told of each struct literal, and emits the origin of each tool.
-func (env *env) made(m *eval.Machine, s *eval.Struct) {
+func (env *Env) made(m *eval.Machine, s *eval.Struct) {
 	if env.wanted != nil && s.Origin.Site.Func != nil {
 		env.wanted(s)
 	}
 	for i, field := range s.Names {
 		env.noteAssignment(m, s.Origin.Type, field, s.Fields[i])
 	}
-	if tool, _ := env.formOf(s); tool != nil && !env.reading && !m.Starting() {
+	if tool, _ := env.FormOf(s); tool != nil && !env.reading && !m.Starting() {
 		m.Emit(s.Origin)
 	}
 }
 
 // sightUnused notes the tools that a library takes from a method, whoever has called it. With all set, it notes the
 // others too if none of their kind was registered. The program then does something else with them, such as serving copies itself.
-func (env *env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
+func (env *Env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
 	registered := make(map[kinds.Kind]bool)
 	for _, event := range events {
-		if reg, ok := event.(*registration); ok {
+		if reg, ok := event.(*Registration); ok {
 			registered[reg.entry.Kind] = true
 		}
 	}
 	for _, event := range events {
 		if origin, ok := event.(*eval.Origin); ok {
-			_, f := env.formOf(origin.Latest)
-			isTaken := f.servedFrom != "" && calledFrom(origin.Stack, f.servedFrom)
-			if isTaken || all && !registered[f.kind] {
+			_, f := env.FormOf(origin.Latest)
+			isTaken := f.ServedFrom != "" && calledFrom(origin.Stack, f.ServedFrom)
+			if isTaken || all && !registered[f.Kind] {
 				env.sight(m, origin.Latest, &eval.Why{Site: origin.Site, What: "code that only reads it"})
 			}
 		}
@@ -373,22 +373,22 @@ func (env *env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
 }
 
 // account emits the registration or the sighting of a tool.
-func (env *env) account(m *eval.Machine, origin *eval.Origin, event eval.Event) {
+func (env *Env) account(m *eval.Machine, origin *eval.Origin, event eval.Event) {
 	env.accounts[origin] = len(m.Events())
 	m.Emit(event)
 }
 
 // isAccountedFor reports whether a sighting of a tool would be discarded, for an event that still stands. To read a tool is costly.
-func (env *env) isAccountedFor(m *eval.Machine, s *eval.Struct, f *form) bool {
+func (env *Env) isAccountedFor(m *eval.Machine, s *eval.Struct, f *Form) bool {
 	i, ok := env.accounts[s.Origin]
 	if !ok || i >= len(m.Events()) {
 		return false
 	}
 	switch event := m.Events()[i].(type) {
-	case *registration:
+	case *Registration:
 		return event.origin == s.Origin
 	case *sighting:
-		name, known := eval.Text(f.nameOf(m, s))
+		name, known := eval.Text(f.NameIn(m, s))
 		return event.origin == s.Origin && known && name == event.entry.ID()
 	}
 	return false

@@ -11,15 +11,15 @@ import (
 
 // This file takes a server's list through its filters and middleware.
 
-// A view returns the slice of tools that a client is shown in place of the given one.
-type view func(m *eval.Machine, tools eval.Value) eval.Value
+// A View returns the slice of tools that a client is shown in place of the given one.
+type View func(m *eval.Machine, tools eval.Value) eval.Value
 
-// sometimes returns a view that applies only on the paths that have installed it, and may be skipped even there if maybe is set.
-func sometimes(m *eval.Machine, maybe bool, v view) view {
+// Sometimes returns a view that applies only on the paths that have installed it, and may be skipped even there if maybe is set.
+func Sometimes(m *eval.Machine, maybe bool, v View) View {
 	installed := m.Flag()
 	m.Store(installed, eval.True)
 	if maybe {
-		m.Store(installed, m.Join(eval.True, none))
+		m.Store(installed, m.Join(eval.True, None))
 	}
 	return func(m *eval.Machine, tools eval.Value) eval.Value {
 		return m.If(m.Load(installed), func() eval.Value { return v(m, tools) }, func() eval.Value { return tools })
@@ -27,11 +27,11 @@ func sometimes(m *eval.Machine, maybe bool, v view) view {
 }
 
 // throughViews runs a server's filters and middleware on its list, as they would run for some request.
-func (env *env) throughViews(m *eval.Machine, views []view, held []*registration) (tools []listed) {
-	slices.SortStableFunc(held, func(a, b *registration) int { return strings.Compare(a.entry.ID(), b.entry.ID()) })
+func (env *Env) throughViews(m *eval.Machine, views []View, held []*Registration) (tools []listed) {
+	slices.SortStableFunc(held, func(a, b *Registration) int { return strings.Compare(a.entry.ID(), b.entry.ID()) })
 	var items eval.Items
 	for _, reg := range held {
-		items.List = append(items.List, eval.Item{Value: reg.value, Maybe: m.May(m.Load(reg.alive), false)})
+		items.List = append(items.List, eval.Item{Value: reg.Value, Maybe: m.May(m.Load(reg.Alive), false)})
 	}
 	defer func(was bool) { env.reading = was }(env.reading)
 	env.reading = true
@@ -47,7 +47,7 @@ func (env *env) throughViews(m *eval.Machine, views []view, held []*registration
 		lost = nil
 		for _, item := range m.Items(shown).List {
 			for _, tool := range m.Alternatives(item.Value) {
-				name := held[0].form.nameOf(m, deref(m, tool))
+				name := held[0].form.NameIn(m, Deref(m, tool))
 				text, known := eval.Text(name)
 				if known {
 					tools = append(tools, env.shownAs(m, held, text, tool)...)
@@ -68,11 +68,11 @@ func (env *env) throughViews(m *eval.Machine, views []view, held []*registration
 }
 
 // shownAs returns the entries of a tool that has come through a server's views.
-func (env *env) shownAs(m *eval.Machine, held []*registration, name string, tool eval.Value) (tools []listed) {
-	named := slices.DeleteFunc(slices.Clone(held), func(reg *registration) bool { return reg.entry.ID() != name })
+func (env *Env) shownAs(m *eval.Machine, held []*Registration, name string, tool eval.Value) (tools []listed) {
+	named := slices.DeleteFunc(slices.Clone(held), func(reg *Registration) bool { return reg.entry.ID() != name })
 	// One value has a registration for each of its variants.
-	same := slices.DeleteFunc(slices.Clone(named), func(reg *registration) bool { return !eval.Same(reg.value, tool) })
-	if len(same) == 0 || slices.ContainsFunc(same, func(reg *registration) bool { return reg.edited() }) {
+	same := slices.DeleteFunc(slices.Clone(named), func(reg *Registration) bool { return !eval.Same(reg.Value, tool) })
+	if len(same) == 0 || slices.ContainsFunc(same, func(reg *Registration) bool { return reg.edited() }) {
 		return env.reread(m, slices.Concat(same, named, held[:1])[0], tool)
 	}
 	for _, reg := range same {
@@ -81,6 +81,6 @@ func (env *env) shownAs(m *eval.Machine, held []*registration, name string, tool
 	return tools
 }
 
-func (s *server) addView(kind kinds.Kind, v view) {
-	s.views[kind] = append(slices.Clip(s.views[kind]), v)
+func (s *Server) AddView(kind kinds.Kind, v View) {
+	s.Views[kind] = append(slices.Clip(s.Views[kind]), v)
 }

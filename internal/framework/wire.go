@@ -2,6 +2,7 @@ package framework
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
@@ -15,9 +16,9 @@ import (
 // wireTools is what is known of such a program's tools.
 type wireTools struct {
 	// wireForms has the forms of its own struct types.
-	wireForms map[*form]bool
+	wireForms map[*Form]bool
 	// mapForms has, by provider, the forms of the tools that are maps. It is nil if the program has none.
-	mapForms map[string]*form
+	mapForms map[string]*Form
 	// mapMakers has the IDs of the functions and variables that make such a map.
 	mapMakers map[string]bool
 }
@@ -25,40 +26,40 @@ type wireTools struct {
 // mapField holds the map in the struct that stands for it.
 const mapField = "map"
 
-func (env *env) installWire() {
-	env.wireForms, env.mapMakers = make(map[*form]bool), make(map[string]bool)
+func (env *Env) installWire() {
+	env.wireForms, env.mapMakers = make(map[*Form]bool), make(map[string]bool)
 	for _, w := range env.Wire {
 		if w.Provider == "" {
-			env.mapMakers[w.ID], env.model.Goals = true, append(env.model.Goals, w.ID)
+			env.mapMakers[w.ID], env.EvalModel.Goals = true, append(env.EvalModel.Goals, w.ID)
 			continue
 		}
-		env.wireForms[env.track(w.ID, structForm(w))] = true
-		env.model.Data = append(env.model.Data, w.ID)
+		env.wireForms[env.Track(w.ID, structForm(w))] = true
+		env.EvalModel.Data = append(env.EvalModel.Data, w.ID)
 	}
 	if len(env.mapMakers) == 0 {
 		return
 	}
-	env.mapForms = make(map[string]*form)
+	env.mapForms = make(map[string]*Form)
 	for provider := range wireKeys {
-		f := &form{kind: kinds.Tool, library: provider, read: func(r *reader, v eval.Value) {
-			r.wireTool(env.Encode(r.m, ir.AnyType, r.m.Field(v, mapField)))
+		f := &Form{Kind: kinds.Tool, Library: provider, Read: func(r *Reader, v eval.Value) {
+			r.wireTool(env.Encode(r.Machine, ir.AnyType, r.Machine.Field(v, mapField)))
 		}}
-		env.mapForms[provider], env.forms[provider], env.wireForms[f] = f, f, true
+		env.mapForms[provider], env.Forms[provider], env.wireForms[f] = f, f, true
 	}
 }
 
-func structForm(w Wire) *form {
-	f := &form{kind: kinds.Tool, library: w.Provider}
-	f.name = func(m *eval.Machine, v eval.Value) eval.Value {
-		t := f.typ
+func structForm(w Wire) *Form {
+	f := &Form{Kind: kinds.Tool, Library: w.Provider}
+	f.NameOf = func(m *eval.Machine, v eval.Value) eval.Value {
+		t := f.Type
 		if w.Wraps {
 			v, t = jsonMember(m, t, v, "function")
 		}
 		name, _ := jsonMember(m, t, v, "name")
 		return name
 	}
-	f.read = func(r *reader, v eval.Value) {
-		tool := r.env.Encode(r.m, f.typ, v)
+	f.Read = func(r *Reader, v eval.Value) {
+		tool := r.Env.Encode(r.Machine, f.Type, v)
 		if w.Wraps {
 			tool = tool.Part("function")
 		}
@@ -71,38 +72,38 @@ func structForm(w Wire) *form {
 func jsonMember(m *eval.Machine, t *ir.Type, v eval.Value, key string) (eval.Value, *ir.Type) {
 	for _, member := range library.Members(t) {
 		if field := member.Field(); member.Key == key && len(member.Path) == 1 {
-			return deref(m, m.Field(v, field.Name)), field.Type.Deref()
+			return Deref(m, m.Field(v, field.Name)), field.Type.Deref()
 		}
 	}
-	return none, ir.AnyType
+	return None, ir.AnyType
 }
 
 // wireTool reads a tool from the JSON that is sent for it.
-func (r *reader) wireTool(tool *library.Encoded) {
+func (r *Reader) wireTool(tool *library.Encoded) {
 	schemaIn := func(keys ...string) *library.Encoded {
 		i := slices.IndexFunc(keys, func(key string) bool { return tool.Part(key).Tree != nil || !tool.Part(key).Complete() })
 		part := tool.Part(keys[max(i, 0)])
-		if isOpenAPI := r.form.library == geminiWire && i == 0; isOpenAPI {
+		if isOpenAPI := r.Form.Library == GeminiWire && i == 0; isOpenAPI {
 			part.Tree = part.Tree.Clone()
-			part.Tree.Walk(func(_ string, at jsontree.Child) { fromOpenAPI(at.Schema) })
+			part.Tree.Walk(func(_ string, at jsontree.Child) { FromOpenAPI(at.Schema) })
 		}
 		return part
 	}
-	r.Description = r.tree("description", tool.Part("description")).Str()
-	r.input(schemaIn("parameters", "parametersJsonSchema", "input_schema"))
-	r.output(schemaIn("response", "responseJsonSchema", "output_schema"))
-	r.Strict = r.tree("strict", tool.Part("strict")).IsTrue()
-	r.DeferLoading = r.tree("defer_loading", tool.Part("defer_loading")).IsTrue()
+	r.Description = r.ReadJSON("description", tool.Part("description")).Str()
+	r.ReadInput(schemaIn("parameters", "parametersJsonSchema", "input_schema"))
+	r.ReadOutput(schemaIn("response", "responseJsonSchema", "output_schema"))
+	r.Strict = r.ReadJSON("strict", tool.Part("strict")).IsTrue()
+	r.DeferLoading = r.ReadJSON("defer_loading", tool.Part("defer_loading")).IsTrue()
 }
 
 // toolsOfMap returns a struct that stands for each tool that a map is, or has directly.
-func (env *env) toolsOfMap(m *eval.Machine, v *eval.Map) (tools []*eval.Struct) {
+func (env *Env) toolsOfMap(m *eval.Machine, v *eval.Map) (tools []*eval.Struct) {
 	if env.mapForms == nil {
 		return nil
 	}
 	add := func(provider string, tool eval.Value) {
 		keys, members := mapMembers(m, tool)
-		if hasWireKeys(provider, keys) {
+		if HasWireKeys(provider, keys) {
 			origin := &eval.Origin{Type: ir.Hidden("", provider), Site: m.Site(), Stack: m.Stack()}
 			origin.Latest = &eval.Struct{Origin: origin, Names: []string{"Name", mapField}}
 			if _, isBoxed := tool.(*eval.Interface); !isBoxed {
@@ -114,16 +115,16 @@ func (env *env) toolsOfMap(m *eval.Machine, v *eval.Map) (tools []*eval.Struct) 
 	}
 	keys, members := mapMembers(m, v)
 	kind, _ := eval.Text(unboxed(members["type"]))
-	switch provider := providerOf(keys); {
+	switch provider := ProviderOf(keys); {
 	case kind == "function" && members["function"] != nil:
-		add(openAIWire, members["function"])
-	case provider == anthropicWire, provider == openAIWire && kind == "function":
+		add(OpenAIWire, members["function"])
+	case provider == AnthropicWire, provider == OpenAIWire && kind == "function":
 		add(provider, v)
 	}
-	for _, key := range geminiLists {
+	for _, key := range GeminiLists {
 		if members[key] != nil {
 			for _, item := range m.Items(unboxed(members[key])).List {
-				add(geminiWire, item.Value)
+				add(GeminiWire, item.Value)
 			}
 		}
 	}
@@ -149,4 +150,63 @@ func unboxed(v eval.Value) eval.Value {
 		return boxed.Value
 	}
 	return v
+}
+
+// FromOpenAPI changes the type of a schema in Gemini's form to that of JSON Schema, and returns the schema.
+func FromOpenAPI(s *jsontree.Value) *jsontree.Value {
+	name := strings.ToLower(s.Get("type").Str())
+	switch {
+	case !slices.Contains(jsontree.TypeNames, name):
+		s.Delete("type")
+	case s.Delete("nullable").IsTrue():
+		s.Set("type", jsontree.Strings(name, "null"))
+	default:
+		s.SetText("type", name)
+	}
+	return s
+}
+
+// A Wire is a part of a program that has a provider's form of a tool.
+type Wire struct {
+	// ID is that of a struct type, or of a function or variable with such a map in it.
+	ID string
+	// Provider is the library that the tools of a type are said to have. It is empty for code with a map.
+	Provider string
+	// Wraps says that the type has the tool under the key "function".
+	Wraps bool
+}
+
+// wireKeys has every key that a provider takes in a tool. A struct with any other is something else.
+var wireKeys = map[string][]string{
+	OpenAIWire:    {"type", "name", "description", "parameters", "strict", "output_schema", "defer_loading"},
+	AnthropicWire: {"type", "name", "description", "input_schema", "strict", "defer_loading", "cache_control", "input_examples", "allowed_callers", "eager_input_streaming"},
+	GeminiWire:    {"name", "description", "parameters", "parametersJsonSchema", "response", "responseJsonSchema", "behavior"},
+}
+
+// The forms of a tool on the wire.
+const (
+	OpenAIWire    = "openai-json"
+	AnthropicWire = "anthropic-json"
+	GeminiWire    = "gemini-json"
+)
+
+var GeminiLists = []string{"functionDeclarations", "function_declarations"}
+
+// HasWireKeys reports whether an object with the given keys can be a provider's tool. A call of one has a name too, but no schema.
+func HasWireKeys(provider string, keys []string) bool {
+	isForeign := func(key string) bool { return !slices.Contains(wireKeys[provider], key) }
+	isSchema := func(key string) bool { return key == "input_schema" || strings.HasPrefix(key, "parameters") }
+	return slices.Contains(keys, "name") && slices.ContainsFunc(keys, isSchema) && !slices.ContainsFunc(keys, isForeign)
+}
+
+// ProviderOf returns the provider whose tool an object with the given keys is wherever it stands, or "".
+func ProviderOf(keys []string) string {
+	isResponsesForm := slices.Contains(keys, "type") && slices.Contains(keys, "description") && HasWireKeys(OpenAIWire, keys)
+	switch {
+	case HasWireKeys(AnthropicWire, keys):
+		return AnthropicWire
+	case isResponsesForm:
+		return OpenAIWire
+	}
+	return ""
 }

@@ -15,52 +15,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
-// This file finds the code of a program that has no SDK, and writes its tools in a provider's JSON. wire.go reads those tools.
-
-// A Wire is a part of a program that has a provider's form of a tool.
-type Wire struct {
-	// ID is that of a struct type, or of a function or variable with such a map in it.
-	ID string
-	// Provider is the library that the tools of a type are said to have. It is empty for code with a map.
-	Provider string
-	// Wraps says that the type has the tool under the key "function".
-	Wraps bool
-}
-
-// The forms of a tool on the wire.
-const (
-	openAIWire    = "openai-json"
-	anthropicWire = "anthropic-json"
-	geminiWire    = "gemini-json"
-)
-
-// wireKeys has every key that a provider takes in a tool. A struct with any other is something else.
-var wireKeys = map[string][]string{
-	openAIWire:    {"type", "name", "description", "parameters", "strict", "output_schema", "defer_loading"},
-	anthropicWire: {"type", "name", "description", "input_schema", "strict", "defer_loading", "cache_control", "input_examples", "allowed_callers", "eager_input_streaming"},
-	geminiWire:    {"name", "description", "parameters", "parametersJsonSchema", "response", "responseJsonSchema", "behavior"},
-}
-
-var geminiLists = []string{"functionDeclarations", "function_declarations"}
-
-// hasWireKeys reports whether an object with the given keys can be a provider's tool. A call of one has a name too, but no schema.
-func hasWireKeys(provider string, keys []string) bool {
-	isForeign := func(key string) bool { return !slices.Contains(wireKeys[provider], key) }
-	isSchema := func(key string) bool { return key == "input_schema" || strings.HasPrefix(key, "parameters") }
-	return slices.Contains(keys, "name") && slices.ContainsFunc(keys, isSchema) && !slices.ContainsFunc(keys, isForeign)
-}
-
-// providerOf returns the provider whose tool an object with the given keys is wherever it stands, or "".
-func providerOf(keys []string) string {
-	isResponsesForm := slices.Contains(keys, "type") && slices.Contains(keys, "description") && hasWireKeys(openAIWire, keys)
-	switch {
-	case hasWireKeys(anthropicWire, keys):
-		return anthropicWire
-	case isResponsesForm:
-		return openAIWire
-	}
-	return ""
-}
+// This file finds the code of a program that has no SDK, and writes its tools in a provider's JSON. Package track reads those tools.
 
 // WireForms returns the types and the code of a package that have a provider's form of a tool.
 func WireForms(pass *analysis.Pass) (forms []Wire) {
@@ -98,12 +53,12 @@ func WireForms(pass *analysis.Pass) (forms []Wire) {
 // wireType returns the form of a named type that is a tool wherever it stands, or else nothing.
 func wireType(pass *analysis.Pass, t types.Type) Wire {
 	keys, members := taggedFields(t)
-	if provider := providerOf(keys); provider != "" {
+	if provider := ProviderOf(keys); provider != "" {
 		return Wire{ID: localTypeID(pass, t), Provider: provider}
 	}
 	// A named type under "function" is followed by itself.
-	if inner, _ := taggedFields(members["function"]); hasWireKeys(openAIWire, inner) && elementName(members["function"]) == nil {
-		return Wire{ID: localTypeID(pass, t), Provider: openAIWire, Wraps: true}
+	if inner, _ := taggedFields(members["function"]); HasWireKeys(OpenAIWire, inner) && elementName(members["function"]) == nil {
+		return Wire{ID: localTypeID(pass, t), Provider: OpenAIWire, Wraps: true}
 	}
 	return Wire{}
 }
@@ -111,10 +66,10 @@ func wireType(pass *analysis.Pass, t types.Type) Wire {
 // wireMembers returns the forms of the types that are tools because of where a struct has them.
 func wireMembers(pass *analysis.Pass, t types.Type) (forms []Wire) {
 	_, members := taggedFields(t)
-	for provider, holders := range map[string][]string{openAIWire: {"function"}, geminiWire: geminiLists} {
+	for provider, holders := range map[string][]string{OpenAIWire: {"function"}, GeminiWire: GeminiLists} {
 		for _, key := range holders {
 			if named := elementName(members[key]); named != nil {
-				if keys, _ := taggedFields(named.Type()); hasWireKeys(provider, keys) {
+				if keys, _ := taggedFields(named.Type()); HasWireKeys(provider, keys) {
 					forms = append(forms, Wire{ID: localTypeID(pass, named.Type()), Provider: provider})
 				}
 			}
@@ -168,8 +123,8 @@ func isWireMap(literal *ast.CompositeLit) bool {
 			isFunction = true
 		}
 	}
-	isList := func(key string) bool { return slices.Contains(geminiLists, key) }
+	isList := func(key string) bool { return slices.Contains(GeminiLists, key) }
 	wrapsFunction := isFunction && slices.Contains(keys, "function") && !slices.Contains(keys, "id") // a call of a tool has an ID
-	isFlatFunction := isFunction && providerOf(keys) != ""
-	return wrapsFunction || slices.ContainsFunc(keys, isList) || providerOf(keys) == anthropicWire || isFlatFunction
+	isFlatFunction := isFunction && ProviderOf(keys) != ""
+	return wrapsFunction || slices.ContainsFunc(keys, isList) || ProviderOf(keys) == AnthropicWire || isFlatFunction
 }

@@ -12,7 +12,7 @@ import (
 
 // doubtOwnWriter is told of a call that serves. If that is given a writer of the program's own, and the writer does
 // more than hand its bytes on, the servers' lists are no longer known.
-func doubtOwnWriter(c *eval.Call, servers []*server) {
+func doubtOwnWriter(c *eval.Call, servers []*Server) {
 	var rewriter *ir.Func
 	c.Reachable(func(v eval.Value) {
 		if boxed, ok := v.(*eval.Interface); ok && boxed.Type.Method("Write") != nil {
@@ -28,7 +28,7 @@ func doubtOwnWriter(c *eval.Call, servers []*server) {
 	for _, s := range servers {
 		for _, section := range kinds.Sections {
 			if section.Kind.IsListed() {
-				s.addView(section.Kind, sometimes(c.Machine, false, func(*eval.Machine, eval.Value) eval.Value { return edited }))
+				s.AddView(section.Kind, Sometimes(c.Machine, false, func(*eval.Machine, eval.Value) eval.Value { return edited }))
 			}
 		}
 	}

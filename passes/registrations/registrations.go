@@ -63,7 +63,7 @@ func run(pass *analysis.Pass) (any, error) {
 	if isProgram && lib.mayDefine() {
 		in := lib.input(pass, index)
 		pass.ResultOf[Scoping].(*Scope).narrow(pass, &in)
-		found = framework.Find(in)
+		found = framework.Find(in, nil)
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
 		lib.Open = append(lib.Open, found.Open...)
 	}
