@@ -41,7 +41,7 @@ linters:
       - path: examples/mistakes/
         linters: [toolvet]
       # These test what is said of misspelled words.
-      - path: internal/(marker/marker|spell/spell)_test\.go
+      - path: internal/(discover/marker/marker|support/spell/spell)_test\.go
         linters: [misspell]
 
 formatters:

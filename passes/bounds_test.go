@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // TestSmallBounds holds that no bound is passed in silence: with all of them shrunk, each answer is the same or has a gap.

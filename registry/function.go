@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/registry/internal/arguments"
 	"github.com/toolvet/toolvet/registry/internal/union"
 )

@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/registry/internal/caller"
 )
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/toolvet/toolvet/internal/live"
-	"github.com/toolvet/toolvet/internal/output/host"
+	"github.com/toolvet/toolvet/internal/live/host"
 )
 
 func (c *cli) call(flags *flag.FlagSet) func(context.Context, []string) error {

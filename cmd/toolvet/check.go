@@ -9,13 +9,13 @@ import (
 	"os"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/atomicfile"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/baseline"
 	"github.com/toolvet/toolvet/internal/driver/fix"
 	"github.com/toolvet/toolvet/internal/driver/gate"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/report"
+	"github.com/toolvet/toolvet/internal/support/atomicfile"
 )
 
 // checkOptions are the flags of check that are no settings.

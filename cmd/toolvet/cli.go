@@ -14,13 +14,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/gate"
 	"github.com/toolvet/toolvet/internal/driver/load"
-	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/live"
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/support/display"
+	"github.com/toolvet/toolvet/internal/support/fault"
+	"github.com/toolvet/toolvet/internal/support/spell"
 )
 
 const (

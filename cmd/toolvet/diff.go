@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver/baseline"
 	"github.com/toolvet/toolvet/internal/output/diff"
 	"github.com/toolvet/toolvet/internal/output/tokens"
+	"github.com/toolvet/toolvet/internal/support/display"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -7,8 +7,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 // This file does the work of list -effects.

@@ -11,14 +11,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/atomicfile"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/output/format"
 	"github.com/toolvet/toolvet/internal/output/typed"
+	"github.com/toolvet/toolvet/internal/support/atomicfile"
+	"github.com/toolvet/toolvet/internal/support/display"
 	"github.com/toolvet/toolvet/manifest"
 )
 

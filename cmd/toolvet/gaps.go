@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 // This file does the work of list -why.

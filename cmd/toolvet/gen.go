@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/toolvet/toolvet/internal/atomicfile"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/output/gen"
+	"github.com/toolvet/toolvet/internal/support/atomicfile"
 )
 
 func (c *cli) gen(flags *flag.FlagSet) func(context.Context, []string) error {

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/checklist"
 	"github.com/toolvet/toolvet/internal/driver"
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/support/spell"
 )
 
 func (c *cli) help(*flag.FlagSet) func(context.Context, []string) error {

@@ -12,11 +12,11 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
 	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
+	"github.com/toolvet/toolvet/internal/support/display"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"flag"
 
-	"github.com/toolvet/toolvet/internal/lsp"
+	"github.com/toolvet/toolvet/internal/driver/lsp"
 )
 
 func (c *cli) lsp(flags *flag.FlagSet) func(context.Context, []string) error {

@@ -14,10 +14,10 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/live/host"
 	"github.com/toolvet/toolvet/internal/output/gen"
-	"github.com/toolvet/toolvet/internal/output/host"
-	"github.com/toolvet/toolvet/internal/spell"
-	"github.com/toolvet/toolvet/internal/uri"
+	"github.com/toolvet/toolvet/internal/support/spell"
+	"github.com/toolvet/toolvet/internal/support/uri"
 )
 
 // This file builds and runs the program behind serve, and behind call for a marked function.

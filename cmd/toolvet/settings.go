@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/checklist"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/driver/settings"
 	"github.com/toolvet/toolvet/internal/output/provider"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/live"
+	"github.com/toolvet/toolvet/internal/support/display"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolvet/toolvet/internal/lsp/lsptest"
+	"github.com/toolvet/toolvet/internal/driver/lsp/lsptest"
 )
 
 // This file measures the language server.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/checklist"
-	"github.com/toolvet/toolvet/internal/fault"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
+	"github.com/toolvet/toolvet/internal/support/fault"
 )
 
 // faults gathers the faults of toolvet's own in one run.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/checklist"
+	"github.com/toolvet/toolvet/internal/driver/checklist"
 )
 
 // A Finding is a check's report, with positions in place of offsets.

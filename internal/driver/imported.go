@@ -7,8 +7,8 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/support/fault"
 )
 
 // imported gathers what the checks find in the user's packages that were not named, where they run only for the sake of their facts.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/toolvet/toolvet/internal/driver/load"
-	"github.com/toolvet/toolvet/internal/fault"
+	"github.com/toolvet/toolvet/internal/support/fault"
 	"github.com/toolvet/toolvet/passes/registrations"
 )
 

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"flag"
+	"go/version"
 	"math/rand/v2"
 	"path/filepath"
 	"runtime"
@@ -11,11 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"go/version"
-
 	"github.com/toolvet/toolvet/analyzer"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/schematest"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
 

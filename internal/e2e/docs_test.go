@@ -13,12 +13,11 @@ import (
 	"testing"
 
 	"github.com/invopop/jsonschema"
-
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/driver"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/schematest"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
 

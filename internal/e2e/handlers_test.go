@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/schematest"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // A reply is a server's answer to a request.

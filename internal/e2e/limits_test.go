@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/toolvet/toolvet/analyzer"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/schema/schematest"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // nested returns a package with a tool over levels of structs, each with the given fields of the next.

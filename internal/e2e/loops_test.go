@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // TestProviderExamples runs each example, on its real SDK, against a model that asks for the weather and then answers.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/toolvet/toolvet/internal/lsp/lsptest"
+	"github.com/toolvet/toolvet/internal/driver/lsp/lsptest"
 )
 
 // editorModule returns a copy of the module that the editor's tests work in.

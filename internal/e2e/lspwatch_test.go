@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolvet/toolvet/internal/lsp/lsptest"
+	"github.com/toolvet/toolvet/internal/driver/lsp/lsptest"
 )
 
 // TestSaveHookGetsNoQuickFix asks as an editor does when it organizes imports on saving, and then applies whatever it is given.

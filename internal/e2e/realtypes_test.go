@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/toolvet/toolvet/internal/driver/load"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/schematest"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -3,8 +3,8 @@ package eval
 import (
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file deals with the functions that run at a time which the source does not show:

@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file has the values that depend on conditions: how they are joined, and taken apart again.

@@ -1,8 +1,8 @@
 package eval
 
 import (
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file has the only ways in which the machine gives up. Each leaves a cause behind: in

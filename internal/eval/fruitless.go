@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file keeps the machine from working out again and again that an unknown input gives an unknown result.

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file has package variables.

@@ -4,8 +4,8 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file has the operations on parts of strings, arrays and slices, and Go's built-in functions.

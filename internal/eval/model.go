@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
-	"github.com/toolvet/toolvet/internal/summary"
+	"github.com/toolvet/toolvet/internal/eval/summary"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // A Model describes the code that the machine does not read but knows.

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file runs one call as it would run while the program serves, for an observer that asks what the call may do.

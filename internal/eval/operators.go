@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // Made returns a string that was made from the given values. It is placed where

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
-	"github.com/toolvet/toolvet/internal/summary"
+	"github.com/toolvet/toolvet/internal/eval/summary"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // A Program is the code that one package can reach: its own, and that of all that it imports.

@@ -3,8 +3,8 @@ package eval
 import (
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // A visit is one round of a range statement. It gives the key and the value when the round's time has come.

@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file runs code that the program runs an unknown number of times.

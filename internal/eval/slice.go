@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/toolvet/toolvet/internal/bounds"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // A Slice is a slice that is not certainly nil.

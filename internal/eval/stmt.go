@@ -1,8 +1,8 @@
 package eval
 
 import (
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // exec runs a statement.

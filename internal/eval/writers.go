@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
-	"github.com/toolvet/toolvet/internal/summary"
+	"github.com/toolvet/toolvet/internal/eval/summary"
 )
 
 // This file says which code may write to a package variable. Package summary finds the functions that do so themselves.

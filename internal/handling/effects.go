@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/bounds"
-	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/support/bounds"
+	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
 // This file records what a call does to the world. An HTTP request and a command are first made, and may be

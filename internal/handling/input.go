@@ -6,9 +6,9 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/validate"
-	"github.com/toolvet/toolvet/internal/uri"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+	"github.com/toolvet/toolvet/internal/support/uri"
 )
 
 // An Input is an entry's arguments, as far as they are objects inside objects.

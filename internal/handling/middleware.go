@@ -3,9 +3,9 @@ package handling
 import (
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file calls a handler as its server would, inside the server's middleware. Middleware may read or

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
 // This file makes the calls of functions whose code is not read, by what each kind does with its arguments.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval/ir"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/effect"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // A Record is what one call of a handler may do, on any of its paths. Its lists are in the order of evaluation.

@@ -4,11 +4,11 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
-	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
+	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
 // A recorder makes one call of a handler, and is the [eval.Observer] that fills in its record.

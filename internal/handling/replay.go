@@ -3,9 +3,9 @@ package handling
 import (
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file spares concrete calls the work that no argument bears on. Most of a handler's steps go into that:

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/library"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/bounds"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // This file finds a valid call that gets to some place in a handler.

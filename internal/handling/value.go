@@ -8,7 +8,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // A Value is what a record knows of one of the program's values. Pointers and interfaces are looked through.

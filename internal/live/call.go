@@ -13,8 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+	"github.com/toolvet/toolvet/internal/support/spell"
 )
 
 // An Answer is what a server says to one call.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/pattern"
 	"github.com/toolvet/toolvet/internal/schema/problem"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // A Dialect is one set of rules for turning types into schemas: those of

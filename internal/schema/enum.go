@@ -8,8 +8,8 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/problem"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // isEnum reports whether a type is limited to its constants. It is told whether JSON has the type as a string.

@@ -10,10 +10,10 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/lint"
 	"github.com/toolvet/toolvet/internal/schema/problem"
 	"github.com/toolvet/toolvet/internal/schema/validate"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 var anchor = regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9._]*$`)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 var ranges = map[types.BasicKind][2]json.Number{

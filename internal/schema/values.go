@@ -10,10 +10,10 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/lint"
 	"github.com/toolvet/toolvet/internal/schema/problem"
 	"github.com/toolvet/toolvet/internal/schema/validate"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // addValue takes the value of default=, example=, enum= or const=, which has the field's type.

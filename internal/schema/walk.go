@@ -7,8 +7,8 @@ import (
 	"github.com/invopop/jsonschema"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/problem"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // A place is where a type stands within the root type.

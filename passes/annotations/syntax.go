@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
-	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/discover/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 

@@ -13,12 +13,12 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
+	"github.com/toolvet/toolvet/internal/discover/track"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
-	"github.com/toolvet/toolvet/internal/fault"
-	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/support/fault"
 	"github.com/toolvet/toolvet/passes/registrations"
 	"github.com/toolvet/toolvet/passes/schemas"
 )
@@ -55,7 +55,7 @@ func run(pass *analysis.Pass) (any, error) {
 	known := inherit(pass)
 	// A library may be given its base address. Only a command knows that, and only the document needs it.
 	wantsWholeText := pass.Pkg.Name() == "main" && pass.ResultOf[registrations.Scoping].(*registrations.Scope).WithEffects
-	handlerOf := result.findHandlers(pass.ResultOf[registrations.Analyzer].(*framework.Found))
+	handlerOf := result.findHandlers(pass.ResultOf[registrations.Analyzer].(*track.Found))
 	if err := InParallel(pass, result.Handlers, func(_ int, h *Handler) { h.summarize(known, wantsWholeText) }); err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func run(pass *analysis.Pass) (any, error) {
 }
 
 // findHandlers copies the entries, makes their handlers, and returns the handler of each entry that has one.
-func (r *Result) findHandlers(found *framework.Found) map[*entry.Entry]*Handler {
+func (r *Result) findHandlers(found *track.Found) map[*entry.Entry]*Handler {
 	handlerOf, byKey := make(map[*entry.Entry]*Handler), make(map[handling.Key]*Handler)
 	r.Package.Entries = slices.Clone(r.Package.Entries)
 	for i, original := range r.Package.Entries {
@@ -103,7 +103,7 @@ func (r *Result) findHandlers(found *framework.Found) map[*entry.Entry]*Handler 
 }
 
 // setupOf returns the setup of an entry's handler, or nil if it has none to call.
-func setupOf(e *entry.Entry, found *framework.Found) *handling.Setup {
+func setupOf(e *entry.Entry, found *track.Found) *handling.Setup {
 	switch {
 	case e.Dead || e.InTest || found.Program == nil:
 		return nil

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
-	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/handling"
-	"github.com/toolvet/toolvet/internal/sink"
+	"github.com/toolvet/toolvet/internal/handling/sink"
+	"github.com/toolvet/toolvet/internal/support/effect"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/support/fault"
 )
 
 // A Handler is what a rule about calls is given: a [handling.Handler], with the means to word a finding about it.

@@ -6,10 +6,10 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // A Summary is what an importer needs to know of a handler's general call, so that it need not make that again.

@@ -6,9 +6,9 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/schema/prose"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // misstatedDefaults finds the properties whose description states one default while their schema has another.

@@ -13,8 +13,8 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+	"github.com/toolvet/toolvet/internal/support/spell"
 )
 
 // identifier matches a word that is a name and not prose: one with an underscore, or with a capital inside it.

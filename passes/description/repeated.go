@@ -9,8 +9,8 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // repeated finds the properties of a tool that have the description of an earlier one, as a line that was copied does.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/display"
-	"github.com/toolvet/toolvet/internal/fault"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/support/display"
+	"github.com/toolvet/toolvet/internal/support/fault"
 	"github.com/toolvet/toolvet/passes/calls"
 	"github.com/toolvet/toolvet/passes/internal/check"
 	"github.com/toolvet/toolvet/passes/jsontype"

@@ -7,8 +7,8 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/handling"
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/sink"
+	"github.com/toolvet/toolvet/internal/handling/sink"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/passes/calls"
 )
 

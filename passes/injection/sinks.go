@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/handling"
-	"github.com/toolvet/toolvet/internal/sink"
+	"github.com/toolvet/toolvet/internal/handling/sink"
+	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
 // This file lists the texts in a record that something outside the program parses.

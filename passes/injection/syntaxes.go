@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval/ir"
-	"github.com/toolvet/toolvet/internal/sink"
+	"github.com/toolvet/toolvet/internal/handling/sink"
+	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
 // This file chooses the markers and the parser for each kind of sink, and the level of what they show.

@@ -8,12 +8,12 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/bounds"
-	"github.com/toolvet/toolvet/internal/effect"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/support/bounds"
+	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
 // This file hands on what handlers need of the dependencies: the code of client libraries, and which of the rest cannot act on the world.

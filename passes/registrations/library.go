@@ -10,12 +10,13 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
+	"github.com/toolvet/toolvet/internal/discover/framework"
+	"github.com/toolvet/toolvet/internal/discover/marker"
+	"github.com/toolvet/toolvet/internal/discover/track"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/lower"
-	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
-	"github.com/toolvet/toolvet/internal/marker"
 )
 
 // A library is what an importer needs to follow calls into a package. It hands
@@ -24,9 +25,9 @@ type library struct {
 	Code        []code    // imports first
 	Versions    []version // of the frameworks that it imports, directly or not
 	Wrappers    []wrapper
-	Wire        []framework.Wire
-	Conversions []framework.Conversion
-	Open        []framework.Open
+	Wire        []track.Wire
+	Conversions []track.Conversion
+	Open        []track.Open
 	Reaches     bool // it imports a framework's API, directly or not
 
 	Dependencies dependencies
@@ -63,7 +64,7 @@ type wrapper struct {
 func inherit(pass *analysis.Pass) (lib *library, ofImports []*dependencies) {
 	lib = new(library)
 	index := make(map[string]int)
-	open := make(map[framework.Open]bool)
+	open := make(map[track.Open]bool)
 	for _, pkg := range source.SortedImports(pass) {
 		imported := new(library)
 		if !pass.ImportPackageFact(pkg, imported) {
@@ -170,8 +171,8 @@ func (lib *library) trim() {
 	lib.Code = slices.DeleteFunc(lib.Code, func(c code) bool { return dropped[c.Unit] })
 }
 
-func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) framework.Input {
-	in := framework.Input{
+func (lib *library) input(pass *analysis.Pass, index *typeinfo.Index) track.Input {
+	in := track.Input{
 		Package: pass.Pkg, Module: source.Module(pass), Index: index, Conversions: lib.Conversions,
 		Wire: lib.Wire, Open: lib.Open, SkipHandlers: !source.Local(pass),
 		Versions: make(map[string]string), Wrappers: make(map[string]*marker.Wrapper),

@@ -11,12 +11,13 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/discover/framework"
+	"github.com/toolvet/toolvet/internal/discover/marker"
+	"github.com/toolvet/toolvet/internal/discover/track"
 	"github.com/toolvet/toolvet/internal/eval/lower"
-	"github.com/toolvet/toolvet/internal/fault"
-	"github.com/toolvet/toolvet/internal/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
-	"github.com/toolvet/toolvet/internal/marker"
+	"github.com/toolvet/toolvet/internal/support/fault"
 	"github.com/toolvet/toolvet/passes/directives"
 	"github.com/toolvet/toolvet/passes/typenotes"
 )
@@ -28,11 +29,11 @@ var Analyzer = &analysis.Analyzer{
 	Run:        fault.Guard(run),
 	Requires:   []*analysis.Analyzer{directives.Analyzer, typenotes.Analyzer, Scoping},
 	FactTypes:  []analysis.Fact{new(library)},
-	ResultType: reflect.TypeFor[*framework.Found](),
+	ResultType: reflect.TypeFor[*track.Found](),
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	found := new(framework.Found)
+	found := new(track.Found)
 	if source.Module(pass) == "" {
 		return found, nil
 	}
@@ -63,7 +64,7 @@ func run(pass *analysis.Pass) (any, error) {
 	if isProgram && lib.mayDefine() {
 		in := lib.input(pass, index)
 		pass.ResultOf[Scoping].(*Scope).narrow(pass, &in)
-		found = framework.Find(in, nil)
+		found = framework.Find(in)
 		lib.Conversions = append(lib.Conversions, found.Conversions...)
 		lib.Open = append(lib.Open, found.Open...)
 	}

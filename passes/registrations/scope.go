@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/toolvet/toolvet/internal/discover/track"
 	"github.com/toolvet/toolvet/internal/eval/lower"
-	"github.com/toolvet/toolvet/internal/framework"
 )
 
 // Scoping gives the scope of the evaluation, which is everything. toolvet's own driver replaces its result.
@@ -30,7 +30,7 @@ type Scope struct {
 	IsStale func() bool
 }
 
-func (s *Scope) narrow(pass *analysis.Pass, in *framework.Input) {
+func (s *Scope) narrow(pass *analysis.Pass, in *track.Input) {
 	in.IsStale = s.IsStale
 	if s.Files == nil {
 		return

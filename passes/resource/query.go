@@ -8,7 +8,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/handling"
-	"github.com/toolvet/toolvet/internal/uri"
+	"github.com/toolvet/toolvet/internal/support/uri"
 	"github.com/toolvet/toolvet/passes/calls"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )

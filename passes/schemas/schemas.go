@@ -8,10 +8,10 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/fault"
-	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/discover/marker"
+	"github.com/toolvet/toolvet/internal/discover/track"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
-	"github.com/toolvet/toolvet/internal/marker"
+	"github.com/toolvet/toolvet/internal/support/fault"
 	"github.com/toolvet/toolvet/passes/directives"
 	"github.com/toolvet/toolvet/passes/internal/marked"
 	"github.com/toolvet/toolvet/passes/registrations"
@@ -49,7 +49,7 @@ func run(pass *analysis.Pass) (any, error) {
 	declared := pass.ResultOf[directives.Analyzer].(*marker.Package)
 	result := &fragment.Package{Ignores: declared.Ignores}
 	result.MarkerFindings = append(result.MarkerFindings, declared.Findings...)
-	found := pass.ResultOf[registrations.Analyzer].(*framework.Found)
+	found := pass.ResultOf[registrations.Analyzer].(*track.Found)
 	for _, m := range declared.Markers {
 		e, findings := marked.Of(pass, m, pass.ResultOf[typenotes.Analyzer].(*typeinfo.Index), declared.Options)
 		result.Entries, result.MarkerFindings = append(result.Entries, e), append(result.MarkerFindings, findings...)

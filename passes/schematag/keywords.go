@@ -7,11 +7,11 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema"
 	"github.com/toolvet/toolvet/internal/schema/lint"
 	"github.com/toolvet/toolvet/internal/schema/problem"
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+	"github.com/toolvet/toolvet/internal/support/spell"
 	"github.com/toolvet/toolvet/passes/internal/check"
 )
 

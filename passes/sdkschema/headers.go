@@ -6,8 +6,8 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/lint"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // checkHeaders finds the uses of x-mcp-header that MCP forbids.

@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/discover/framework"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // This file reads the constants of a type, which may make it an enum.

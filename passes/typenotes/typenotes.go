@@ -13,13 +13,13 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/fault"
-	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/discover/framework"
+	"github.com/toolvet/toolvet/internal/discover/marker"
+	"github.com/toolvet/toolvet/internal/discover/marker/directive"
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
-	"github.com/toolvet/toolvet/internal/marker"
-	"github.com/toolvet/toolvet/internal/marker/directive"
+	"github.com/toolvet/toolvet/internal/support/fault"
 )
 
 // Analyzer attaches a fact to each type that a schema may need more of than go/types has.

@@ -13,7 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/display"
+	"github.com/toolvet/toolvet/internal/support/display"
 	"github.com/toolvet/toolvet/manifest"
 	"github.com/toolvet/toolvet/registry"
 )

@@ -14,9 +14,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolvet/toolvet/examples/assistant"
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/format"
 	"github.com/toolvet/toolvet/internal/schema/schematest"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/registry"
 	"github.com/toolvet/toolvet/registry/internal/sample"
 	"github.com/toolvet/toolvet/registry/mcpserver"

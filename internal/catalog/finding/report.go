@@ -11,8 +11,8 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 // A Report is a finding as a check hands it to a driver: a diagnostic, with what a diagnostic has no place for.

@@ -19,8 +19,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 const header = "# The findings that toolvet -baseline passes over. toolvet -write-baseline writes this file.\n" +

@@ -11,9 +11,9 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/output/tokens"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 // A Cost is what one tool, or a server's instructions, takes of a model's context.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/gate"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 // A Session does the work of -fix and -diff. Both take the fixes of the findings that would be shown, so a

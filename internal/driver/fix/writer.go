@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/atomicfile"
+	"github.com/toolvet/toolvet/internal/support/atomicfile"
 )
 
 // ErrChanged says that someone else has written to a file.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/marker/directive"
+	"github.com/toolvet/toolvet/internal/discover/marker/directive"
 )
 
 // This file does without cgo, which compiles all the C code of a program, and may take minutes.

@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/effect"
-	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/discover/framework"
+	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
 // This file chooses the client libraries whose function bodies are kept, so that a handler can be followed into them.

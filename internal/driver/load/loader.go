@@ -23,12 +23,12 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/toolvet/toolvet/internal/effect"
-	"github.com/toolvet/toolvet/internal/fault"
-	"github.com/toolvet/toolvet/internal/framework"
+	"github.com/toolvet/toolvet/internal/discover/framework"
+	"github.com/toolvet/toolvet/internal/discover/marker/directive"
 	"github.com/toolvet/toolvet/internal/gosrc/genfile"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
-	"github.com/toolvet/toolvet/internal/marker/directive"
+	"github.com/toolvet/toolvet/internal/support/effect"
+	"github.com/toolvet/toolvet/internal/support/fault"
 )
 
 // A node is a package on its way to being loaded.

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/finding"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/display"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // Text writes one line for each finding, with file names relative to dir.

@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolvet/toolvet/internal/catalog/rule"
-	"github.com/toolvet/toolvet/internal/display"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 // colours has the terminal's code for each level.

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/gosrc/srctest"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 const source = `package p

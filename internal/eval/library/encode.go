@@ -12,10 +12,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/bounds"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // An Encoder makes the JSON of one value. Its methods return nil for what is not known, and leave a remark.

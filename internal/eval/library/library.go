@@ -14,7 +14,7 @@ import (
 
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
-	"github.com/toolvet/toolvet/internal/summary"
+	"github.com/toolvet/toolvet/internal/eval/summary"
 )
 
 // A Library holds what one program's calls of the standard library have in common. It is not safe for concurrent use.

@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
 	"github.com/toolvet/toolvet/internal/eval/library"
 	"github.com/toolvet/toolvet/internal/eval/lower"
 	"github.com/toolvet/toolvet/internal/gosrc/srctest"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 const program = `package p

@@ -16,9 +16,9 @@ import (
 
 	"github.com/yosida95/uritemplate/v3"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // pure lists the functions that have no effects, and whose results depend on their arguments alone.

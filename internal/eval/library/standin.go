@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // This file runs real functions on strings that an observed call knows only in part. Each unknown part goes in

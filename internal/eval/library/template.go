@@ -5,9 +5,9 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/toolvet/toolvet/internal/bounds"
 	"github.com/toolvet/toolvet/internal/eval"
 	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
 // installTemplates describes text/template, for one template with no functions of the program's own.

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/effect"
+	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
 // toolvet's own loader keeps only a part of most dependencies. A pass could not tell from that part what

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/support/spell"
 )
 
 // A Keyword is one comma-separated piece of a jsonschema tag: key=value, or a bare flag.

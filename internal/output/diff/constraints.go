@@ -3,7 +3,7 @@ package diff
 import (
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // listedValues returns the array of values that enum and const leave between them, or nil if there is neither.

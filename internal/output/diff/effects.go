@@ -7,9 +7,9 @@ import (
 
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/effect"
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/uri"
+	"github.com/toolvet/toolvet/internal/support/effect"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+	"github.com/toolvet/toolvet/internal/support/uri"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/display"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 // A comment on a pull request has a limit of 65,536 characters, and few readers for as many.

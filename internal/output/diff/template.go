@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/uri"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+	"github.com/toolvet/toolvet/internal/support/uri"
 	"github.com/toolvet/toolvet/manifest"
 )
 

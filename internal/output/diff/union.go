@@ -3,7 +3,7 @@ package diff
 import (
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // This file compares unions of objects that one required constant, their tag, tells apart.

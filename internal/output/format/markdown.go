@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/display"
-	"github.com/toolvet/toolvet/internal/effect"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/display"
+	"github.com/toolvet/toolvet/internal/support/effect"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tiktoken-go/tokenizer/codec"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/toolvet/toolvet/internal/display"
+	"github.com/toolvet/toolvet/internal/support/display"
 )
 
 // This file makes identifiers, and merges the shapes that can share one.

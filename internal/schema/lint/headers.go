@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // HeaderKeyword makes a client copy an argument into an HTTP header. Its rules are those of MCP 2026-07-28.

@@ -8,10 +8,10 @@ import (
 
 	google "github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/pattern"
 	"github.com/toolvet/toolvet/internal/schema/problem"
 	"github.com/toolvet/toolvet/internal/schema/validate"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // AppliesTo gives the JSON type that each keyword constrains.

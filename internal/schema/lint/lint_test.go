@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/problem"
 	"github.com/toolvet/toolvet/internal/schema/validate"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 func TestSchema(t *testing.T) {

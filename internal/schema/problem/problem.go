@@ -8,7 +8,7 @@ import (
 	"go/types"
 
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // A Code is one of the struct types of this package.

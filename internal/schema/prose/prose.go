@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // defaultInWords matches a value that ends its clause, as in "(default: 20)" and "Defaults to true.", and not "defaults to 2 hours".

@@ -10,8 +10,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+	"github.com/toolvet/toolvet/internal/support/spell"
 )
 
 // This file judges a schema by its meta-schema.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // TestKeywordsAgainstCompiler finds that a walk with Keywords refuses just the schemas that the validator will not compile.

@@ -9,7 +9,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/output/provider"
-	"github.com/toolvet/toolvet/internal/uri"
+	"github.com/toolvet/toolvet/internal/support/uri"
 	"github.com/toolvet/toolvet/manifest"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/schema"
-	"github.com/toolvet/toolvet/internal/spell"
+	"github.com/toolvet/toolvet/internal/support/spell"
 )
 
 var errorType = types.Universe.Lookup("error").Type()

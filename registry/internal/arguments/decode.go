@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // Decode turns a prepared value, which is at the given path, into a Go value. It decodes

@@ -5,8 +5,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
 	"github.com/toolvet/toolvet/internal/schema/validate"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // This file turns the schema that a model is shown into the one that is enforced.

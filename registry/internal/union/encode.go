@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/toolvet/toolvet/internal/jsontree"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
 // Encode returns the JSON of a value, in which each union has its key.

@@ -1,0 +1,75 @@
+package framework
+
+import (
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/discover/track"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/schema"
+)
+
+// The function tools of Google's Agent Development Kit.
+const adkModule = "google.golang.org/adk"
+
+var adkPackages = within([]string{adkModule, adkModule + "/v2"}, "/tool/functiontool")
+
+var adk = framework{module: adkModule, packages: adkPackages, install: installADK, surface: surface{tools: []string{"Tool"}, options: []string{"Config"}}}
+
+// adkLongRunning is the paragraph that the ADK adds to the description of a long-running tool.
+const adkLongRunning = "NOTE: This is a long-running operation. " +
+	"Do not call this tool again if it has already returned some intermediate or pending status."
+
+// refusedField holds, in a definition, the name of an input type that the ADK refuses.
+const refusedField = "refused"
+
+func installADK(env *env) {
+	tool := &track.Form{Kind: kinds.Tool, Library: "adk", Read: readADK}
+	dialect := env.google("the ADK", "returns an error")
+	dialect.Validates = true
+	schemaOf := func(c *eval.Call, direction schema.Direction, field string) eval.Value {
+		return c.Each(c.Field(c.Arg(0), field), func(given eval.Value) eval.Value {
+			if given != track.None {
+				return c.Box(c.Signature.Detail().Params[0].Field(field).Type, given)
+			}
+			return env.AsValue(c.Machine, env.DeriveArg(c, int(direction), dialect, direction))
+		})
+	}
+	register := func(c *eval.Call, output eval.Value) eval.Value {
+		config := c.Arg(0)
+		v := track.Plain(c.Field(config, "Name"), c.Field(config, "Description"), schemaOf(c, schema.Input, "InputSchema"), output)
+		if env.AtLeast(adkModule, "v0.3.0") && !isStructOrMap(c.Type(0)) {
+			v = v.With(refusedField, eval.String(eval.ShortName(c.Type(0).ID())))
+		}
+		env.Register(c.Machine, tool, v.With("IsLongRunning", c.Field(config, "IsLongRunning")), nil, c.Arg(1))
+		return library.OK(forwardedTool(c))
+	}
+	for _, pkg := range adkPackages {
+		env.DefineGoals(pkg, map[string]eval.Builtin{
+			"New":          func(c *eval.Call) eval.Value { return register(c, schemaOf(c, schema.Output, "OutputSchema")) },
+			"NewStreaming": func(c *eval.Call) eval.Value { return register(c, track.None) },
+		})
+	}
+}
+
+// isStructOrMap reports whether a type is, or points to, a struct or a map. A type parameter may be one.
+func isStructOrMap(t *ir.Type) bool {
+	for t.Kind == ir.Pointer && t.Name == "" {
+		t = t.Elem()
+	}
+	return t.Kind == ir.Struct || t.Kind == ir.Map || t.Kind == ir.Param || t.Kind == ir.Pointer
+}
+
+func readADK(r *track.Reader, v eval.Value) {
+	track.ReadPlain(r, v)
+	if r.ReadFlag("description", r.Machine.Field(v, "IsLongRunning")) && r.Known("description") {
+		if r.Description != "" {
+			r.Description += "\n\n"
+		}
+		r.Description += adkLongRunning
+	}
+	if refused, _ := eval.Text(r.Machine.Field(v, refusedField)); refused != "" {
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.InputNotStruct, Detail: refused})
+	}
+}

@@ -1,0 +1,104 @@
+package framework
+
+import (
+	"go/types"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/discover/track"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
+	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/internal/schema/lint"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+)
+
+// The official MCP Go SDK's tools. Its server is in gosdkserver.go.
+const (
+	goSDKModule  = "github.com/modelcontextprotocol/go-sdk"
+	goSDKPackage = goSDKModule + "/mcp"
+	goSDKTool    = goSDKPackage + ".Tool"
+)
+
+var goSDK = framework{
+	module: goSDKModule, packages: []string{goSDKPackage}, install: installGoSDK,
+	surface: surface{servers: []string{"Server"}, options: []string{"ServerOptions"}},
+}
+
+// typedField marks the copy of a tool that the generic AddTool makes.
+const typedField = "typed"
+
+// completeGoSDK returns a copy of a tool with the schemas that the generic AddTool gives it.
+func (env *env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
+	tool, ok := v.(*eval.Struct)
+	if !ok {
+		return v
+	}
+	dialect := env.google("go-sdk", "panics at start-up")
+	dialect.Validates = true
+	for direction, field := range []string{schema.Input: "InputSchema", schema.Output: "OutputSchema"} {
+		direction := schema.Direction(direction)
+		tool = tool.With(field, c.Each(tool.Get(field), func(given eval.Value) eval.Value {
+			if given != track.None {
+				return given
+			}
+			return env.AsValue(c.Machine, env.Derive(c.Machine, c.Type(int(direction)), [2]any{dialect, direction}, func(t types.Type) *track.Derived {
+				switch {
+				case !track.IsAny(t):
+					return env.Infer(typeref.Deref(t), dialect, direction)
+				case direction == schema.Input:
+					return &track.Derived{Tree: jsontree.Object().SetText("type", "object")}
+				}
+				return new(track.Derived)
+			}))
+		}))
+	}
+	return tool.With(typedField, eval.True)
+}
+
+func encodeGoSDK(r *track.Reader, v eval.Value) *library.Encoded {
+	return r.Env.Build(r.Machine, func(e *library.Encoder) *jsontree.Value {
+		if r.Form.Type == nil {
+			return e.Lose(r.Machine.Unknown("a " + string(r.Kind) + " that is not written as a literal"))
+		}
+		return e.Fields(r.Form.Type, v, nil)
+	})
+}
+
+func readGoSDK(r *track.Reader, v eval.Value) {
+	m, typed := r.Machine, r.Machine.Field(v, typedField) != track.None
+	r.ReadMCPTool(encodeGoSDK(r, v))
+	r.Validated, r.Defaulting, r.Concurrent = typed, typed, true
+	r.ExactCase = r.Env.AtLeast(goSDKModule, "v1.3.1")
+	if !r.IsServed { // the generic AddTool may yet derive what is missing
+		why := &eval.Why{Site: m.Site(), What: "a registration that is not seen, which may derive it"}
+		if m.Field(v, "InputSchema") == track.None {
+			r.LeaveUnresolved("input_schema", why)
+			if m.Field(v, "OutputSchema") == track.None {
+				r.LeaveUnresolved("output_schema", why)
+			}
+		}
+	} else if m.Field(v, "InputSchema") == track.None {
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.NoInputSchema})
+	}
+	if typed && (sharesSchema(m, m.Field(v, "InputSchema")) || sharesSchema(m, m.Field(v, "OutputSchema"))) {
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.SharedSubschema})
+	}
+	checkGoSDK(r, schema.Input, jsontree.FromRaw(r.InputSchema), typed && r.Handwritten)
+	checkGoSDK(r, schema.Output, jsontree.FromRaw(r.OutputSchema), typed && r.Output == nil && !r.Foreign)
+}
+
+// checkGoSDK finds the schemas that AddTool panics on.
+func checkGoSDK(r *track.Reader, direction schema.Direction, s *jsontree.Value, compiled bool) {
+	if s == nil || !r.Known(track.SchemaKeys[direction]) {
+		return
+	}
+	if s.Get("type").Str() != "object" && (direction == schema.Input || !r.Env.AtLeast(goSDKModule, "v1.7.0")) {
+		r.Failures = append(r.Failures, entry.Failure{Code: entry.RootNotObject, Direction: direction})
+	}
+	if compiled {
+		if err := lint.GoogleRefusal(s); err != nil {
+			r.Failures = append(r.Failures, entry.Failure{Code: entry.Uncompilable, Direction: direction, Detail: err.Error()})
+		}
+	}
+}

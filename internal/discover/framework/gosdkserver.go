@@ -1,0 +1,120 @@
+package framework
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/discover/track"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
+)
+
+const goSDKName = "go-sdk"
+
+func installGoSDK(env *env) {
+	tool := env.Track(goSDKTool, &track.Form{Kind: kinds.Tool, Library: goSDKName, Read: readGoSDK})
+	env.EvalModel.Data = append(env.EvalModel.Data, goSDKTool)
+	env.EvalModel.Means = append(env.EvalModel.Means, goSDKPackage+".Server")
+	// Their own methods do no more than this.
+	plainFields := func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value { return e.Fields(t, v, nil) }
+	env.Encoders[goSDKPackage+".ToolAnnotations"], env.Encoders[goSDKPackage+".Annotations"] = plainFields, plainFields
+	env.Fallbacks[goSDKPackage] = env.ServerPackage("Run", "Connect")
+	builtins := map[string]eval.Builtin{
+		"NewServer": env.newGoSDKServer,
+		"AddTool": func(c *eval.Call) eval.Value {
+			return c.Each(c.Load(c.Arg(1)), func(v eval.Value) eval.Value { return env.addToGoSDK(c, tool, env.completeGoSDK(c, v)) })
+		},
+		"Server.AddReceivingMiddleware": env.addGoSDKMiddleware,
+	}
+	methods := func(f *track.Form, typeName string) {
+		builtins["Server.Add"+typeName] = func(c *eval.Call) eval.Value { return env.addToGoSDK(c, f, c.Arg(1)) }
+		builtins["Server.Remove"+typeName+"s"] = func(c *eval.Call) eval.Value {
+			env.EachServer(c.Machine, c.Arg(0), func(s *track.Server) { s.Remove(c.Machine, f.Kind, c.Arg(1)) })
+			return nil
+		}
+	}
+	methods(tool, "Tool")
+	for _, k := range track.ListedKinds {
+		methods(env.TrackListed(goSDKPackage, goSDKName, k, func(r *track.Reader, v eval.Value) *library.Encoded {
+			r.Validated = env.AtLeast(goSDKModule, "v1.9.0") // a prompt's required arguments
+			return encodeGoSDK(r, v)
+		}), k.TypeName)
+	}
+	env.DefineGoals(goSDKPackage, builtins)
+}
+
+func (env *env) newGoSDKServer(c *eval.Call) eval.Value {
+	field := func(pointer eval.Value, name string) eval.Value {
+		return c.If(c.IsZeroValue(pointer), func() eval.Value { return track.None }, func() eval.Value { return c.Load(c.Address(pointer, name)) })
+	}
+	env.Fallbacks[goSDKPackage](c)
+	s, name := env.NewServer(c.Machine), field(c.Arg(0), "Name")
+	s.Name, _ = eval.Text(name)
+	// Options that a caller gives are read when that caller is.
+	if _, isUnknown := c.Resolve(c.Arg(1)).(*eval.Unknown); !isUnknown || !c.Cause(c.Arg(1)).Parameter {
+		env.RegisterInstructions(c.Machine, goSDKName, s, name, field(c.Arg(1), "Instructions"))
+		s.HasOnlyOldRevisions = lacksNewRevision(c.Machine, field(c.Arg(1), "SupportedProtocolVersions"))
+		env.RegisterCompletions(c.Machine, goSDKName, s, "any", field(c.Arg(1), "CompletionHandler"))
+	}
+	return &eval.Native{Data: s}
+}
+
+// addToGoSDK registers a value in place of the second argument of a call that takes a server, an entry and a handler.
+func (env *env) addToGoSDK(c *eval.Call, f *track.Form, v eval.Value) eval.Value {
+	// One that began as a zero value does not carry its type.
+	if c.Signature != nil && f.Type == nil {
+		params := c.Signature.Detail().Params
+		f.Type = params[len(params)-2].Deref()
+	}
+	env.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
+		s.Order = track.SortedOrder
+		env.Register(c.Machine, f, v, s, c.Arg(2))
+	})
+	return nil
+}
+
+func (env *env) addGoSDKMiddleware(c *eval.Call) eval.Value {
+	env.EachServer(c.Machine, c.Arg(0), func(s *track.Server) { // what is added later goes outside
+		s.Middleware = append(track.MiddlewareInSlice(c.Machine, c.Arg(1), handling.ForAllMethods, ""), s.Middleware...)
+	})
+	for _, k := range append([]track.ListedKind{{Kind: kinds.Tool, TypeName: "Tool"}}, track.ListedKinds...) {
+		result := ir.Hidden(goSDKPackage, "List"+k.TypeName+"sResult")
+		if len(c.Program().Users(result.ID())) == 0 {
+			continue // no code can get at the list
+		}
+		c.Emit(track.Editing{Library: goSDKName})
+		env.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
+			for _, item := range slices.Backward(c.Items(c.Arg(1)).List) {
+				s.AddView(k.Kind, track.Sometimes(c.Machine, item.Maybe, listMiddleware(item.Value, k, ir.PointerTo(result))))
+			}
+		})
+	}
+	return nil
+}
+
+// listMiddleware returns what a middleware does to the answer to one of the calls that list, whose result has the given type.
+func listMiddleware(middleware eval.Value, k track.ListedKind, result *ir.Type) track.View {
+	field := k.TypeName + "s"
+	return func(m *eval.Machine, list eval.Value) eval.Value {
+		items := m.Items(list)
+		for i, item := range items.List {
+			if _, isCopy := item.Value.(*eval.Struct); isCopy {
+				items.List[i].Value = m.New(item.Value)
+			}
+		}
+		answer := &eval.Interface{Type: result, Value: m.New(new(eval.Struct).With(field, m.NewList(items)))}
+		next := &eval.Native{Data: eval.Builtin(func(*eval.Call) eval.Value { return library.OK(answer) })}
+		request := m.Unknown("a request")
+		request.NonZero = true
+		results := m.Call(m.Call(middleware, next), m.Unknown("a request"), eval.String(k.Kind.Section().List.Method), request)
+		return m.Each(m.Extract(results, 0), func(v eval.Value) eval.Value {
+			if boxed, ok := v.(*eval.Interface); ok && boxed.Type.ID() == result.ID() {
+				return m.Load(m.Address(boxed.Value, field))
+			}
+			return v
+		})
+	}
+}

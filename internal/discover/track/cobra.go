@@ -1,0 +1,183 @@
+package track
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/support/bounds"
+)
+
+// spf13/cobra defines no tools, but most servers start inside one of its commands. Left undescribed, it might
+// call any command at any time, even before its flags are bound. In fact it runs one, once, when it is executed.
+const (
+	cobraPackage = "github.com/spf13/cobra"
+	cobraCommand = cobraPackage + ".Command."
+	// These are the real fields' names, which no other package can use.
+	subcommandsField = "commands"
+	parentField      = "parent"
+)
+
+var (
+	cobraExecutors = []string{"Execute", "ExecuteC", "ExecuteContext", "ExecuteContextC"}
+	// cobraSetUp has the starts of the names of the methods that neither run a command nor hand one out.
+	cobraSetUp = []string{
+		"Flag", "PersistentFlags", "LocalFlags", "InheritedFlags", "Mark", "Set", "Register", "AddGroup", "Context", "Name",
+		"Print", "OutOr", "ErrOr", "InOr", "Help", "Usage", "UseLine", "CommandPath", "CalledAs", "ArgsLenAtDash", "Has", "Is",
+	}
+)
+
+func (env *Env) installCobra() {
+	for _, name := range cobraExecutors {
+		env.EvalModel.Means = append(env.EvalModel.Means, cobraCommand+name)
+	}
+	env.Fallbacks[cobraPackage] = func(c *eval.Call) eval.Value {
+		method, isMethod := strings.CutPrefix(c.ID, cobraCommand)
+		if _, isKnown := c.Resolve(c.Arg(0)).(*eval.Pointer); !isMethod || !isKnown {
+			return c.Unfollowed()
+		}
+		switch {
+		case method == "AddCommand":
+			children := c.Address(c.Arg(0), subcommandsField)
+			c.Store(children, c.Append(c.Load(children), c.Arg(1)))
+			env.subcommands = append(env.subcommands, c.Arg(1))
+			for _, child := range c.Items(c.Arg(1)).List {
+				c.IfThere(child, func() { c.Store(c.Address(child.Value, parentField), c.Arg(0)) })
+			}
+		case method == "Parent":
+			return c.Load(c.Address(c.Arg(0), parentField))
+		case method == "Root":
+			return cobraRoot(c.Machine, c.Arg(0), 0)
+		case slices.Contains(cobraExecutors, method):
+			executeCobra(c.Machine, c.Arg(0))
+		case slices.ContainsFunc(cobraSetUp, func(start string) bool { return strings.HasPrefix(method, start) }):
+			c.Escape(c.Args[1:]...)
+		default:
+			return c.Unfollowed()
+		}
+		return c.Result()
+	}
+}
+
+// cobraHooks has the fields of a command that hold the functions which cobra calls for it alone, and cobraPersistentHooks those for its subcommands too.
+var (
+	cobraHooks           = []string{"Args", "PreRun", "PreRunE", "Run", "RunE", "PostRun", "PostRunE"}
+	cobraPersistentHooks = []string{"PersistentPreRun", "PersistentPreRunE", "PersistentPostRun", "PersistentPostRunE"}
+)
+
+// A cobraExecution is one call of Execute.
+type cobraExecution struct {
+	*eval.Machine
+	// skipsUnrelated says that some command leads to a framework. Any that does not is then only told to the machine
+	// as a callback, after the others have run. A program may have hundreds, and no two run in one process.
+	skipsUnrelated bool
+	unrelated      []eval.Value
+}
+
+// executeCobra runs a root command, or one of those below it, or none.
+func executeCobra(m *eval.Machine, root eval.Value) {
+	e := &cobraExecution{Machine: m}
+	e.skipsUnrelated = e.anyLeads(root, 0)
+	e.execute([]eval.Value{root}, false)
+	m.Escape(e.unrelated...)
+}
+
+func (e *cobraExecution) hooks(command eval.Value, fields []string) (hooks []eval.Value) {
+	for _, field := range fields {
+		hooks = append(hooks, e.Load(e.Address(command, field)))
+	}
+	return hooks
+}
+
+// anyLeads reports whether a command, or any below it, runs a function that leads to a framework.
+func (e *cobraExecution) anyLeads(command eval.Value, depth int) bool {
+	return slices.ContainsFunc(e.Alternatives(command), func(command eval.Value) bool {
+		if _, isKnown := command.(*eval.Pointer); !isKnown || depth > bounds.Recursion.Limit {
+			return false
+		}
+		leads := func(child eval.Item) bool { return e.anyLeads(child.Value, depth+1) }
+		return slices.ContainsFunc(e.hooks(command, cobraHooks), e.Leads) ||
+			slices.ContainsFunc(e.Items(e.Load(e.Address(command, subcommandsField))).List, leads)
+	})
+}
+
+// execute runs the last of a line of commands, or one of those below it, or none.
+// inheritsLeading says that a persistent hook of one of the others leads to a framework.
+func (e *cobraExecution) execute(line []eval.Value, inheritsLeading bool) {
+	command := line[len(line)-1]
+	if _, isKnown := e.Resolve(command).(*eval.Pointer); !isKnown || len(line) > bounds.Recursion.Limit {
+		e.Escape(command)
+		return
+	}
+	own, persistent := e.hooks(command, cobraHooks), e.hooks(command, cobraPersistentHooks)
+	inheritsLeading = inheritsLeading || slices.ContainsFunc(persistent, e.Leads)
+	var alternatives []func()
+	if e.skipsUnrelated && !inheritsLeading && !slices.ContainsFunc(own, e.Leads) {
+		e.unrelated = slices.Concat(e.unrelated, own, persistent)
+	} else {
+		alternatives = append(alternatives, func() { runCobra(e.Machine, line) })
+	}
+	for _, child := range e.Items(e.Load(e.Address(command, subcommandsField))).List {
+		alternatives = append(alternatives, func() {
+			e.Each(child.Value, func(v eval.Value) eval.Value { e.execute(append(slices.Clip(line), v), inheritsLeading); return nil })
+		})
+	}
+	e.AtMostOne(alternatives...)
+}
+
+// runCobra calls the functions of the last of a line of commands, in cobra's order.
+func runCobra(m *eval.Machine, line []eval.Value) {
+	command := line[len(line)-1]
+	// call calls a command's hook, which has two spellings. If it has neither, otherwise runs.
+	call := func(of eval.Value, hook string, otherwise func()) {
+		var try func(fields ...string) eval.Value
+		try = func(fields ...string) eval.Value {
+			if len(fields) == 0 {
+				otherwise()
+				return nil
+			}
+			f := m.Load(m.Address(of, fields[0]))
+			return m.If(m.IsZeroValue(f), func() eval.Value { return try(fields[1:]...) }, func() eval.Value {
+				m.Call(f, command, m.Unknown("the arguments of a command"))
+				return nil
+			})
+		}
+		try(hook+"E", hook)
+	}
+	// Only the nearest command's persistent hook runs, unless the program asks for all of them.
+	runsAll := len(m.Program().Users(cobraPackage+".EnableTraverseRunHooks")) > 0
+	var inherited func(line []eval.Value, hook string)
+	inherited = func(line []eval.Value, hook string) {
+		if len(line) == 0 {
+			return
+		}
+		if runsAll {
+			m.Maybe(func() { inherited(line[:len(line)-1], hook) })
+		}
+		call(line[len(line)-1], hook, func() { inherited(line[:len(line)-1], hook) })
+	}
+	nothing := func() {}
+	m.Escape(m.Load(m.Address(command, "ValidArgsFunction")))
+	m.Each(m.Load(m.Address(command, "Args")), func(validator eval.Value) eval.Value {
+		if m.Code(validator) != nil { // cobra's own only count the arguments
+			m.Call(validator, command, m.Unknown("the arguments of a command"))
+		}
+		return nil
+	})
+	inherited(line, "PersistentPreRun")
+	for _, hook := range []string{"PreRun", "Run", "PostRun"} {
+		call(command, hook, nothing)
+	}
+	inherited(line, "PersistentPostRun")
+}
+
+func cobraRoot(m *eval.Machine, command eval.Value, depth int) eval.Value {
+	return m.Each(m.Load(m.Address(command, parentField)), func(parent eval.Value) eval.Value {
+		if _, isKnown := parent.(*eval.Pointer); isKnown && depth < bounds.Recursion.Limit {
+			return cobraRoot(m, parent, depth+1)
+		} else if parent != None {
+			return m.Derived(parent, command)
+		}
+		return command
+	})
+}

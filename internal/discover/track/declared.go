@@ -1,0 +1,62 @@
+package track
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/discover/marker"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// This file reads the tools of a type that has a register directive.
+
+// WrapperLibrary is the framework of what a register directive defines.
+const WrapperLibrary = "register"
+
+// declaredTypes returns a conversion for each type with a register directive. It has no function: the directive says it all.
+func (env *Env) declaredTypes() (list []Conversion) {
+	for _, id := range slices.Sorted(maps.Keys(env.Wrappers)) {
+		if dot := strings.LastIndexByte(id, '.'); env.Wrappers[id].Members != nil {
+			list = append(list, Conversion{Step: Step{Package: id[:dot], Name: id[dot+1:]}})
+		}
+	}
+	return list
+}
+
+// registerDeclared registers a struct as the directive on its type, or on an interface of it, describes.
+func (env *Env) registerDeclared(m *eval.Machine, w *marker.Wrapper, t *ir.Type, v eval.Value) {
+	pointer := ir.PointerTo(t)
+	member := func(name string) (eval.Value, *ir.Type) {
+		if field := t.Field(name); field != nil {
+			return m.Field(v, name), field.Type
+		}
+		if name == "" {
+			return None, ir.AnyType
+		}
+		method, ok := m.Method(m.Box(pointer, m.New(v)), nil, name).(*eval.Func)
+		if !ok || m.Program().Func(method.ID) == nil {
+			return m.Unknown("the method " + name), ir.AnyType
+		}
+		result, types := m.Call(method), m.Program().Func(method.ID).Code().Signature.Detail().Results
+		if len(types) > 1 {
+			result = m.Extract(result, 0)
+		}
+		return result, types[0]
+	}
+	schemaIn := func(name string) eval.Value {
+		v, t := member(name)
+		if t.Kind == ir.String {
+			v, t = m.Convert(v, t, ir.SliceOf(ir.ByteType)), ir.SliceOf(ir.ByteType)
+		}
+		if t.IsBytes() && !eval.IsZero(v) {
+			return env.Partial(m, env.Parse(m, v))
+		}
+		return m.Box(t, v)
+	}
+	name, _ := member(w.Members.Name)
+	description, _ := member(w.Members.Description)
+	env.Register(m, PlainForm(kinds.Kind(w.Kind), WrapperLibrary), Plain(name, description, schemaIn(w.Members.Input), schemaIn(w.Members.Output)), nil, None)
+}

@@ -1,0 +1,159 @@
+package track
+
+import (
+	"encoding/json"
+
+	"github.com/yosida95/uritemplate/v3"
+
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/library"
+	"github.com/toolvet/toolvet/internal/support/uri"
+)
+
+// This file has what the two MCP SDKs have in common besides tools: prompts, resources, templates, instructions and completions.
+
+// A ListedKind is a kind of entry that a server lists, with the names that both SDKs have for it.
+type ListedKind struct {
+	Kind kinds.Kind
+	// TypeName is that of its struct. The SDKs make the names of their functions from it, as in AddPrompt and ListPromptsResult.
+	TypeName string
+	// keyField is the field that it goes by.
+	keyField string
+}
+
+var ListedKinds = []ListedKind{{kinds.Prompt, "Prompt", "Name"}, {kinds.Resource, "Resource", "URI"}, {kinds.Template, "ResourceTemplate", "URITemplate"}}
+
+// TrackListed follows the literals of one such kind in an SDK's package.
+func (env *Env) TrackListed(pkg, sdk string, k ListedKind, encode func(r *Reader, v eval.Value) *library.Encoded) *Form {
+	env.EvalModel.Data = append(env.EvalModel.Data, pkg+"."+k.TypeName)
+	return env.Track(pkg+"."+k.TypeName, &Form{
+		Kind: k.Kind, Library: sdk,
+		NameOf: func(m *eval.Machine, v eval.Value) eval.Value { return m.Field(v, k.keyField) },
+		Read:   func(r *Reader, v eval.Value) { r.mcpItem(encode(r, v)) },
+	})
+}
+
+// mcpItem reads a prompt, a resource or a template from the JSON that a server lists for it.
+func (r *Reader) mcpItem(item *library.Encoded) {
+	r.Concurrent = true
+	r.Title = r.ReadJSON("title", item.Part("title")).Str()
+	r.Description = r.ReadJSON("description", item.Part("description")).Str()
+	r.Meta = r.ReadJSON("_meta", item.Part("_meta")).Raw()
+	r.Icons = r.ReadJSON("icons", item.Part("icons")).Raw()
+	if r.Kind == kinds.Prompt {
+		_ = json.Unmarshal(r.ReadJSON("arguments", item.Part("arguments")).Raw(), &r.Arguments) // if there are none, there is no JSON
+		return
+	}
+	r.Name = r.ReadJSON("name", item.Part("name")).Str()
+	r.MIMEType = r.ReadJSON("mime_type", item.Part("mimeType")).Str()
+	_ = json.Unmarshal(r.ReadJSON("size", item.Part("size")).Raw(), &r.Size)
+	r.annotations(item.Part("annotations"))
+}
+
+// RegisterInstructions notes what a server tells a model of itself.
+func (env *Env) RegisterInstructions(m *eval.Machine, sdk string, s *Server, name, instructions eval.Value) {
+	if eval.IsZero(m.Resolve(instructions)) {
+		return
+	}
+	f := &Form{Kind: kinds.Server, Library: sdk, Read: func(r *Reader, v eval.Value) {
+		r.Instructions, r.Indescribable = r.ReadText("instructions", r.Machine.Field(v, "Instructions")), true
+	}}
+	env.Register(m, f, new(eval.Struct).With("Name", name).With("Instructions", instructions), s, None)
+}
+
+// RegisterCompletions notes a handler of completions, which may be nil. Its purpose tells it from the server's other one.
+func (env *Env) RegisterCompletions(m *eval.Machine, sdk string, s *Server, purpose string, handler eval.Value) {
+	f := &Form{Kind: kinds.Completion, Library: sdk, Read: func(r *Reader, _ eval.Value) { r.Indescribable, r.Concurrent = true, true }}
+	m.Each(handler, func(handler eval.Value) eval.Value {
+		if m.Code(handler) != nil {
+			env.Register(m, f, new(eval.Struct).With("Name", eval.String(purpose)), s, handler)
+		}
+		return nil
+	})
+}
+
+// A TemplateOrder says which of the templates that take a URI is chosen.
+type TemplateOrder uint8
+
+const (
+	unknownOrder TemplateOrder = iota
+	SortedOrder
+	RegisteredOrder
+	ChanceOrder
+)
+
+// noteRivals tells each of a server's templates, which are in the order of their registration, of those that may take its URIs first.
+func (s *Server) noteRivals(m *eval.Machine, templates []*Registration) {
+	if s.Order == unknownOrder || s.several || len(templates) < 2 {
+		return
+	}
+	for i, reg := range templates {
+		own := reg.entry
+		own.Rivals, own.RivalsByChance = nil, s.Order == ChanceOrder
+		m.If(m.Load(reg.Alive), func() eval.Value {
+			for j, other := range templates {
+				text := other.entry.URITemplate
+				var isFirst bool
+				switch s.Order {
+				case RegisteredOrder:
+					isFirst = j < i
+				case SortedOrder:
+					isFirst = text < own.URITemplate
+				default: // by chance, any may be
+					isFirst = true
+				}
+				if isFirst && text != own.URITemplate && text != "" && !m.May(m.Load(other.Alive), false) {
+					own.Rivals = append(own.Rivals, text)
+				}
+			}
+			return nil
+		}, func() eval.Value { return nil })
+	}
+}
+
+// A parsedTemplate is a template of yosida95/uritemplate, which never changes.
+type parsedTemplate struct{ text eval.Value }
+
+// installURITemplates describes that library. One that does not parse is kept all the same, for the resource check to report.
+func (env *Env) installURITemplates() {
+	parse := func(c *eval.Call) eval.Value {
+		return c.Each(c.Arg(0), func(text eval.Value) eval.Value { return &eval.Native{Data: parsedTemplate{text}} })
+	}
+	reads := func(c *eval.Call) eval.Value { return c.Result() }
+	const pkg = "github.com/yosida95/uritemplate/v3"
+	env.EvalModel.Immutable = append(env.EvalModel.Immutable, pkg+".Template")
+	share := env.EvalModel.Share
+	env.EvalModel.Share = func(data any) (any, bool) { // a handler matches URIs against the real one
+		parsed, isTemplate := data.(parsedTemplate)
+		if !isTemplate {
+			return share(data)
+		}
+		text, isKnown := eval.Text(parsed.text)
+		template, err := uritemplate.New(text)
+		return template, isKnown && err == nil
+	}
+	env.Define(pkg, map[string]eval.Builtin{
+		"MustNew": parse,
+		"New": func(c *eval.Call) eval.Value {
+			if text, known := eval.Text(c.Resolve(c.Arg(0))); !known || uri.Check(text) != nil {
+				return eval.Tuple{parse(c), c.Result()}
+			}
+			return library.OK(parse(c))
+		},
+		"Template.Match": reads, "Template.Regexp": reads, "Template.Expand": reads, "Template.Varnames": reads,
+		"Template.Raw": func(c *eval.Call) eval.Value { return TemplateText(c.Machine, c.Arg(0)) },
+	})
+}
+
+func TemplateText(m *eval.Machine, parsed eval.Value) eval.Value {
+	return m.Map(parsed, func(v eval.Value) eval.Value {
+		if t, ok := library.Data[parsedTemplate](v); ok {
+			return t.text
+		}
+		if v == None {
+			return None
+		}
+		return m.Computed(v)
+	})
+}

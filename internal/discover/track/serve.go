@@ -1,0 +1,51 @@
+package track
+
+import (
+	"slices"
+
+	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/eval/ir"
+)
+
+// runMain evaluates a command once, from start-up to its end. That shows on which server each tool ends up, and in what form.
+func (f *finder) runMain() {
+	main := f.own.Func(f.own.Path + ".main")
+	// A command's imports may register everything at start-up, with nothing in its own code to show for it.
+	startsSomething := func(unit *ir.Unit) bool {
+		return !unit.Library && slices.ContainsFunc(unit.Content().Funcs, func(fn *ir.Func) bool { return fn.Role == ir.Init && f.program.Leads(fn) })
+	}
+	if main == nil {
+		f.runStartUp()
+		return
+	}
+	if !slices.ContainsFunc(f.own.Content().Funcs, f.program.Leads) && !slices.ContainsFunc(f.Units, startsSomething) {
+		return
+	}
+	for _, unit := range f.leadingImports() {
+		f.covers[startUp(unit)] = true
+	}
+	f.run(root{id: main.ID, fn: main, withStartUp: true, isMain: true, before: f.machine().RunPostponed})
+}
+
+// leadingImports returns the program's other packages that have to do with a framework.
+func (f *finder) leadingImports() []*ir.Unit {
+	return slices.DeleteFunc(slices.Clone(f.Units), func(unit *ir.Unit) bool {
+		return unit == f.own || unit.Library || !slices.ContainsFunc(unit.Content().Funcs, f.program.Leads)
+	})
+}
+
+// markAlways notes the entries that are on every list that main serves. A function that was cut might remove any.
+func markAlways(entries []*entry.Entry, events []eval.Event) {
+	var lists []map[entryKey]bool
+	for _, event := range events {
+		if l, ok := event.(*listing); ok && l.certain != nil {
+			lists = append(lists, l.certain)
+		}
+	}
+	isWhole := lists != nil && !slices.ContainsFunc(entries, func(e *entry.Entry) bool { return e.Reason != "" && e.Kind != kinds.Server })
+	for _, e := range entries {
+		e.Always = isWhole && !slices.ContainsFunc(lists, func(certain map[entryKey]bool) bool { return !certain[keyOf(e)] })
+	}
+}

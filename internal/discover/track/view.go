@@ -1,0 +1,86 @@
+package track
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolvet/toolvet/internal/catalog/kinds"
+	"github.com/toolvet/toolvet/internal/eval"
+	"github.com/toolvet/toolvet/internal/support/bounds"
+)
+
+// This file takes a server's list through its filters and middleware.
+
+// A View returns the slice of tools that a client is shown in place of the given one.
+type View func(m *eval.Machine, tools eval.Value) eval.Value
+
+// Sometimes returns a view that applies only on the paths that have installed it, and may be skipped even there if maybe is set.
+func Sometimes(m *eval.Machine, maybe bool, v View) View {
+	installed := m.Flag()
+	m.Store(installed, eval.True)
+	if maybe {
+		m.Store(installed, m.Join(eval.True, None))
+	}
+	return func(m *eval.Machine, tools eval.Value) eval.Value {
+		return m.If(m.Load(installed), func() eval.Value { return v(m, tools) }, func() eval.Value { return tools })
+	}
+}
+
+// throughViews runs a server's filters and middleware on its list, as they would run for some request.
+func (env *Env) throughViews(m *eval.Machine, views []View, held []*Registration) (tools []listed) {
+	slices.SortStableFunc(held, func(a, b *Registration) int { return strings.Compare(a.entry.ID(), b.entry.ID()) })
+	var items eval.Items
+	for _, reg := range held {
+		items.List = append(items.List, eval.Item{Value: reg.Value, Maybe: m.May(m.Load(reg.Alive), false)})
+	}
+	defer func(was bool) { env.reading = was }(env.reading)
+	env.reading = true
+	lost := m.Unknown("a filter of the " + string(held[0].entry.Kind) + " list that toolvet cannot follow").Why
+	m.Try(bounds.View, func() {
+		var shown eval.Value = m.NewList(items)
+		for _, v := range views {
+			shown = v(m, shown)
+		}
+		if m.Dead() {
+			return
+		}
+		lost = nil
+		for _, item := range m.Items(shown).List {
+			for _, tool := range m.Alternatives(item.Value) {
+				name := held[0].form.NameIn(m, Deref(m, tool))
+				text, known := eval.Text(name)
+				if known {
+					tools = append(tools, env.shownAs(m, held, text, tool)...)
+				} else {
+					lost = m.Cause(name)
+				}
+			}
+		}
+	})
+	for _, reg := range held {
+		if shown := slices.ContainsFunc(tools, func(l listed) bool { return l.registration == reg }); lost != nil && !shown {
+			clone := *reg.entry
+			env.doubt(&clone, lost)
+			tools = append(tools, listed{reg, &clone})
+		}
+	}
+	return tools
+}
+
+// shownAs returns the entries of a tool that has come through a server's views.
+func (env *Env) shownAs(m *eval.Machine, held []*Registration, name string, tool eval.Value) (tools []listed) {
+	named := slices.DeleteFunc(slices.Clone(held), func(reg *Registration) bool { return reg.entry.ID() != name })
+	// One value has a registration for each of its variants.
+	same := slices.DeleteFunc(slices.Clone(named), func(reg *Registration) bool { return !eval.Same(reg.Value, tool) })
+	if len(same) == 0 || slices.ContainsFunc(same, func(reg *Registration) bool { return reg.edited() }) {
+		return env.reread(m, slices.Concat(same, named, held[:1])[0], tool)
+	}
+	for _, reg := range same {
+		tools = append(tools, listed{reg, reg.entry})
+	}
+	return tools
+}
+
+func (s *Server) AddView(kind kinds.Kind, v View) {
+	s.Views[kind] = append(slices.Clip(s.Views[kind]), v)
+}
