@@ -60,7 +60,7 @@ func (c *cli) check(flags *flag.FlagSet) func(context.Context, []string) error {
 		if unread != "" {
 			c.note("%s", unread)
 		}
-		if isTerminal(c.stdout) && countSet(opts.diff, opts.json, opts.sarif) == 0 {
+		if report.IsTerminal(c.stdout) && countSet(opts.diff, opts.json, opts.sarif) == 0 {
 			c.note("%s", report.Summary(verdict.Result, verdict.Recorded))
 		}
 		if verdict.Fails || unread != "" && verdict.DemandsAll {
@@ -111,7 +111,7 @@ func (c *cli) printFindings(verdict *gate.Verdict, opts *checkOptions) error {
 		return report.JSON(c.stdout, verdict.Findings, root)
 	case opts.sarif:
 		return report.SARIF(c.stdout, verdict.Findings, root, verdict.Checks, buildVersion())
-	case isTerminal(c.stdout):
+	case report.IsTerminal(c.stdout):
 		return report.Terminal(c.stdout, verdict.Findings, root, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
 	}
 	return report.Text(c.stdout, verdict.Findings, root)

@@ -17,6 +17,7 @@ import (
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/gate"
 	"github.com/toolvet/toolvet/internal/driver/load"
+	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/live"
 	"github.com/toolvet/toolvet/internal/support/display"
 	"github.com/toolvet/toolvet/internal/support/fault"
@@ -166,17 +167,17 @@ func (c *cli) analyze(ctx context.Context, patterns []string) (*driver.Result, e
 
 // runJob runs a job under a meter. It returns at once on an interrupt, before anything is written.
 func (c *cli) runJob(ctx context.Context, job driver.Job) (*driver.Result, error) {
-	meter := startMeter(c.stderr)
-	defer meter.stop()
-	job.Progress = meter.update
+	meter := report.StartMeter(c.stderr)
+	defer meter.Stop()
+	job.Progress = meter.Update
 	return untilInterrupt(ctx, func() (*driver.Result, error) { return job.Run(ctx) })
 }
 
 // runGate is like [cli.runJob], with the checks that the settings and the flags choose.
 func (c *cli) runGate(ctx context.Context, job driver.Job, flags *settingFlags) (*gate.Verdict, error) {
-	meter := startMeter(c.stderr)
-	defer meter.stop()
-	job.Progress = meter.update
+	meter := report.StartMeter(c.stderr)
+	defer meter.Stop()
+	job.Progress = meter.Update
 	return untilInterrupt(ctx, func() (*gate.Verdict, error) { return gate.Run(ctx, job, flags.override) })
 }
 

@@ -7,12 +7,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/toolvet/toolvet/internal/driver/baseline"
 	"github.com/toolvet/toolvet/internal/output/diff"
+	"github.com/toolvet/toolvet/internal/output/subset"
 	"github.com/toolvet/toolvet/internal/output/tokens"
 	"github.com/toolvet/toolvet/internal/support/display"
 	"github.com/toolvet/toolvet/manifest"
@@ -42,7 +41,7 @@ func (c *cli) diff(flags *flag.FlagSet) func(context.Context, []string) error {
 			if err != nil {
 				return nil, err
 			}
-			if err := keepOnly(only, before, after); err != nil {
+			if err := subset.KeepInBoth(only, before, after); err != nil {
 				return nil, err
 			}
 			return diff.Compare(before, after), nil
@@ -83,26 +82,10 @@ func (c *cli) allowChanges(changes []diff.Change, name string, isPartial bool) e
 	if err != nil {
 		return err
 	}
-	indexes := make(map[string][]int)
-	for i, change := range changes {
-		text := strings.Join(strings.Fields(display.Printable(change.String())), " ")
-		indexes[text] = append(indexes[text], i)
-	}
+	allowances := diff.NewAllowances(changes)
 	for _, line := range lines {
-		matches := indexes[strings.TrimPrefix(line.Text, "allowed: ")]
-		if matches == nil && strings.Contains(line.Text, "*") {
-			pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimPrefix(line.Text, "allowed: "), "")), `\*`, ".*") + "$")
-			for text, own := range indexes {
-				if pattern.MatchString(text) {
-					matches = append(matches, own...)
-				}
-			}
-		}
-		if matches == nil && !isPartial {
+		if isUsed := allowances.Allow(line.Text); !isUsed && !isPartial {
 			c.note("%s:%d: there is no such change; remove the line", name, line.Number)
-		}
-		for _, i := range matches {
-			changes[i].Allowed = changes[i].Impact != diff.Compatible
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/driver/report"
 	"github.com/toolvet/toolvet/internal/output/format"
+	"github.com/toolvet/toolvet/internal/output/subset"
 	"github.com/toolvet/toolvet/internal/output/typed"
 	"github.com/toolvet/toolvet/internal/support/atomicfile"
 	"github.com/toolvet/toolvet/internal/support/display"
@@ -29,7 +31,7 @@ type exportOptions struct {
 	output, into                     string
 	check, effects, fromVet, fromMCP bool
 	settings                         *settingFlags
-	subset                           *subset
+	subset                           *subset.Choice
 }
 
 func (c *cli) exportFlags(flags *flag.FlagSet) *exportOptions {
@@ -66,7 +68,7 @@ func (c *cli) export(flags *flag.FlagSet) func(context.Context, []string) error 
 		}
 		doc, err := c.documentToExport(ctx, opts, args)
 		if err == nil {
-			err = opts.subset.apply(doc)
+			err = opts.subset.Apply(doc)
 		}
 		if err != nil {
 			return err
@@ -120,7 +122,7 @@ func (c *cli) documentToExport(ctx context.Context, opts *exportOptions, args []
 	if err != nil {
 		return nil, err
 	}
-	opts.code.GoName = goNames(result)
+	opts.code.GoName = typed.GoNames(result.Packages)
 	return c.merge(result, opts.effects)
 }
 
@@ -240,7 +242,7 @@ func (c *cli) printFaults(faults fragment.Errors, result *driver.Result) {
 	}
 	for _, fault := range faults {
 		if !printed[fmt.Sprint(filepath.Join(result.Dirs[fault.Place.Package], fault.Place.File), ":", fault.Place.Line, fault.Check)] {
-			fmt.Fprintf(c.stderr, "%s: %s (%s)\n", c.position(fault.Place, result), display.Printable(fault.Message), fault.Check)
+			fmt.Fprintf(c.stderr, "%s: %s (%s)\n", c.listing(result).Position(fault.Place), display.Printable(fault.Message), fault.Check)
 		}
 	}
 }
@@ -255,4 +257,28 @@ func isSource(name string) bool {
 	return slices.ContainsFunc([]string{name, target}, func(name string) bool {
 		return strings.EqualFold(filepath.Ext(name), ".go") || slices.Contains([]string{"go.mod", "go.sum", "go.work"}, filepath.Base(name))
 	})
+}
+
+// compareFile does the work of export -check.
+func (c *cli) compareFile(name string, want []byte) error {
+	have, err := os.ReadFile(c.path(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		c.note("%s does not exist; run toolvet export without -check", name)
+	case err != nil:
+		return err
+	case bytes.Equal(bytes.ReplaceAll(bytes.TrimPrefix(have, []byte("\ufeff")), []byte("\r\n"), []byte("\n")), want):
+		return nil
+	default:
+		c.note("%s is out of date%s; run toolvet export without -check", name, format.WhyStale(have, want))
+	}
+	return errFindings
+}
+
+func subsetFlags(flags *flag.FlagSet) *subset.Choice {
+	s := new(subset.Choice)
+	flags.Func("only", "export only the entries with these comma-separated `names`", appendNames(&s.Only))
+	flags.Func("exclude", "leave out the entries with these comma-separated `names`", appendNames(&s.Exclude))
+	flags.StringVar(&s.Agent, "agent", "", "export only the agent of this `name`, and its tools")
+	return s
 }

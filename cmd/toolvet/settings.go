@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -78,4 +79,15 @@ func (f *settingFlags) override(s *settings.Settings) {
 
 func commaList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// listedName matches one item of a list of names. A template may have commas of its own, between its braces.
+var listedName = regexp.MustCompile(`(\{[^{}]*\}|[^, ])+`)
+
+// appendNames returns the function of a flag that takes a list of names, and may be repeated.
+func appendNames(to *[]string) func(string) error {
+	return func(names string) error {
+		*to = append(*to, listedName.FindAllString(names, -1)...)
+		return nil
+	}
 }

@@ -10,11 +10,10 @@ import (
 	"strings"
 
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
-	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/driver"
 	"github.com/toolvet/toolvet/internal/output/provider"
+	"github.com/toolvet/toolvet/internal/output/subset"
 	"github.com/toolvet/toolvet/internal/support/jsontree"
-	"github.com/toolvet/toolvet/internal/support/spell"
 	"github.com/toolvet/toolvet/manifest"
 )
 
@@ -45,27 +44,15 @@ func (c *cli) show(flags *flag.FlagSet) func(context.Context, []string) error {
 		case isCallable:
 			return c.printJSON(e)
 		}
-		all := kinds.All(doc)
-		i := slices.IndexFunc(all, func(e *manifest.Entry) bool { return answersTo(e, args[0]) })
+		e, err = subset.Find(doc, args[0])
 		switch {
-		case i < 0:
-			return noSuchEntry(doc, args[0])
+		case err != nil:
+			return err
 		case targets != nil:
 			return fmt.Errorf("-as shows a tool, and %q is none", args[0])
 		}
-		return c.printBrief(all[i])
+		return c.printBrief(e)
 	}
-}
-
-// answersTo reports whether a word is an entry's name, or its URI or template.
-func answersTo(e *manifest.Entry, word string) bool { return e.Name == word || kinds.Key(e) == word }
-
-func noSuchEntry(doc *manifest.Document, word string) error {
-	var names []string
-	for _, e := range kinds.All(doc) {
-		names = append(names, kinds.Key(e))
-	}
-	return fmt.Errorf("there is no entry named %q%s", word, spell.Hint(word, names, "; toolvet list has the names"))
 }
 
 // printBrief prints a prompt, a resource, a template or a server as the document has it.

@@ -12,7 +12,6 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/support/spell"
-	"github.com/toolvet/toolvet/passes/marker"
 )
 
 // Checks returns the checks, less the checks and the rules that are disabled.
@@ -26,15 +25,11 @@ func Checks(options checklist.Options, disabled []string) ([]*analysis.Analyzer,
 			return nil, fmt.Errorf("unknown check %q%s", name, spell.Hint(name, names, "; the checks are "+strings.Join(names, ", ")))
 		}
 	}
-	all := []*analysis.Analyzer{marker.Analyzer}
-	for _, check := range checklist.Others {
-		a := check.Analyzer
-		if a == nil {
-			var err error
-			a, err = check.New(options)
-			if err != nil {
-				return nil, err
-			}
+	var all []*analysis.Analyzer
+	for _, name := range names {
+		a, err := checklist.New(name, options)
+		if err != nil {
+			return nil, err
 		}
 		all = append(all, a)
 	}

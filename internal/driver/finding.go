@@ -117,8 +117,7 @@ func onceALine(findings []Finding) []Finding {
 	return slices.DeleteFunc(findings, func(f Finding) bool {
 		line := f.ruleLine()
 		reporter[line] = cmp.Or(reporter[line], f.Reporter)
-		asksForThat := func(c checklist.Check) bool { return c.Name == f.Check() && c.OnceALine }
-		return reporter[line] != f.Reporter && slices.ContainsFunc(checklist.Others, asksForThat)
+		return reporter[line] != f.Reporter && checklist.OnceALine(f.Check())
 	})
 }
 

@@ -14,33 +14,52 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	markers "github.com/toolvet/toolvet/internal/discover/marker"
 	"github.com/toolvet/toolvet/internal/discover/marker/directive"
-	"github.com/toolvet/toolvet/internal/driver/checklist"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/schema"
+	"github.com/toolvet/toolvet/passes/annotations"
+	"github.com/toolvet/toolvet/passes/description"
 	"github.com/toolvet/toolvet/passes/directives"
 	"github.com/toolvet/toolvet/passes/export"
+	"github.com/toolvet/toolvet/passes/generated"
+	"github.com/toolvet/toolvet/passes/graph"
+	"github.com/toolvet/toolvet/passes/handler"
+	"github.com/toolvet/toolvet/passes/injection"
 	"github.com/toolvet/toolvet/passes/internal/check"
+	"github.com/toolvet/toolvet/passes/jsontype"
+	"github.com/toolvet/toolvet/passes/protocol"
+	"github.com/toolvet/toolvet/passes/resource"
+	"github.com/toolvet/toolvet/passes/schematag"
+	"github.com/toolvet/toolvet/passes/sdkschema"
+	"github.com/toolvet/toolvet/passes/signature"
+	"github.com/toolvet/toolvet/passes/stdio"
+	"github.com/toolvet/toolvet/passes/toolname"
+	"github.com/toolvet/toolvet/passes/unregistered"
 )
 
 //go:embed doc.go
 var doc string
 
+const name = "marker"
+
 // Analyzer is the marker check.
-var Analyzer = check.New(checklist.Marker, doc, export.Analyzer, find)
+var Analyzer = check.New(name, doc, export.Analyzer, find)
+
+// others lists the checks that take no options. This check requires them, to see which ignore directives they use.
+// The drivers take their list from its requirements, so a new check is added here.
+var others = []*analysis.Analyzer{
+	annotations.Analyzer, description.Analyzer, generated.Analyzer, graph.Analyzer, handler.Analyzer, injection.Analyzer,
+	jsontype.Analyzer, protocol.Analyzer, resource.Analyzer, schematag.Analyzer, sdkschema.Analyzer, signature.Analyzer,
+	stdio.Analyzer, toolname.Analyzer, unregistered.Analyzer,
+}
 
 func init() {
-	Analyzer.Requires = append(Analyzer.Requires, directives.Analyzer)
-	for _, other := range checklist.Others {
-		if other.Analyzer != nil {
-			Analyzer.Requires = append(Analyzer.Requires, other.Analyzer)
-		}
-	}
+	Analyzer.Requires = slices.Concat(Analyzer.Requires, []*analysis.Analyzer{directives.Analyzer}, others)
 }
 
 // find adds the faults of ignore directives to those that package marker found as it read the others.
 func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	declared := pass.ResultOf[directives.Analyzer].(*markers.Package)
-	findings := slices.Concat(pkg.MarkerFindings, declared.MisusedIgnores(slices.Concat(checklist.Names(), rule.Names())))
+	findings := slices.Concat(pkg.MarkerFindings, declared.MisusedIgnores(slices.Concat(rule.Checks(), rule.Names())))
 	var idle []finding.Finding
 	for _, ignore := range pkg.Ignores {
 		if isIdle(pass, ignore, findings) && !mayServeImporter(pass, pkg, ignore) {
@@ -55,12 +74,12 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 // isIdle reports whether an ignore directive certainly silences nothing. One for
 // a check that takes options may serve a run with other options.
 func isIdle(pass *analysis.Pass, ignore finding.Ignore, own []finding.Finding) bool {
-	if rule.CheckOf(ignore.Name) == checklist.Marker {
+	if rule.CheckOf(ignore.Name) == name {
 		return !ignore.Covers(own)
 	}
-	for _, other := range checklist.Others {
-		if other.Name == rule.CheckOf(ignore.Name) && other.Analyzer != nil {
-			return !pass.ResultOf[other.Analyzer].(*check.Result).Used[ignore.Pos]
+	for _, other := range others {
+		if other.Name == rule.CheckOf(ignore.Name) {
+			return !pass.ResultOf[other].(*check.Result).Used[ignore.Pos]
 		}
 	}
 	return false
@@ -91,4 +110,4 @@ func mayServeImporter(pass *analysis.Pass, pkg *fragment.Package, ignore finding
 }
 
 // ofDirectives lists the checks whose findings are always in the package of the directive that they are about.
-var ofDirectives = []string{checklist.Marker, "signature", "generated"}
+var ofDirectives = []string{name, "signature", "generated"}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/gosrc/tags"
 	"github.com/toolvet/toolvet/internal/schema"
@@ -115,4 +116,13 @@ func keywordHint(code problem.Keyword, otherwise string) string {
 func restsOnAbsence(code problem.Code) bool {
 	_, isUndeclared := code.(problem.UndeclaredRequired)
 	return isUndeclared
+}
+
+// levelOf returns the highest level for a problem of a handwritten schema. An empty default only says that there is
+// none, and does no harm where the server does not apply it.
+func levelOf(e *entry.Entry, code problem.Code) rule.Level {
+	if refused, ok := code.(problem.RefusedValue); ok && refused.Value.String() == `""` && !e.Defaulting {
+		return rule.Note
+	}
+	return rule.Error
 }

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/toolvet/toolvet/internal/catalog/entry"
 	"github.com/toolvet/toolvet/internal/catalog/finding"
 	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
@@ -54,15 +53,6 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		}
 	}
 	return findings
-}
-
-// levelOf returns the highest level for a problem of a handwritten schema. An empty default only says that there is
-// none, and does no harm where the server does not apply it.
-func levelOf(e *entry.Entry, code problem.Code) rule.Level {
-	if refused, ok := code.(problem.RefusedValue); ok && refused.Value.String() == `""` && !e.Defaulting {
-		return rule.Note
-	}
-	return rule.Error
 }
 
 // A tagFault is what is wrong with a field's tag. Its text continues a sentence that starts with the field.

@@ -71,3 +71,11 @@ func List(check string) string {
 	}
 	return text.String()
 }
+
+// Checks returns the name of every check, in the order of the table.
+func Checks() (names []string) {
+	for _, r := range all {
+		names = append(names, r.Check())
+	}
+	return slices.Compact(names)
+}

@@ -29,19 +29,6 @@ var source string
 //go:embed runner/runner.go runner/call.go runner/serve.go runner/serve_lines.go
 var runnerSource embed.FS
 
-// A Job is what the program is to do.
-type Job struct {
-	// Call names the one function to call. If it is empty, the program serves.
-	Call string
-	// Arguments has those of the call, unless they are on standard input.
-	Arguments string
-	// Yes answers every question of the function's. Otherwise OnTerminal says that standard input can.
-	Yes, OnTerminal bool
-	// Address is where to serve over HTTP, or "" for standard input and output.
-	Address               string
-	Agents, Confirm, Meta bool
-}
-
 // A Program is a main package that exists only in an overlay.
 type Program struct {
 	Dir   string

@@ -1,15 +1,16 @@
-package main
+package typed
 
 import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
+	"github.com/toolvet/toolvet/internal/catalog/fragment"
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
-	"github.com/toolvet/toolvet/internal/driver"
 )
 
-// goNames returns a function that names the Go types in the schemas of a run's tools, which the document does not. See [typed.Options].
-func goNames(result *driver.Result) func(tool string, isInput bool, path string) string {
+// GoNames returns a function that names the Go types in the schemas of some packages' tools,
+// which the document does not. See [Options].
+func GoNames(packages []fragment.Loaded) func(tool string, isInput bool, path string) string {
 	entries := make(map[string]*entry.Entry)
-	for _, p := range result.Packages {
+	for _, p := range packages {
 		for _, e := range p.Declared.Entries {
 			if e.Kind == kinds.Tool && e.Results() != nil {
 				entries[e.Name] = e

@@ -1,4 +1,4 @@
-package main
+package report
 
 import (
 	"fmt"
@@ -10,15 +10,16 @@ import (
 	"golang.org/x/term"
 )
 
-// A meter shows the progress of a long run on a terminal, and nowhere else.
-type meter struct {
+// A Meter shows the progress of a long run on a terminal, and nowhere else.
+type Meter struct {
 	done, total atomic.Int64
 	stop        func()
 }
 
-func startMeter(w io.Writer) *meter {
-	m := &meter{stop: func() {}}
-	if !isTerminal(w) {
+// StartMeter returns a meter that starts to write after a second, so that a short run shows none.
+func StartMeter(w io.Writer) *Meter {
+	m := &Meter{stop: func() {}}
+	if !IsTerminal(w) {
 		return m
 	}
 	quit, gone := make(chan struct{}), make(chan struct{})
@@ -43,12 +44,16 @@ func startMeter(w io.Writer) *meter {
 	return m
 }
 
-func (m *meter) update(done, total int) {
+// Stop erases the meter, and returns when nothing more will be written.
+func (m *Meter) Stop() { m.stop() }
+
+// Update records how many packages have been loaded.
+func (m *Meter) Update(done, total int) {
 	m.done.Store(int64(done))
 	m.total.Store(int64(total))
 }
 
-func (m *meter) String() string {
+func (m *Meter) String() string {
 	switch done, total := m.done.Load(), m.total.Load(); {
 	case total == 0:
 		return "listing packages"
@@ -58,7 +63,8 @@ func (m *meter) String() string {
 	return "analysing"
 }
 
-func isTerminal(w io.Writer) bool {
+// IsTerminal reports whether w writes to a terminal.
+func IsTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -1,12 +1,9 @@
-package main
+package format
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,25 +13,8 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// This file does the work of export -check.
-
-func (c *cli) compareFile(name string, want []byte) error {
-	have, err := os.ReadFile(c.path(name))
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		c.note("%s does not exist; run toolvet export without -check", name)
-	case err != nil:
-		return err
-	case bytes.Equal(bytes.ReplaceAll(bytes.TrimPrefix(have, []byte("\ufeff")), []byte("\r\n"), []byte("\n")), want):
-		return nil
-	default:
-		c.note("%s is out of date%s; run toolvet export without -check", name, whyStale(have, want))
-	}
-	return errFindings
-}
-
-// whyStale continues a sentence that says that a file is out of date, or returns "".
-func whyStale(have, want []byte) string {
+// WhyStale continues a sentence that says that a file is out of date, or returns "".
+func WhyStale(have, want []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), have) // what does not decode differs all the same
 	old, current := jsontree.FromRaw(text), jsontree.FromRaw(want)
 	switch {
