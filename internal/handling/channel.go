@@ -66,5 +66,8 @@ func (r *recorder) send(c *eval.Call, own *ownChannel) eval.Value {
 	if own == nil && isJob && !r.isInMiddleware {
 		r.record.Unfollowed = append(r.record.Unfollowed, Unfollowed{Location: here(r.m), Arguments: r.sources.keysIn(marks)})
 	}
+	if own == nil { // the worker may run a function that it is sent, and write through a pointer
+		r.m.Escape(c.Args...)
+	}
 	return c.Result()
 }

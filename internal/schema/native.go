@@ -114,7 +114,7 @@ func (w *walker) checkDuration(t types.Type, at place) {
 	if w.Direction != Input || typeref.Name(t) != "time.Duration" {
 		return
 	}
-	if f := at.field; f != nil && strings.Contains(strings.ToLower(f.Doc+string(f.Tag)), "nanosecond") {
+	if f := at.field; f != nil && (f.IsScaled || strings.Contains(strings.ToLower(f.Doc+string(f.Tag)), "nanosecond")) {
 		return // its author knows
 	}
 	w.report(at, problem.Duration{})

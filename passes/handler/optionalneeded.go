@@ -8,6 +8,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/passes/calls"
 )
 
@@ -33,6 +34,9 @@ func optionalNeeded(h *calls.Handler) (findings []finding.Finding) {
 		read, _ := general.FirstRead(key)
 		f := h.AboutArgument(rule.HandlerOptionalNeeded, key, read,
 			"fails without %s, which is optional; require it, or give it a default", h.Argument(key))
+		if isConfirmation(h, smallest, key) {
+			f = f.As(rule.Note)
+		}
 		findings = append(findings, f.ShownBy(h.Evidence(smallest, "", read, "finds that "+key+" is missing")))
 	}
 	if findings != nil || h.Entry.Kind != kinds.Tool {
@@ -44,6 +48,16 @@ func optionalNeeded(h *calls.Handler) (findings []finding.Finding) {
 		f = f.As(rule.Note)
 	}
 	return []finding.Finding{f.Once(h.Entry.ID()).ShownBy(h.Evidence(smallest, "", endOf(h, smallest), "fails"))}
+}
+
+// isConfirmation reports whether an argument is a boolean whose absence is refused just as false is.
+// To require it, or to give it a default, would then mend nothing.
+func isConfirmation(h *calls.Handler, without *handling.Record, key string) bool {
+	if !h.Input.Sample(key).Is(jsontree.KindBool) {
+		return false
+	}
+	refused := h.Try(h.With(*without.Call, key, jsontree.Bool(false)), handling.Options{})
+	return !refused.MaySucceed() && endOf(h, refused).Is(endOf(h, without))
 }
 
 // neededAmong returns those of some arguments without which no call succeeds.

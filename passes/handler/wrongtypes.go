@@ -74,7 +74,7 @@ func misreading(h *calls.Handler, key string) (handling.Operation, string) {
 	if declared != "" {
 		right = handling.TypeName(possible[0])
 	}
-	return op, asserted + ", which decoded JSON never is, so the model's value is never used; assert " + right + ", and convert that"
+	return op, asserted + ", which decoded JSON never is, so the assertion always fails; assert " + right + ", and convert that"
 }
 
 func hasType(list []*ir.Type, t *ir.Type) bool {

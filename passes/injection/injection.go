@@ -63,6 +63,9 @@ func find(c *check.Calls) (findings []finding.Finding) {
 func report(h *calls.Handler, splices []*splice) finding.Finding {
 	first := splices[0]
 	wording := wordings[first.rule]
+	if first.rule == rule.InjectionURLPath && strings.Contains(first.marker, "..") { // a library may escape "?" and "#", and not the slash
+		wording.harm = `"../" in it changes the route`
+	}
 	if first.isInHost {
 		wording.place, wording.harm, wording.remedy = "the host of a URL", `"/" or "#" in it sends the request elsewhere`, "check it against a list"
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/doctext"
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 	"github.com/toolvet/toolvet/internal/gosrc/typeinfo"
+	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 	"github.com/toolvet/toolvet/internal/support/fault"
 )
 
@@ -145,6 +146,7 @@ func (n *notes) addField(field *ast.Field, editable bool) {
 			notes := read(field.Doc, field.Comment)
 			if editable {
 				notes.Place = source.PlaceOf(n.pass, v.Pos())
+				notes.IsScaled = typeref.Name(v.Type()) == "time.Duration" && isScaled(n.pass, v)
 			}
 			n.fields[v] = typeinfo.Field{Notes: notes, Editable: editable, Syntax: field}
 		}

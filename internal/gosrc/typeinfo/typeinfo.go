@@ -17,6 +17,8 @@ type Notes struct {
 	Ignores []string // the checks named by //toolvet:ignore
 	// Place is where a field of the user's own is declared.
 	Place source.Place `json:",omitzero"`
+	// IsScaled says that a field is a time.Duration which its package multiplies by a unit.
+	IsScaled bool `json:",omitzero"`
 }
 
 // EnumMode is what //toolvet:enum says of a type.

@@ -76,7 +76,10 @@ type Wait struct {
 
 	For   time.Duration //no:doc // want `is a time.Duration, which JSON counts in nanoseconds`
 	Exact time.Duration // in nanoseconds
+	Step  time.Duration // in seconds
 }
+
+func (w Wait) step() time.Duration { return w.Step * time.Second }
 
 //toolvet:tool
 func Doubtful(w Wait) Result { return Result{} }
