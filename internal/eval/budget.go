@@ -7,15 +7,31 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file decides which calls are followed, and how far.
+// This file decides which calls are followed, and how many steps each may take. A step is about one expression.
+//
+// The answer depends on whether the callee leads to the model, that is, whether it mentions one of the model's goals
+// or means, directly or through other functions (see [Program.Leads]). A function that does not is called a helper.
+//
+//	func main() {
+//		cfg := loadConfig()   // a helper: it gets a small bound of its own
+//		addTools(s, cfg)      // leads to the model: it may use all the steps that the root has left
+//	}
+//
+// A call that passes its own bound is undone and cut (cut.go), and its caller goes on with an unknown result. Both
+// limits are values of the counter Machine.steps: m.limit is for the innermost bounded call, and m.rootLimit for the
+// root. Recursion has limits of its own; see [Machine.refusal].
+//
+// The calls inside an observed call do not go through [Machine.follow], since the observer chooses which to follow.
 
-// costs is what the calls of one root have taken so far.
+// costs records which calls of the current root were expensive, so that the machine does not pay for them again and
+// again. [Machine.Run] resets it for each root.
 type costs struct {
-	// overran has the largest bound that each helper has passed. It is not tried again within one as small.
+	// overran holds, for each function that has run out of steps, the largest bound that it has passed. followWithin
+	// sets it, and cuts at once a later call that is given no more steps than that.
 	overran map[*ir.Func]*bounds.Bound
-	// repeats has what the long calls of each function have taken.
+	// repeats holds the total steps of each function's long calls. followHelper and followLeading add to it.
 	repeats map[*ir.Func]int
-	// reruns is what callbacks have taken after their first run.
+	// reruns is the total steps that callbacks have taken after their first run. [Machine.rerun] adds to it.
 	reruns int
 }
 
@@ -26,12 +42,13 @@ func newCosts() costs {
 // An invocation is a call of a function that has code.
 type invocation struct {
 	fn      *ir.Func
-	closure *Closure // nil for a declared function
-	types   []*ir.Type
-	args    []Value
+	closure *Closure   // nil for a declared function
+	types   []*ir.Type // the type arguments of a generic declared function
+	args    []Value    // any receiver comes first
 }
 
-// follow runs a function if that can be done within the bounds, and else cuts it.
+// follow evaluates a call within the bound that suits the callee, and returns its result. If the call is refused or
+// passes that bound, follow cuts it and returns an unknown value.
 func (m *Machine) follow(call invocation) Value {
 	fn := call.fn
 	if len(call.args) != fn.Code().Params {
@@ -55,6 +72,8 @@ func (m *Machine) follow(call invocation) Value {
 	return m.followLeading(call)
 }
 
+// cutCall cuts a call for the given cause, and returns its unknown result. The arguments that the callee may keep or
+// change escape, and so does all that a closure has captured.
 func (m *Machine) cutCall(call invocation, cause string) Value {
 	reach := exposedArgs(call.fn, call.args)
 	if call.closure != nil {
@@ -63,7 +82,10 @@ func (m *Machine) cutCall(call invocation, cause string) Value {
 	return m.cut(call.fn, cause, reach...)
 }
 
-// followHelper runs a function that does not lead to the model. Its long calls share one bound.
+// followHelper follows a call of a function that does not lead to the model.
+//
+// Besides the bound on each call, there is one on the function: the steps of its long calls that return no known data
+// are added up, and once they pass half of [bounds.Helper], its later calls are cut.
 func (m *Machine) followHelper(call invocation) Value {
 	if m.costs.repeats[call.fn] > bounds.Helper.Limit/2 {
 		return m.cutCall(call, bounds.Helper.String())
@@ -76,6 +98,7 @@ func (m *Machine) followHelper(call invocation) Value {
 	return result
 }
 
+// resultsOf returns the result of a call as a list, whether it is a [Tuple] or a single value.
 func resultsOf(v Value) []Value {
 	if tuple, ok := v.(Tuple); ok {
 		return tuple
@@ -83,7 +106,8 @@ func resultsOf(v Value) []Value {
 	return []Value{v}
 }
 
-// helperBound returns the bound for a call that does not lead to the model.
+// helperBound returns the bound for a call of a helper. The bound is smaller if the call is unlikely to add to what is
+// known, or if the helper is itself being run as a callback.
 func (m *Machine) helperBound(call invocation) *bounds.Bound {
 	isCalledBack := m.inCallback && m.frame == m.interrupted
 	switch {
@@ -95,7 +119,9 @@ func (m *Machine) helperBound(call invocation) *bounds.Bound {
 	return bounds.Helper
 }
 
-// followWithin runs a function, and undoes and cuts it if it passes a bound.
+// followWithin follows a call with a bound on its steps. If the call passes that bound or any other, its side effects
+// are undone and it is cut. The exception is a call during which the caller's own limit runs out: the path then stays
+// ended, so that the caller is cut instead.
 func (m *Machine) followWithin(steps *bounds.Bound, call invocation) Value {
 	if earlier := m.costs.overran[call.fn]; earlier != nil && earlier.Limit >= steps.Limit {
 		return m.cutCall(call, steps.String())
@@ -111,6 +137,7 @@ func (m *Machine) followWithin(steps *bounds.Bound, call invocation) Value {
 	if callerIsOutOfSteps := passed == bounds.Root && !hasOwnLimit; passed == nil || callerIsOutOfSteps {
 		return result
 	}
+	// [Machine.exec] reports any limit on steps as bounds.Root. Here the limit was this call's own.
 	if passed == bounds.Root {
 		passed, m.costs.overran[call.fn] = steps, steps
 	}
@@ -120,7 +147,9 @@ func (m *Machine) followWithin(steps *bounds.Bound, call invocation) Value {
 	return m.cutCall(call, passed.String())
 }
 
-// followAllWithin holds all that a function calls to one bound, though some of that leads to the model.
+// followAllWithin is like [Machine.followWithin], but the bound also covers callees that lead to the model, which
+// could otherwise use all the steps of the root. It lowers the root's limit for the duration of the call. The steps
+// are not charged to a helper that makes the call.
 func (m *Machine) followAllWithin(steps *bounds.Bound, call invocation) Value {
 	limit, rootLimit, start := m.limit, m.rootLimit, m.steps
 	m.limit, m.rootLimit = max(limit, rootLimit), min(rootLimit, start+steps.Limit)
@@ -129,7 +158,8 @@ func (m *Machine) followAllWithin(steps *bounds.Bound, call invocation) Value {
 	return result
 }
 
-// followWhole runs a function within the bound of the root. What it spends is not charged to a helper that calls it.
+// followWhole follows a call with no bound but that of the root. If the caller is a helper, its limit is extended by
+// the steps that the call takes, so that they are not charged to it.
 func (m *Machine) followWhole(call invocation) Value {
 	limit, start := m.limit, m.steps
 	m.limit = max(limit, m.rootLimit)
@@ -138,14 +168,15 @@ func (m *Machine) followWhole(call invocation) Value {
 	return result
 }
 
-// followLeading runs a function that leads to the model, unless callbacks have spent too much on it already.
+// followLeading follows a call of a function that leads to the model, with no bound but that of the root. Inside a
+// callback, it cuts the call instead if the function's earlier long calls together have passed [bounds.Repeated].
 func (m *Machine) followLeading(call invocation) Value {
 	if m.inCallback && m.costs.repeats[call.fn] > bounds.Repeated.Limit {
 		return m.cutCall(call, bounds.Repeated.String())
 	}
 	left := m.stepsLeft()
 	result := m.followWhole(call)
-	// Many short calls are those of a wrapper, each for another tool.
+	// Short calls are not counted. A wrapper that is called once for each tool makes many, and all of them matter.
 	if spent := left - m.stepsLeft(); call.closure == nil && spent > bounds.Repeated.Limit/10 {
 		m.costs.repeats[call.fn] += spent
 	}
@@ -157,7 +188,12 @@ func (m *Machine) stepsLeft() int { return m.rootLimit - m.steps }
 
 const endlessRecursion = "recursion whose end is not known"
 
-// refusal says why a call is not to be followed at all, or returns "".
+// refusal returns the cause for which a call must not be followed at all, or "" if it may be. It refuses a call stack
+// that is too deep, and recursion that might not end.
+//
+// Recursion under known conditions ends as it does in the real program. Under an unknown condition the machine takes
+// both branches, and so would recurse for ever. Such recursion is followed, up to [bounds.Recursion], only in library
+// code, or if each level is given different known data, as in a walk of a tree.
 func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 	if m.frame == nil {
 		return ""
@@ -168,7 +204,8 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 	if m.restartsTooOften(fn) {
 		return endlessRecursion
 	}
-	// These are the calls of the function that are in progress, and that an unknown condition has led on from.
+	// Count the calls of fn on the call stack since whose start the machine has forked on an unknown condition. The
+	// frames below a running callback are not its callers, so they do not count.
 	uncertain, isUsingUpData := 0, true
 	for f := m.frame; f != nil && f != m.interrupted; f = f.caller {
 		if f.fn == fn && f.open < m.open {
@@ -179,17 +216,26 @@ func (m *Machine) refusal(fn *ir.Func, args []Value) string {
 	switch {
 	case uncertain > bounds.Recursion.Limit:
 		return bounds.Recursion.String()
+	// In an observed call, such recursion is taken for a retry: the outer call has already shown what the function
+	// does. Only a concrete call may go one level deeper.
 	case uncertain > 0 && m.observer != nil && !fn.Unit.Library && (!m.isConcrete || uncertain > 1):
-		return endlessRecursion // as a retry does, it has done once all that it does
+		return endlessRecursion
 	case uncertain > 0 && !fn.Unit.Library && !isUsingUpData:
 		return endlessRecursion
 	}
 	return ""
 }
 
-// restartsTooOften reports whether a callback is calling a function that it has interrupted, as a retry in a goroutine does.
-// That is followed once, for a hook that sets a server up again, unless the root has become costly.
-// Only a function that leads to the model matters, since any other has a small bound of its own.
+// restartsTooOften reports whether to refuse a callback's call of fn because fn is already on the call stack that the
+// callback has interrupted:
+//
+//	func serve() {
+//		...
+//		go func() { serve() }()   // a retry, or a hook that sets the server up again
+//	}
+//
+// One such restart is followed, and none once the root has taken more steps than [bounds.Repeated]. Only a function
+// that leads to the model is refused, since a helper has a small bound of its own.
 func (m *Machine) restartsTooOften(fn *ir.Func) bool {
 	if isHandler := m.detached > 0; isHandler || fn.Unit.Library {
 		return false
@@ -206,7 +252,8 @@ func (m *Machine) restartsTooOften(fn *ir.Func) bool {
 	return inProgress > allowed && m.program.Leads(fn)
 }
 
-// hasOtherData reports whether a recursive call is given known data that an outer one was not, as a walk of a tree is.
+// hasOtherData reports whether some argument of a recursive call is known data that differs from the same argument of
+// an outer call. That suggests a walk of a finite structure, such as a tree, which will end.
 func (m *Machine) hasOtherData(args, outer []Value) bool {
 	for i, arg := range args {
 		if m.isKnownData(arg) && !same(arg, outer[i]) {
@@ -216,6 +263,7 @@ func (m *Machine) hasOtherData(args, outer []Value) bool {
 	return false
 }
 
+// isKnownData reports whether v is a known struct, slice, map or pointer, perhaps inside an interface.
 func (m *Machine) isKnownData(v Value) bool {
 	switch v := v.(type) {
 	case *Interface:
@@ -226,7 +274,9 @@ func (m *Machine) isKnownData(v Value) bool {
 	return false
 }
 
-// mayTeach reports whether to follow a helper may add to what is known: it has data among its results, or can reach known memory.
+// mayTeach reports whether following a call of a helper may add to what the machine knows. It may if the helper can
+// change known memory (it is a closure, may write to a package variable, or is given known data), or if it has a
+// result of a type whose values the machine can know.
 func (m *Machine) mayTeach(call invocation) bool {
 	if call.closure != nil || call.fn.Uses() != nil || slices.ContainsFunc(call.args, m.isKnownData) {
 		return true
@@ -234,7 +284,8 @@ func (m *Machine) mayTeach(call invocation) bool {
 	return slices.ContainsFunc(call.fn.Code().Signature.Detail().Results, m.isData)
 }
 
-// isData reports whether the machine can know the values of a type. It knows no error, and no object of a library that it does not read.
+// isData reports whether the machine can know the values of a type, or of the type that it points to. Errors do not
+// count, nor do the structs and interfaces of a package whose code the program lacks.
 func (m *Machine) isData(t *ir.Type) bool {
 	t = t.Deref()
 	if t.Package == "" {

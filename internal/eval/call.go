@@ -6,28 +6,47 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// A frame is one call in progress.
+// This file evaluates calls: it finds what a function value or a method stands for, and runs a function's body.
+//
+// [Machine.Call] dispatches on the function value. A builtin of the model runs directly. A function that has code goes
+// to [Machine.follow] (budget.go), which decides whether to follow it. The arguments of any other function escape. In
+// an observed call, the observer makes that decision instead (observe.go).
+//
+// [Machine.enter] pushes a frame, runs the body and the deferred calls, and reads the results from the frame's slots.
+// The body is evaluated anew for each call, with that call's arguments, so the analysis is context-sensitive.
+
+// A frame is the activation record of one call in progress. [Machine.enter] creates it.
 type frame struct {
 	fn     *ir.Func
 	code   *ir.Code
-	stack  *Stack
+	stack  *Stack // the call stack up to this call, in the form that may outlive the frame
 	caller *frame
-	depth  int
+	depth  int // the number of frames below this one
 	types  typeScope
 
-	args   []Value
-	slots  []cell
-	serial int // that of the first slot
-	// open is what the machine's was at the start. While they are equal, no write to a slot will be undone.
-	open      int
+	// args holds the arguments as they were passed. [Machine.refusal] compares them with those of a recursive call.
+	args []Value
+	// slots holds the captured values, the parameters, the results and the local variables. See [ir.Code].
+	slots []cell
+	// serial is the serial number of the first slot. Those of the other slots follow in order.
+	serial int
+	// open is the value of Machine.open when the call began. While the two are equal, the call has no fork, loop or
+	// jump pending, so no write to a slot will be undone and [Machine.setLocal] can bypass the journal.
+	open int
+	// journaled says that the journal may hold writes to this frame's cells, which enter removes when the call ends.
 	journaled bool
-	verdict   cell // see [Machine.combineReturns]
+	// verdict holds the kind of return that the current path makes. See [Machine.combineReturns].
+	verdict cell
 
+	// targets is the stack of the places that a return, break or continue can now jump to, with the innermost last.
+	// [Machine.region] pushes and pops it.
 	targets      []*target
-	returning    target     // the first of them
-	firstTargets [3]*target // the memory for a few
-	deferred     []deferred
-	inFramework  bool
+	returning    target     // the target of return statements, at the bottom of targets
+	firstTargets [3]*target // the initial backing array of targets, which saves an allocation
+	deferred     []deferred // the defer statements that have been reached on any path, in order
+	// inFramework says that the function is library code from one of the program's units. It is false for the user's
+	// code, and for the code that stands in for the standard library.
+	inFramework bool
 }
 
 // A typeScope gives the types that the type parameters of a function stand for.
@@ -36,6 +55,7 @@ type typeScope struct {
 	types []*ir.Type
 }
 
+// lookup returns the type argument for the type parameter of the given name, or nil if it is not known.
 func (s typeScope) lookup(name string) *ir.Type {
 	if i := slices.Index(s.names, name); i >= 0 && i < len(s.types) {
 		return s.types[i]
@@ -43,6 +63,7 @@ func (s typeScope) lookup(name string) *ir.Type {
 	return nil
 }
 
+// typeOf returns t with the type arguments of the current call substituted for its type parameters.
 func (m *Machine) typeOf(t *ir.Type) *ir.Type {
 	if t == nil || !t.Generic() || m.frame.types.types == nil {
 		return t
@@ -50,12 +71,16 @@ func (m *Machine) typeOf(t *ir.Type) *ir.Type {
 	return t.Substitute(m.frame.types.lookup)
 }
 
+// A deferred is a call that a defer statement has postponed until its function returns.
 type deferred struct {
 	call []Value // a function and its arguments
-	due  *cell
+	due  *cell   // a flag that is true on the paths that have executed the defer statement
 }
 
-// Call calls a function value.
+// Call calls a function value, and returns its result, or a [Tuple] if it has several.
+//
+// If f is a [Choice], each alternative is called on a path of its own. A call of nil panics. If f is unknown, it and
+// the arguments escape, and the result is unknown.
 func (m *Machine) Call(f Value, args ...Value) Value {
 	if m.dead || m.isStopped {
 		return Zero{}
@@ -96,6 +121,8 @@ func (m *Machine) callBuiltin(builtin Builtin, c *Call) Value {
 	return Zero{}
 }
 
+// callDeclared calls a declared function or method. It uses the model's builtin if there is one, or else the
+// function's code. With neither, the arguments escape and the result is unknown.
 func (m *Machine) callDeclared(f *Func, args []Value) Value {
 	if f.Receiver != nil {
 		args = append([]Value{f.Receiver}, args...)
@@ -110,7 +137,8 @@ func (m *Machine) callDeclared(f *Func, args []Value) Value {
 	return (&Call{Machine: m, ID: f.ID, Args: args}).Unfollowed()
 }
 
-// enter runs the body of a function and returns its results.
+// enter runs the body of a function in a new frame, then its deferred calls, and returns its results. It sets no
+// bound: its callers have already decided to follow the call. closure is nil for a declared function.
 func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []Value) Value {
 	code := fn.Code()
 	f := &frame{fn: fn, code: code, args: args, caller: m.frame, open: m.open, slots: make([]cell, code.Slots), serial: m.serial + 1, types: typeScope{code.TypeParams, types}}
@@ -146,6 +174,7 @@ func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []
 	}
 	m.runDeferred(f)
 	result := m.results()
+	// The frame's cells end with the call, so the caller's forks need neither undo nor join the writes to them.
 	if f.journaled {
 		kept := slices.DeleteFunc(m.journal[mark:], func(w write) bool {
 			return w.cell.kind == localCell && w.cell.serial >= f.serial || w.cell == &f.verdict
@@ -156,6 +185,8 @@ func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []
 	return result
 }
 
+// result returns the present value of the current function's i'th result. If the result variable lives on the heap,
+// its slot holds a pointer, and result loads through that.
 func (m *Machine) result(i int) Value {
 	f := m.frame
 	v := m.peek(&f.slots[f.code.Captures+f.code.Params+i], nil)
@@ -165,6 +196,7 @@ func (m *Machine) result(i int) Value {
 	return v
 }
 
+// results returns the present results of the current function: [Zero] for none, the value for one, and else a [Tuple].
 func (m *Machine) results() Value {
 	switch count := m.frame.code.Results; {
 	case m.dead || count == 0:
@@ -180,7 +212,7 @@ func (m *Machine) results() Value {
 	}
 }
 
-// recovers reports whether a function defers one that calls recover.
+// recovers reports whether a function may recover from a panic, by way of a function that it defers.
 func (m *Machine) recovers(code *ir.Code) bool {
 	return code.DefersRecover || slices.ContainsFunc(code.Deferred, func(id string) bool {
 		deferred := m.program.Func(id)
@@ -188,8 +220,12 @@ func (m *Machine) recovers(code *ir.Code) bool {
 	})
 }
 
-// runRecovering runs a body that may stop at any point, and return all the same.
-// So each place that it writes to may be left with any value that it has had.
+// runRecovering runs the body of a function that may recover from a panic. Such a function may stop at any point and
+// still return to its caller, so the machine forks.
+//
+// On one path the body runs to its end. The other stands for every recovered panic: each heap cell from before the
+// call holds the join of all the values that the body gave it, the results are unknown, and each deferred call may or
+// may not be due.
 func (m *Machine) runRecovering(f *frame) {
 	var writes []write
 	outer, start, recovered := m.recovery, m.next(), m.recovered
@@ -198,7 +234,8 @@ func (m *Machine) runRecovering(f *frame) {
 		m.region(&target{op: ir.OpReturn}, func() { m.exec(f.code.Body) })
 		return nil
 	}, func() Value {
-		// An observer asks what the code that it sees does, and not what a panic out of sight might.
+		// For an observer, this path exists only if the body was seen to panic. A panic that code which is not
+		// followed might raise is not something that the observed code does.
 		if m.observer != nil && m.recovered == recovered {
 			m.dead = true
 			return nil
@@ -226,6 +263,8 @@ func (m *Machine) runRecovering(f *frame) {
 	}
 }
 
+// runDeferred makes a frame's deferred calls in reverse order, each on the paths that executed its defer statement. A
+// call that was deferred in a loop with an unknown number of rounds may run any number of times.
 func (m *Machine) runDeferred(f *frame) {
 	for _, d := range slices.Backward(f.deferred) {
 		call := func() { m.Call(d.call[0], d.call[1:]...) }
@@ -237,7 +276,10 @@ func (m *Machine) runDeferred(f *frame) {
 	}
 }
 
-// Method returns a method of a value of interface type, with its receiver bound. The interface's type may be nil.
+// Method returns the method value v.name, where v has the interface type iface, which may be nil.
+//
+// If the dynamic type of v is known, the result is that type's method. Otherwise it is the interface's own method, if
+// the model has a builtin for that or an observer is watching, and else an unknown function. A nil v panics.
 func (m *Machine) Method(v Value, iface *ir.Type, name string) Value {
 	return m.Each(v, func(v Value) Value {
 		if _, unknown := v.(*Unknown); unknown && iface != nil && m.supposed[iface.ID()] != nil {
@@ -264,7 +306,8 @@ func (m *Machine) Method(v Value, iface *ir.Type, name string) Value {
 	})
 }
 
-// bind finds a method by way of the embedded fields that it is promoted through.
+// bind returns the named method of an interface value's dynamic type, with its receiver bound. For a promoted method,
+// it walks through the embedded fields to reach the receiver.
 func (m *Machine) bind(boxed *Interface, name string) Value {
 	t, v := boxed.Type, boxed.Value
 	method := t.Method(name)
@@ -274,7 +317,7 @@ func (m *Machine) bind(boxed *Interface, name string) Value {
 		}
 		return m.Derived(v)
 	}
-	// Until the receiver is reached, v is its address if that is to be had.
+	// addressed says that v is a pointer to the value of type t that the walk has reached, and not that value itself.
 	addressed := t.Kind == ir.Pointer
 	t = t.Deref()
 	for i, field := range method.Path {
@@ -288,7 +331,8 @@ func (m *Machine) bind(boxed *Interface, name string) Value {
 			if addressed {
 				v = m.Load(v)
 			}
-			// Go panics only when such a method is called, and its value may be taken long before.
+			// The embedded field is nil. Go panics only when the method is called, which may be long after the method
+			// value is taken, so do not end the path here.
 			if m.Resolve(v) == (Zero{}) && (t.Kind == ir.Interface || !method.ByPointer || i < len(method.Path)-1) {
 				u := m.Unknown("a method of an embedded field that is nil")
 				u.NonZero = true
@@ -312,7 +356,7 @@ func (m *Machine) Invoke(v Value, name string, args ...Value) Value {
 	return m.Call(m.Method(v, nil, name), args...)
 }
 
-// Extract returns one of the results of a call that has several.
+// Extract returns the i'th result of a call that has several.
 func (m *Machine) Extract(results Value, i int) Value {
 	return m.Map(results, func(results Value) Value {
 		switch results := results.(type) {

@@ -7,31 +7,38 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file deals with the functions that run at a time which the source does not show:
-// goroutines, and those that have escaped to code which is not followed.
+// This file evaluates callbacks: functions that run at a time which the source does not show. They are goroutines, and
+// function values that have escaped to code which is not followed.
 //
-// Such a function is run as soon as it is handed over. What it changes then escapes, since that may
-// happen at any time. What it reads is watched, and it is run again after each change to that. If that
-// happens too often, the function is cut. So what it reads is known only for as long as nothing writes it.
+//	name := "a"
+//	watcher.OnChange(func() { count++; register(name) })   // OnChange is not followed
+//	name = "b"
+//
+// The machine runs a callback as soon as it is handed over, in the way that it runs a loop (repeat.go). The memory
+// that the callback writes, here count, then escapes, since the write may happen at any later time. The memory that it
+// reads, here name, is watched: each later write to it runs the callback again, so register sees "b" too.
+//
+// If a watched place keeps changing, it is made to escape. If the callback still needs too many runs, it is cut.
 
 // A callback is a call that may happen at any time from now on.
 type callback struct {
 	fn Value
-	// args holds the arguments of a goroutine, which runs only once. Any other callback may be called often, with any.
+	// args holds the arguments of a goroutine, which is called exactly once. Any other callback may be called any
+	// number of times, with unknown arguments.
 	args        []Value
 	isGoroutine bool
 
-	active *cell // it has been handed over on this path
-	cut    *cell // it has been given up on this path
-	runs   int
-	busy   bool
+	active *cell // a flag that is true on the paths where the callback has been handed over
+	cut    *cell // a flag that is true on the paths where abandon has cut it
+	runs   int   // how often runCallback has run it, on all paths together
+	busy   bool  // runCallback is running it now
 }
 
-// A watcher is a callback that has read a field of a cell, or all of it if field is "".
+// A watcher records that a callback has read a cell, so that a write to the cell runs the callback again.
 type watcher struct {
 	*callback
 
-	field string
+	field string // the part of the cell that was read, as [fieldOf] names it, or "" for all of it
 }
 
 // MayCall says that code which is not followed may call a function at any time from now on, with any arguments.
@@ -42,7 +49,8 @@ func (m *Machine) MayCall(f Value) {
 	m.handOver(m.callbacks[f])
 }
 
-// goCall starts a goroutine.
+// goCall evaluates a go statement. In an observed call the goroutine runs to its end at once. Otherwise it is a
+// callback.
 func (m *Machine) goCall(f Value, args []Value) {
 	m.Each(f, func(f Value) Value {
 		switch _, isUnknown := f.(*Unknown); {
@@ -57,6 +65,10 @@ func (m *Machine) goCall(f Value, args []Value) {
 	})
 }
 
+// handOver makes a callback active on the current path and runs it for the first time, unless it is active already.
+//
+// A callback is not run if it could change only package variables, or if it is a request handler that leads to no
+// goal. It is then recorded as skipped, so that the variables that it may write become unknown (globals.go).
 func (m *Machine) handOver(cb *callback) {
 	if cb.active.value == True || cb.busy || m.dead {
 		return
@@ -73,14 +85,16 @@ func (m *Machine) handOver(cb *callback) {
 		}
 		return
 	case m.starting && m.observer == nil && !cb.isGoroutine && m.program.Leads(fn):
-		// Commands are put together at start-up, and run after it.
+		// A function that is handed over during initialization, such as the body of a command-line command, runs after
+		// it. See [Machine.RunPostponed].
 		m.postponed = append(m.postponed, cb.fn)
 		return
 	case cb.runs > bounds.Runs.Limit:
 		m.abandon(cb, bounds.Runs.String())
 		return
 	case m.calledBack[fn]:
-		// Callbacks that can reach one another would be run in every order.
+		// The same code is already running as a callback. Callbacks that can reach one another would otherwise be run
+		// in every possible order.
 		m.abandon(cb, endlessRecursion)
 		return
 	}
@@ -88,7 +102,7 @@ func (m *Machine) handOver(cb *callback) {
 	m.runCallback(cb)
 }
 
-// abandon cuts a callback, which needs no more runs after that.
+// abandon cuts a callback on the current path. All that it holds escapes, so it never needs to be run again.
 func (m *Machine) abandon(cb *callback, cause string) {
 	fn, holds := m.reachOf(cb)
 	m.set(cb.active, True)
@@ -96,13 +110,16 @@ func (m *Machine) abandon(cb *callback, cause string) {
 	m.cut(fn, cause, holds...)
 }
 
-// reachOf returns the code of a callback, if it has any, and the values that it starts with.
+// reachOf returns the code of a callback, or nil if it has none, and the values that it starts with: what it has
+// captured or its receiver, and the arguments of a goroutine.
 func (m *Machine) reachOf(cb *callback) (*ir.Func, []Value) {
 	fn, holds := m.describe(cb.fn)
 	return fn, append(slices.Clip(holds), cb.args...)
 }
 
-// runCallback runs a callback as often as it takes. What it may change then escapes, and what it reads is watched.
+// runCallback evaluates a callback to a fixed point, as if it were the body of a loop. A goroutine counts as a loop of
+// at most one round. It then makes the callback a watcher of each place that it read, and lets each place that it
+// wrote escape.
 func (m *Machine) runCallback(cb *callback) {
 	cb.busy = true
 	cb.runs++
@@ -120,6 +137,7 @@ func (m *Machine) runCallback(cb *callback) {
 		if p.cell.kind == flagCell {
 			continue
 		}
+		// A write to one entry of a map makes the whole map unknown.
 		if isEntry := p.cell.container != nil && p.cell.array == nil; isEntry {
 			m.Escape(p.cell.value)
 			m.forget(p.cell.container, nil, nil)
@@ -129,7 +147,8 @@ func (m *Machine) runCallback(cb *callback) {
 	cb.busy = false
 }
 
-// callBack calls a callback once, and notes meanwhile that its code is running.
+// callBack calls a callback once, and lists its code in m.calledBack for the duration. Unless it is a goroutine, its
+// caller is code that is not followed, so its arguments are unknown and its results escape.
 func (m *Machine) callBack(cb *callback) {
 	code := m.Code(cb.fn)
 	defer func(was bool) { m.calledBack[code] = was }(m.calledBack[code])
@@ -141,12 +160,14 @@ func (m *Machine) callBack(cb *callback) {
 	}
 }
 
-// notify runs again the callbacks that have read a place, now that it has changed.
+// notify is called after a write to the part of c at the given path. It runs again each callback that has read that
+// part.
 func (m *Machine) notify(c *cell, path []step) {
 	field, home := fieldOf(c, path)
 	var last *callback
 	for _, w := range home.watchers {
-		// A key that is not known may be any, and a new key matters to a look-up that found nothing.
+		// The write matters if it is to the part that was read, or if either access covers the whole cell. A write to
+		// a map under an unknown key may be to any entry.
 		overlaps := w.field == field || w.field == "" || field == "" || field == unknownKey
 		if overlaps && w.callback != last && m.isWaiting(w.callback) {
 			last = w.callback
@@ -160,7 +181,10 @@ func (m *Machine) isWaiting(cb *callback) bool {
 	return !m.dead && !cb.busy && cb.active.value != (Zero{}) && cb.cut.value != True
 }
 
-// rerun allows for what a callback may do after a change to a place, which it watches as part of home.
+// rerun accounts for what a callback may do now that a place which it reads has changed. As a rule it runs the
+// callback again. After several runs it lets the place escape, and past a bound it cuts the callback.
+//
+// home is the cell that the callback watches: the changed cell, or the state of the array or map that contains it.
 func (m *Machine) rerun(cb *callback, changed *Pointer, home *cell) {
 	hasCode := m.Code(cb.fn) != nil
 	_, hasEscaped := m.rawAt(changed.cell.value, changed.path).(*escaped)
@@ -170,7 +194,8 @@ func (m *Machine) rerun(cb *callback, changed *Pointer, home *cell) {
 	case hasCode && m.costs.reruns > bounds.Reruns.Limit: // one run can set off the next, so they share a bound
 		m.abandon(cb, bounds.Reruns.String())
 	case !hasEscaped && cb.runs > bounds.Runs.Limit/2:
-		// The place keeps changing. Once it has escaped, which runs the callback again, no change to it is news.
+		// The place keeps changing, so let it escape. That runs the callback once more, with the place unknown, and
+		// later writes to the place cannot change the result of that run.
 		m.Escape(changed)
 		if home != changed.cell {
 			m.Escape(&Pointer{cell: home})

@@ -6,9 +6,26 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file has the values that depend on conditions: how they are joined, and taken apart again.
+// This file joins the values of two paths, and takes joined values apart again.
+//
+// A join keeps both values, in a [Choice] that remembers which condition selects between them. It is like a phi node
+// of SSA that knows the condition of its branch:
+//
+//	name := "read"
+//	if writable {        // not known
+//		name = "write"
+//	}                    // name is Choice{writable, "write", "read"}
+//	if writable {
+//		use(name)        // this path knows the condition, so Resolve gives "write"
+//	}
+//
+// Choices nest to form a decision tree, whose leaves are the alternatives. A tree with more than a few leaves is
+// flattened: it keeps its alternatives, but forgets their conditions. Past [bounds.Leaves] it is widened to an unknown
+// value. [Machine.Map] and [Machine.Each] apply an operation to each alternative.
 
-// Resolve returns what v is on the current path.
+// Resolve simplifies v by what the current path knows. A [Choice] whose condition is decided becomes the selected
+// alternative, and an [Unknown] that has been found to be zero becomes [Zero]. A choice among slices becomes the slice
+// that [Machine.Single] has made for it, if any. Resolve does not look inside the result.
 func (m *Machine) Resolve(v Value) Value {
 	for {
 		switch u := v.(type) {
@@ -39,7 +56,7 @@ func (m *Machine) Resolve(v Value) Value {
 	}
 }
 
-// Join returns what is known of a value that is either a or b.
+// Join returns a value that may be either a or b. It uses a new condition, which is related to no other.
 func (m *Machine) Join(a, b Value) Value {
 	if a == nil || b == nil || same(a, b) {
 		return m.join(nil, a, b)
@@ -47,7 +64,8 @@ func (m *Machine) Join(a, b Value) Value {
 	return m.join(m.newCondition(), a, b)
 }
 
-// join returns the value that is a if the condition holds, and b if not. Either is nil on a path where it does not exist.
+// join returns the value that is a if cond holds, and b if not. A nil a or b means that the value does not exist on
+// that path, as for a cell that only the other path allocated, and the result is then the other one.
 func (m *Machine) join(cond *cell, a, b Value) Value {
 	switch {
 	case a == nil:
@@ -72,7 +90,11 @@ func (m *Machine) join(cond *cell, a, b Value) Value {
 	return choice
 }
 
-// joinAlike joins two values that can be made one, and returns nil for any others.
+// joinAlike joins two values without a [Choice] at the top, where their kinds allow it, and otherwise returns nil.
+//   - Escaped memory, and the spoiled state of an array, absorb the other value.
+//   - Tuples, arrays, interfaces of one dynamic type and copies of one struct are joined part by part.
+//   - Slices that were appended to from a common slice become one slice (grown.go).
+//   - A setting and its default become the default; see [Machine.settingOr].
 func (m *Machine) joinAlike(cond *cell, a, b Value) Value {
 	if was, ok := b.(*escaped); ok {
 		return m.alsoEscaped(was, a)
@@ -134,7 +156,15 @@ func (m *Machine) joinAlike(cond *cell, a, b Value) Value {
 	return nil
 }
 
-// settingOr returns the fallback as a default, if the other value is a setting from the environment, and else nil.
+// settingOr joins a setting from the environment with the string that the program uses in its absence:
+//
+//	name := os.Getenv("NAME")
+//	if name == "" {
+//		name = "search"
+//	}
+//
+// The result is the fallback, with [Const.Defaulted] set. It is nil if the values do not fit this pattern, and in an
+// observed call.
 func (m *Machine) settingOr(setting Value, fallback *Const) Value {
 	if u, ok := setting.(*Unknown); !ok || !u.Setting || fallback.Text == "" || m.observer != nil {
 		return nil
@@ -144,6 +174,7 @@ func (m *Machine) settingOr(setting Value, fallback *Const) Value {
 	return &defaulted
 }
 
+// joinStructs joins two structs of the same origin field by field. A field that one does not list is zero there.
 func (m *Machine) joinStructs(cond *cell, a, b *Struct) Value {
 	joined := &Struct{Origin: a.Origin, Names: slices.Clip(a.Names), Fields: make([]Value, len(a.Names))}
 	for i, name := range a.Names {
@@ -161,6 +192,7 @@ func newChoice(cond *cell, yes, no Value, leaves int) *Choice {
 	return &Choice{cond: cond, Yes: yes, No: no, leafCount: leaves}
 }
 
+// leafCount returns the number of leaves in the tree of a [Choice], duplicates included, or 1 for any other value.
 func leafCount(v Value) int {
 	if choice, ok := v.(*Choice); ok {
 		return choice.leafCount
@@ -168,7 +200,7 @@ func leafCount(v Value) int {
 	return 1
 }
 
-// Alternatives returns all that v may be on the current path, once each.
+// Alternatives returns the values that v may be on the current path, without duplicates. None of them is a [Choice].
 func (m *Machine) Alternatives(v Value) []Value { return m.addAlternatives(nil, v) }
 
 func (m *Machine) addAlternatives(leaves []Value, v Value) []Value {
@@ -182,7 +214,8 @@ func (m *Machine) addAlternatives(leaves []Value, v Value) []Value {
 	return append(leaves, v)
 }
 
-// simplify keeps a choice small. Its top condition is the one most likely to be tested again, so it goes last.
+// simplify shrinks a choice that has too many leaves. It flattens the two branches first, and the whole choice only if
+// that is not enough, because the top condition is the one that the program is most likely to test again.
 func (m *Machine) simplify(choice *Choice) Value {
 	yes, no := m.flatten(choice.Yes), m.flatten(choice.No)
 	if count := leafCount(yes) + leafCount(no); count <= 8 || m.observer != nil && count <= bounds.Leaves.Limit/2 {
@@ -191,7 +224,11 @@ func (m *Machine) simplify(choice *Choice) Value {
 	return m.flatten(choice)
 }
 
-// flatten returns a choice among the same values that has each once, and no longer says which goes with which condition.
+// flatten rebuilds a choice from its distinct leaves under new conditions, so that it no longer says which leaf goes
+// with which of the program's tests. The new top condition gets the marks of all the old ones.
+//
+// The unknown leaves are merged into one, except for a loop's placeholders and those with a watcher or a note, whose
+// identity matters. If more than [bounds.Leaves] leaves remain, they are widened to one unknown value.
 func (m *Machine) flatten(v Value) Value {
 	if _, ok := v.(*Choice); !ok {
 		return v
@@ -239,7 +276,8 @@ func (m *Machine) flatten(v Value) Value {
 	return flat
 }
 
-// among returns a balanced choice among distinct values.
+// among returns a value that may be any of the given ones, as a balanced tree of choices on new conditions. There must
+// be at least one.
 func (m *Machine) among(leaves []Value) Value {
 	if len(leaves) == 1 {
 		return leaves[0]
@@ -247,7 +285,10 @@ func (m *Machine) among(leaves []Value) Value {
 	return newChoice(m.newCondition(), m.among(leaves[:len(leaves)/2]), m.among(leaves[len(leaves)/2:]), len(leaves))
 }
 
-// Map applies a function that has no effects to each value that v may be, and joins the results.
+// Map applies f to each value that v may be, and joins the results under the same conditions. While f runs, the
+// conditions that select its argument are decided, so other choices on them resolve consistently.
+//
+// Map does not fork, so f must have no side effects. Use [Machine.Each] if it has.
 func (m *Machine) Map(v Value, f func(Value) Value) Value {
 	v = m.Resolve(v)
 	choice, ok := v.(*Choice)
@@ -267,7 +308,7 @@ func (m *Machine) Map(v Value, f func(Value) Value) Value {
 	return m.join(cond, yes, no)
 }
 
-// Each calls f with each value that v may be, on a path of its own, and joins the results.
+// Each calls f with each value that v may be, on a path of its own, and joins the results and the side effects.
 func (m *Machine) Each(v Value, f func(Value) Value) Value {
 	v = m.Resolve(v)
 	choice, ok := v.(*Choice)

@@ -1,10 +1,22 @@
 package eval
 
-// This file has conditions: what the current path knows of each, and how code branches on them.
+// This file tracks what the current path knows of each unknown condition, and branches on booleans.
+//
+// A condition is a cell of kind factCell. It holds True or Zero on a path that has decided it, and undecided on any
+// other. It is written through the journal like other memory, so undoing a path also undoes what the path learned. An
+// unknown value has one condition, which says whether it is zero, and all tests of that share it:
+//
+//	if token == "" {   // token is not known: the machine forks on the condition "token is zero"
+//		return
+//	}
+//	if token != "" {   // the remaining path has decided that condition, so it does not fork
+//
+// There is no solver. A test such as n > 3 gives a new unknown boolean each time that it is evaluated.
 
 // undecided is the content of a condition about which the current path knows nothing.
 var undecided = &Native{}
 
+// newCondition returns a new, undecided condition. Inside [Machine.decidedBy], it has the marks that were given there.
 func (m *Machine) newCondition() *cell {
 	cond := makeCell(factCell, m.next(), undecided)
 	if m.observer == nil { // an observer never asks for the cause of a choice
@@ -17,7 +29,8 @@ func (m *Machine) newCondition() *cell {
 	return cond
 }
 
-// anotherLike returns a new condition in place of one that a loop has made, and that so stands for many.
+// anotherLike returns a new condition with the marks of cond. It is used in place of a condition that was made in a
+// finished loop. That one stands for a different test in each round, so no path may decide it; see [Machine.isMany].
 func (m *Machine) anotherLike(cond *cell) *cell {
 	another := m.newCondition()
 	another.mark(cond.allMarks())
@@ -25,7 +38,10 @@ func (m *Machine) anotherLike(cond *cell) *cell {
 }
 
 // decided returns the truth of a condition, and whether the current path knows it.
-// One condition may be known by way of another, on which the paths that knew it were told apart.
+//
+// After a join, a condition may hold a [Choice] on the condition of the fork, which says what each branch knew of it
+// (see [joinFacts]). It is then known if the path has since decided that other condition, in favour of a branch that
+// knew it.
 func (m *Machine) decided(cond *cell) (truth, known bool) {
 	v := cond.value
 	for range 8 {
@@ -42,7 +58,7 @@ func (m *Machine) decided(cond *cell) (truth, known bool) {
 			if _, chained := choice.cond.value.(*Choice); !chained || cond.slot < 0 {
 				return false, false
 			}
-			cond.slot = -1 // two conditions may each be known by the other
+			cond.slot = -1 // stops the recursion if two conditions each depend on the other
 			truth, known := m.decided(choice.cond)
 			cond.slot = 0
 			if !known {
@@ -57,13 +73,15 @@ func (m *Machine) decided(cond *cell) (truth, known bool) {
 	return v == True, v == True || v == Zero{}
 }
 
+// decide records the truth of a condition on the current path, unless it stands for many tests of a finished loop.
 func (m *Machine) decide(cond *cell, truth bool) {
 	if !m.isMany(cond.serial) {
 		m.set(cond, Bool(truth))
 	}
 }
 
-// IsZeroValue returns the boolean that says whether v is nil, false, 0 or "".
+// IsZeroValue returns a boolean value that says whether v is nil, false, 0 or "". For an unknown v, that is a [Choice]
+// on the value's own condition, which is created on first use, so that all such tests of one value agree.
 func (m *Machine) IsZeroValue(v Value) Value {
 	return m.Map(v, func(v Value) Value {
 		switch v := v.(type) {
@@ -94,7 +112,8 @@ func (m *Machine) IsZeroValue(v Value) Value {
 	})
 }
 
-// softUnknown returns the result of a test on a string that the running program may have replaced.
+// softUnknown returns the unknown result of a test on a soft string, which is a constant that the linker or a setting
+// may replace. See [Const.Soft].
 func (m *Machine) softUnknown(c *Const) *Unknown {
 	if c.Linkable {
 		return m.Unknown("a variable that the linker can set")
@@ -102,10 +121,12 @@ func (m *Machine) softUnknown(c *Const) *Unknown {
 	return m.Unknown("a default that can be replaced at run time")
 }
 
-// inLibrary reports whether a library's code is running, whose tests on a default are not the program's own choices.
+// inLibrary reports whether the current function is from a library unit of the program; see frame.inFramework. Tests
+// there take a soft string at face value, since they are not places where the user's program chooses what to do.
 func (m *Machine) inLibrary() bool { return m.frame != nil && m.frame.inFramework }
 
-// Not returns the opposite of a boolean.
+// Not returns the negation of a boolean. If the boolean is unknown, Not also records that its condition is about a
+// boolean; see [Condition.IsSwitch].
 func (m *Machine) Not(v Value) Value {
 	opposite := m.IsZeroValue(v)
 	if u, ok := m.Resolve(v).(*Unknown); ok && u.isZero != nil {
@@ -131,7 +152,8 @@ func (m *Machine) May(v Value, truth bool) bool {
 	}
 }
 
-// Assume records what follows from a boolean's having the given truth.
+// Assume records on the current path that the boolean v has the given truth, by deciding the conditions that this
+// implies.
 func (m *Machine) Assume(v Value, truth bool) {
 	switch v := m.Resolve(v).(type) {
 	case *Choice:
@@ -151,7 +173,8 @@ func (m *Machine) Assume(v Value, truth bool) {
 	}
 }
 
-// If takes one way or the other, or both if the condition is not known, and joins their results.
+// If evaluates a branch on the boolean cond. If the current path knows its truth, If runs only yes or only no.
+// Otherwise it forks: it runs each with the condition assumed, and joins their results and side effects.
 func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	if m.dead {
 		return Zero{}
@@ -163,9 +186,11 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	case !m.May(cond, true):
 		return no()
 	}
+	// Double negation turns an unknown boolean into a choice between true and false on the value's own condition.
 	if _, unknown := cond.(*Unknown); unknown {
 		cond = m.Not(m.Not(cond))
 	}
+	// If the boolean depends on a single condition, fork on that, so that the joined values stay correlated with it.
 	if choice, ok := cond.(*Choice); ok && choice.leafCount == 2 && AsConst(choice.Yes) != nil && AsConst(choice.No) != nil {
 		choice.cond.branch = choice.cond.branch || m.ownCode() && !choice.cond.incidental
 		if IsZero(choice.Yes) {
@@ -173,6 +198,8 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 		}
 		return m.fork(choice.cond, yes, no)
 	}
+	// Otherwise fork on a new condition, and let each branch assume what it can about those that the boolean depends
+	// on.
 	way := func(truth bool, run func() Value) func() Value {
 		return func() Value {
 			m.Assume(cond, truth)
@@ -190,15 +217,18 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	return m.fork(test, way(true, yes), way(false, no))
 }
 
-// Maybe runs code that the program may skip.
+// Maybe runs code that the program may or may not run, and joins the two outcomes.
 func (m *Machine) Maybe(run func()) {
 	if !m.dead {
 		m.fork(m.newCondition(), func() Value { run(); return nil }, nothing)
 	}
 }
 
+// nothing is the empty branch of a fork.
 func nothing() Value { return nil }
 
+// isIncidental reports whether a boolean depends on what some call happened to return, such as an error, as opposed to
+// depending on settings alone. See [Why.Outcome].
 func isIncidental(cond Value) bool {
 	switch cond := cond.(type) {
 	case *Unknown:
@@ -209,9 +239,14 @@ func isIncidental(cond Value) bool {
 	return false
 }
 
+// ownCode reports whether the current function is the program's own, and not library code.
 func (m *Machine) ownCode() bool { return m.frame != nil && !m.frame.fn.Unit.Library }
 
-// ByBranches reports whether each of the values that a choice is among comes from one way through the program's own tests of its settings.
+// ByBranches reports whether the alternatives of v are all selected by branches in the program's own code that test
+// settings, as in "if readOnly { name = a } else { name = b }". It is true if v is not a choice.
+//
+// It is false if a condition is about the outcome of a call, was made in a finished loop, or only expresses the
+// machine's own imprecision, as those of [Machine.Join] do.
 func (m *Machine) ByBranches(v Value) bool {
 	choice, ok := m.Resolve(v).(*Choice)
 	if !ok {

@@ -6,11 +6,22 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file deals with code that is not followed. Such code may keep whatever it
-// is given, and use it at any later time. So all memory that it can reach is
-// unknown for good, and each function that it can reach may be called whenever.
+// This file models what code that is not followed may do with the values that it is given.
+//
+// Such code may keep a value and use it at any later time. So all memory that is reachable from the value stays
+// unknown for the rest of the path, and each reachable function becomes a callback (callback.go):
+//
+//	cfg := &Config{Name: "a"}
+//	plugin.Load(cfg)   // not followed, so *cfg escapes
+//	cfg.Name = "b"
+//	use(cfg.Name)      // still unknown: the plugin may have changed it again
+//
+// The content of an escaped cell, or of an escaped field, is replaced by an *escaped marker. That write goes through
+// the journal, so other paths are not affected until they are joined with this one. Each read of the marker gives a
+// new [Unknown]; see [Machine.reveal].
 
-// Escape hands values to code that is not followed.
+// Escape hands values to code that is not followed. All memory that is reachable from them becomes unknown, each
+// reachable function may be called at any time, and so may the methods of each reachable interface value.
 func (m *Machine) Escape(values ...Value) {
 	if m.dead {
 		return
@@ -19,9 +30,11 @@ func (m *Machine) Escape(values ...Value) {
 	if !slices.ContainsFunc(values, mayRefer) {
 		return
 	}
-	// The model sees everything before any of it is forgotten.
+	// The walk only collects the places, so that the model's Escaping hook sees each value while its memory is known.
 	var places []*Pointer
 	var funcs []Value
+	// This flag is set once all those places have escaped. Later walks stop at the values that carry it; see
+	// [isSettled].
 	settled := m.Flag().cell
 	m.walk(values, isSettled, func(v Value) {
 		switch v := v.(type) {
@@ -47,7 +60,7 @@ func (m *Machine) Escape(values ...Value) {
 			if v.Watcher != nil && m.observer == nil {
 				v.Watcher.Lost(m)
 			}
-			if !m.isPlaceholder(v) { // whose reach may yet grow
+			if !m.isPlaceholder(v) { // a loop's placeholder may come to refer to more, so it is never settled
 				v.settled = settled
 			}
 		}
@@ -61,7 +74,8 @@ func (m *Machine) Escape(values ...Value) {
 	}
 }
 
-// Forget makes unknown all the memory that some values lead to. Unlike [Machine.Escape], it calls none of the functions there.
+// Forget makes unknown all the memory that is reachable from some values. Unlike [Machine.Escape], it does not treat
+// the functions there as callbacks, and tells neither the model nor the observer.
 func (m *Machine) Forget(values ...Value) {
 	var places []*Pointer
 	m.walk(values, isSettled, func(v Value) {
@@ -74,7 +88,8 @@ func (m *Machine) Forget(values ...Value) {
 	}
 }
 
-// isSettled reports whether all that a value can reach has escaped on this path, so that to hand it over again changes nothing.
+// isSettled reports whether v is an unknown value or an *escaped marker, and all that is reachable from it has already
+// escaped on the current path. To let it escape again would change nothing.
 func isSettled(v Value) bool {
 	var flag *cell
 	switch v := v.(type) {
@@ -86,12 +101,13 @@ func isSettled(v Value) bool {
 	return flag != nil && flag.value == True
 }
 
-// forget marks a place as escaped. All that it refers to must have escaped already, or will have once settled is set. That may be nil.
+// forget replaces the part of c at the given path by an *escaped marker. It does not recurse: the caller must see to
+// the memory that the old content refers to. settled is the flag that the caller sets once that is done, or nil.
 func (m *Machine) forget(c *cell, path []step, settled *cell) {
 	if c.value == nil {
 		return
 	}
-	if c.array != nil { // a pointer to an element is one into the array's memory
+	if c.array != nil { // the arrays that may alias this element's array may be written through it too
 		m.spoilTwins(c.array, 0)
 	}
 	old := m.rawAt(c.value, path)
@@ -110,11 +126,13 @@ func (m *Machine) forget(c *cell, path []step, settled *cell) {
 	m.changed(c, path...)
 }
 
+// markEscaped returns the marker for a place that escapes while it holds v. The marker keeps v and its marks.
 func (m *Machine) markEscaped(v Value) *escaped {
 	return &escaped{was: v, marks: m.MarksOf(v), why: &Why{Site: m.site, What: "code that is not followed, which may change it", observed: m.observer != nil}}
 }
 
-// alsoEscaped returns the content of a place that has escaped on one path, and holds v on another.
+// alsoEscaped joins the content of a place that has escaped on one path with the value v that it holds on another. The
+// place counts as escaped. If v may refer to memory, the marker remembers v, since that memory has not escaped yet.
 func (m *Machine) alsoEscaped(state *escaped, v Value) *escaped {
 	if !mayRefer(v) {
 		return state
@@ -122,10 +140,11 @@ func (m *Machine) alsoEscaped(state *escaped, v Value) *escaped {
 	return &escaped{was: Tuple{state, v}, why: state.why, marks: state.marks.Union(m.MarksOf(v))}
 }
 
-// decoders only read the text that is their first argument, and keep none of its memory.
+// decoders lists functions that only read the bytes in their first argument, and keep no reference to them.
 var decoders = []string{"encoding/json.Unmarshal", "encoding/json.Valid"}
 
-// exposedArgs returns the arguments that a function may keep or change. Those that it only decodes, as a validator does, are safe.
+// exposedArgs returns the arguments that must escape if a call of fn is cut. Those are all of them, except for a
+// parameter that the body uses only as the input of one of the [decoders], as a function that validates JSON does.
 func exposedArgs(fn *ir.Func, args []Value) (exposed []Value) {
 	code := fn.Code()
 	takesBytes := slices.ContainsFunc(code.Signature.Detail().Params, (*ir.Type).IsBytes)

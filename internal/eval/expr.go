@@ -8,7 +8,16 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// at notes the place of a node, if it has one that means anything to the user.
+// This file evaluates expressions, by a recursive walk of their [ir.Node] trees.
+//
+// For most nodes, [Machine.eval] evaluates the operands from left to right, shows them to any observer, and passes
+// them to [Machine.operate]. Some nodes are handled apart because they must control the evaluation of their operands:
+// && and || may skip the second, &x needs a place and not a value, and x.f must read only that field of x.
+//
+// Statements are in stmt.go, arithmetic and conversions in operators.go, and indexing in index.go.
+
+// at makes the position of n the machine's current site. It ignores nodes without a position, and those of library
+// code, so that the site is always one that can be shown to the user.
 func (m *Machine) at(n *ir.Node) {
 	if f := m.frame; n.Pos != token.NoPos && !f.fn.Unit.Library {
 		m.site = Site{f.fn, n.Pos, f.depth}
@@ -23,6 +32,7 @@ func (m *Machine) evalAll(nodes []*ir.Node) []Value {
 	return values
 }
 
+// eval returns the value of an expression on the current path, or [Zero] if the path has ended.
 func (m *Machine) eval(n *ir.Node) Value {
 	if m.dead {
 		return Zero{}
@@ -32,7 +42,7 @@ func (m *Machine) eval(n *ir.Node) Value {
 	switch n.Op {
 	case ir.OpZero:
 		return Zero{}
-	case ir.OpBool:
+	case ir.OpBool: // false is lowered to OpZero
 		return True
 	case ir.OpInt:
 		return integer(n.Int)
@@ -76,11 +86,14 @@ func (m *Machine) eval(n *ir.Node) Value {
 	return result
 }
 
-// keepsOperands reports whether an operation may keep the list of its operands, which then cannot be on the machine's stack.
+// keepsOperands reports whether an operation may retain the slice of its operands. That slice must then be allocated,
+// and cannot be a part of m.operands, whose memory is reused.
 func keepsOperands(op ir.Op) bool {
 	return op == ir.OpClosure || op == ir.OpStruct || op == ir.OpList || op == ir.OpTuple || op == ir.OpCall
 }
 
+// observeAndOperate is like [Machine.operate], but first shows the operation to any observer, which may supply the
+// result.
 func (m *Machine) observeAndOperate(n *ir.Node, operands []Value) Value {
 	if m.dead {
 		return Zero{}
@@ -94,7 +107,8 @@ func (m *Machine) observeAndOperate(n *ir.Node, operands []Value) Value {
 	return m.operate(n, operands)
 }
 
-// operate does an operation whose operands have been evaluated.
+// operate returns the result of the operation n, given the values of its operands. [ir.Op] says what the fields of n
+// mean for each operation. One that is not described here gives an unknown value.
 func (m *Machine) operate(n *ir.Node, args []Value) Value {
 	switch n.Op {
 	case ir.OpFunc:
@@ -113,6 +127,7 @@ func (m *Machine) operate(n *ir.Node, args []Value) Value {
 		if len(args) > 0 {
 			return m.Method(args[0], t, n.Text)
 		}
+		// This is a method expression, such as io.Reader.Read, which takes its receiver as its first argument.
 		return &Native{Builtin(func(c *Call) Value {
 			return c.Call(c.Method(c.Box(t, c.Arg(0)), t, n.Text), c.Args[min(1, len(c.Args)):]...)
 		})}
@@ -175,7 +190,8 @@ func (m *Machine) operate(n *ir.Node, args []Value) Value {
 	return m.Unknown(n.Text, args...)
 }
 
-// scalar returns an unknown value whose type holds no reference, so that nothing escapes with it.
+// scalar returns a version of u that refers to no memory. It is for a value whose type can hold no reference, such as
+// an int field of an unknown struct, so that the struct does not escape when that value does.
 func (m *Machine) scalar(u *Unknown) *Unknown {
 	if u.reach == nil || m.isPlaceholder(u) {
 		return u
@@ -185,7 +201,8 @@ func (m *Machine) scalar(u *Unknown) *Unknown {
 	return plain
 }
 
-// NewStruct returns the value of a literal.
+// NewStruct returns the value of a struct literal of type t at the current site, with a new [Origin]. Outside observed
+// calls, it tells the model's Made hook.
 func (m *Machine) NewStruct(t *ir.Type, names []string, fields []Value) *Struct {
 	s := &Struct{Origin: &Origin{Type: t, Site: m.site, Stack: m.Stack()}, Names: names, Fields: fields}
 	s.Origin.Latest = s
@@ -195,9 +212,11 @@ func (m *Machine) NewStruct(t *ir.Type, names []string, fields []Value) *Struct 
 	return s
 }
 
+// evalField evaluates the selection of a field, x.f.
 func (m *Machine) evalField(n *ir.Node) Value {
 	m.tell(n)
-	// Only the field itself is read, which matters to loops and callbacks.
+	// Read only the field, and not the whole struct, so that a loop or a callback does not seem to depend on other
+	// fields.
 	var v Value
 	field := []step{{field: n.Text}}
 	switch base := n.Args[0]; base.Op {
@@ -217,7 +236,9 @@ func (m *Machine) evalField(n *ir.Node) Value {
 	if !ok {
 		return v
 	}
-	if t := m.typeOf(n.Type); u.serial == m.serial && m.program.Has(t.Package) { // it has only now been made up
+	// If u has the newest serial, this read has just created it, as a read from an unknown or escaped struct does. Use
+	// the value that [Machine.Suppose] gave for the struct's type, if any, or else record which type u was read from.
+	if t := m.typeOf(n.Type); u.serial == m.serial && m.program.Has(t.Package) {
 		if supposed := m.supposed[t.ID()]; supposed != nil {
 			return m.Field(supposed, n.Text)
 		}
@@ -229,7 +250,7 @@ func (m *Machine) evalField(n *ir.Node) Value {
 	return u
 }
 
-// address returns a pointer to a place, or to a copy of any other value.
+// address evaluates &n. If n is not addressable, it returns a pointer to a new copy of its value.
 func (m *Machine) address(n *ir.Node) Value {
 	switch n.Op {
 	case ir.OpLocal:
@@ -253,6 +274,8 @@ func (m *Machine) address(n *ir.Node) Value {
 	return m.New(m.eval(n))
 }
 
+// evalBinary evaluates a binary expression. The operators && and || are branches, and fork if the left side is
+// unknown.
 func (m *Machine) evalBinary(n *ir.Node) Value {
 	x, op := m.eval(n.Args[0]), token.Token(n.Int)
 	second := func() Value { return m.eval(n.Args[1]) }
@@ -272,7 +295,9 @@ func (m *Machine) evalBinary(n *ir.Node) Value {
 	return m.Binary(op, m.typeOf(n.Type), x, y)
 }
 
-// assert does a type assertion. One that is checked gives a boolean too, and does not panic.
+// assert evaluates the type assertion v.(t). With checked set, it is the form "x, ok := v.(t)", and returns a [Tuple].
+// Otherwise the paths on which the assertion fails panic. If the dynamic type is not known, both outcomes are
+// possible.
 func (m *Machine) assert(v Value, t *ir.Type, checked bool) Value {
 	outcome := m.Map(v, func(v Value) Value {
 		switch v := v.(type) {
@@ -297,7 +322,8 @@ func (m *Machine) assert(v Value, t *ir.Type, checked bool) Value {
 	return m.If(m.Extract(outcome, 1), func() Value { return m.Extract(outcome, 0) }, func() Value { m.panicked(); return nil })
 }
 
-// satisfies reports whether a value of one dynamic type passes an assertion of another, and whether that is certain.
+// satisfies reports whether a value of the type dynamic passes an assertion to the type asserted, and whether that
+// answer is certain. It may not be if a type mentions a type parameter.
 func satisfies(dynamic, asserted *ir.Type) (holds, certain bool) {
 	if asserted.Kind == ir.Interface {
 		return dynamic.Implements(asserted)

@@ -6,26 +6,48 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file takes paths apart and brings them together again.
+// This file implements control flow: it forks the current path at an unknown condition, and joins paths where they
+// meet.
+//
+// The machine has one heap, and never copies it. Each write goes into a journal with the cell's old value, so a path
+// can be saved as the list of cells that it changed, and then undone. [Machine.fork] runs one branch, saves and undoes
+// it, runs the other, and joins the two cell by cell.
+//
+// A return, break or continue saves the current path at its target, and sets m.dead so that the code after it is
+// skipped. When evaluation reaches the target, [Machine.region] joins all the paths that have arrived:
+//
+//	func name(short bool) string {
+//		if short {       // not known, so the machine forks
+//			return "a"   // this path is saved at the function's return target
+//		}
+//		return "b"       // so is this one, and the result is a Choice between "a" and "b"
+//	}
+//
+// A path that panics or exits is dropped, and takes part in no join.
 
-// A path is the state at the end of one way through the code, as the cells that it changed.
+// A path is the state at the end of one way through the code, relative to an earlier state. It lists each cell that
+// has changed, with its new value.
 type path []write
 
-// A target is where a return, break or continue goes. It gathers the paths that get there.
+// A target is the place that a return, break or continue jumps to. It collects the paths that jump there, until
+// [Machine.region] joins them.
 type target struct {
-	op        ir.Op
-	label     string
-	onlyLabel bool
-	mark      int // the length of the journal at its start
-	open      int
-	paths     []path
-	// direct says that the only path has jumped here, so that its state is still the machine's.
+	op        ir.Op  // the kind of jump that it takes: OpReturn, OpBreak or OpContinue
+	label     string // the label of its statement, or ""
+	onlyLabel bool   // a jump without a label passes it by
+	mark      int    // the length of the journal when its region began
+	open      int    // the value of Machine.open when its region began
+	paths     []path // the paths that have jumped here, relative to the state at mark
+	// direct says that a jump came here with no other path pending in the region. Nothing needs to be joined, so
+	// [Machine.jump] has left the state in the heap and saved no path.
 	direct bool
-	// intercept, if not nil, takes every jump that gets this far.
+	// intercept, if not nil, makes the target take every jump that no inner target takes, and is told of each.
+	// [Machine.rangeFunc] sets it, to hold a jump out of a loop's body until the iterator has returned.
 	intercept func(op ir.Op, label string)
 }
 
-// changesSince returns the current path, from a length of the journal on. Give it to [Machine.recycle] after its last use.
+// changesSince returns the cells that have been written since the journal had the length mark, each once and with its
+// present value. Give the result to [Machine.recycle] after its last use.
 func (m *Machine) changesSince(mark int) path {
 	m.stamp++
 	changes := m.emptyPath()
@@ -39,7 +61,8 @@ func (m *Machine) changesSince(mark int) path {
 	return changes
 }
 
-// emptyPath returns a path with no writes. Paths would otherwise be most of what the machine allocates, so their memory is used again.
+// emptyPath returns a path with no writes, reusing the memory of a recycled one if it can. Paths would otherwise be
+// most of what the machine allocates.
 func (m *Machine) emptyPath() path {
 	last := len(m.sparePaths) - 1
 	if last < 0 {
@@ -50,13 +73,14 @@ func (m *Machine) emptyPath() path {
 	return p[:0]
 }
 
+// recycle gives the memory of a path back for [Machine.emptyPath] to reuse.
 func (m *Machine) recycle(p path) {
 	if cap(p) > 0 {
 		m.sparePaths = append(m.sparePaths, p)
 	}
 }
 
-// apply makes the writes of a path, which must not be used again.
+// apply performs the writes of a path on the heap, and recycles the path. The caller must not use it again.
 func (m *Machine) apply(p path) {
 	for _, w := range p {
 		m.set(w.cell, w.value)
@@ -70,16 +94,18 @@ type pair struct {
 	a, b Value
 }
 
-// combine returns the path that is a if the condition holds, and b if not. Both start from the current state,
-// and must not be used again.
+// combine joins two paths cell by cell, and returns the path that is a if cond holds, and b if not. Both must be
+// relative to the current state, which supplies the value of a cell that only one of them has changed. Their memory is
+// reused, so the caller must not use them again.
 func (m *Machine) combine(cond *cell, a, b path) path {
 	m.steps += (len(a) + len(b)) / 16
 	m.stamp++
 	stamp := m.stamp
+	// Stamp each cell of b and note its index there, so that the cells of a can find their partners without a map.
 	for i, w := range b {
 		w.cell.stamp, w.cell.slot = stamp, int32(i)
 	}
-	// A join may combine in turn, so the scratch space is taken from the machine meanwhile.
+	// Take the scratch slice away from the machine while it is in use, so that a nested combine cannot overwrite it.
 	pairs := m.pairs[:0]
 	m.pairs = nil
 	for _, w := range a {
@@ -95,7 +121,9 @@ func (m *Machine) combine(cond *cell, a, b path) path {
 			pairs = append(pairs, pair{w.cell, w.cell.value, w.value})
 		}
 	}
-	// An element or an entry exists only where its container does, which the stamps now tell.
+	// An array or a map that one path allocated does not exist on the other, and so neither do its elements or
+	// entries. Stamp the cells that exist on one path only, and then drop the other path's value for each cell that
+	// they contain.
 	onlyA, onlyB := m.stamp+1, m.stamp+2
 	m.stamp += 2
 	for _, p := range pairs {
@@ -116,7 +144,7 @@ func (m *Machine) combine(cond *cell, a, b path) path {
 	combined := a[:0]
 	for _, p := range pairs {
 		switch {
-		case p.cell == cond:
+		case p.cell == cond: // after the join, the fork's own condition is undecided again
 		case p.cell.kind == factCell:
 			if fact := joinFacts(cond, p.a, p.b); fact != p.cell.value {
 				combined = append(combined, write{p.cell, fact})
@@ -129,7 +157,9 @@ func (m *Machine) combine(cond *cell, a, b path) path {
 	return combined
 }
 
-// joinFacts keeps what each of two paths knew of a condition, for when it is known which was taken.
+// joinFacts joins what two paths know of some condition. The result is a [Choice] on cond, the condition that tells
+// the paths apart, so that [Machine.decided] can recover that knowledge if cond is decided later. It is undecided if
+// the choice would be large, or if neither path has decided the condition outright.
 func joinFacts(cond *cell, a, b Value) Value {
 	count := leafCount(a) + leafCount(b)
 	switch {
@@ -141,12 +171,15 @@ func joinFacts(cond *cell, a, b Value) Value {
 	return newChoice(cond, a, b, count)
 }
 
-// fork takes both ways of a condition that is not known, and joins their results.
+// fork runs yes on a path where the undecided condition cond holds, and no on a path where it does not. It joins their
+// side effects, and returns the join of their results. If one branch ends or jumps away, the machine goes on with the
+// other alone, and cond stays decided.
 func (m *Machine) fork(cond *cell, yes, no func() Value) Value {
 	return m.forkInOrder(cond, true, yes, no)
 }
 
-// forkInOrder is like fork. The first way is the one on which the condition has the given truth.
+// forkInOrder is like [Machine.fork], but lets the caller choose which branch runs first: cond has the truth
+// firstTruth in first, and the opposite in second.
 func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() Value) Value {
 	if m.dead {
 		return Zero{}
@@ -190,7 +223,8 @@ func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() 
 	return m.join(cond, a, b)
 }
 
-// region runs code that may jump to its own end.
+// region runs body with t as a target for jumps. It then joins the paths that have jumped to t with the path that has
+// run to the end of body, if any, and goes on from the joined state.
 func (m *Machine) region(t *target, body func()) {
 	f := m.frame
 	t.mark, t.open = len(m.journal), m.open
@@ -218,6 +252,7 @@ func (m *Machine) region(t *target, body func()) {
 	}
 }
 
+// combineAll joins one or more paths into one, as a balanced tree of joins on new conditions.
 func (m *Machine) combineAll(paths []path) path {
 	if len(paths) == 1 {
 		return paths[0]
@@ -225,14 +260,18 @@ func (m *Machine) combineAll(paths []path) path {
 	return m.combineUnrelated(m.combineAll(paths[:len(paths)/2]), m.combineAll(paths[len(paths)/2:]))
 }
 
-// The kinds of return that [Machine.combineReturns] keeps apart. A frame's verdict holds one of them, or nil for the others.
+// The kinds of return that [Machine.combineReturns] keeps apart. On each returning path, the frame's verdict cell
+// holds one of these, or nil for any other return.
 var (
-	withLastResult = True            // the last result is set; as a rule that is an error or a flag
-	withFailure    = &Const{Int: -1} // an observer has said that the results are a failure
+	withLastResult = True            // the last result is certainly not zero; as a rule it is an error or an "ok"
+	withFailure    = &Const{Int: -1} // [Observer.Returning] has said that the results are a failure
 )
 
-// combineReturns joins the paths on which a function returns. It keeps each kind of return apart
-// from the others, so that the caller's test of an error tells which paths were taken.
+// combineReturns joins the paths on which the current function returns.
+//
+// It groups the paths by their kind of return, and joins the groups last. One condition then separates the paths that
+// return an error from the rest, so the caller's "if err != nil" decides that condition, and thereby selects the other
+// results and the side effects that go with it.
 func (m *Machine) combineReturns(paths []path) (combined path) {
 	f := m.frame
 	if f.code.Results == 0 || len(paths) == 1 {
@@ -261,7 +300,9 @@ func (m *Machine) combineReturns(paths []path) (combined path) {
 	return combined
 }
 
-// combineUnrelated joins two paths that no one condition tells apart. The new one depends on those that they have taken in different ways.
+// combineUnrelated joins two paths that are not the two branches of one fork, under a new condition. In an observed
+// call, that condition gets the marks of each condition on which the two paths disagree, so that the joined values
+// keep their control dependence on the marked values.
 func (m *Machine) combineUnrelated(a, b path) path {
 	cond := m.newCondition()
 	if m.observer == nil {
@@ -285,8 +326,9 @@ func (m *Machine) combineUnrelated(a, b path) path {
 	return m.combine(cond, a, b)
 }
 
-// returnObserved returns from a function of an observed call. A statement that may or may not return an error, as
-// "return load(name)" does, takes a path for each case. The other results then stay tied to the error.
+// returnObserved evaluates a return statement in an observed call, and tells the observer of the results. If the error
+// result has several alternatives, as it may in "return load(name)", it forks on whether the error is nil. The other
+// results then stay correlated with the error.
 func (m *Machine) returnObserved() {
 	leave := func() Value {
 		if m.observer.Returning(resultsOf(m.results())) {
@@ -308,7 +350,8 @@ func (m *Machine) returnObserved() {
 	leave()
 }
 
-// pathTo returns the current path, as a target keeps it.
+// pathTo returns the current path in the form that the target t saves. For a return, it drops the writes to the
+// frame's slots other than the results, and sets the frame's verdict if the last result is certainly not zero.
 func (m *Machine) pathTo(t *target) path {
 	p := m.changesSince(t.mark)
 	f := m.frame
@@ -325,7 +368,8 @@ func (m *Machine) pathTo(t *target) path {
 		last := f.code.Results - 1
 		if result := m.result(last); !m.May(m.IsZeroValue(result), true) {
 			p = append(slices.DeleteFunc(p, func(w write) bool { return w.cell == &f.verdict }), write{&f.verdict, withLastResult})
-			// The path knows that it is set, and the merged paths will not.
+			// Only this path's conditions say that the result is not zero, and the join may lose them. So return a
+			// copy of the value that has NonZero set.
 			if u, ok := result.(*Unknown); ok && !u.NonZero && !f.code.Boxed[last] {
 				known := m.CopyOf(m.Derived(u), u)
 				known.NonZero = true
@@ -336,6 +380,8 @@ func (m *Machine) pathTo(t *target) path {
 	return p
 }
 
+// jump evaluates a return, break or continue. It hands the current path to the innermost target that matches, and
+// marks the path as dead until evaluation gets there.
 func (m *Machine) jump(op ir.Op, label string) {
 	for _, t := range slices.Backward(m.frame.targets) {
 		switch {
@@ -364,6 +410,9 @@ func (m *Machine) Exit() { m.end(false) }
 // Panic ends the current path, as a panic does.
 func (m *Machine) Panic() { m.end(true) }
 
+// end ends the current path with a panic or an exit. It tells the observer of a panic, or else the model's Ending hook
+// of either. A panic that a function on the call stack may recover from is counted, and is not reported as a panic;
+// [Machine.runRecovering] supplies the path that goes on after it.
 func (m *Machine) end(panicked bool) {
 	if panicked && m.recovery != nil && !m.dead {
 		m.recovered++
@@ -381,7 +430,7 @@ func (m *Machine) end(panicked bool) {
 	m.dead = true
 }
 
-// AtMostOne runs any one of some pieces of code, or none.
+// AtMostOne runs each of the alternatives on a path of its own, and joins those paths with one on which none has run.
 func (m *Machine) AtMostOne(alternatives ...func()) {
 	if len(alternatives) > 0 {
 		m.fork(m.newCondition(), func() Value { alternatives[0](); return nil }, func() Value { m.AtMostOne(alternatives[1:]...); return nil })

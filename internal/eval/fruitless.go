@@ -20,17 +20,21 @@ import (
 // that is known. Once the blind calls of a function have all been fruitless and have passed [bounds.Fruitless], later
 // ones are cut. Such a cut makes nothing escape that had not, and its result is unknown for the cause that theirs was.
 
-// A blindCalls is what the blind calls of one function have come to, in all roots.
+// A blindCalls sums up the blind calls of one function, over all the roots that the machine has run.
+// [Machine.followUnlessFruitless] updates it after each long call, and ignores the short ones.
 type blindCalls struct {
-	// isFruitful says that one of them was not fruitless.
+	// isFruitful says that one of the calls returned or stored something known. No call is then cut as fruitless.
 	isFruitful bool
-	// steps is what the long ones have taken.
+	// steps is the total steps of the calls.
 	steps int
-	// why is the cause of the last one's unknown result. It is nil if there was none, or if that lay in the arguments.
+	// why is the cause of the latest unknown first result that did not merely inherit its cause from the arguments, or
+	// nil. The results of the calls that are cut get this cause.
 	why *Why
 }
 
-// followUnlessFruitless makes a call by the given means, or cuts it if it is blind and others like it were fruitless.
+// followUnlessFruitless evaluates a call with the given follow function, and records the cost and the outcome if the
+// call is blind. Once the callee's blind calls have all been fruitless and have passed their bound, it cuts the call
+// instead.
 func (m *Machine) followUnlessFruitless(call invocation, follow func(invocation) Value) Value {
 	earlier := m.blindCalls[call.fn]
 	if earlier.isFruitful || !m.isBlind(call) {
@@ -42,7 +46,7 @@ func (m *Machine) followUnlessFruitless(call invocation, follow func(invocation)
 	start, mark, left := m.next(), len(m.journal), m.stepsLeft()
 	result := follow(call)
 	spent := left - m.stepsLeft()
-	// The short calls of a getter add up too, but to follow them is as cheap as to cut them.
+	// Short calls, such as those of a getter, are not counted: following them is as cheap as cutting them.
 	if isShort := spent < bounds.Fruitless.Limit/50; m.dead || isShort {
 		return result
 	}
@@ -56,7 +60,9 @@ func (m *Machine) followUnlessFruitless(call invocation, follow func(invocation)
 	return result
 }
 
-// cutBlind gives up on a blind call. The cause of its result is why, or else that of its arguments.
+// cutBlind cuts a blind call, and returns its unknown result. The cause of that is why, or that of the arguments if
+// why is nil. Unlike [Machine.cut], it emits [Deferred] and not [Cut], since the callee can still be evaluated as a
+// root.
 func (m *Machine) cutBlind(call invocation, why *Why) Value {
 	result := m.Computed(call.args...)
 	result.Why = cmp.Or(why, result.Why)
@@ -68,23 +74,26 @@ func (m *Machine) cutBlind(call invocation, why *Why) Value {
 	return result
 }
 
-// Deferred is the event that a blind call of a function which leads to a goal was cut. To evaluate
-// that function as a root shows all that the call would have. See [Model.StandsAlone].
+// Deferred is the event that a blind call of a function which leads to a goal was cut. The call was given no known
+// memory, so the function can be evaluated as a root in its place; see [Model.StandsAlone]. It has nothing to do with
+// Go's defer statement.
 type Deferred struct {
 	Func *ir.Func
-	// Callers has the calls that were in progress.
+	// Callers is the call stack at the call that was cut.
 	Callers *Stack
 }
 
-// isBlind reports whether a call can reach no known memory through its arguments.
+// isBlind reports whether a call can reach no known memory through its arguments. Constants do not count as memory. A
+// call of a closure, or one with type arguments, is never blind.
 func (m *Machine) isBlind(call invocation) bool {
 	return call.closure == nil && call.types == nil && !slices.ContainsFunc(call.args, func(arg Value) bool { return m.reachesKnown(arg, 0) })
 }
 
-// maxLookDepth is how far the tests in this file look into a value. What lies deeper counts as known.
+// maxLookDepth is how deep reachesKnown and teaches look into a value. They take what lies deeper to be known.
 const maxLookDepth = 6
 
-// reachesKnown reports whether a value is, or may lead to, a function, a literal or memory that has not escaped.
+// reachesKnown reports whether a value is, or may refer to, something that a callee could make use of: a function, a
+// struct literal of one of the model's goal types, an unknown value with a [Watcher], or memory that has not escaped.
 func (m *Machine) reachesKnown(v Value, depth int) bool {
 	anyOf := func(values ...Value) bool {
 		return slices.ContainsFunc(values, func(v Value) bool { return m.reachesKnown(v, depth+1) })
@@ -115,8 +124,8 @@ func (m *Machine) reachesKnown(v Value, depth int) bool {
 	}
 }
 
-// teaches reports whether a value has a part that is known, and that a definition could be made of.
-// A choice between true and false, or between a constant and an unknown value, says nothing.
+// teaches reports whether a value has a known part that an entry, such as a tool's definition, could be built from.
+// Zero values do not count. Nor do the constants in a choice, unless they are strings and no alternative is unknown.
 func (m *Machine) teaches(v Value, depth int) bool {
 	anyOf := func(values ...Value) bool {
 		return slices.ContainsFunc(values, func(v Value) bool { return m.teaches(v, depth+1) })
@@ -150,7 +159,8 @@ func (m *Machine) teaches(v Value, depth int) bool {
 	}
 }
 
-// hasStoredKnown reports whether some writes have left anything known in the program's memory from before the given serial.
+// hasStoredKnown reports whether any of the given writes is to a heap cell that is older than the serial before, and
+// that now holds something known, as [Machine.teaches] defines it.
 func (m *Machine) hasStoredKnown(writes []write, before int) bool {
 	m.steps += len(writes) / 16
 	return slices.ContainsFunc(writes, func(w write) bool {

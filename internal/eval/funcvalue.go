@@ -6,9 +6,11 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file answers questions about function values.
+// This file answers questions about function values ([Func] and [Closure]): which code they run, which values they
+// hold, and what their type is. It also calls them with unknown arguments.
 
-// describe returns the code of a function value, if it has any, and the values that it holds.
+// describe returns the code of a function value, or nil if it has none, and the values that it holds: what a closure
+// has captured, or the bound receiver of a [Func], which may be nil. It looks through adapters; see [Func.Adapts].
 func (m *Machine) describe(f Value) (*ir.Func, []Value) {
 	switch f := f.(type) {
 	case *Closure:
@@ -28,7 +30,8 @@ func (m *Machine) Code(f Value) *ir.Func {
 	return fn
 }
 
-// Parts returns the code of a function value, followed by that of each function that it has captured, directly or not.
+// Parts returns the code of a function value, followed by that of each function that it has captured, directly or
+// through other closures. For a handler that is wrapped in middleware, that is the wrapper and then the handler.
 func (m *Machine) Parts(f Value) (parts []*ir.Func) {
 	var seen []Value
 	var visit func(Value)
@@ -61,7 +64,8 @@ func (m *Machine) Parts(f Value) (parts []*ir.Func) {
 	return parts
 }
 
-// Leads reports whether a function value is code that leads to one of the model's goals, or a closure around such a value.
+// Leads reports whether a function value, or a function that it has captured, is the program's own code and leads to
+// one of the model's goals. See [Program.LeadsToGoal].
 func (m *Machine) Leads(f Value) bool {
 	return slices.ContainsFunc(m.Parts(f), func(fn *ir.Func) bool { return !fn.Unit.Library && m.program.LeadsToGoal(fn) })
 }
@@ -100,7 +104,8 @@ func (m *Machine) Signature(f Value) *ir.Type {
 	return nil
 }
 
-// Captured returns the values that a function value holds.
+// Captured returns the values that a function value holds: what a closure has captured, or the bound receiver of a
+// [Func], which may be nil.
 func (m *Machine) Captured(f Value) []Value {
 	_, holds := m.describe(f)
 	return holds

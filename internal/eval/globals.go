@@ -9,29 +9,40 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file has package variables.
+// This file evaluates package variables.
 //
-// Code that is followed reads and writes them like any other memory. The question
-// is what the rest of the program may do to them: the functions that are not
-// followed, and those that ran before the root. So for each variable that is
-// read, the program's functions that may write to it are found (writers.go).
+// A variable's initializer runs when the variable is first used, unless [Program.Start] has already run it. From then
+// on, code that is followed reads and writes the variable like any other memory. But the machine must also allow for
+// the code that it does not evaluate: functions that were skipped, and entry points that may have run before the root.
+//
+//	var prefix = "a"
+//	func SetPrefix(p string) { prefix = p }
+//	func Tools() { ... prefix ... }   // as a root of a library, it may run after SetPrefix, so prefix is unknown
+//
+// So at each use of a variable, the machine checks whether any such code may write to it (writers.go), and if so lets
+// the variable escape. An observed call gets its variables from snapshots instead (thaw.go).
 
+// A global is the state of one package variable in one machine. [Machine.initialize] creates it.
 type global struct {
 	id   string
-	fn   *ir.Func
+	fn   *ir.Func // the variable's declaration, whose code is its initializer
 	cell *cell
-	busy bool // it is being initialized, or made to escape
-	// used says that code has read it since start-up, and so may hold references into it.
+	busy bool // it is being initialized or made to escape, so allowForOthers must not be called for it
+	// used says that the current root has used the variable, and so may hold references to its memory.
+	// [Machine.global] sets it, and [Machine.Run] clears it.
 	used bool
 }
 
-// A skip is a function that may have been run, or may yet be, without being followed.
+// A skip records code that may have run, or may yet run, without being followed: one function, or all the methods of a
+// type.
 type skip struct {
 	fn       *ir.Func
-	typeName string // stands for all the methods of a type
+	typeName string // the qualified name of the type, if fn is nil
 }
 
-// global returns the address of a package's variable, running its initializer on first use.
+// global returns the address of the package variable with the given ID, and runs its initializer on first use. If the
+// program lacks the variable's code, its value comes from the model, or else is unknown. isError says that the
+// variable is an error, such as io.EOF, which is then taken not to be nil.
 func (m *Machine) global(id string, isError bool) Value {
 	if m.observer != nil && m.program.Func(id) != nil {
 		return m.sharedVariable(m.program.Func(id), isError)
@@ -49,7 +60,8 @@ func (m *Machine) global(id string, isError bool) Value {
 		}
 		g = m.initialize(fn)
 	}
-	// What was done to it on this path may have been undone, so it is looked at anew each time.
+	// Check for other writers at every use, since an earlier escape of the variable may have been undone with its
+	// path.
 	g.used = !m.starting
 	if !g.busy {
 		m.allowForOthers(g)
@@ -57,7 +69,11 @@ func (m *Machine) global(id string, isError bool) Value {
 	return &Pointer{cell: g.cell}
 }
 
-// initialize gives a variable its first value. That happened before any function ran, so no path may undo it.
+// initialize runs the initializer of a variable, and returns the variable's new state.
+//
+// In the real program that happens at start-up, so no path may undo it. The initializer therefore runs with a call
+// stack, a journal and a limit on steps of its own, and that journal is then discarded. If the initializer does not
+// return, it is cut and the variable is unknown.
 func (m *Machine) initialize(fn *ir.Func) *global {
 	g := &global{id: fn.ID, fn: fn, busy: true}
 	g.cell = makeCell(plainCell, 0, m.Unknown("a variable that depends on itself"))
@@ -78,7 +94,9 @@ func (m *Machine) initialize(fn *ir.Func) *global {
 		value = m.cut(fn, cause)
 	}
 	g.cell.value = value
-	if !m.starting { // it is as old as start-up, whatever loop it was first used in
+	// The variable's memory dates from start-up. Give it the oldest serial, so that a loop in which it is first used
+	// does not take it for memory that a round has allocated.
+	if !m.starting {
 		for _, w := range m.journal {
 			if w.cell.global == g {
 				w.cell.serial = 0
@@ -101,7 +119,8 @@ func (m *Machine) Globals(yield func(id string, address Value) bool) {
 	}
 }
 
-// UsedElsewhere reports whether a function that has not been followed may read a variable.
+// UsedElsewhere reports whether a skipped function mentions the variable with the given ID, directly or through
+// others.
 func (m *Machine) UsedElsewhere(id string) bool {
 	readers := m.program.reaching([]string{id}, false)
 	return slices.ContainsFunc(m.skipped, func(s skip) bool {
@@ -109,11 +128,13 @@ func (m *Machine) UsedElsewhere(id string) bool {
 	})
 }
 
+// loadedGlobals returns the variables that have been initialized so far, sorted by ID.
 func (m *Machine) loadedGlobals() []*global {
 	return slices.SortedFunc(maps.Values(m.globals), func(a, b *global) int { return cmp.Compare(a.id, b.id) })
 }
 
-// allowForOthers lets a variable escape if code that is not followed may write to it.
+// allowForOthers lets a variable escape if code that is not followed may write to it. That includes a library's
+// exported variable that is zero or true and that the program never writes, since it is there for importers to set.
 func (m *Machine) allowForOthers(g *global) {
 	if _, gone := g.cell.value.(*escaped); gone || m.dead {
 		return
@@ -133,7 +154,9 @@ func (m *Machine) allowForOthers(g *global) {
 	}
 }
 
-// otherWriter returns the name of a function that may write to a variable without being followed, or "".
+// otherWriter returns the name of a function that may write to w's variable without the machine seeing it, or "". That
+// is a skipped function, or an entry point that may have run earlier. Inside [Machine.Later], any entry point may
+// have.
 func (m *Machine) otherWriter(w *writers) string {
 	for _, fn := range w.entries {
 		// A root may run after any other entry point. Only a command's main function certainly comes first.
@@ -153,6 +176,7 @@ func (m *Machine) otherWriter(w *writers) string {
 	return ""
 }
 
+// expose lets a variable escape, and names writer in the cause of its unknown value.
 func (m *Machine) expose(g *global, writer string) {
 	g.busy = true
 	m.Escape(&Pointer{cell: g.cell})
@@ -163,7 +187,8 @@ func (m *Machine) expose(g *global, writer string) {
 	g.busy = false
 }
 
-// skip notes that a function may run without being followed.
+// skip records that a function may run without being followed, so that the package variables that it may write become
+// unknown. Library code is not recorded.
 func (m *Machine) skip(fn *ir.Func) {
 	if !fn.Unit.Library {
 		m.addSkip(skip{fn: fn})
@@ -178,12 +203,14 @@ func (m *Machine) skipMethods(t *ir.Type) {
 	}
 }
 
+// addSkip records a skip, and lets each variable that the root has used escape if the skipped code may write to it.
 func (m *Machine) addSkip(s skip) {
 	if slices.Contains(m.skipped, s) {
 		return
 	}
 	m.skipped = append(m.skipped, s)
-	// References that were taken from a variable earlier see the change too, so this cannot wait for its next use.
+	// This cannot wait for the variable's next use: the root may already hold a pointer, a slice or a map that aliases
+	// it.
 	for _, g := range m.loadedGlobals() {
 		if !g.busy && g.used {
 			m.allowForOthers(g)

@@ -2,13 +2,18 @@ package eval
 
 import "slices"
 
-// This file joins slices that two paths have appended to.
+// This file joins two slices that were made from a common slice by append.
 //
-// A loop that keeps some of a hundred elements would otherwise leave a choice among
-// more slices than can be counted. So the join is one slice, which has what both began
-// with, and then each added element together with the condition under which it is there.
+//	tools := []Tool{a}
+//	if x { tools = append(tools, b) }
+//	if y { tools = append(tools, c) }
+//
+// A plain join would give a choice among four slices here, and each further test would double that. So the join is a
+// single slice: it has the common elements, and then each appended element with the condition under which it is
+// present. Here that is a, then b if x, and then c if y. items.go has the representation of such slices.
 
-// joinGrown returns nil unless a and b are one slice with different elements appended, and none has been changed since.
+// joinGrown returns one slice that is a if cond holds, and b if not. It returns nil unless a and b have a common
+// ancestor (see [ancestry]), which may be one of them or the nil slice. The result may alias both.
 func (m *Machine) joinGrown(cond *cell, a, b Value) Value {
 	ancestors := ancestry(b)
 	for _, base := range ancestry(a) {
@@ -47,7 +52,8 @@ func (m *Machine) joinGrown(cond *cell, a, b Value) Value {
 	return nil
 }
 
-// ancestry returns a slice and those that it was made from by append, as long as all are as they were made.
+// ancestry returns v, the slice that v was made from by append, and so on, back to nil at most. The list stops before
+// a slice whose array may have changed since it was made, and after one that covers only a part of its array.
 func ancestry(v Value) (line []Value) {
 	const maxAppends = 32
 	for v != nil && len(line) < maxAppends {
@@ -66,7 +72,8 @@ func ancestry(v Value) (line []Value) {
 	return line
 }
 
-// rawItems returns the elements that a slice was made with, whatever the current path knows of them.
+// rawItems returns the elements that a slice's array was made with. Unlike [Machine.Items], it ignores later writes,
+// does not resolve the values on the current path, and logs no read.
 func rawItems(v Value) (items Items) {
 	s, ok := v.(*Slice)
 	if !ok {
@@ -82,7 +89,8 @@ func rawItems(v Value) (items Items) {
 	return items
 }
 
-// Present returns the elements of a slice, less those that the current path knows not to be there.
+// Present is like [Machine.Items], but uses what the current path knows of each item's When. It drops the items that
+// are certainly missing, and clears Maybe on those that are certainly there.
 func (m *Machine) Present(v Value) Items {
 	items := m.Items(v)
 	items.List = slices.DeleteFunc(items.List, func(item Item) bool { return item.When != nil && !m.May(item.When, true) })

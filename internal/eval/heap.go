@@ -6,31 +6,55 @@ import (
 	"strconv"
 )
 
-// A cell is a piece of memory: a variable, an allocation, an element, an entry, or the truth of a condition.
+// This file has the machine's memory: cells, loads and stores, the journal, and the log of accesses.
+//
+// Values are immutable, so all state is in cells. A struct or an array value lives in a single cell, and a [Pointer]
+// is a cell together with a path of fields and indexes into its value. A store to a field replaces the cell's value by
+// an updated copy. The elements of a slice and the entries of a map have cells of their own (slice.go, maps.go).
+//
+// Three mechanisms are built on the cells:
+//   - The journal lists each write with the old value, so that a path can be undone (flow.go).
+//   - The log of accesses lists the reads and writes made inside [Machine.watch]. Loops and callbacks use it to find
+//     what they depend on.
+//   - Each cell has a serial number from a counter, so comparing serials tells whether a cell was allocated before,
+//     during or after a loop or a call.
+//
+// A store is a strong update, which replaces the old value. The exception is a cell that stands for the allocations of
+// all the rounds of a loop: it gets a weak update, which joins the new value with the old. See [Machine.isMany].
+
+// A cell is a unit of mutable state: a variable, an allocation, an element of a slice, an entry of a map, or the truth
+// of a condition.
 type cell struct {
-	value Value // nil on a path where it was never made
-	// serial tells its age. written is the serial at the last store to it, on whichever path.
+	value Value // the content on the current path; nil on a path that has not allocated the cell
+	// serial is the value of Machine.serial when the cell was allocated, so an older cell has a smaller one. written
+	// is that counter's value at the latest store to the cell on any path; [Machine.changed] sets it.
 	serial, written int
-	// stamp and slot are scratch space for the merging of paths.
+	// stamp and slot are scratch space for saving and joining paths (flow.go). stamp says which traversal last saw the
+	// cell, and slot is the cell's index in a path. [Machine.decided] also uses slot, to detect cycles.
 	stamp int
 	slot  int32
 	kind  cellKind
-	// holdsEscaped says that a field of it has escaped, on some path.
+	// holdsEscaped says that the cell or a part of it has escaped on some path, so that loads and stores must look for
+	// *escaped markers in its value. [Machine.forget] sets it.
 	holdsEscaped bool
-	// branch says that it is a condition that the program itself has tested, and not only a doubt of the machine's.
+	// branch says that the cell is a condition on which the program's own code has branched, and that is not
+	// incidental. It is false for a condition that only expresses the machine's imprecision. [Machine.If] sets it.
 	branch bool
-	// incidental says that it is about what some call happened to give, such as an error, and not about a setting.
+	// incidental says that the cell is a condition about what some call happened to return, such as an error.
+	// [Machine.IsZeroValue] and [Machine.If] set it.
 	incidental bool
-	// setting says that it is whether an unknown value is zero, and that the value is not what a call happened to give.
+	// setting says that the cell is a condition about a setting, which here is any unknown value that is not what a
+	// call happened to return. [Machine.IsZeroValue] and [Machine.If] set it.
 	setting bool
-	// isSwitch says that it is whether an unknown boolean is false.
+	// isSwitch says that the cell is the condition that an unknown boolean is false. [Machine.Not] sets it.
 	isSwitch bool
-	// isShared says that it was there before the observed call, and outlives it.
+	// isShared says that the cell existed before the observed call and outlives it, so that other calls can reach it.
+	// It is set when the cell is made from a snapshot (thaw.go).
 	isShared bool
 
-	// marks has those of the values that a condition is about.
+	// marks holds the marks of the values that a condition depends on, or is nil. [cell.mark] adds to it.
 	marks *Marks
-	// tested is the value of which a condition says whether it is zero, or nil.
+	// tested is set, by [Machine.IsZeroValue], if the cell is the condition that this unknown value is zero.
 	tested *Unknown
 
 	// Most cells are local variables and conditions, and need none of the details. They all share [noDetails].
@@ -39,24 +63,25 @@ type cell struct {
 
 // cellDetails has the fields that few cells need. To change one, get it from [cell.details].
 type cellDetails struct {
-	// container is the state of the array or the map that has the cell as an element or an entry, under the given key.
+	// container is set if the cell is an element of a slice or an entry of a map. It is the state cell of that array
+	// or map, and key names the cell within it: a decimal index, "=" and the hash of a map's key, or [unknownKey].
 	container *cell
 	key       string
-	// array is set if the cell is an element.
+	// array is the backing array that has the cell as an element, or nil.
 	array *array
 	// global is the package variable whose initializer made the cell, or nil.
 	global *global
-	// site is where a condition was made.
+	// site is where a condition was created. It is not recorded in an observed call.
 	site Site
-	// frozen is the content that the cell has yet to copy from a snapshot, or nil.
+	// frozen is the content from a snapshot that [Machine.thawCell] will copy into the cell on first use, or nil.
 	frozen *frozenCell
-	// watchers has the callbacks that have read the cell.
+	// watchers holds the callbacks that have read the cell. [Machine.runCallback] adds to it.
 	watchers []watcher
 }
 
 var noDetails = new(cellDetails)
 
-// details returns details that belong to this cell alone.
+// details returns the cell's details for writing. It allocates them if the cell still shares [noDetails].
 func (c *cell) details() *cellDetails {
 	if c.cellDetails == noDetails {
 		c.cellDetails = new(cellDetails)
@@ -64,17 +89,20 @@ func (c *cell) details() *cellDetails {
 	return c.cellDetails
 }
 
-// makeCell returns a cell that holds its first value on every path.
+// makeCell returns a cell that holds v. That first value is not journaled, so it is the cell's value on every path
+// that has not written to it. Compare [Machine.newCell].
 func makeCell(kind cellKind, serial int, v Value) *cell {
 	return &cell{value: v, serial: serial, kind: kind, cellDetails: noDetails}
 }
 
-// makePart returns the cell for an element or an entry.
+// makePart returns the cell for an element or an entry, given the state cell of its array or map. It has the serial of
+// its container, however much later it is created.
 func makePart(container *cell, key string, v Value) *cell {
 	return &cell{value: v, serial: container.serial, cellDetails: &cellDetails{container: container, key: key, global: container.global}}
 }
 
-// ownedCell is like [makeCell], for memory that belongs to any variable whose initializer is running.
+// ownedCell is like [makeCell], with a new serial. If the initializer of a package variable is running, the cell is
+// recorded as belonging to that variable.
 func (m *Machine) ownedCell(kind cellKind, v Value) *cell {
 	c := makeCell(kind, m.next(), v)
 	if m.owner != nil {
@@ -86,20 +114,21 @@ func (m *Machine) ownedCell(kind cellKind, v Value) *cell {
 type cellKind uint8
 
 const (
-	plainCell cellKind = iota
-	localCell          // a slot of a frame
-	factCell           // a condition: True, Zero, or undecided
-	flagCell           // one of a model's, which the program cannot reach
-	stateCell          // what has become of an array or a map as a whole
+	plainCell cellKind = iota // the program's heap: a variable, an allocation, an element or an entry
+	localCell                 // a slot of a frame
+	factCell                  // a condition: True, Zero, undecided, or a Choice among those
+	flagCell                  // a boolean of the machine or the model, which the program cannot reach
+	stateCell                 // the state of an array or a map as a whole: Zero if intact, else *escaped or *spoiled
 )
 
-// A write is an entry of the journal, which holds the old value, or of a path, which holds the new one.
+// A write pairs a cell with a value. In the journal that is the cell's old value, and in a [path] its new one.
 type write struct {
 	cell  *cell
 	value Value
 }
 
-// An access is a load or a store, as loops and callbacks need to know of them.
+// An access is an entry of the log of loads and stores that [Machine.watch] returns. One to an element or an entry is
+// logged under the state cell of its array or map; see [fieldOf].
 type access struct {
 	cell  *cell
 	field string // "" for the whole cell
@@ -112,11 +141,12 @@ const (
 	reading accessKind = iota
 	writing
 	appending
-	rewriting // a store of the value that is there already
+	rewriting // a store of the value that the cell already holds
 )
 
 func (k accessKind) reads() bool { return k == reading || k == appending }
 
+// newCell allocates a cell on the current path. Its first value is journaled, so the cell holds nil on other paths.
 func (m *Machine) newCell(kind cellKind, v Value) *cell {
 	c := m.ownedCell(kind, nil)
 	m.set(c, v)
@@ -126,17 +156,20 @@ func (m *Machine) newCell(kind cellKind, v Value) *cell {
 // New returns a pointer to a new variable with the given value.
 func (m *Machine) New(v Value) *Pointer { return &Pointer{cell: m.newCell(plainCell, v)} }
 
-// Flag returns a pointer to a boolean that is false on every path but those that set it.
+// Flag returns a pointer to a new boolean that is false on every path but those that store true to it. The program
+// cannot reach it. Models use one to record that something has happened on a path.
 func (m *Machine) Flag() *Pointer {
 	return &Pointer{cell: makeCell(flagCell, m.next(), Zero{})}
 }
 
-// set is the only way to change a cell, so that any path can be undone.
+// set gives a cell a new value, and records the old one in the journal so that the path can be undone. It is the
+// primitive beneath [Machine.write]: it logs no access and notifies no callback.
 func (m *Machine) set(c *cell, v Value) {
 	m.journal = append(m.journal, write{c, c.value})
 	c.value = v
 }
 
+// undoTo undoes the writes that were made since the journal had the length mark.
 func (m *Machine) undoTo(mark int) {
 	for _, w := range slices.Backward(m.journal[mark:]) {
 		w.cell.value = w.value
@@ -144,12 +177,15 @@ func (m *Machine) undoTo(mark int) {
 	m.journal = m.journal[:mark]
 }
 
-// isMany reports whether what has the given serial was made in a loop that is over, and so stands for many things.
+// isMany reports whether the cell or condition with the given serial was created inside a finished [Machine.repeat].
+// It is then a summary node: it stands for the separate instances that any number of rounds would have created. A
+// store to such a cell is a weak update, and such a condition cannot be decided.
 func (m *Machine) isMany(serial int) bool {
 	i := sort.Search(len(m.loops), func(i int) bool { return m.loops[i][1] >= serial })
 	return i < len(m.loops) && m.loops[i][0] < serial
 }
 
+// log records an access to the part of c at the given path, unless c is newer than the innermost [Machine.watch].
 func (m *Machine) log(c *cell, path []step, kind accessKind) {
 	if c.serial > m.watching {
 		return
@@ -159,7 +195,8 @@ func (m *Machine) log(c *cell, path []step, kind accessKind) {
 	}
 }
 
-// fieldOf returns the place that an access is logged under.
+// fieldOf returns the name and the cell under which an access is logged. For an element or an entry, they are its key
+// and its container. Otherwise they are the first step of the path, or "" if there is none, and c itself.
 func fieldOf(c *cell, path []step) (string, *cell) {
 	switch {
 	case c.container != nil:
@@ -186,12 +223,13 @@ func (m *Machine) Load(p Value) Value {
 	return m.CopyOf(m.Derived(p), p)
 }
 
+// read returns the part of c's value at the given path, and logs the access.
 func (m *Machine) read(c *cell, path []step) Value {
 	m.log(c, path, reading)
 	return m.peek(c, path)
 }
 
-// peek is like read, but nobody learns of it.
+// peek is like [Machine.read], but does not log the access, so no loop or callback comes to depend on the cell.
 func (m *Machine) peek(c *cell, path []step) Value {
 	m.thawCell(c)
 	v := c.value
@@ -228,7 +266,8 @@ func (m *Machine) part(v Value, s step) Value {
 	return m.fieldOfUnknown(v, s.field)
 }
 
-// reveal replaces all that has escaped within a value by unknown values. They are new each time, since it may have changed.
+// reveal returns v with each *escaped marker in it replaced by an [Unknown]. Each call makes new ones, since escaped
+// memory may change between two reads.
 func (m *Machine) reveal(v Value) Value {
 	switch v := v.(type) {
 	case *escaped:
@@ -268,7 +307,8 @@ func (m *Machine) Store(p, v Value) {
 	}
 }
 
-// storeOutOfSight puts values into an unknown container, or behind an unknown pointer.
+// storeOutOfSight evaluates a store into an unknown map, or through an unknown pointer. The stored values and all that
+// the container may alias escape. In an observed call, a store into shared state is only reported to the observer.
 func (m *Machine) storeOutOfSight(container Value, values ...Value) {
 	if m.observer != nil && m.IsShared(container) {
 		m.lose(Stored, values...)
@@ -277,6 +317,9 @@ func (m *Machine) storeOutOfSight(container Value, values ...Value) {
 	m.Escape(append(values, container)...)
 }
 
+// write evaluates the program's store of v to the part of c at the given path. It logs the access as the given kind,
+// spoils the arrays that may alias c, and notifies the callbacks that have read it. If the place has escaped, it stays
+// unknown and v escapes too.
 func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 	m.thawCell(c)
 	if c.value == nil {
@@ -293,7 +336,7 @@ func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 	if c.array != nil && !m.writeElement(c.array, v) {
 		return
 	}
-	if m.isMany(c.serial) { // only one of those that it stands for changes
+	if m.isMany(c.serial) { // a weak update: only one of the cells that c stands for changes
 		v = m.Join(m.peek(c, path), v)
 	}
 	var lost []Value
@@ -316,7 +359,8 @@ func isEscapedAt(v Value, path []step) bool {
 	return isEscaped
 }
 
-// changed tells those who need to know that the program has written to a cell.
+// changed does the bookkeeping after a write to a part of c. It records the time of the write, lists the new value for
+// [Machine.runRecovering] if that is in progress, and runs again the callbacks that have read that part.
 func (m *Machine) changed(c *cell, path ...step) {
 	c.written = m.next()
 	if c.container != nil {
@@ -328,7 +372,10 @@ func (m *Machine) changed(c *cell, path ...step) {
 	m.notify(c, path)
 }
 
-// replace returns a value with a part of it replaced. What has escaped stays so, and what is stored there is added to lost.
+// replace returns a copy of old in which the part at the given path is v.
+//
+// A part that has escaped stays escaped. What would have been stored there is appended to lost, for the caller to let
+// escape. holdsEscaped says that there may also be escaped fields inside the part that is replaced.
 func (m *Machine) replace(old Value, path []step, v Value, holdsEscaped bool, lost *[]Value) Value {
 	if was, ok := old.(*escaped); ok {
 		*lost = append(*lost, v)
@@ -359,13 +406,14 @@ func (m *Machine) replace(old Value, path []step, v Value, holdsEscaped bool, lo
 		}
 		return m.replace(new(Struct), path, v, holdsEscaped, lost)
 	}
-	if _, escapes := v.(*escaped); escapes { // no part of an unknown struct can be marked, so all of it is
+	if _, escapes := v.(*escaped); escapes { // an unknown struct has no separate fields, so all of it escapes
 		return m.markEscaped(old)
 	}
 	return m.Derived(old, v)
 }
 
-// keepEscaped returns v, less the fields that have escaped in the value that it overwrites.
+// keepEscaped returns what a place holds after v overwrites old. That is v, except that each part which has escaped in
+// old keeps its marker, since other code may still point to it. Those parts of v are appended to lost.
 func (m *Machine) keepEscaped(old, v Value, lost *[]Value) Value {
 	var visit func(old Value, path []step)
 	visit = func(old Value, path []step) {
@@ -394,7 +442,7 @@ func (m *Machine) keepEscaped(old, v Value, lost *[]Value) Value {
 	return v
 }
 
-// Address returns a pointer to a field of what p points to.
+// Address returns a pointer to a field of the struct that p points to. Several names select nested fields.
 func (m *Machine) Address(p Value, fields ...string) Value {
 	for _, name := range fields {
 		p = m.extend(p, step{field: name})
@@ -402,6 +450,7 @@ func (m *Machine) Address(p Value, fields ...string) Value {
 	return p
 }
 
+// extend returns a pointer to one field or element of what p points to. A nil p panics.
 func (m *Machine) extend(p Value, s step) Value {
 	switch p := p.(type) {
 	case *Pointer:
@@ -417,7 +466,7 @@ func (m *Machine) extend(p Value, s step) Value {
 	return u
 }
 
-// Field returns a field of a struct.
+// Field returns a field of a struct value. Several names select nested fields.
 func (m *Machine) Field(v Value, names ...string) Value {
 	for _, name := range names {
 		v = m.Resolve(m.part(v, step{field: name}))
@@ -425,7 +474,8 @@ func (m *Machine) Field(v Value, names ...string) Value {
 	return v
 }
 
-// Reads runs some code, and returns a function that reports whether what it read has been written to since.
+// Reads calls run, and returns a function that reports whether any heap cell that run read has been written to, on any
+// path, since run began. Cells that run itself allocated do not count.
 func (m *Machine) Reads(run func()) (changed func() bool) {
 	var cells []*cell
 	since := m.next()
@@ -437,7 +487,8 @@ func (m *Machine) Reads(run func()) (changed func() bool) {
 	return func() bool { return slices.ContainsFunc(cells, func(c *cell) bool { return c.written > since }) }
 }
 
-// watch runs some code, and returns its accesses to memory that was there before. They are valid until the next call.
+// watch calls run, and returns the log of its accesses to cells that existed before. Calls of watch may nest. The
+// result shares memory with the machine's log, so it is valid only until more code is evaluated.
 func (m *Machine) watch(run func()) []access {
 	outer, from := m.watching, len(m.accesses)
 	m.watching = m.next()

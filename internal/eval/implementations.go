@@ -7,8 +7,12 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// Implementations returns the methods, of the program's own types, that a call of an interface's method may reach.
-// It returns nil for an ID that is not that of a method of one of the program's interfaces.
+// This file lists the methods that a call through an interface may reach when the dynamic type is not known. It uses
+// class hierarchy analysis: each type of the program that implements the interface is a candidate. It then leaves out
+// the struct types that only their own methods mention, unless that would leave none.
+
+// Implementations returns the methods that a call of the interface method with the given ID may reach, apart from
+// those of library code. It returns nil if the program has no declaration of such an interface.
 func (p *Program) Implementations(id string) []*ir.Func {
 	return p.implementations.get(id, func() []*ir.Func { return p.findImplementations(id) })
 }
@@ -28,7 +32,7 @@ func (p *Program) findImplementations(id string) (methods []*ir.Func) {
 			}
 		}
 	}
-	// A type of which the program makes no value is most often a mock for its tests.
+	// A struct type that only its own methods mention is never instantiated. Most often it is a mock for tests.
 	isNeverMade := func(method *ir.Func) bool {
 		receiver := p.declared(strings.TrimSuffix(method.ID, "."+name))
 		return receiver.Kind == ir.Struct && !slices.ContainsFunc(p.Users(receiver.QualifiedName()), func(user *ir.Func) bool {

@@ -8,9 +8,15 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file has the operations on parts of strings, arrays and slices, and Go's built-in functions.
+// This file evaluates index and slice expressions on strings, arrays and slices, and Go's built-in functions, such as
+// len, make and copy. Those are not the model's builtins, which stand in for the functions of a library.
+//
+// A known index selects one element, and one that is out of range ends the path with a panic. An unknown index into a
+// known slice gives a choice among all its elements. But an index that is not known as a number may still be known to
+// select one element; see [position].
 
-// inRange returns an index, if it is known. One that is out of range ends the path.
+// inRange returns an index as an int, and whether it is a constant within the given length. A constant that is out of
+// range ends the path with a panic.
 func (m *Machine) inRange(index Value, length int) (int, bool) {
 	c := AsConst(index)
 	if c == nil {
@@ -32,7 +38,7 @@ func isOutOfAnyRange(v Value) bool {
 	return c != nil && (c.Int < 0 || c.Int >= HugeLength)
 }
 
-// slot returns where in a slice's array the element at an index is, if that is known.
+// slot translates an index of the slice s into an index of its backing array, and reports whether that is known.
 func (m *Machine) slot(s *Slice, index Value) (int, bool) {
 	form := m.shapeOf(s)
 	if form == nil {
@@ -42,13 +48,14 @@ func (m *Machine) slot(s *Slice, index Value) (int, bool) {
 	if u, ok := index.(*Unknown); ok && u.position != nil && u.position.shape == form && u.position.index >= 0 {
 		return s.low + u.position.index, true
 	}
-	// The elements before the first doubtful one are where they seem to be.
+	// A constant index is exact if the order is known, and every element up to that index is certainly present.
 	if c := AsConst(index); c != nil && !form.shuffled && c.Int >= 0 && c.Int < int64(len(form.maybe)) && !slices.Contains(form.maybe[:c.Int+1], true) {
 		return s.low + int(c.Int), true
 	}
 	return 0, false
 }
 
+// index returns container[index], where t is the container's type: a slice, an array or a string.
 func (m *Machine) index(t *ir.Type, container, index Value) Value {
 	if t.Kind == ir.Slice {
 		container = m.Single(container)
@@ -85,7 +92,8 @@ func (m *Machine) index(t *ir.Type, container, index Value) Value {
 	})
 }
 
-// anyOf returns the value that is one of some elements.
+// anyOf returns the result of indexing a slice with an unknown index: a value that may be any of its items. If there
+// are none, every index is out of range, and the path panics.
 func (m *Machine) anyOf(items []Item) Value {
 	if len(items) == 0 {
 		m.panicked()
@@ -98,6 +106,8 @@ func (m *Machine) anyOf(items []Item) Value {
 	return m.flatten(m.among(values))
 }
 
+// elementAddress returns &container[index], for a slice. If the index is not known, the result is a choice among the
+// addresses of all the elements, or for a long slice an unknown pointer that may alias it.
 func (m *Machine) elementAddress(container, index Value) Value {
 	return m.Each(index, func(index Value) Value {
 		switch s := m.Single(container).(type) {
@@ -119,6 +129,7 @@ func (m *Machine) elementAddress(container, index Value) Value {
 	})
 }
 
+// arrayAddress returns &array[index], where array is a pointer to an array of type t.
 func (m *Machine) arrayAddress(array, index Value, t *ir.Type) Value {
 	return m.Each(index, func(index Value) Value {
 		if i, known := m.inRange(index, int(t.Detail().Len)); known {
@@ -128,8 +139,12 @@ func (m *Machine) arrayAddress(array, index Value, t *ir.Type) Value {
 	})
 }
 
+// evalSlice evaluates a slice expression, x[low:high:max]. With constant indexes, it gives a substring of a known
+// string, or a slice that shares the operand's array. Most other cases give an unknown value.
 func (m *Machine) evalSlice(n *ir.Node) Value {
 	operand := m.eval(n.Args[0])
+	// limits holds low, high and max, with -1 for a high or max that is omitted. written holds the values that an
+	// unknown result is computed from: the operand, and each index that is not known.
 	limits, known, written := [3]int{0, -1, -1}, true, []Value{operand}
 	operands := []Value{operand}
 	for i, arg := range n.Args[1:] {
@@ -185,12 +200,13 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 		if n.Type.Kind == ir.String {
 			return m.Computed(written...)
 		}
-		// Nothing would show a write to the operand in the result, or one to the result in the operand.
+		// The result aliases the operand at an unknown offset. It refers to the operand, so that a store through it
+		// makes the operand escape.
 		return m.Derived(append(written[1:], v)...)
 	})
 }
 
-// Len returns len(v), for a string, a slice or a map.
+// Len returns len(v), for a string, a slice or a map. In an observed call, the result has the marks of v as [Length].
 func (m *Machine) Len(v Value) Value {
 	length := m.lengthOf(v)
 	if m.observer == nil {
@@ -204,6 +220,8 @@ func (m *Machine) Len(v Value) Value {
 	return m.Inherit(length, Length, v)
 }
 
+// lengthOf is [Machine.Len] without the marks. If some elements of a slice may be missing, its length is unknown, but
+// remembers the slice's shape; see [position].
 func (m *Machine) lengthOf(v Value) Value {
 	return m.Map(v, func(v Value) Value {
 		switch v := v.(type) {
@@ -243,6 +261,8 @@ func (m *Machine) lengthOf(v Value) Value {
 	})
 }
 
+// builtin evaluates a call of one of Go's built-in functions. t is the type of the first operand, or for make that of
+// the result. The name "block" stands for an empty select statement, which waits for ever.
 func (m *Machine) builtin(name string, t *ir.Type, args []Value) Value {
 	switch name {
 	case "len":
@@ -279,6 +299,7 @@ func (m *Machine) builtin(name string, t *ir.Type, args []Value) Value {
 	return m.Unknown("a call of " + name)
 }
 
+// extreme evaluates max if greatest is set, and else min.
 func (m *Machine) extreme(greatest bool, t *ir.Type, args []Value) Value {
 	best, op := args[0], token.LSS
 	if greatest {
@@ -290,6 +311,8 @@ func (m *Machine) extreme(greatest bool, t *ir.Type, args []Value) Value {
 	return best
 }
 
+// makeValue evaluates make(t, args...). It gives an unknown value that is not nil for a channel, and for a slice whose
+// length is too large or cannot be tracked.
 func (m *Machine) makeValue(t *ir.Type, args []Value) Value {
 	if t.Kind == ir.Map {
 		return m.NewMap()
@@ -305,7 +328,8 @@ func (m *Machine) makeValue(t *ir.Type, args []Value) Value {
 			s.full = len(args) == 1
 			return s
 		}
-		// One that is as long as another has its shape, so that they can share their indexes.
+		// make([]T, len(other)) gets the shape of the other slice, so that an index from a range over either one
+		// selects the matching element of both.
 		if u, ok := args[0].(*Unknown); ok && u.position != nil && u.position.shape != nil && u.position.index < 0 && !slices.Contains(u.position.shape.many, true) {
 			s := m.NewSlice(slices.Repeat([]Value{Zero{}}, len(u.position.shape.maybe))...)
 			s.shape, s.full = u.position.shape, false
@@ -317,6 +341,8 @@ func (m *Machine) makeValue(t *ir.Type, args []Value) Value {
 	return u
 }
 
+// copyElements evaluates copy(to, from). It copies element by element if the elements of both slices are certain, or
+// if both have the same shape. Otherwise the destination and the source's elements escape.
 func (m *Machine) copyElements(to, from Value) Value {
 	source := m.Items(from)
 	s, ok := m.Single(to).(*Slice)

@@ -3,29 +3,47 @@ package eval
 import "slices"
 
 // This file has slices whose elements may be missing, repeated or in an unknown order.
+//
+//	names := []string{"a"}
+//	if verbose {                     // not known
+//		names = append(names, "b")   // "b" is Maybe, and its When is verbose
+//	}
+//	for range count {                // not known
+//		names = append(names, "c")   // "c" is Maybe and Many
+//	}
+//
+// The array of such a slice lists every element that it may have, and its [shape] says which of them are uncertain. A
+// range over a map that appends to a slice leaves the order unknown. Models see the same information as [Items].
 
+// A shape says what is uncertain about the elements of a slice. Its lists have one entry for each element, with the
+// meaning of the [Item] field of the same name. [shaped] creates it, and it does not change once it is in use. Shapes
+// are compared by address: slices that share one have matching elements at each index.
 type shape struct {
-	maybe, many        []bool
-	when               []Value // see [Item]
+	maybe, many []bool
+	when        []Value
+	// shuffled says that the order of the elements is not known, and mayBeNil that the slice may be nil.
 	shuffled, mayBeNil bool
 }
 
-// A position marks an unknown integer as the length of a slice of some shape, or as the index of one of its elements.
+// A position says what an unknown integer means for the slices of one shape: it is their length, or the index of one
+// particular element. In "for i := range s", i is not known as a number if earlier elements may be missing, but its
+// position still lets s[i] select the right element.
 type position struct {
 	shape *shape
-	index int // -1 for the length
+	index int // the element's index in the shape's lists, or -1 for the length
 }
 
-// An Item is an element of a slice.
+// An Item is an element that a slice has, or may have.
 type Item struct {
 	Value Value
-	// Maybe says that it may not be there, and Many that it may be there several times.
+	// Maybe says that the element may be missing, and Many that it may occur several times.
 	Maybe, Many bool
-	// When, if not nil, is the boolean that says whether it is there.
+	// When, if not nil, is a boolean that is true exactly when the element is present.
 	When Value
 }
 
-// Items are the elements of a slice. One that is unknown and Many stands for all that is not known.
+// Items are the elements of a slice. An unknown part of the slice appears as one item with an unknown value, and with
+// Maybe and Many set.
 type Items struct {
 	List []Item
 	// Shuffled says that their order is not known.
@@ -44,7 +62,8 @@ func (items Items) Exact() ([]Value, bool) {
 // NewList returns a slice with the given items.
 func (m *Machine) NewList(items Items) *Slice { return m.withItems(Zero{}, items.List, items.Shuffled) }
 
-// Items returns the elements of a slice.
+// Items returns the elements of a slice on the current path. For a choice among slices it merges their elements, and
+// for an unknown slice it returns one unknown item that may occur any number of times.
 func (m *Machine) Items(v Value) Items {
 	switch v := m.Resolve(v).(type) {
 	case Zero:
@@ -70,7 +89,8 @@ func (m *Machine) Items(v Value) Items {
 	}
 }
 
-// mergeItems returns the elements of a slice that is one of two. Those that both have in the same order stay certain.
+// mergeItems returns the elements of a slice that is a if cond holds, and b if not. It aligns the two lists greedily,
+// as a simple diff does. Elements that match (see [related]) are joined into one, and the others become Maybe.
 func (m *Machine) mergeItems(cond *cell, a, b Items) Items {
 	if m.isMany(cond.serial) {
 		cond = m.anotherLike(cond)
@@ -98,8 +118,9 @@ func (m *Machine) mergeItems(cond *cell, a, b Items) Items {
 	return merged
 }
 
-// related reports whether two values are one, or are copies of one struct. A choice goes by its first value, so that an
-// element which one merge has joined is found again by the next, and a list does not double with each.
+// related reports whether [Machine.mergeItems] should treat two elements as one: they are the same value, are copies
+// of one struct literal, or are both unknown. A choice is represented by its first alternative, so that an element
+// which one merge has joined still matches in the next. Otherwise the list could double with each merge.
 func related(a, b Value) bool {
 	if choice, ok := a.(*Choice); ok {
 		return related(choice.Yes, b)
@@ -116,7 +137,8 @@ func related(a, b Value) bool {
 	return fromOneLiteral || bothUnknown || same(a, b)
 }
 
-// withItems returns a slice with the given elements that may be the memory of an older one.
+// withItems returns a slice with the given items, in a new array. The array is recorded as a twin of those of the
+// slices that older may be, since it may alias them (slice.go).
 func (m *Machine) withItems(older Value, items []Item, shuffled bool) *Slice {
 	values, form := shaped(items, shuffled)
 	s := &Slice{array: m.newArray(values), high: len(values), shape: form}
@@ -124,6 +146,8 @@ func (m *Machine) withItems(older Value, items []Item, shuffled bool) *Slice {
 	return s
 }
 
+// shaped splits items into their values and their shape. The shape is nil if the items and their order are all
+// certain.
 func shaped(items []Item, shuffled bool) ([]Value, *shape) {
 	values := make([]Value, len(items))
 	form := &shape{maybe: make([]bool, len(items)), many: make([]bool, len(items)), when: make([]Value, len(items)), shuffled: shuffled && len(items) > 1}
@@ -143,9 +167,12 @@ func shaped(items []Item, shuffled bool) ([]Value, *shape) {
 	return values, form
 }
 
-// lostShape is that of a slice whose memory has been sorted on some paths only, or by way of another slice.
+// lostShape is the shape of a slice of which nothing is known any more, because its array has been rearranged on only
+// some of the joined paths, or through another slice of a different length.
 var lostShape = new(shape)
 
+// shapeOf returns the shape of a slice on the current path, or nil if its elements and their order are certain. It
+// differs from s.shape once [Machine.Rearrange] has changed the slice's array.
 func (m *Machine) shapeOf(s *Slice) *shape {
 	if s.array.reshaped == nil {
 		return s.shape
@@ -161,7 +188,8 @@ func (m *Machine) shapeOf(s *Slice) *shape {
 	return lostShape
 }
 
-// Rearrange gives a slice the same elements in another order, in place, as sorting does. It must come from [Machine.Single].
+// Rearrange reorders a slice in place, as sorting does. items holds its elements in their new order, and v must be a
+// result of [Machine.Single]. If the new order cannot be represented, the slice escapes.
 func (m *Machine) Rearrange(v Value, items Items) {
 	s, ok := v.(*Slice)
 	values, form := shaped(items.List, items.Shuffled)
@@ -182,14 +210,16 @@ func (m *Machine) Rearrange(v Value, items Items) {
 	}
 }
 
-// Single returns one slice for a choice among several, and any other value as it is.
+// Single turns a choice among slices into one slice with their merged elements, which may alias each of them. If an
+// alternative is neither a known slice nor nil, they all escape and the result is unknown. Any value other than a
+// choice is only resolved.
 func (m *Machine) Single(v Value) Value {
 	choice, ok := m.Resolve(v).(*Choice)
 	if !ok {
 		return m.Resolve(v)
 	}
 	if !m.isSliceOrNil(choice) {
-		// An unknown slice among them may be the memory of anything.
+		// An unknown slice may alias anything, so writes to the result could not be tracked.
 		m.Escape(choice)
 		return m.Derived(choice)
 	}
@@ -198,13 +228,13 @@ func (m *Machine) Single(v Value) Value {
 	if s.shape == nil && s.len() == 0 {
 		s.shape = &shape{mayBeNil: true}
 	}
-	// Whoever else holds the choice now holds this slice, so that they see what is written to it.
+	// From now on the choice resolves to s on this path, so that other holders of the choice see the writes to s.
 	choice.merged = makeCell(factCell, s.array.state.serial, undecided)
 	m.set(choice.merged, s)
 	return s
 }
 
-// ItemsOf returns items that are certainly the given values.
+// ItemsOf returns the items of a slice that certainly has the given values, in this order.
 func ItemsOf(values ...Value) Items {
 	items := Items{List: make([]Item, len(values))}
 	for i, v := range values {
@@ -213,7 +243,7 @@ func ItemsOf(values ...Value) Items {
 	return items
 }
 
-// IfThere runs some code on the paths on which a slice has an item.
+// IfThere calls run on the paths on which an item is present in its slice. It calls it once, even if the item is Many.
 func (m *Machine) IfThere(item Item, run func()) {
 	switch {
 	case !item.Maybe:
@@ -225,7 +255,8 @@ func (m *Machine) IfThere(item Item, run func()) {
 	}
 }
 
-// IndexOf returns the index of one of the items of a slice. It is not known as a number, but it selects that item.
+// IndexOf returns the run-time index of the given item of the slice v. The index is not known as a number, since
+// earlier items may be missing. But if v has a shape, indexing v with it selects exactly that item; see [position].
 func (m *Machine) IndexOf(v Value, item int) Value {
 	index := m.Unknown("a condition that is decided at run time")
 	if s, ok := v.(*Slice); ok && m.shapeOf(s) != nil && m.shapeOf(s) != lostShape {

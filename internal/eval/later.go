@@ -2,12 +2,23 @@ package eval
 
 import "github.com/toolvet/toolvet/internal/eval/ir"
 
-// This file runs code that a framework calls while the program serves, such as a handler that registers more tools.
-
-// Later runs code as it would run at some later time.
+// This file evaluates code that a framework calls while the program serves, such as a handler that registers more
+// tools.
 //
-// Whatever exists by now may have changed by then. Functions, addresses and text are taken to stay as they are; what is
-// zero, a number or a flag is unknown, and so are the package variables that anything writes to.
+// By then, other requests may have changed the memory that was set up before. The machine assumes that references and
+// text which have been set stay as they are, and that zero values, numbers and booleans may have changed:
+//
+//	s := &service{prefix: "db_"}
+//	handler := func() {
+//		if !s.loaded {                  // unknown, although it was false when the handler was made
+//			addTool(s.prefix + "get")   // still "db_get"
+//		}
+//	}
+
+// Later calls run as if at some later time, while the program serves.
+//
+// During run, a load from a heap cell that existed before gives an unknown value unless [staysFixed] accepts its
+// content. An older map may have more entries, and a package variable is unknown if any entry point may write to it.
 func (m *Machine) Later(run func()) {
 	outer, interrupted := m.detached, m.interrupted
 	m.detached, m.interrupted = m.next(), m.frame
@@ -15,11 +26,12 @@ func (m *Machine) Later(run func()) {
 	m.detached, m.interrupted = outer, interrupted
 }
 
-// mayChangeLater reports whether a cell may have changed by the time that such code runs.
-// What a variable's initializer has made changes only if a function writes to the variable, which globals.go allows for.
+// mayChangeLater reports whether a cell must be assumed to change while the program serves. The cells of a package
+// variable, and those that its initializer allocated, are exempt: they change only if some function writes to the
+// variable, and globals.go checks for that.
 func mayChangeLater(c *cell) bool { return c.global == nil }
 
-// later returns what a value that is read from older memory is in [Machine.Later].
+// later returns the result of loading v from c inside [Machine.Later], where c is older than that call.
 func (m *Machine) later(c *cell, v Value) Value {
 	if mayChangeLater(c) && !staysFixed(v) {
 		return m.Unknown(changingState)
@@ -30,6 +42,7 @@ func (m *Machine) later(c *cell, v Value) Value {
 const changingState = "state that may change while the program serves"
 
 // staysFixed reports whether a value in memory is of a kind that programs set once, and leave alone while they serve.
+// That is any value but a zero value, a number or a boolean.
 func staysFixed(v Value) bool {
 	switch v := v.(type) {
 	case Zero:

@@ -7,46 +7,64 @@ import (
 	"strings"
 )
 
+// This file evaluates maps.
+//
+// A map has one cell for each known key that has been stored on any path. On a path where the key is missing, that
+// cell holds the marker absent. All the values that are stored under unknown keys are joined in one extra entry,
+// others, and any look-up may find them:
+//
+//	mp := map[string]int{"a": 1}
+//	mp[name] = 2   // name is not known
+//	mp["a"]        // 1 or 2
+//	mp["b"]        // 2, or missing
+//
+// A map with a [MapWatcher] gets its initial entries on demand. That is how the arguments of a handler are supplied,
+// and how it is seen which of them the handler reads.
+
 // A Map is a map that is not nil.
 type Map struct {
-	// Watcher, if not nil, is told of each key that code looks up.
+	// Watcher, if not nil, is told of the keys that code looks up, and supplies their initial values.
 	Watcher MapWatcher
-	// Note is what a library knows of where the map came from.
+	// Note is for the model to record where the map came from, as the JSON decoder does. The machine only copies it.
 	Note any
-	// Marks has those of all the entries that its watcher can supply.
+	// Marks holds the marks of all the entries that Watcher can supply. Whoever sets Watcher sets it.
 	Marks Marks
 
-	state   *cell // Zero or *escaped
-	entries map[string]*entry
-	order   []*entry // as first inserted
-	others  *entry   // what has been stored under keys that are not known
+	state   *cell             // holds Zero while the entries are known, and *escaped once the map has escaped
+	entries map[string]*entry // the entries with known keys, on all paths together, by [Machine.hash]
+	order   []*entry          // the same entries, in the order of their first insertion
+	others  *entry            // the join of all that has been stored under unknown keys, or nil
 }
 
 // A MapWatcher supplies the entries of a map as code asks for them.
 type MapWatcher interface {
-	// LookedUp is told of a key, which may be unknown. For one that is known, it gives what the map held at first, with [Absent] for none.
+	// LookedUp is told of the look-up of a key, which may be unknown. It returns the value that the map held for that
+	// key before the program wrote to it, or [Absent] if there was none.
 	LookedUp(m *Machine, key Value) Value
-	// Ranged is told that code goes through the map. It gives the keys that may be there, and a pair that stands for any others.
+	// Ranged is told that code iterates over the map. It returns the known keys that may be present, for which
+	// LookedUp is then called, and pairs that stand for any other entries.
 	Ranged(m *Machine) (keys []Value, others []Pair)
 }
 
 // unknownKey stands, in the log of accesses, for the entries whose keys are not known.
 const unknownKey = "?"
 
-// Absent returns the result of a look-up that finds nothing.
+// Absent returns the marker for a missing entry, which [MapWatcher.LookedUp] may return.
 func Absent() Value { return absent{} }
 
+// An entry is a key of a [Map], with the cell for its value.
 type entry struct {
 	key  Value
-	cell *cell // holds absent, or a choice with that, where there may be none
-	// supplied says that it came from the map's watcher.
+	cell *cell // holds absent on the paths where the key is missing, or a Choice that includes absent
+	// supplied says that the entry's first value came from the map's watcher, and not from a store by the program.
 	supplied bool
 }
 
-// A Pair is an entry of a map. One whose key is unknown stands for any number.
+// A Pair is an entry of a map, as [Machine.Pairs] returns it. A pair with an unknown key stands for any number of
+// entries.
 type Pair struct {
 	Key, Value Value
-	Maybe      bool
+	Maybe      bool // the entry may be missing
 }
 
 // NewMap returns an empty map.
@@ -54,7 +72,8 @@ func (m *Machine) NewMap() *Map {
 	return &Map{state: m.newCell(stateCell, Zero{}), entries: make(map[string]*entry)}
 }
 
-// Put adds an entry to a map that has only just been made.
+// Put adds an entry to a map that has only just been made, as a map literal does. Unlike [Machine.SetKey], it bypasses
+// the journal for a new known key, so the entry is there on every path that has the map.
 func (m *Machine) Put(to *Map, key, v Value) {
 	hash, known := m.hash(key)
 	if !known || to.entries[hash] != nil {
@@ -64,6 +83,8 @@ func (m *Machine) Put(to *Map, key, v Value) {
 	to.entry(hash, key).cell.value = v
 }
 
+// entry returns the entry for a known key with the given hash. If there is none, it adds one that is absent on every
+// path.
 func (mp *Map) entry(hash string, key Value) *entry {
 	e := mp.entries[hash]
 	if e == nil {
@@ -73,7 +94,7 @@ func (mp *Map) entry(hash string, key Value) *entry {
 	return e
 }
 
-// allEntries yields the entries on any path, and last the one for the keys that are not known.
+// allEntries yields each entry that the map has on any path, and last the one for the unknown keys, if there is one.
 func (mp *Map) allEntries(yield func(*entry) bool) {
 	for _, e := range mp.order {
 		if !yield(e) {
@@ -89,7 +110,8 @@ func (mp *Map) newCell(key string) *cell {
 	return makePart(mp.state, key, absent{})
 }
 
-// hash returns a text that only equal keys share, and whether the key is known.
+// hash returns a string that identifies a key, and whether the key is known well enough to have one. Two keys of one
+// type have the same string only if they are equal. Pointers and arrays count as unknown keys.
 func (m *Machine) hash(key Value) (string, bool) {
 	switch key := m.Resolve(key).(type) {
 	case Zero:
@@ -151,6 +173,8 @@ func (m *Machine) DeleteKey(mp, key Value) {
 	})
 }
 
+// setEntry evaluates mp[key] = v, or deletes the key if v is absent. The key is not a [Choice]. If the map has
+// escaped, the key and the value escape too.
 func (m *Machine) setEntry(mp *Map, key, v Value) {
 	if m.dead {
 		return
@@ -163,7 +187,7 @@ func (m *Machine) setEntry(mp *Map, key, v Value) {
 	switch {
 	case known:
 		m.write(mp.entry(hash, key).cell, nil, v, writing)
-	case v == absent{}:
+	case v == absent{}: // deleting an unknown key may remove any entry
 		for _, e := range mp.order {
 			m.write(e.cell, nil, m.Join(m.peek(e.cell, nil), v), writing)
 		}
@@ -171,13 +195,14 @@ func (m *Machine) setEntry(mp *Map, key, v Value) {
 		if mp.others == nil {
 			mp.others = &entry{cell: mp.newCell(unknownKey)}
 		}
-		// A key may be an address, and ranging gives it back.
+		// Remember what the keys refer to, since a key may be a pointer that a range over the map gives back.
 		mp.others.key = m.Derived(key, mp.others.key)
 		m.write(mp.others.cell, nil, m.Join(m.peek(mp.others.cell, nil), v), appending)
 	}
 }
 
-// Lookup returns mp[key], and whether it is there.
+// Lookup evaluates "v, present := mp[key]". In an observed call, the results have a control dependence on the key's
+// marks.
 func (m *Machine) Lookup(mp, key Value) (v, present Value) {
 	found := m.decidedBy(m.MarksOf(key).As(Control), func() Value {
 		return m.Map(mp, func(mp Value) Value {
@@ -193,6 +218,8 @@ func (m *Machine) Lookup(mp, key Value) (v, present Value) {
 	}), present
 }
 
+// find returns what the map v holds under key, with absent as an alternative if the key may be missing. Neither v nor
+// key is a [Choice]. An unknown key may find any entry.
 func (m *Machine) find(v, key Value) Value {
 	mp, ok := v.(*Map)
 	switch {
@@ -210,7 +237,8 @@ func (m *Machine) find(v, key Value) Value {
 		return m.Join(m.lostEntry(mp), absent{})
 	}
 	hash, known := m.hash(key)
-	// A string that may be replaced finds its own entry, but may find any other.
+	// The running program may have another string in place of a soft one. Such a key is exact only if the map has an
+	// entry under the same soft string. Otherwise it is treated as unknown.
 	if c, ok := key.(*Const); ok && c.Soft() && !m.inLibrary() {
 		own := mp.entries[hash]
 		known = own != nil && same(own.key, key)
@@ -230,7 +258,8 @@ func (m *Machine) find(v, key Value) Value {
 			values = append(values, m.peek(e.cell, nil))
 		}
 		m.steps += len(values)
-		// The top condition says whether there is an entry, which is what the caller will test.
+		// Join with absent last, so that the top condition says whether the key is present, which is what callers
+		// test.
 		if some := m.present(m.flatten(m.among(values))); some != nil {
 			found = m.Join(some, absent{})
 		}
@@ -246,10 +275,12 @@ func (m *Machine) find(v, key Value) Value {
 	return found
 }
 
-// rangeLookup returns what gives the value of each known key to a range over a map that starts now.
+// rangeLookup returns the function with which a range statement that starts now looks up each known key of mp.
 //
-// What was stored under an unknown key may have replaced any entry. But the range has rounds of its own for
-// that, so the round of a known key need only be one that may be skipped, and keeps its value apart.
+// A store under an unknown key may have replaced the value of any known key, so [Machine.Lookup] would join it into
+// each. But the range has separate rounds for the unknown keys. So the function returns only the known key's own
+// value, and says that the key may be missing, which makes its round optional. It falls back to Lookup if the loop
+// itself stores under an unknown key.
 func (m *Machine) rangeLookup(mp *Map) func(key Value) (v, present Value) {
 	others := mp.others
 	if others == nil || mp.Watcher != nil || m.present(m.peek(others.cell, nil)) == nil {
@@ -267,7 +298,9 @@ func (m *Machine) rangeLookup(mp *Map) func(key Value) (v, present Value) {
 	}
 }
 
-// askWatcher gives a watched map the entry that it had all along, unless the program has put its own there first.
+// askWatcher tells the map's watcher of a look-up, and installs the value that it supplies. That write bypasses the
+// journal, since the map has had the entry all along, on every path. The watcher is not asked about a key whose entry
+// the program itself has created.
 func (m *Machine) askWatcher(mp *Map, key Value) {
 	hash, known := m.hash(key)
 	if e := mp.entries[hash]; known && e != nil && !e.supplied {
@@ -283,7 +316,8 @@ func (m *Machine) askWatcher(mp *Map, key Value) {
 	}
 }
 
-// addOther gives a watched map the value that its watcher has supplied for a key that is not known.
+// addOther installs the value that a map's watcher has supplied for an unknown key, unless the map already has an
+// entry for unknown keys.
 func (m *Machine) addOther(mp *Map, key, v Value) {
 	if mp.others == nil && v != (absent{}) {
 		mp.others = &entry{key: m.Computed(key), cell: mp.newCell(unknownKey), supplied: true}
@@ -291,6 +325,7 @@ func (m *Machine) addOther(mp *Map, key, v Value) {
 	}
 }
 
+// lostEntry returns an unknown key or value of a map that has escaped, or that does not exist on the current path.
 func (m *Machine) lostEntry(mp *Map) Value {
 	if mp.state.value == nil {
 		return m.Unknown("memory that is made on another path")
@@ -298,7 +333,7 @@ func (m *Machine) lostEntry(mp *Map) Value {
 	return m.reveal(mp.state.value)
 }
 
-// present returns v less the case that it is absent, or nil if it certainly is.
+// present returns the content v of a map's entry without the alternative that it is absent, or nil if it certainly is.
 func (m *Machine) present(v Value) Value {
 	switch v := m.Resolve(v).(type) {
 	case absent:
@@ -310,7 +345,9 @@ func (m *Machine) present(v Value) Value {
 	}
 }
 
-// fresh returns a value like v that is not taken to be the same one, for where v stands for several.
+// fresh returns a copy of v with new unknown values and new conditions at its top level. It is for a v that stands for
+// several run-time values, such as those under a map's unknown keys, so that what a test learns of one of them is not
+// taken to hold for the others.
 func (m *Machine) fresh(v Value) Value {
 	switch v := v.(type) {
 	case *Unknown:
@@ -321,7 +358,9 @@ func (m *Machine) fresh(v Value) Value {
 	return v
 }
 
-// Pairs returns the entries of a map, in the order in which they were first inserted.
+// Pairs returns the entries that a map may have on the current path. Those with known keys come first, in the order of
+// their first insertion. For a choice among maps, it lists the entries of each in turn, all as Maybe, so a key may
+// repeat. For an unknown or escaped map, it returns one unknown pair.
 func (m *Machine) Pairs(v Value) []Pair {
 	switch mp := m.Resolve(v).(type) {
 	case Zero:
@@ -353,6 +392,7 @@ func (m *Machine) Pairs(v Value) []Pair {
 	}
 }
 
+// pairsOf is [Machine.Pairs] for one map that has not escaped. It does not consult the map's watcher.
 func (m *Machine) pairsOf(mp *Map) []Pair {
 	m.log(mp.state, nil, reading)
 	m.steps += len(mp.order) / 4
@@ -371,6 +411,7 @@ func (m *Machine) pairsOf(mp *Map) []Pair {
 	return pairs
 }
 
+// mayBeAbsent reports whether the content v of a map's entry may be absent on the current path.
 func (m *Machine) mayBeAbsent(v Value) bool {
 	if choice, ok := m.Resolve(v).(*Choice); ok {
 		return m.mayBeAbsent(choice.Yes) || m.mayBeAbsent(choice.No)
@@ -378,7 +419,7 @@ func (m *Machine) mayBeAbsent(v Value) bool {
 	return m.Resolve(v) == absent{}
 }
 
-// CloneMap returns a new map with the entries of another, or nil for nil.
+// CloneMap returns a shallow copy of a map, as maps.Clone does. The copy of nil is nil.
 func (m *Machine) CloneMap(v Value) Value {
 	return m.Each(v, func(v Value) Value {
 		from, ok := v.(*Map)
@@ -387,6 +428,7 @@ func (m *Machine) CloneMap(v Value) Value {
 		}
 		if !ok || from.state.value != (Zero{}) || from.state.isShared && from.Watcher != nil {
 			clone := m.Derived(v)
+			// The copy is new memory of the observed call even if the original is shared; see [Machine.IsShared].
 			why := *clone.Why
 			why.observed, clone.Why = m.observer != nil, &why
 			return clone
