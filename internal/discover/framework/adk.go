@@ -10,7 +10,14 @@ import (
 	"github.com/toolvet/toolvet/internal/schema"
 )
 
-// The function tools of Google's Agent Development Kit.
+// This file is the model of the function tools of Google's Agent Development Kit (ADK):
+//
+//	functiontool.New(functiontool.Config{Name: "search", Description: "..."}, handler)
+//
+// The call registers the tool. A schema that the Config lacks is derived from the call's type arguments, by the rules
+// of google/jsonschema-go.
+
+// adkModule is the module path of the ADK.
 const adkModule = "google.golang.org/adk"
 
 var adkPackages = within([]string{adkModule, adkModule + "/v2"}, "/tool/functiontool")
@@ -21,13 +28,16 @@ var adk = framework{module: adkModule, packages: adkPackages, install: installAD
 const adkLongRunning = "NOTE: This is a long-running operation. " +
 	"Do not call this tool again if it has already returned some intermediate or pending status."
 
-// refusedField holds, in a definition, the name of an input type that the ADK refuses.
+// refusedField is a field that the model adds to a definition. It holds the name of the input type if the ADK refuses
+// that type, so that readADK can record the failure.
 const refusedField = "refused"
 
 func installADK(env *env) {
 	tool := &track.Form{Kind: kinds.Tool, Library: "adk", Read: readADK}
 	dialect := env.google("the ADK", "returns an error")
 	dialect.Validates = true
+	// schemaOf returns the schema in a field of the Config, or else derives it. The direction is also the index of the
+	// type argument.
 	schemaOf := func(c *eval.Call, direction schema.Direction, field string) eval.Value {
 		return c.Each(c.Field(c.Arg(0), field), func(given eval.Value) eval.Value {
 			if given != track.None {
@@ -53,7 +63,8 @@ func installADK(env *env) {
 	}
 }
 
-// isStructOrMap reports whether a type is, or points to, a struct or a map. A type parameter may be one.
+// isStructOrMap reports whether a type is, or points to, a struct or a map. A type parameter or a named pointer type is
+// taken to be one.
 func isStructOrMap(t *ir.Type) bool {
 	for t.Kind == ir.Pointer && t.Name == "" {
 		t = t.Elem()
@@ -61,6 +72,7 @@ func isStructOrMap(t *ir.Type) bool {
 	return t.Kind == ir.Struct || t.Kind == ir.Map || t.Kind == ir.Param || t.Kind == ir.Pointer
 }
 
+// readADK reads a tool of the ADK, and adds the ADK's note to the description of a long-running one.
 func readADK(r *track.Reader, v eval.Value) {
 	track.ReadPlain(r, v)
 	if r.ReadFlag("description", r.Machine.Field(v, "IsLongRunning")) && r.Known("description") {

@@ -15,9 +15,15 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// Anthropic's SDK: the tools of a request, and its tool runner.
+// This file is the model of Anthropic's SDK, in which a tool is defined in one of two ways:
+//
+//	anthropic.ToolParam{Name: "search", InputSchema: schema}            // registered when a request with it is sent
+//	toolrunner.NewBetaToolFromJSONSchema("search", "...", handler)      // registered by this call
+
+// anthropicModule is the module path of Anthropic's SDK.
 const anthropicModule = "github.com/anthropics/anthropic-sdk-go"
 
+// anthropicRoots has the import path of the SDK's root package in each major version.
 var anthropicRoots = []string{anthropicModule, anthropicModule + "/v2"}
 
 var anthropic = framework{
@@ -64,7 +70,8 @@ func installAnthropic(env *env) {
 	}
 }
 
-// installOptionals describes the optional values of a generated SDK, which keep theirs in the field Value.
+// installOptionals adds builtins for the constructors of optional values, such as String and param.NewOpt, which
+// Anthropic's and OpenAI's SDKs have in common. The result is a struct with the value in its field Value.
 func installOptionals(env *env, root string) {
 	optional := func(c *eval.Call) eval.Value {
 		return new(eval.Struct).With("Value", c.Arg(0)).With("status", eval.Int(2))
@@ -87,7 +94,8 @@ func (env *env) anthropicInput(m *eval.Machine, param eval.Value) *library.Encod
 	})
 }
 
-// anthropicParam returns what is left of a schema after a trip through BetaToolInputSchemaParam.
+// anthropicParam edits a schema, in place, into what the SDK sends after decoding it into a BetaToolInputSchemaParam.
+// Before v1.75.0, only the keywords type, properties and required survive that.
 func (env *env) anthropicParam(s *jsontree.Value) *jsontree.Value {
 	if !env.AtLeast(anthropicModule, "v1.75.0") {
 		s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
@@ -100,6 +108,7 @@ func (env *env) anthropicParam(s *jsontree.Value) *jsontree.Value {
 	return s
 }
 
+// anthropicSchema derives the input schema that NewBetaToolFromJSONSchema gives for a type.
 func (env *env) anthropicSchema(t types.Type) *track.Derived {
 	reflector := schema.Invopop{Library: "the tool runner", V014: env.AtLeast(invopopModule, "v0.14.0"), RequiredByTag: true}
 	d := env.Infer(t, reflector, schema.Input)

@@ -14,7 +14,16 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// CloudWeGo's eino: tools and agents. Its graphs are in einograph.go.
+// This file is the model of the tools and agents of CloudWeGo's eino. Its graphs are in einograph.go.
+//
+// A tool is described by a schema.ToolInfo, which reaches eino in one of two ways:
+//
+//	utils.InferTool("search", "...", handler)                            // a constructor makes it or is given it
+//	func (t *Search) Info(context.Context) (*schema.ToolInfo, error)     // the program's own type returns it
+//
+// The constructors of eino's adk package register agents, with the names of their tools.
+
+// The module path of eino, and the import paths of the packages that the model describes.
 const (
 	einoModule  = "github.com/cloudwego/eino"
 	einoUtils   = einoModule + "/components/tool/utils"
@@ -28,16 +37,19 @@ var eino = framework{
 	surface: surface{tools: []string{"BaseTool", "InvokableTool", "StreamableTool", "EnhancedInvokableTool", "EnhancedStreamableTool"}},
 }
 
-// An einoComponent is a tool or an agent that eino has made. Others know it by its name.
+// An einoComponent stands for a tool or an agent that one of eino's constructors has returned. An agent reads the names
+// of its tools from it. description is nil for a tool.
 type einoComponent struct{ name, description eval.Value }
 
-// einoHarmless is an option of a tool that leaves its schema alone. All but the schema modifier do.
+// An einoHarmless stands for an option of a tool that does not change its schema. Any other option, such as a schema
+// modifier, makes the derived schema unknown.
 type einoHarmless struct{}
 
 func installEino(env *env) {
 	tool := env.Track(einoSchema+".ToolInfo", &track.Form{Kind: kinds.Tool, Library: "eino", Read: readEinoTool, ServedFrom: "Info"})
 	installEinoGraphs(env)
 
+	// params returns the input schema that eino derives from the call's first type argument.
 	params := func(c *eval.Call) eval.Value {
 		for _, option := range c.Items(c.Arg(len(c.Args) - 1)).List {
 			if _, harmless := library.Data[einoHarmless](option.Value); !harmless {
@@ -81,6 +93,7 @@ func installEino(env *env) {
 		c.Escape(c.Arg(1))
 		return library.OK(&eval.Native{Data: einoComponent{v.Get("Name"), v.Get("Description")}})
 	}
+	// agentTool stands in for NewAgentTool, which makes a tool with the name and the description of an agent.
 	agentTool := func(c *eval.Call) eval.Value {
 		of, known := library.Data[einoComponent](c.Arg(1))
 		if !known || of.description == nil {
@@ -103,6 +116,8 @@ func installEino(env *env) {
 // einoAgentInput is the schema of a tool that hands a request to an agent.
 const einoAgentInput = `{"type":"object","properties":{"request":{"type":"string","description":"request to be processed"}},"required":["request"]}`
 
+// readEinoTool reads a ToolInfo. In the model, its ParamsOneOf is either a pointer to a struct with the map that
+// NewParamsOneOfByParams was given, or a value that encodes as the schema.
 func readEinoTool(r *track.Reader, v eval.Value) {
 	m := r.Machine
 	r.Description = r.ReadText("description", m.Field(v, "Desc"))
@@ -115,7 +130,7 @@ func readEinoTool(r *track.Reader, v eval.Value) {
 	}))
 }
 
-// withEinoParams adds the properties that a map of ParameterInfo describes.
+// withEinoParams sets the keywords properties and required of the schema s from a map of ParameterInfo, and returns s.
 func withEinoParams(e *library.Encoder, s *jsontree.Value, params eval.Value) *jsontree.Value {
 	pairs := e.Pairs(params)
 	name := func(p eval.Pair) string { text, _ := eval.Text(p.Key); return text }
@@ -139,6 +154,7 @@ func withEinoParams(e *library.Encoder, s *jsontree.Value, params eval.Value) *j
 	return s
 }
 
+// einoParam returns the schema that one ParameterInfo describes.
 func einoParam(e *library.Encoder, info eval.Value) *jsontree.Value {
 	if _, known := info.(*eval.Struct); !known {
 		return e.Lose(info)
@@ -164,6 +180,7 @@ func einoParam(e *library.Encoder, info eval.Value) *jsontree.Value {
 	return s
 }
 
+// readEinoAgent reads an agent, with the names of its tools.
 func readEinoAgent(r *track.Reader, v eval.Value) {
 	track.ReadPlain(r, v)
 	for _, item := range r.Machine.Items(r.Machine.Field(v, "Tools")).List {
@@ -178,7 +195,8 @@ func readEinoAgent(r *track.Reader, v eval.Value) {
 	}
 }
 
-// einoToolName asks a tool for its name, as an agent does.
+// einoToolName returns the name of one of an agent's tools. For a tool of the program's own type it evaluates the Info
+// method, as the agent would, and assumes that it returns no error.
 func einoToolName(m *eval.Machine, tool eval.Value) (name eval.Value) {
 	if made, ok := library.Data[einoComponent](tool); ok {
 		return made.name

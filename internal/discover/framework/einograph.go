@@ -13,9 +13,21 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A compose.Graph embeds a pointer to this unexported type, which has most of the methods.
+// This file is the model of eino's graphs:
+//
+//	g := compose.NewGraph[In, Out]()
+//	g.AddLambdaNode("plan", plan)
+//	g.AddEdge(compose.START, "plan")
+//	g.Compile(ctx)
+//
+// NewGraph makes a struct with fields of the model's own. The methods append rows to two of them: (key, kind) to Nodes,
+// and (source, target, conditional) to Edges. Compile registers the graph, and readEinoGraph reads the rows. A graph is
+// named after the function that makes it, unless Compile is given WithGraphName.
+
+// einoGraph is the unexported type that has most of the methods of compose.Graph, which embeds a pointer to it.
 var einoGraph = ir.Hidden(einoCompose, "graph")
 
+// einoNodeKinds maps the X of each method AddXNode to the kind of that node in the document.
 var einoNodeKinds = map[string]string{
 	"Lambda": "lambda", "Graph": "graph", "Passthrough": "passthrough", "Tools": "tools", "AgenticTools": "tools",
 	"ChatModel": "model", "AgenticModel": "model", "ChatTemplate": "template", "AgenticChatTemplate": "template",
@@ -68,7 +80,8 @@ func installEinoGraphs(env *env) {
 	env.DefineGoals(einoCompose, builtins)
 }
 
-// optionField returns what one of the options sets a field to, or nil if none does.
+// optionField returns the value that a slice of graph options gives a field, or [track.None]. The model represents each
+// option as a struct with one field. The first constant wins, and otherwise the last value.
 func optionField(c *eval.Call, options eval.Value, field string) eval.Value {
 	found := track.None
 	for _, item := range c.Items(options).List {
@@ -79,8 +92,8 @@ func optionField(c *eval.Call, options eval.Value, field string) eval.Value {
 	return found
 }
 
-// graphSchema describes a type that passes between nodes. It stays in memory,
-// so one that JSON cannot carry is no fault.
+// graphSchema returns the schema of a call's i'th type argument, which is a graph's input, output or state. Such a
+// value stays in memory, so a type that JSON cannot carry is no fault. Its schema is only left unresolved.
 func (env *env) graphSchema(c *eval.Call, i int, direction schema.Direction) eval.Value {
 	e := env.Derive(c.Machine, c.Type(i), [2]any{einoCompose, direction}, func(t types.Type) *track.Derived {
 		d := env.Infer(t, schema.Native, direction)
@@ -92,6 +105,7 @@ func (env *env) graphSchema(c *eval.Call, i int, direction schema.Direction) eva
 	return &eval.Native{Data: e}
 }
 
+// readEinoGraph reads a graph's schemas, nodes and edges. One that was not seen to be compiled is marked as incomplete.
 func readEinoGraph(r *track.Reader, v eval.Value) {
 	m := r.Machine
 	r.Indescribable, r.Incomplete = true, !r.IsServed
@@ -105,7 +119,7 @@ func readEinoGraph(r *track.Reader, v eval.Value) {
 	r.ReadOutput(schemaOf("Output"))
 	r.StateSchema = r.ReadJSON("state_schema", schemaOf("State")).Raw()
 
-	// rows returns the known rows of a list, as text.
+	// rows returns the rows of Nodes or Edges that are wholly known, as text. Any other row leaves the key unresolved.
 	rows := func(key, field string) (known [][]string) {
 		items := m.Items(m.Field(v, field))
 		for _, item := range items.List {

@@ -10,7 +10,14 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// Charm's fantasy.
+// This file is the model of Charm's fantasy:
+//
+//	fantasy.NewAgentTool("search", "...", func(ctx context.Context, in Query, call fantasy.ToolCall) (...))
+//
+// The call registers the tool, with the schema of Query as its input. A FunctionTool literal is registered when it is
+// passed to a function of the package.
+
+// fantasyModule is the module path of fantasy.
 const fantasyModule = "charm.land/fantasy"
 
 var fantasy = framework{module: fantasyModule, packages: []string{fantasyModule}, install: installFantasy, surface: surface{tools: []string{"AgentTool"}}}
@@ -20,7 +27,7 @@ func installFantasy(env *env) {
 	newTool := func(c *eval.Call) eval.Value {
 		input := env.Derive(c.Machine, c.Type(0), fantasyModule, func(t types.Type) *track.Derived {
 			d := env.Infer(t, schema.Fantasy, schema.Input)
-			if d.Tree != nil { // its agent sends an object with these keys, whatever the type was
+			if d.Tree != nil { // fantasy's agent sends an object with just these keys, whatever the type was
 				d.Tree = jsontree.Object().SetText("type", "object").Set("properties", jsontree.Object()).Set("required", jsontree.Array()).
 					Set("properties", d.Tree.Get("properties")).Set("required", d.Tree.Get("required"))
 			}

@@ -5,6 +5,17 @@
 // derives the schemas from the handler's types, and hands the tool to [track.Env.Register].
 //
 // Package track does the rest, which is the same for every library: it follows each tool from its literal to a server.
+// Its documentation defines the terms that are used here, such as goal, form, sighting and view.
+//
+// Most files hold the model of one library, and fantasy.go is a short one to read first. The others are:
+//
+//   - framework.go lists the libraries, and says which one a package belongs to. unread.go lists those with no model.
+//   - sent.go has what the models of libraries without a server share.
+//   - wrapper.go makes builtins for the program's own functions that have a register directive.
+//   - wireshape.go finds the tools that a program writes in a provider's JSON, with no SDK.
+//   - surface.go reports the use of a part of a library that its model does not know.
+//   - revision.go decides whether a server speaks revision 2026-07-28 of MCP.
+//   - speller.go evaluates single methods, such as MarshalText, for the typenotes pass.
 package framework
 
 import (
@@ -15,25 +26,32 @@ import (
 	"github.com/toolvet/toolvet/internal/discover/track"
 )
 
-// An env is the tracker's environment, with the methods that the models share.
+// An env is a [track.Env], extended with the methods of the models.
 type env struct{ *track.Env }
 
 // Find evaluates the code of a package that defines entries or, in a command, serves them.
 func Find(in track.Input) *track.Found { return track.Find(in, models) }
 
-// A framework is one library.
+// A framework describes one library: how to recognize its packages, and how to install its model.
 type framework struct {
-	module   string   // less any major version
-	packages []string // importing one of these means that a package may define tools
-	// followed lists its packages that only build values. Their code is evaluated, so that each release is read as it is.
+	// module is the library's module path, without any major version suffix.
+	module string
+	// packages lists the packages through which tools are defined, so that an importer of one may define some. If it is
+	// nil, the model is installed whether or not the module is imported.
+	packages []string
+	// followed lists the packages that only build values. Their code is evaluated in place of builtins, so that each
+	// release is read as it is.
 	followed []string
-	install  func(*env)
-	surface  surface
+	// install adds the library's builtins, forms and encoders to an environment.
+	install func(*env)
+	// surface names the types by which surface.go recognizes a part of the library that the model lacks.
+	surface surface
 }
 
+// frameworks lists every library that has a model.
 var frameworks []framework
 
-// The list is filled in here because what it installs refers back to it.
+// init fills in frameworks. An initializer would be a cycle, since some install functions refer back to the variable.
 func init() {
 	frameworks = []framework{
 		goSDK, mcpGo, genkit, eino, fantasy, anthropic, googleLibrary, invopopLibrary, einoFork,
@@ -48,7 +66,8 @@ var models = &track.Models{
 	ErrorReaders: errorReaders, IsStateless: isStateless, RefusesClientRequests: refusesClientRequests,
 }
 
-// install describes the libraries that a package uses, and its own functions that have a register directive.
+// install adds the models of the libraries that a package imports, and builtins for the functions that have a register
+// directive. The models of the schema libraries are always added.
 func install(tracker *track.Env) {
 	env := &env{tracker}
 	for _, f := range frameworks {
@@ -59,7 +78,7 @@ func install(tracker *track.Env) {
 	env.installWrappers()
 }
 
-// ownRegistry serves tools that markers have already declared.
+// ownRegistry is toolvet's own registry package. It only serves tools that directives have declared already.
 const ownRegistry = "github.com/toolvet/toolvet/registry"
 
 // IsAPI reports whether a package is one through which tools are defined.
@@ -72,11 +91,12 @@ func Followed(path string) bool {
 	return slices.ContainsFunc(frameworks, func(f framework) bool { return slices.Contains(f.followed, path) })
 }
 
-// Described reports whether a package is known by its description here even when it is the user's own,
-// as it is in a checkout of the framework.
+// Described reports whether a package is to be treated as a framework's even when it is the user's own, as it is in a
+// checkout of that framework. Its code is then not searched for entries.
 func Described(path string) bool { return IsAPI(path) || Followed(path) || Owner(path) == ownRegistry }
 
-// Owner returns the module of the framework that a package is part of, or "".
+// Owner returns the module path, without a major version, of the framework that a package is part of, or "". toolvet's
+// own registry counts as a framework here.
 func Owner(path string) string {
 	isUnder := func(root string) bool {
 		return strings.HasPrefix(path, root) && (len(path) == len(root) || path[len(root)] == '/')
@@ -92,10 +112,11 @@ func Owner(path string) string {
 	return ""
 }
 
+// textPackages lists the only packages that a small helper may import. See [IsSmallHelper].
 var textPackages = []string{"bytes", "errors", "fmt", "reflect", "regexp", "slices", "sort", "strconv", "strings", "unicode", "unicode/utf8"}
 
-// IsSmallHelper reports whether a dependency, of the given size in bytes, is one that only works on text, as heredoc does.
-// The code of such a package is evaluated.
+// IsSmallHelper reports whether a dependency is a small package that only works on text, as heredoc does. It goes by
+// the size of the package's source, in bytes, and by its imports. The code of such a package is evaluated.
 func IsSmallHelper(size int, imports iter.Seq[string]) bool {
 	const maxSize = 16 << 10
 	count := 0

@@ -13,7 +13,12 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// Genkit. A flow is an agent.
+// This file is the model of Genkit. Each of these calls registers an entry, with schemas from its type arguments:
+//
+//	genkit.DefineTool(g, "search", "...", handler)   // a tool
+//	genkit.DefineFlow(g, "answer", flow)             // an agent, which has no description
+
+// genkitModule is the module path of Genkit.
 const genkitModule = "github.com/firebase/genkit/go"
 
 var genkit = framework{
@@ -21,7 +26,8 @@ var genkit = framework{
 	surface: surface{tools: []string{"Tool", "ToolDef", "ToolAction", "InterruptibleTool", "ToolOption", "Flow"}},
 }
 
-// A genkitOption is an option of a tool. It has the parts of the tool that it replaces.
+// A genkitOption stands for an option of a tool, such as WithInputSchema. Each field that is not nil replaces that part
+// of the tool.
 type genkitOption struct{ input, output, strict eval.Value }
 
 func installGenkit(env *env) {
@@ -31,7 +37,8 @@ func installGenkit(env *env) {
 		r.Indescribable = true
 	}}
 
-	// The first index is that of the name, which may follow a registry.
+	// tool, withSchema and flow return the builtin for one constructor. first is the index of the name among its
+	// arguments: 1 if a registry comes before it, and otherwise 0.
 	tool := func(first int, multipart bool) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
 			input := env.genkitSchema(c, 0, schema.Input, kinds.Tool)
@@ -96,6 +103,8 @@ func installGenkit(env *env) {
 	})
 }
 
+// genkitSchema returns the schema that the release of genkit in use derives from a call's i'th type argument. of says
+// whether it is for a tool or for a flow.
 func (env *env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of kinds.Kind) eval.Value {
 	return env.AsValue(c.Machine, env.Derive(c.Machine, c.Type(i), [3]any{genkitModule, of, direction}, func(t types.Type) *track.Derived {
 		if types.IsInterface(t) {
@@ -111,7 +120,9 @@ func (env *env) genkitSchema(c *eval.Call, i int, direction schema.Direction, of
 		cutting := dialect
 		cutting.StructsOnce = true
 		d := env.Infer(t, cutting, direction)
-		// Only some releases cut a struct that they have met before. The earlier ones crash on a recursive one, and what the later ones give is not described.
+		// Only the releases from v1.3.0 until v1.8.0 stop at a struct type that they have met before, so for the others
+		// the whole schema is derived. On a recursive type the earlier releases crash. What the later ones give for it
+		// is not modelled, and so is left unresolved.
 		if isLater := env.AtLeast(genkitModule, "v1.8.0"); isLater || !env.AtLeast(genkitModule, "v1.3.0") {
 			whole := env.Infer(t, dialect, direction)
 			if isLater && whole.Tree == nil && d.Tree != nil {

@@ -12,7 +12,15 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// google/jsonschema-go, which frameworks and their users build on.
+// This file is the model of google/jsonschema-go, which go-sdk, mcp-go and the ADK use, and which programs call too:
+//
+//	s, _ := jsonschema.For[Query](nil)
+//	s.Properties["limit"].Maximum = jsonschema.Ptr(100.0)
+//
+// For derives the schema as JSON, and decodeGoogle turns that into a Schema struct in the machine, which the program
+// can edit. encodeGoogle turns the struct back into JSON when the tool is read.
+
+// The module path of google/jsonschema-go, its package, and the qualified name of its schema type.
 const (
 	googleModule  = "github.com/google/jsonschema-go"
 	googlePackage = googleModule + "/jsonschema"
@@ -21,7 +29,8 @@ const (
 
 var googleLibrary = framework{module: googleModule, packages: []string{googlePackage}, install: installGoogle}
 
-// google describes the release that is in use.
+// google returns the dialect of the release of google/jsonschema-go that is in use. library and failure are for the
+// wording of findings: who derives the schema, and what it does with a type that it refuses.
 func (env *env) google(library, failure string) schema.Google {
 	return schema.Google{
 		Library: library, Failure: failure,
@@ -57,8 +66,9 @@ func installGoogle(env *env) {
 	})
 }
 
-// googleFor derives a schema, as a value that code can go on to edit.
-// Where the real function would fail, this one goes on, so that the tool is seen and the cause reported.
+// googleFor stands in for For and ForType. It returns the schema of t, as a *Schema that the program can go on to edit,
+// and a nil error. Where the real function would fail, this one goes on, so that the tool is seen and the cause is
+// reported. If the options are not known, neither result is.
 func (env *env) googleFor(c *eval.Call, t *ir.Type, options eval.Value) eval.Value {
 	dialect := env.google("google/jsonschema-go", "returns an error")
 	var key any = "For"
@@ -85,7 +95,7 @@ func (env *env) googleFor(c *eval.Call, t *ir.Type, options eval.Value) eval.Val
 		return eval.Tuple{c.Computed(lost), c.Result()}
 	}
 	e := env.Derive(c.Machine, t, key, func(t types.Type) *track.Derived {
-		// The schema is the same either way, but what is wrong with it is not.
+		// The program may use the result as an input or as an output. The schema is the same, but its problems differ.
 		d := env.Infer(t, dialect, schema.Input)
 		d.Results[schema.Output] = env.Infer(t, dialect, schema.Output).Results[schema.Output]
 		return d
@@ -93,11 +103,13 @@ func (env *env) googleFor(c *eval.Call, t *ir.Type, options eval.Value) eval.Val
 	return library.OK(env.Decode(c.Machine, library.ResultType(c, 0), e))
 }
 
+// googleKeys gives the JSON keys of the fields of Schema that its MarshalJSON method writes, whatever their tags say.
 var googleKeys = map[string]string{
 	"Type": "type", "Types": "type", "Items": "items", "ItemsArray": "items", "Properties": "properties",
 	"DependencySchemas": "dependencies", "DependencyStrings": "dependencies",
 }
 
+// encodeGoogle stands in for Schema.MarshalJSON. It writes the empty schema as true, and {"not": true} as false.
 func encodeGoogle(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
 	isSet := func(field string) bool { return !e.May(e.IsZeroValue(e.Field(v, field)), true) }
 	for _, pair := range [][2]string{{"Type", "Types"}, {"Items", "ItemsArray"}, {"Defs", "Definitions"}} {
@@ -122,7 +134,7 @@ func encodeGoogle(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value 
 	return object
 }
 
-// withExtras adds the entries of a map to an object.
+// withExtras adds the entries of the map extras to a JSON object, and returns the object.
 func withExtras(e *library.Encoder, object *jsontree.Value, extras eval.Value) *jsontree.Value {
 	for _, member := range e.Entries(ir.StringType, ir.AnyType, extras).Members {
 		object.Set(member.Key, member.Value)
@@ -130,6 +142,7 @@ func withExtras(e *library.Encoder, object *jsontree.Value, extras eval.Value) *
 	return object
 }
 
+// decodeGoogle stands in for Schema.UnmarshalJSON. It gives up on a schema with the keyword "dependencies".
 func decodeGoogle(d *library.Decoder, t *ir.Type, tree *jsontree.Value) eval.Value {
 	s := d.NewStruct(t, nil, nil)
 	switch {
@@ -158,7 +171,8 @@ func decodeGoogle(d *library.Decoder, t *ir.Type, tree *jsontree.Value) eval.Val
 	return s
 }
 
-// decodeKeyword decodes one member of a schema into its field, or else into the map of extras.
+// decodeKeyword returns the struct s with one member of a schema decoded into its field. A member that has no field
+// goes into the map in the field that extras names.
 func decodeKeyword(d *library.Decoder, t *ir.Type, s *eval.Struct, member jsontree.Member, extras string) *eval.Struct {
 	s, rest := d.Fields(t, jsontree.Object().Set(member.Key, member.Value), s)
 	if rest == nil {
@@ -167,7 +181,8 @@ func decodeKeyword(d *library.Decoder, t *ir.Type, s *eval.Struct, member jsontr
 	return s.With(extras, d.Value(ir.ObjectType, jsontree.Object().Set(member.Key, member.Value), s.Get(extras)))
 }
 
-// sharesSchema reports whether one *jsonschema.Schema stands in two places of another.
+// sharesSchema reports whether the same *jsonschema.Schema certainly occurs twice within the schema root. go-sdk's
+// generic AddTool fails on such a schema.
 func sharesSchema(m *eval.Machine, root eval.Value) bool {
 	var seen []eval.Value
 	var visit func(v eval.Value) bool

@@ -13,7 +13,13 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// The official MCP Go SDK's tools. Its server is in gosdkserver.go.
+// This file reads the tools of go-sdk, the official MCP SDK, and finds those that it will panic on. The builtins that
+// register them are in gosdkserver.go. There are two:
+//
+//	mcp.AddTool(s, tool, handler)   // generic: derives the schemas that the tool lacks, and validates calls
+//	s.AddTool(tool, handler)        // takes the tool as it is
+
+// The module path of go-sdk, its package, and the qualified name of its type of tool.
 const (
 	goSDKModule  = "github.com/modelcontextprotocol/go-sdk"
 	goSDKPackage = goSDKModule + "/mcp"
@@ -25,10 +31,12 @@ var goSDK = framework{
 	surface: surface{servers: []string{"Server"}, options: []string{"ServerOptions"}},
 }
 
-// typedField marks the copy of a tool that the generic AddTool makes.
+// typedField is a field that the model adds to the copy of a tool that the generic AddTool makes, so that readGoSDK can
+// tell how the tool was registered.
 const typedField = "typed"
 
-// completeGoSDK returns a copy of a tool with the schemas that the generic AddTool gives it.
+// completeGoSDK returns a copy of a tool in which each nil schema is derived from a type argument of the call, as the
+// generic AddTool does. The type any gives {"type": "object"} as an input, and no schema as an output.
 func (env *env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
 	tool, ok := v.(*eval.Struct)
 	if !ok {
@@ -56,6 +64,7 @@ func (env *env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
 	return tool.With(typedField, eval.True)
 }
 
+// encodeGoSDK returns the JSON that go-sdk lists for a tool, a prompt, a resource or a template.
 func encodeGoSDK(r *track.Reader, v eval.Value) *library.Encoded {
 	return r.Env.Build(r.Machine, func(e *library.Encoder) *jsontree.Value {
 		if r.Form.Type == nil {
@@ -65,6 +74,7 @@ func encodeGoSDK(r *track.Reader, v eval.Value) *library.Encoded {
 	})
 }
 
+// readGoSDK reads an mcp.Tool. It also records how go-sdk treats calls of it, and what AddTool will fail on.
 func readGoSDK(r *track.Reader, v eval.Value) {
 	m, typed := r.Machine, r.Machine.Field(v, typedField) != track.None
 	r.ReadMCPTool(encodeGoSDK(r, v))
@@ -88,7 +98,8 @@ func readGoSDK(r *track.Reader, v eval.Value) {
 	checkGoSDK(r, schema.Output, jsontree.FromRaw(r.OutputSchema), typed && r.Output == nil && !r.Foreign)
 }
 
-// checkGoSDK finds the schemas that AddTool panics on.
+// checkGoSDK records a failure if AddTool will panic on the schema s. With compiled set, it also checks that
+// google/jsonschema-go accepts the schema, which only the generic AddTool requires.
 func checkGoSDK(r *track.Reader, direction schema.Direction, s *jsontree.Value, compiled bool) {
 	if s == nil || !r.Known(track.SchemaKeys[direction]) {
 		return

@@ -12,13 +12,17 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
+// This file is the model of go-sdk's server: NewServer, the functions that add and remove entries, and
+// AddReceivingMiddleware. Every other function of the package gets the fallback of track.Env.ServerPackage, for which
+// Run and Connect start to serve.
+
 const goSDKName = "go-sdk"
 
 func installGoSDK(env *env) {
 	tool := env.Track(goSDKTool, &track.Form{Kind: kinds.Tool, Library: goSDKName, Read: readGoSDK})
 	env.EvalModel.Data = append(env.EvalModel.Data, goSDKTool)
 	env.EvalModel.Means = append(env.EvalModel.Means, goSDKPackage+".Server")
-	// Their own methods do no more than this.
+	// The MarshalJSON methods of the two types of annotations only encode their fields.
 	plainFields := func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value { return e.Fields(t, v, nil) }
 	env.Encoders[goSDKPackage+".ToolAnnotations"], env.Encoders[goSDKPackage+".Annotations"] = plainFields, plainFields
 	env.Fallbacks[goSDKPackage] = env.ServerPackage("Run", "Connect")
@@ -29,6 +33,7 @@ func installGoSDK(env *env) {
 		},
 		"Server.AddReceivingMiddleware": env.addGoSDKMiddleware,
 	}
+	// methods adds the builtins for Server.AddX and Server.RemoveXs, where X is typeName.
 	methods := func(f *track.Form, typeName string) {
 		builtins["Server.Add"+typeName] = func(c *eval.Call) eval.Value { return env.addToGoSDK(c, f, c.Arg(1)) }
 		builtins["Server.Remove"+typeName+"s"] = func(c *eval.Call) eval.Value {
@@ -39,21 +44,23 @@ func installGoSDK(env *env) {
 	methods(tool, "Tool")
 	for _, k := range track.ListedKinds {
 		methods(env.TrackListed(goSDKPackage, goSDKName, k, func(r *track.Reader, v eval.Value) *library.Encoded {
-			r.Validated = env.AtLeast(goSDKModule, "v1.9.0") // a prompt's required arguments
+			r.Validated = env.AtLeast(goSDKModule, "v1.9.0") // from then on, it checks a prompt's required arguments
 			return encodeGoSDK(r, v)
 		}), k.TypeName)
 	}
 	env.DefineGoals(goSDKPackage, builtins)
 }
 
+// newGoSDKServer stands in for mcp.NewServer. It registers the instructions and the completion handler in the options.
 func (env *env) newGoSDKServer(c *eval.Call) eval.Value {
 	field := func(pointer eval.Value, name string) eval.Value {
 		return c.If(c.IsZeroValue(pointer), func() eval.Value { return track.None }, func() eval.Value { return c.Load(c.Address(pointer, name)) })
 	}
+	// The fallback queues the callbacks in the options.
 	env.Fallbacks[goSDKPackage](c)
 	s, name := env.NewServer(c.Machine), field(c.Arg(0), "Name")
 	s.Name, _ = eval.Text(name)
-	// Options that a caller gives are read when that caller is.
+	// Options that come from a caller of the root are left for the evaluation of that caller.
 	if _, isUnknown := c.Resolve(c.Arg(1)).(*eval.Unknown); !isUnknown || !c.Cause(c.Arg(1)).Parameter {
 		env.RegisterInstructions(c.Machine, goSDKName, s, name, field(c.Arg(1), "Instructions"))
 		s.HasOnlyOldRevisions = lacksNewRevision(c.Machine, field(c.Arg(1), "SupportedProtocolVersions"))
@@ -62,9 +69,10 @@ func (env *env) newGoSDKServer(c *eval.Call) eval.Value {
 	return &eval.Native{Data: s}
 }
 
-// addToGoSDK registers a value in place of the second argument of a call that takes a server, an entry and a handler.
+// addToGoSDK registers v for a call whose arguments are a server, an entry and a handler. v is the entry, or the copy
+// of it that the generic AddTool makes.
 func (env *env) addToGoSDK(c *eval.Call, f *track.Form, v eval.Value) eval.Value {
-	// One that began as a zero value does not carry its type.
+	// A struct that began as a zero value, not as a literal, does not carry its type. Take that from the signature.
 	if c.Signature != nil && f.Type == nil {
 		params := c.Signature.Detail().Params
 		f.Type = params[len(params)-2].Deref()
@@ -76,8 +84,10 @@ func (env *env) addToGoSDK(c *eval.Call, f *track.Form, v eval.Value) eval.Value
 	return nil
 }
 
+// addGoSDKMiddleware stands in for Server.AddReceivingMiddleware. The middleware wraps the server's handlers. It also
+// becomes a view of each list whose result type, such as ListToolsResult, the program mentions.
 func (env *env) addGoSDKMiddleware(c *eval.Call) eval.Value {
-	env.EachServer(c.Machine, c.Arg(0), func(s *track.Server) { // what is added later goes outside
+	env.EachServer(c.Machine, c.Arg(0), func(s *track.Server) { // later middleware wraps earlier middleware
 		s.Middleware = append(track.MiddlewareInSlice(c.Machine, c.Arg(1), handling.ForAllMethods, ""), s.Middleware...)
 	})
 	for _, k := range append([]track.ListedKind{{Kind: kinds.Tool, TypeName: "Tool"}}, track.ListedKinds...) {
@@ -95,7 +105,9 @@ func (env *env) addGoSDKMiddleware(c *eval.Call) eval.Value {
 	return nil
 }
 
-// listMiddleware returns what a middleware does to the answer to one of the calls that list, whose result has the given type.
+// listMiddleware returns the view that a middleware is of the list of one kind. The view calls the middleware for a
+// request such as tools/list, with a next handler that answers with the list, and takes the list from what comes back.
+// result is the type of the answer, such as *ListToolsResult.
 func listMiddleware(middleware eval.Value, k track.ListedKind, result *ir.Type) track.View {
 	field := k.TypeName + "s"
 	return func(m *eval.Machine, list eval.Value) eval.Value {

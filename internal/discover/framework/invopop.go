@@ -17,7 +17,16 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// invopop/jsonschema, and eino's fork of it.
+// This file is the model of invopop/jsonschema and of eino's fork of it, for programs that call the reflector
+// themselves:
+//
+//	r := jsonschema.Reflector{DoNotReference: true}
+//	s := r.Reflect(Query{})
+//
+// Reflect derives the schema as JSON, and decodeInvopop turns that into a Schema struct in the machine, which the
+// program can edit. encodeInvopop turns the struct back into JSON when the tool is read.
+
+// The module paths of invopop/jsonschema and of eino's fork.
 const (
 	invopopModule  = "github.com/invopop/jsonschema"
 	einoForkModule = "github.com/eino-contrib/jsonschema"
@@ -61,7 +70,8 @@ func installInvopop(env *env, module string) {
 	})
 }
 
-// reflectorFlags lists the options of a Reflector that toolvet follows, besides Mapper.
+// reflectorFlags lists the boolean options of a Reflector that the model knows. It also knows Mapper. Setting any other
+// option makes the schema unknown.
 var reflectorFlags = []string{"Anonymous", "AllowAdditionalProperties", "RequiredFromJSONSchemaTags", "DoNotReference", "ExpandedStruct"}
 
 // reflectInvopop derives a schema as a Reflector with the given options does.
@@ -93,7 +103,8 @@ func (env *env) reflectInvopop(c *eval.Call, module string, options eval.Value, 
 		}
 		dialect.Overrides = &overrides
 	}
-	// With references, each named struct, slice or map inside the root goes to $defs.
+	// With references, the reflector moves each named struct, slice or map inside the root to $defs. The model does
+	// that only for the root itself.
 	references := !set("DoNotReference")
 	if references && hasNamedParts(t.Deref()) {
 		return lost(c.Unknown("a Reflector without DoNotReference, on a type that has named types inside it"))
@@ -118,7 +129,8 @@ func (env *env) reflectInvopop(c *eval.Call, module string, options eval.Value, 
 	})
 }
 
-// setInvopopID adds the $id that a reflector makes from a type's package and name. It reports false if that cannot be told.
+// setInvopopID sets the $id that a reflector makes from a type's package and name, if it makes one. It reports whether
+// the result is certain, which it is not for a generic type.
 func setInvopopID(root *jsontree.Value, t types.Type) bool {
 	named, ok := types.Unalias(typeref.Deref(t)).(*types.Named)
 	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg().Name() == "main" { // at run time, a command's path is "main"
@@ -132,7 +144,7 @@ func setInvopopID(root *jsontree.Value, t types.Type) bool {
 	return named.TypeArgs().Len() == 0 && !strings.Contains(named.Obj().Name(), "[") // the ID would spell type arguments as reflect does
 }
 
-// partsOf returns a type and all the types inside it, each once.
+// partsOf returns a type and the types of its elements and its exported or embedded fields, recursively, each once.
 func partsOf(root *ir.Type) []*ir.Type {
 	var parts []*ir.Type
 	seen := make(map[string]bool)
@@ -153,6 +165,8 @@ func partsOf(root *ir.Type) []*ir.Type {
 	return parts
 }
 
+// hasNamedParts reports whether a reflector that uses references may put anything but root itself in $defs. That is so
+// if root is not a struct, or if its fields involve a named type other than time.Time or a basic type with no methods.
 func hasNamedParts(root *ir.Type) bool {
 	return slices.ContainsFunc(root.Detail().Fields, func(f ir.Field) bool {
 		return slices.ContainsFunc(partsOf(f.Type), func(t *ir.Type) bool {
@@ -161,7 +175,8 @@ func hasNamedParts(root *ir.Type) bool {
 	}) || root.Kind != ir.Struct
 }
 
-// mapTypes calls a Mapper for each type inside another. It returns the schemas that it gives, or else a value that is not known.
+// mapTypes calls a Reflector's Mapper for root and each type inside it, and returns the schemas that the Mapper gives.
+// If one of them is not known, it returns an unknown value with the cause instead.
 func (env *env) mapTypes(c *eval.Call, mapper eval.Value, root *ir.Type) (overrides []schema.Override, unknown eval.Value) {
 	for _, t := range partsOf(root) {
 		if t.Kind == ir.Pointer {
@@ -179,10 +194,12 @@ func (env *env) mapTypes(c *eval.Call, mapper eval.Value, root *ir.Type) (overri
 	return overrides, nil
 }
 
+// booleanSchema returns the Schema struct that encodes as true or false.
 func booleanSchema(m *eval.Machine, allows bool) *eval.Struct {
 	return new(eval.Struct).With("boolean", m.New(eval.Bool(allows)))
 }
 
+// encodeInvopop stands in for Schema.MarshalJSON. It writes the empty schema as true.
 func encodeInvopop(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
 	if boolean := e.Field(v, "boolean"); boolean != track.None {
 		return e.Value(ir.PointerTo(ir.BoolType), boolean)
@@ -194,6 +211,7 @@ func encodeInvopop(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value
 	return object
 }
 
+// decodeInvopop turns JSON into a Schema struct, both for Schema.UnmarshalJSON and for the result of the reflector.
 func decodeInvopop(d *library.Decoder, t *ir.Type, tree *jsontree.Value) eval.Value {
 	if tree.Is(jsontree.KindBool) {
 		return booleanSchema(d.Machine, tree.IsTrue())

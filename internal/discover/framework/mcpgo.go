@@ -16,8 +16,14 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// mark3labs/mcp-go. Its builders and its encoding of a tool are evaluated from
-// its own source, so only its reflection is described here. Its server is in mcpgoserver.go.
+// This file is the model of the tools of mark3labs/mcp-go. Its server is in mcpgoserver.go and mcpgooptions.go.
+//
+//	mcp.NewTool("search", mcp.WithString("query"), mcp.WithOutputSchema[Result]())
+//
+// The code of package mcp is evaluated, so NewTool, most of its options and the encoding of a tool need no builtins.
+// Only the options that derive a schema by reflection have them.
+
+// The module path of mcp-go, and the import paths of its packages mcp and server.
 const (
 	mcpGoModule  = "github.com/mark3labs/mcp-go"
 	mcpGoPackage = mcpGoModule + "/mcp"
@@ -29,10 +35,11 @@ var mcpGo = framework{
 	surface: surface{servers: []string{"MCPServer", "ServerOption", "ServerTool", "ServerTaskTool", "ServerPrompt", "ServerResource", "ServerResourceTemplate"}},
 }
 
-// derivedField holds, in a tool, a derivation that failed and left the tool as it was.
+// derivedField, followed by "input" or "output", names a field that the model adds to a tool. It holds a derivation
+// that failed. mcp-go then leaves the tool as it was, but readMCPGo still has to pass on the type's problems.
 const derivedField = "derived"
 
-// validatedField marks the copy of a tool that is on a server which may check its results against its output schema.
+// validatedField is a field that the model adds to a tool on a server that may check results against the output schema.
 const validatedField = "validated"
 
 func installMCPGo(env *env) {
@@ -41,6 +48,8 @@ func installMCPGo(env *env) {
 	env.EvalModel.Data = append(env.EvalModel.Data, mcpGoPackage+".Tool")
 	installMCPGoServer(env, tool)
 
+	// typed returns the builtin for an option such as WithInputSchema. That derives the schema of its type argument,
+	// and returns the option: a function that calls apply to store the schema in a tool.
 	typed := func(direction schema.Direction, apply func(c *eval.Call, e *library.Encoded)) eval.Builtin {
 		return func(maker *eval.Call) eval.Value {
 			e := env.Derive(maker.Machine, maker.Type(0), [2]any{mcpGoModule, direction}, func(t types.Type) *track.Derived { return env.mcpGoSchema(t, direction) })
@@ -72,7 +81,8 @@ func installMCPGo(env *env) {
 	})
 }
 
-// mcpGoDialect returns the reflector of the release in use.
+// mcpGoDialect returns the dialect of the release in use: that of invopop/jsonschema before v0.46.0, and from then on
+// that of google/jsonschema-go, with mcp-go's own additions.
 func (env *env) mcpGoDialect() schema.Dialect {
 	if !env.AtLeast(mcpGoModule, "v0.46.0") {
 		return schema.Invopop{Library: "mcp-go", Open: true, V014: env.Versions[invopopModule] != "" && env.AtLeast(invopopModule, "v0.14.0")}
@@ -103,7 +113,8 @@ func (env *env) mcpGoSchema(t types.Type, direction schema.Direction) *track.Der
 	return d
 }
 
-// mcpGoOutput returns what is left of a schema in a ToolOutputSchema, whose fields differ from one release to the next.
+// mcpGoOutput returns a schema decoded into a ToolOutputSchema, of type t. That struct's fields differ between
+// releases. A keyword with no field is lost, unless the release has AdditionalFields.
 func (env *env) mcpGoOutput(m *eval.Machine, t *ir.Type, e *library.Encoded) eval.Value {
 	if !e.Complete() {
 		return new(eval.Struct).With("Type", eval.String("object")).With("Properties", env.Partial(m, e))
@@ -117,13 +128,15 @@ func (env *env) mcpGoOutput(m *eval.Machine, t *ir.Type, e *library.Encoded) eva
 	return s
 }
 
+// readMCPGo reads an mcp.Tool, by evaluating mcp-go's own encoding of it.
 func readMCPGo(r *track.Reader, v eval.Value) {
 	m := r.Machine
 	tool, ok := v.(*eval.Struct)
 	if !ok {
 		tool = new(eval.Struct)
 	}
-	// Such a tool cannot be encoded. The rest of it is still worth reading.
+	// mcp-go cannot encode a tool that has both a raw and a built schema. Record the failure, and drop the built one so
+	// that the rest of the tool can be read.
 	for direction, field := range []string{schema.Input: "InputSchema", schema.Output: "OutputSchema"} {
 		if isSet(r, tool.Get("Raw"+field)) && isBuilt(r, tool, field) {
 			r.Failures = append(r.Failures, entry.Failure{Code: entry.BuiltAndRawInput, Direction: schema.Direction(direction)})
@@ -138,6 +151,7 @@ func readMCPGo(r *track.Reader, v eval.Value) {
 	if d, ok := library.Data[*track.Derived](tool.Get(derivedField + "output")); ok {
 		r.Output = d.Results[schema.Output]
 	}
+	// Where the output schema disagrees with what is encoded, that is a problem only if the server validates results.
 	if r.Output != nil && tool.Get(validatedField) == track.None {
 		unchecked := *r.Output
 		unchecked.Problems = slices.DeleteFunc(slices.Clone(unchecked.Problems), func(p schema.Problem) bool { return p.Code.Cause() == problem.Disagrees })
@@ -145,9 +159,11 @@ func readMCPGo(r *track.Reader, v eval.Value) {
 	}
 }
 
+// isSet reports whether v is certainly not zero.
 func isSet(r *track.Reader, v eval.Value) bool { return !r.Machine.May(r.Machine.IsZeroValue(v), true) }
 
-// isBuilt reports whether mcp-go certainly takes a schema field of a tool to be in use. Before v1.7.0 it goes by the type alone.
+// isBuilt reports whether mcp-go certainly takes a tool's InputSchema or OutputSchema, as field says, to be in use.
+// Before v1.7.0 it looks only at the schema's Type.
 func isBuilt(r *track.Reader, tool *eval.Struct, field string) bool {
 	if isSet(r, r.Machine.Field(tool, field, "Type")) {
 		return true

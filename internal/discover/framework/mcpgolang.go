@@ -13,7 +13,11 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// metoro-io/mcp-golang, which derives a tool's input from the last parameter of its handler.
+// This file is the model of metoro-io/mcp-golang, which derives a tool's input from the last parameter of its handler:
+//
+//	s.RegisterTool("search", "...", func(in Query) (*mcp_golang.ToolResponse, error) { ... })
+
+// mcpGolangModule is the module path of mcp-golang.
 const mcpGolangModule = "github.com/metoro-io/mcp-golang"
 
 var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangModule}, surface: surface{servers: []string{"Server", "ServerOptions"}}, install: func(env *env) {

@@ -11,25 +11,39 @@ import (
 	"github.com/toolvet/toolvet/internal/handling"
 )
 
-// The options of mcp-go's server.
+// This file is the model of the options of mcp-go's server:
+//
+//	server.NewMCPServer("shop", "1", server.WithToolFilter(filter), server.WithRecovery())
+//
+// The builtin for each option that matters returns a serverOption, and newMCPGoServer applies those to a track.Server.
+// Any other option of mcp-go's gives an unknown value, which is ignored.
 
-// A serverOption is an option of mcp-go's server that bears on what it lists, or on its handlers.
+// A serverOption stands for an option of mcp-go's server that affects what it lists, or how it calls its handlers. Each
+// option sets only the fields that concern it.
 type serverOption struct {
+	// closesInputs is set by WithStrictInputSchemaDefault, validates by WithInputSchemaValidation, and checksResults by
+	// WithOutputSchemaValidation.
 	closesInputs, validates, checksResults bool
-	// filter and hooks see the list of one kind.
-	kind          kinds.Kind
+	// kind is the kind of entry that filter, hooks or completer applies to.
+	kind kinds.Kind
+	// filter is the view of WithToolFilter or WithPromptFilter. hooks is that of WithHooks, if a hook may see the list.
 	filter, hooks track.View
-	instructions  eval.Value
-	// completer has the method that completes the arguments of that kind.
+	// instructions is the argument of WithInstructions.
+	instructions eval.Value
+	// completer is the method of a completion provider that completes arguments.
 	completer eval.Value
-	// middleware wraps the handlers, and hookSet is the pointer to the struct of hooks.
+	// middleware holds the functions that the option wraps handlers in.
 	middleware []track.Middleware
-	hookSet    eval.Value
-	// recovers has the kinds of entry whose handlers may panic without ending the program.
+	// hookSet is the argument of WithHooks, a *server.Hooks.
+	hookSet eval.Value
+	// recovers holds the kinds of entry whose handlers may panic without ending the program.
 	recovers []kinds.Kind
 }
 
+// mcpGoOptions returns the builtins for the options that are goals: all that have a model, except those of
+// mcpGoMiddleware.
 func (env *env) mcpGoOptions() map[string]eval.Builtin {
+	// harmless wraps an option as a value. edits also emits the event that the server may edit or hide its tools.
 	harmless := func(o serverOption) eval.Value { return &eval.Native{Data: &o} }
 	edits := func(c *eval.Call, o serverOption) eval.Value {
 		c.Emit(track.Editing{Library: mcpGoName})
@@ -69,7 +83,7 @@ func (env *env) mcpGoOptions() map[string]eval.Builtin {
 	}
 }
 
-// mcpGoMiddleware describes the functions that put something around a server's handlers.
+// mcpGoMiddleware returns the builtins for the functions that add middleware or recovery to a server's handlers.
 func (env *env) mcpGoMiddleware() map[string]eval.Builtin {
 	wraps := func(kind kinds.Kind) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
@@ -93,7 +107,7 @@ func (env *env) mcpGoMiddleware() map[string]eval.Builtin {
 	}
 }
 
-// takeMiddleware gives a server what one of its options puts around its handlers.
+// takeMiddleware adds the middleware, the recovery and the hooks of one option to a server.
 func takeMiddleware(s *track.Server, m *eval.Machine, o *serverOption) {
 	s.Middleware, s.Recovers = append(s.Middleware, o.middleware...), append(s.Recovers, o.recovers...)
 	if o.hookSet == nil {
@@ -106,6 +120,7 @@ func takeMiddleware(s *track.Server, m *eval.Machine, o *serverOption) {
 	}
 }
 
+// newMCPGoServer returns the server that a call of NewMCPServer makes, with its options applied.
 func (env *env) newMCPGoServer(c *eval.Call) *track.Server {
 	s := env.NewServer(c.Machine)
 	s.Name, _ = eval.Text(c.Resolve(c.Arg(0)))
@@ -145,7 +160,9 @@ func (env *env) newMCPGoServer(c *eval.Call) *track.Server {
 	return s
 }
 
-// asKept returns a tool as a server's options leave it.
+// asKept returns a tool as the server stores it, given the server's options. With WithStrictInputSchemaDefault, a built
+// input schema that has no additionalProperties gets the value false. With WithOutputSchemaValidation, the tool gets
+// validatedField.
 func asKept(m *eval.Machine, s *track.Server, v eval.Value) eval.Value {
 	tool, ok := v.(*eval.Struct)
 	if !ok {
@@ -182,9 +199,11 @@ func hasOption(m *eval.Machine, s *track.Server, test func(*serverOption) bool) 
 	return false, false
 }
 
+// mcpGoListResult is the type of the answer to tools/list.
 var mcpGoListResult = ir.PointerTo(ir.Hidden(mcpGoPackage, "ListToolsResult"))
 
-// listHooks returns what a server's hooks do to the answer to tools/list.
+// listHooks returns the view that a *server.Hooks is of the list of tools. The view calls the OnSuccess and
+// OnAfterListTools hooks with the answer to tools/list, which they may edit.
 func listHooks(hooks eval.Value) track.View {
 	return func(m *eval.Machine, tools eval.Value) eval.Value {
 		result, request := m.New(new(eval.Struct).With("Tools", tools)), m.Unknown("a request")

@@ -11,13 +11,19 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
+// This file is the model of mcp-go's MCPServer. The server has a family of methods for each kind of entry, such as
+// AddTool, AddTools, SetTools, DeleteTools and ListTools, so mcpGoList describes the family once for all kinds. The
+// functions of the package that have no builtin get the fallback of track.Env.ServerPackage, for which ServeStdio,
+// Listen and Start start to serve.
+
 const mcpGoName = "mcp-go"
 
-// An mcpGoList is the methods by which mcp-go's server keeps one kind of entry.
+// An mcpGoList makes the builtins for the methods by which mcp-go's server manages one kind of entry.
 type mcpGoList struct {
 	*env
 	form *track.Form
-	// field holds the entry in the struct that has it beside its handler.
+	// field names the field that holds the entry in the struct that pairs it with its handler, such as Tool in
+	// ServerTool.
 	field string
 }
 
@@ -46,7 +52,9 @@ func installMCPGoServer(env *env, tool *track.Form) {
 		"MCPServer.AddTaskTool": tools.method(tools.addLast), "MCPServer.AddTaskTools": tools.method(tools.addAll),
 		"MCPServer.GetTool": func(c *eval.Call) eval.Value {
 			tool, _ := c.Lookup(tools.copies(c), c.Arg(1))
-			if _, isAny := c.Resolve(c.Arg(1)).(*eval.Unknown); isAny { // to call its handler changes no tool
+			// A tool that is looked up by an unknown name is given an unknown handler, so that calling that changes no
+			// tool.
+			if _, isAny := c.Resolve(c.Arg(1)).(*eval.Unknown); isAny {
 				return c.Join(c.New(new(eval.Struct).With("Tool", c.Result(tool)).With("Handler", c.Result())), track.None)
 			}
 			return tool
@@ -68,6 +76,7 @@ func installMCPGoServer(env *env, tool *track.Form) {
 	}
 }
 
+// mcpGoTemplateText returns the text of the URI template in an mcp.ResourceTemplate.
 func mcpGoTemplateText(m *eval.Machine, v eval.Value) eval.Value {
 	return m.Map(m.Field(v, "URITemplate"), func(v eval.Value) eval.Value {
 		if _, isParsed := v.(*eval.Pointer); isParsed {
@@ -77,6 +86,7 @@ func mcpGoTemplateText(m *eval.Machine, v eval.Value) eval.Value {
 	})
 }
 
+// install defines the builtins for the family of methods whose names are built from typeName, such as "Prompt".
 func (l mcpGoList) install(typeName string) {
 	l.DefineGoals(mcpGoServer, map[string]eval.Builtin{
 		"MCPServer.Add" + typeName:        l.method(l.addLast),
@@ -92,6 +102,8 @@ func (l mcpGoList) install(typeName string) {
 	})
 }
 
+// method returns the builtin for a method of MCPServer, which calls f with each server that the receiver may be. It
+// also sets the order in which that server tries its templates.
 func (l mcpGoList) method(f func(*eval.Call, *track.Server)) eval.Builtin {
 	return func(c *eval.Call) eval.Value {
 		l.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
@@ -105,7 +117,8 @@ func (l mcpGoList) method(f func(*eval.Call, *track.Server)) eval.Builtin {
 	}
 }
 
-// forSession is like method, for entries that stand beside the server's for one session alone.
+// forSession is like method, for the methods that add entries for one session alone. Those entries go to a new
+// [track.Server] with the same options, so that they do not replace the server's own.
 func (l mcpGoList) forSession(f func(*eval.Call, *track.Server)) eval.Builtin {
 	return func(c *eval.Call) eval.Value {
 		l.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
@@ -123,6 +136,7 @@ func (l mcpGoList) addLast(c *eval.Call, s *track.Server) {
 	l.add(c, s, c.Arg(len(c.Args)-2), c.Arg(len(c.Args)-1))
 }
 
+// addAll adds each element of the call's last argument, a slice of structs that pair an entry with its handler.
 func (l mcpGoList) addAll(c *eval.Call, s *track.Server) {
 	for _, item := range c.Items(c.Arg(len(c.Args) - 1)).List {
 		c.IfThere(item, func() {
@@ -141,11 +155,14 @@ func (l mcpGoList) add(c *eval.Call, s *track.Server, v, handler eval.Value) {
 	})
 }
 
-// copies returns a map from keys to copies of what a server holds. The copies share their maps with the originals.
+// copies stands in for ListTools and its like. It returns a map from each name to a copy of the entry and its handler.
+// The copies are shallow, so an edit of a map inside one changes what the server lists.
 func (l mcpGoList) copies(c *eval.Call) eval.Value {
 	var all eval.Value = c.NewMap()
 	l.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
-		if s.IsUnseen && s.Registrations == nil { // what it does to the tools that were added out of sight is not seen
+		// The server's tools were added by code that was not followed, so any edit that the caller makes to them is not
+		// seen.
+		if s.IsUnseen && s.Registrations == nil {
 			c.Emit(track.Editing{Library: mcpGoName})
 		}
 		for _, reg := range track.OfKind(s.Held(c.Machine), l.form.Kind) {

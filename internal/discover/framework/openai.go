@@ -7,15 +7,19 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// OpenAI's SDK.
+// This file is the model of OpenAI's SDK. A tool is a literal of one of the types in openAITools, and is registered
+// when it is passed to a function of the SDK, normally inside a request. The helpers that wrap a tool in a union have
+// builtins, so that calling one does not count as sending the tool.
 
 const openAIModule = "github.com/openai/openai-go"
 
+// openAIRoots has the import path of the SDK's root package in each major version.
 var openAIRoots = []string{openAIModule, openAIModule + "/v2", openAIModule + "/v3"}
 
 var openAI = framework{module: openAIModule, packages: within(openAIRoots, "", "/shared", "/responses", "/realtime", "/live"), install: installOpenAI}
 
-// openAITools lists the structs that describe a function. Each of its APIs has one of its own, with the same fields.
+// openAITools lists the struct types that describe a function tool, relative to the root package. Each of OpenAI's APIs
+// has its own, and readOpenAI reads them all.
 var openAITools = []string{
 	"/shared.FunctionDefinitionParam", "/responses.FunctionToolParam", "/responses.NamespaceToolToolFunctionParam",
 	".BetaFunctionToolParam", ".BetaNamespaceToolToolFunctionParam", "/realtime.RealtimeFunctionToolParam", "/live.FunctionToolParam",
@@ -49,7 +53,7 @@ func installOpenAI(env *env) {
 	}
 }
 
-// openAIName returns the name of a function, which is optional in the Realtime API.
+// openAIName returns the name of a function tool. In the Realtime API, the name is wrapped in an optional value.
 func openAIName(m *eval.Machine, v eval.Value) eval.Value {
 	name := m.Field(v, "Name")
 	if optional, ok := name.(*eval.Struct); ok {

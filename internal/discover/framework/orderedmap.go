@@ -10,8 +10,13 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// An ordered map, in which invopop's schemas keep their properties, is a pointer to a struct with one field:
-// a map from each key to the address of its pair. The machine's maps remember the order of insertion.
+// This file is the model of the ordered maps in which invopop's schemas keep their properties. Ollama's model uses it
+// too.
+//
+// An ordered map is a pointer to a struct with one field: a map from each key to a pointer to its Pair. That is enough,
+// since the machine's maps remember the order of insertion.
+
+// pairsField is the name of the field that holds an ordered map's pairs.
 const pairsField = "pairs"
 
 func installOrderedMaps(env *env) {
@@ -42,6 +47,7 @@ func newOrderedMap(c *eval.Call) eval.Value {
 	return c.New(new(eval.Struct).With(pairsField, c.NewMap()))
 }
 
+// pairsOf returns the map inside the ordered map that is a call's receiver, or [track.None] if the receiver is nil.
 func pairsOf(c *eval.Call) eval.Value {
 	return c.If(c.IsZeroValue(c.Arg(0)), func() eval.Value { return track.None }, func() eval.Value { return c.Load(c.Address(c.Arg(0), pairsField)) })
 }
@@ -50,12 +56,14 @@ func newPair(m *eval.Machine, key, v eval.Value) eval.Value {
 	return m.New(new(eval.Struct).With("Key", key).With("Value", v))
 }
 
+// getOrdered stands in for Get. It returns the value of a key, and whether the key is present.
 func getOrdered(c *eval.Call) eval.Value {
 	pair, present := c.Lookup(pairsOf(c), c.Arg(1))
 	return c.If(present, func() eval.Value { return eval.Tuple{c.Load(c.Address(pair, "Value")), eval.True} },
 		func() eval.Value { return eval.Tuple{track.None, track.None} })
 }
 
+// setOrdered stands in for Set. It returns what Get would have returned before.
 func setOrdered(c *eval.Call) eval.Value {
 	old := getOrdered(c)
 	pair, present := c.Lookup(pairsOf(c), c.Arg(1))
@@ -64,7 +72,8 @@ func setOrdered(c *eval.Call) eval.Value {
 	return old
 }
 
-// oldestPair links the pairs as they are now, and returns the first.
+// oldestPair stands in for Oldest. It links the pairs in their current order, for Pair.Next, and returns the first. If
+// it is not certain which pairs there are, the call is treated as one that is not followed.
 func oldestPair(c *eval.Call) eval.Value {
 	pairs := c.Pairs(pairsOf(c))
 	if slices.ContainsFunc(pairs, func(p eval.Pair) bool { return p.Maybe }) {

@@ -9,7 +9,11 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// The SDKs through which tools are given straight to a provider. Anthropic's and OpenAI's have files of their own.
+// This file has the models of go-openai, langchaingo, Bedrock, genai and Ollama. These SDKs have no server. A tool is a
+// struct literal, and is registered when it is passed to a function of the SDK; see sent.go. Anthropic's and OpenAI's
+// SDKs work in the same way, and have files of their own.
+
+// The module paths of the SDKs.
 const (
 	goOpenAIModule  = "github.com/sashabaranov/go-openai"
 	genAIModule     = "google.golang.org/genai"
@@ -18,6 +22,7 @@ const (
 	langChainModule = "github.com/tmc/langchaingo"
 )
 
+// within returns each of the roots joined with each of the suffixes.
 func within(roots []string, suffixes ...string) (paths []string) {
 	for _, root := range roots {
 		for _, suffix := range suffixes {
@@ -50,7 +55,8 @@ var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule,
 		if member, ok := input.(*eval.Interface); ok {
 			input = r.Machine.Field(track.Deref(r.Machine, member.Value), "Value")
 		}
-		// A document's structs go by other tags than those of encoding/json.
+		// The schema is a Smithy document, which does not encode structs by their json tags. One with a struct is not
+		// known.
 		r.Machine.Reachable(func(part eval.Value) {
 			if _, isStruct := part.(*eval.Struct); isStruct {
 				input = r.Machine.Unknown("a struct in a Smithy document")
@@ -69,6 +75,7 @@ var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule,
 var genAI = framework{module: genAIModule, packages: []string{genAIModule, interactionsPackage, operationsPackage}, install: func(env *env) {
 	installInteractions(env)
 	env.Track(genAIModule+".FunctionDeclaration", &track.Form{Kind: kinds.Tool, Library: "genai", Read: func(r *track.Reader, v eval.Value) {
+		// A declaration has each schema in one of two fields: as JSON Schema, or as a genai.Schema.
 		either := func(field string) *library.Encoded {
 			if r.Machine.Field(v, field+"JsonSchema") != track.None {
 				return r.EncodeField(v, field+"JsonSchema")
@@ -80,7 +87,8 @@ var genAI = framework{module: genAIModule, packages: []string{genAIModule, inter
 		r.ReadOutput(either("Response"))
 	}})
 	env.Fallbacks[genAIModule] = env.sends
-	// Its schema is OpenAPI's, with types in capitals. The document has JSON Schema.
+	// A genai.Schema is in OpenAPI's form, with types in capitals. Convert it, since toolvet's document has JSON
+	// Schema.
 	env.Encoders[genAIModule+".Schema"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
 		return track.FromOpenAPI(e.Fields(t, v, nil))
 	}
@@ -92,7 +100,8 @@ const (
 	operationsPackage   = genAIModule + "/interactions/models/operations"
 )
 
-// installInteractions describes the Interactions API, whose tools have a type of their own, and are wrapped in unions on their way to a request.
+// installInteractions installs the model of genai's Interactions API. Its tools have a type of their own, and are
+// wrapped in unions on their way to a request.
 func installInteractions(env *env) {
 	f := env.Track(interactionsPackage+".Function", &track.Form{Kind: kinds.Tool, Library: "genai", Read: func(r *track.Reader, v eval.Value) {
 		r.Description = r.ReadText("description", optionalText(r.Machine, v, "Description"))
@@ -114,6 +123,7 @@ var ollama = framework{module: ollamaModule, packages: []string{ollamaModule + "
 	const api = ollamaModule + "/api"
 	env.trackSent(api+".ToolFunction", "ollama", "Parameters")
 	env.Fallbacks[api] = env.sends
+	// A PropertyType is a list of type names, and is encoded as a string if it has only one.
 	env.Encoders[api+".PropertyType"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
 		names := e.Plain(t, v)
 		if len(names.Elems()) == 1 {
@@ -121,6 +131,7 @@ var ollama = framework{module: ollamaModule, packages: []string{ollamaModule + "
 		}
 		return names
 	}
+	// The values of a ToolPropertiesMap are of this type. Only its name is known until a call of Set shows the rest.
 	property := ir.Hidden(api, "ToolProperty")
 	env.Encoders[api+".ToolPropertiesMap"] = func(e *library.Encoder, _ *ir.Type, v eval.Value) *jsontree.Value {
 		return encodeOrdered(e, &ir.Type{Args: []*ir.Type{ir.StringType, property}}, v)

@@ -8,8 +8,15 @@ import (
 	"github.com/toolvet/toolvet/internal/eval"
 )
 
-// refusesClientRequests reports whether a call that serves does so with revision 2026-07-28, on which a server sends no requests.
-// It is false for a program that knows of that revision's way to ask, and may keep the old one only for old clients.
+// This file decides whether a server speaks revision 2026-07-28 of MCP. In that revision a server sends its client no
+// requests, so a handler that sends one, such as a request for elicitation, fails. The answer ends up in
+// handling.Setup.RefusesClientRequests.
+
+// refusesClientRequests reports whether a call that starts a server speaks revision 2026-07-28. go-sdk does from
+// v1.7.0, on standard output or without sessions, and mcp-go does from v1.0.0.
+//
+// It reports false for a program that uses that revision's own way to ask for input, or an option of mcp-go's about
+// revisions. Such a program knows of the revision, and may send requests only to old clients.
 func refusesClientRequests(env *track.Env, c *eval.Call, onStdio bool) bool {
 	usesAny := func(ids ...string) bool {
 		return slices.ContainsFunc(ids, func(id string) bool { return track.IsUsed(c.Program(), id) })
@@ -26,7 +33,8 @@ func refusesClientRequests(env *track.Env, c *eval.Call, onStdio bool) bool {
 	return false
 }
 
-// lacksNewRevision reports whether a list of the revisions that a server speaks may lack that one. An empty list stands for all.
+// lacksNewRevision reports whether a server's list of supported revisions may have none from 2026-07-28 on. An empty
+// list stands for all revisions.
 func lacksNewRevision(m *eval.Machine, revisions eval.Value) bool {
 	items := m.Items(revisions).List
 	isNew := func(item eval.Item) bool {

@@ -7,9 +7,13 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
-// This file is for libraries that have no server, and send their tools with each request.
+// This file has what the models of libraries without a server share. Such a library sends its tools with each request:
+//
+//	tool := openai.FunctionDefinition{Name: "search"}   // trackSent tracks this type
+//	client.CreateChatCompletion(ctx, request)           // sends registers each tool that request can reach
 
-// trackSent follows a struct with a Name, a Description, and an input schema in the given field.
+// trackSent tracks a struct type with the fields Name, Description and perhaps Strict. input names the field that holds
+// its input schema, and library is the framework's name in the entries.
 func (env *env) trackSent(typeName, library, input string) {
 	env.Track(typeName, &track.Form{Kind: kinds.Tool, Library: library, Read: func(r *track.Reader, v eval.Value) {
 		r.Description = r.ReadText("description", r.Machine.Field(v, "Description"))
@@ -18,21 +22,23 @@ func (env *env) trackSent(typeName, library, input string) {
 	}})
 }
 
-// sends stands in for any function of such a library. The tools that it is given have reached it.
+// sends is the fallback for the functions of such a library. It registers each tool that the arguments can reach. A
+// call with no tools is treated as one that is not followed.
 func (env *env) sends(c *eval.Call) eval.Value {
 	tools := env.ToolsIn(c.Machine, c.Args...)
 	for _, tool := range tools {
 		_, f := env.FormOf(tool)
 		env.Register(c.Machine, f, tool, nil, track.None)
 	}
-	if tools != nil { // a request is only read, and its tools may be sent again
+	if tools != nil { // the library only reads a request, so nothing escapes and the tools can be sent again
 		return c.Result()
 	}
 	return c.Unfollowed()
 }
 
-// forwardedTool returns the library's own value for a tool that has been registered.
-// What code reads back from it, to hand to another library, is no new tool.
+// forwardedTool returns the result of a constructor that has registered a tool: an unknown value that is not nil, and
+// whose cause is [eval.Forwarded]. If the program reads a definition back from that value and hands it to another
+// library, [track.Env.Register] ignores it, since it is no new tool.
 func forwardedTool(c *eval.Call) eval.Value {
 	u := library.Something(c)
 	u.Why.What, u.Why.Kind = "tools that are registered elsewhere", eval.Forwarded

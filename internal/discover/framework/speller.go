@@ -15,27 +15,38 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
+// This file evaluates single methods for the typenotes pass. A Speller finds how the constants of an enum are written
+// as text:
+//
+//	func (s Side) MarshalText() ([]byte, error) { return []byte(names[s]), nil }   // Side(1) is "right"
+//
+// Returned finds the schema that a JSONSchema method returns.
+
 // A Speller finds the text of an enum's values, by running the text methods of one package on the evaluator.
 type Speller struct{ m *eval.Machine }
 
 // NewSpeller returns the speller for the package under analysis.
 func NewSpeller(pass *analysis.Pass) *Speller {
 	env := track.NewEnv(track.Input{Package: pass.Pkg, Units: []*ir.Unit{lower.Unit(pass, lower.Options{})}}, models)
-	// Importers are taken to leave an exported table of names alone.
+	// Evaluate the package as if it were a command, which assumes that no importer changes an exported table of names.
 	return &Speller{eval.NewProgram(env.EvalModel, env.Units, true).Start()}
 }
 
 // A Verdict says whether a value has a text.
 type Verdict uint8
 
-// The verdicts.
+// The verdicts on a value.
 const (
+	// NotKnown says that the evaluator cannot tell.
 	NotKnown Verdict = iota
+	// Accepted says that the value has a text.
 	Accepted
+	// Refused says that a method fails or panics on the value, or that its text does not decode to it again.
 	Refused
 )
 
-// Spell returns the text of a value of the given type. If the type has UnmarshalText, that must give the value back.
+// Spell returns the text of a string or integer constant of the given type. The text counts only if the verdict is
+// [Accepted]. If the type has UnmarshalText, that must turn the text back into the value.
 func (s *Speller) Spell(typ *types.TypeName, value constant.Value) (text string, verdict Verdict) {
 	var v eval.Value
 	switch number, isInt := constant.Int64Val(constant.ToInt(value)); {
@@ -72,6 +83,8 @@ func (s *Speller) method(typ *types.TypeName, name string, variable *eval.Pointe
 	return bound, s.m.Signature(bound).Detail()
 }
 
+// write returns the text of v, which is the constant value as the evaluator holds it. It uses MarshalText if the type
+// has that. Otherwise a string is its own text, and an integer needs a String method.
 func (s *Speller) write(typ *types.TypeName, v eval.Value, value constant.Value) (string, Verdict) {
 	text, verdict := v, Accepted
 	if marshal, signature := s.method(typ, "MarshalText", s.m.New(v)); marshal != nil && len(signature.Results) == 2 {
@@ -92,6 +105,7 @@ func (s *Speller) write(typ *types.TypeName, v eval.Value, value constant.Value)
 	return spelled, verdict
 }
 
+// readsBack says whether the type's UnmarshalText turns text into want. A type without that method is [Accepted].
 func (s *Speller) readsBack(typ *types.TypeName, text string, want eval.Value) Verdict {
 	variable := s.m.New(eval.Zero{})
 	unmarshal, signature := s.method(typ, "UnmarshalText", variable)
@@ -102,7 +116,8 @@ func (s *Speller) readsBack(typ *types.TypeName, text string, want eval.Value) V
 	if s.judge(s.m.IsZeroValue(err)) == Refused {
 		return Refused
 	}
-	// A search through a map has many orders, so it is enough that the value is among the results, and all are known.
+	// A method that ranges over a map may give several results, one for each order. It is enough that all of them are
+	// known, and that the value is among them.
 	verdict, wanted := Refused, eval.AsConst(want)
 	for _, v := range s.m.Alternatives(s.m.Load(variable)) {
 		if got := eval.AsConst(v); got == nil {
@@ -114,7 +129,7 @@ func (s *Speller) readsBack(typ *types.TypeName, text string, want eval.Value) V
 	return verdict
 }
 
-// judge turns the truth of "there is no error" into a verdict.
+// judge returns the verdict on a call, given the boolean that says whether its error is nil.
 func (s *Speller) judge(succeeds eval.Value) Verdict {
 	switch {
 	case s.m.Dead() || !s.m.May(succeeds, true):
@@ -125,9 +140,11 @@ func (s *Speller) judge(succeeds eval.Value) Verdict {
 	return Accepted
 }
 
-// Returned gives the JSON of what a method with no parameters returns, or nil if it needs more than its own code to tell.
+// Returned evaluates a method with no parameters and one result, and returns the JSON of that result. It returns nil if
+// the result is not wholly known from the method's own code.
 func Returned(pass *analysis.Pass, decl *ast.FuncDecl) (tree *jsontree.Value) {
-	// A dependency keeps no other bodies than these, and every driver must agree.
+	// Lower only this method and the helpers that return a pointer to their argument. The loader keeps no other bodies
+	// in a dependency, and every driver must give the same answer.
 	unit := lower.Unit(pass, lower.Options{Only: func(other *ast.FuncDecl) bool { return other == decl || lower.IsPointerHelper(other) }})
 	env := track.NewEnv(track.Input{Package: pass.Pkg, Units: []*ir.Unit{unit}}, models)
 	m := eval.NewProgram(env.EvalModel, env.Units, false).Start()

@@ -20,22 +20,29 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// This file notices when a library has moved on: code uses a part of it that bears on tools, and that no model describes.
+// This file notices when a program uses a part of a library that may affect tools, and that the library's model does
+// not know. That happens when a release adds, say, a method MCPServer.ReplaceTool or a field of mcp.Tool.
+//
+// A function or field may affect tools if it involves one of the types in the library's surface. It is known if it has
+// a builtin, or is listed in known.txt. The first use in a package of each other one becomes a nameless entry with a
+// gap.
 
 // A surface names the types of a library through which tools are made or served, besides the structs that its model tracks.
 type surface struct {
-	// tools matter as results. One that is handed to an unknown function passes out of sight, which is a gap already.
+	// tools names the types of tool. A function that returns one needs a model. One that only takes a tool does not,
+	// since the tool then escapes, which is a gap already.
 	tools []string
-	// servers matter as receivers and parameters too, since an unknown function of their package is taken to change nothing.
+	// servers names the types of a server and its parts. A function that returns one needs a model. So does one that
+	// takes it as a receiver or a parameter, since the fallback for a server's package assumes that nothing changes.
 	servers []string
-	// options are structs each of whose fields matters.
+	// options names the struct types each of whose fields must be listed in known.txt, like those of a tracked struct.
 	options []string
 }
 
 //go:embed known.txt
 var knownText string
 
-// knownNames has the names that need no builtin, each with its library's module and a space before it.
+// knownNames returns the set of names in known.txt. A key is the library's module, a space, and the [SurfaceName].
 var knownNames = sync.OnceValue(func() map[string]bool {
 	names, module := make(map[string]bool), ""
 	for line := range strings.Lines(knownText) {
@@ -52,7 +59,7 @@ var knownNames = sync.OnceValue(func() map[string]bool {
 	return names
 })
 
-// allModels has every library's model, only to be asked which names they describe.
+// allModels returns an environment with every library's model installed. It is only used to look up builtins and forms.
 var allModels = sync.OnceValue(func() *track.Env {
 	versions := make(map[string]string)
 	for _, f := range frameworks {
@@ -61,7 +68,8 @@ var allModels = sync.OnceValue(func() *track.Env {
 	return track.NewEnv(track.Input{Versions: versions}, models)
 })
 
-// IsUndescribed reports whether a function, or a field of the given struct, belongs to a framework, bears on its tools, and is not known here.
+// IsUndescribed reports whether obj belongs to a framework, may affect its tools, and is known neither to its model nor
+// to known.txt. obj is a function, or a field of the struct type of.
 func IsUndescribed(obj types.Object, of *types.TypeName) bool {
 	if obj.Pkg() == nil || !obj.Exported() {
 		return false
@@ -90,8 +98,12 @@ func SurfaceName(obj types.Object, of *types.TypeName) string {
 	return obj.Pkg().Name() + "." + of.Name() + "." + obj.Name()
 }
 
+// isTracked reports whether some model tracks the literals of a struct type.
 func isTracked(t *types.TypeName) bool { return allModels().Forms[lower.ID(t)] != nil }
 
+// bearsOnTools reports whether a function of the library may affect tools, going by its signature. It may if it returns
+// a tracked type, a tool or a server. In an API package of a library with servers, it also may if it takes a tracked
+// type or a server.
 func (f *framework) bearsOnTools(signature *types.Signature, isAPI bool) bool {
 	isAmong := func(v *types.Var, names []string) bool {
 		t := elementName(v.Type())
@@ -123,9 +135,11 @@ func elementName(t types.Type) *types.TypeName {
 	return nil
 }
 
-// Undescribed returns an entry with no name for each part of a framework that a package uses, and for which [IsUndescribed] holds.
+// Undescribed returns a nameless entry, with a gap, for each function or field that the package calls, mentions or
+// sets, and for which [IsUndescribed] holds. A field that is only read does not count.
 func Undescribed(pass *analysis.Pass) (entries []*entry.Entry) {
 	seen := make(map[types.Object]bool)
+	// note checks one use of a name in decl. For a field, of is the expression of the struct that has it.
 	note := func(decl ast.Decl, name ast.Expr, of ast.Expr) {
 		id, _ := name.(*ast.Ident)
 		obj := pass.TypesInfo.Uses[id]

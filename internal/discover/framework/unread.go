@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// This file names the libraries that toolvet has no model of, so that the driver can tell the user that their tools are
+// not read.
+
 // unread lists the modules through which programs are known to define tools, and that are not described here.
 var unread = []string{
 	"github.com/ThinkInAIXYZ/go-mcp", "github.com/strowk/foxy-contexts", "github.com/localrivet/gomcp", "github.com/ktr0731/go-mcp",

@@ -16,9 +16,22 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/typeref"
 )
 
-// This file finds the code of a program that has no SDK, and writes its tools in a provider's JSON. Package track reads those tools.
+// This file finds the types and the map literals by which a program with no SDK writes tools in a provider's JSON. It
+// goes by their keys alone, and evaluates nothing:
+//
+//	type function struct {   // a tool, because a struct holds it under the key "function"
+//		Name       string `json:"name"`
+//		Parameters any    `json:"parameters"`
+//	}
+//
+//	type tool struct {
+//		Function function `json:"function"`
+//	}
+//
+// Package track then reads the tools, in its wire.go.
 
-// WireForms returns the types and the code of a package that have a provider's form of a tool.
+// WireForms returns the struct types whose JSON is a provider's tool, and the functions and variables that have such a
+// map literal, in the package under analysis.
 func WireForms(pass *analysis.Pass) (forms []track.Wire) {
 	add := func(w track.Wire) {
 		if w.ID != "" && !slices.Contains(forms, w) {
@@ -51,20 +64,22 @@ func WireForms(pass *analysis.Pass) (forms []track.Wire) {
 	return forms
 }
 
-// wireType returns the form of a named type that is a tool wherever it stands, or else nothing.
+// wireType returns the Wire for a named struct type whose own keys show that it is a tool, or that wraps one in an
+// anonymous struct under the key "function". For any other type, it returns a Wire with no ID.
 func wireType(pass *analysis.Pass, t types.Type) track.Wire {
 	keys, members := taggedFields(t)
 	if provider := track.ProviderOf(keys); provider != "" {
 		return track.Wire{ID: localTypeID(pass, t), Provider: provider}
 	}
-	// A named type under "function" is followed by itself.
+	// If the type under "function" has a name, wireMembers finds it, and it is tracked by itself.
 	if inner, _ := taggedFields(members["function"]); track.HasWireKeys(track.OpenAIWire, inner) && elementName(members["function"]) == nil {
 		return track.Wire{ID: localTypeID(pass, t), Provider: track.OpenAIWire, Wraps: true}
 	}
 	return track.Wire{}
 }
 
-// wireMembers returns the forms of the types that are tools because of where a struct has them.
+// wireMembers returns a Wire for each named type that is a tool because of the key under which the struct t holds it:
+// "function" for OpenAI, or a list of function declarations for Gemini.
 func wireMembers(pass *analysis.Pass, t types.Type) (forms []track.Wire) {
 	_, members := taggedFields(t)
 	for provider, holders := range map[string][]string{track.OpenAIWire: {"function"}, track.GeminiWire: track.GeminiLists} {

@@ -12,7 +12,11 @@ import (
 	"github.com/toolvet/toolvet/internal/schema"
 )
 
-// installWrappers describes each function with a register directive as its directive does.
+// This file makes a builtin for each function that has a register directive. The directive says which parameters hold a
+// tool's name and description, and which type parameters give its schemas. The builtin registers a tool from those at
+// each call, and the function's own code is not evaluated. Package track handles a directive on a type, in declared.go.
+
+// installWrappers defines the builtin for each function with a register directive.
 func (env *env) installWrappers() {
 	for id, w := range env.Wrappers {
 		f := track.PlainForm(kinds.Kind(w.Kind), track.WrapperLibrary)
@@ -32,6 +36,8 @@ func (env *env) installWrappers() {
 	}
 }
 
+// wrapperSchema derives the schema of one of the call's type arguments, in the dialect that the directive names. It
+// returns [track.None] if typeArg is -1, which means that the directive names no type parameter.
 func (env *env) wrapperSchema(c *eval.Call, w *marker.Wrapper, typeArg int, direction schema.Direction) eval.Value {
 	if typeArg < 0 {
 		return track.None

@@ -12,8 +12,9 @@ import (
 // A library evaluates each exported function that registers a tool, since it cannot know its importers. When the
 // packages of a module are put together, these lists show which of those functions no command ever reaches.
 
-// called returns the IDs of the user's functions and variables that lead to a framework, and that the package may use.
-// A command uses what its main function or start-up can reach. A library uses whatever any of its code refers to.
+// called returns the sorted IDs of the user's exported functions and variables that lead to a framework, and that the
+// package may use. A command uses what its main function or start-up can reach. A library uses whatever any of its code
+// refers to.
 func (f *finder) called() (ids []string) {
 	seen := make(map[*ir.Func]bool)
 	var visit func(*ir.Func)
@@ -53,8 +54,9 @@ func (f *finder) called() (ids []string) {
 	return ids
 }
 
-// mayBeCalledByName reports whether a function is a method that an interface may call, which no reference would show.
-// A library cannot tell. A command asks whether its program names the method, or has handed out a value of its type.
+// mayBeCalledByName reports whether fn is a method that leads to a framework and may be called through an interface, in
+// which case no reference to it would show the call. In a library, any such method may be. In a command, it may be if
+// it was followed, if a value of its type has escaped, or if the user's code mentions a method of that name.
 func (f *finder) mayBeCalledByName(fn *ir.Func) bool {
 	if fn.Role != ir.MethodFunc || !f.program.Leads(fn) {
 		return false

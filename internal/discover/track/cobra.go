@@ -8,25 +8,37 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// spf13/cobra defines no tools, but most servers start inside one of its commands. Left undescribed, it might
-// call any command at any time, even before its flags are bound. In fact it runs one, once, when it is executed.
+// This file is the model of spf13/cobra. Cobra defines no tools, but most servers start inside one of its commands:
+//
+//	root.AddCommand(&cobra.Command{Use: "serve", RunE: serve})
+//	root.Execute()
+//
+// Without a model the commands would escape, and the evaluator would assume that any of them may be called at any time,
+// even before its flags are bound. In fact Execute runs one command, once. The model keeps the tree of commands in the
+// Command structs themselves, and evaluates Execute as a choice among them.
+
+// The names that the model uses. cobraCommand is the prefix of the IDs of the methods of cobra.Command.
 const (
 	cobraPackage = "github.com/spf13/cobra"
 	cobraCommand = cobraPackage + ".Command."
-	// These are the real fields' names, which no other package can use.
+	// The model keeps the tree in these fields. They are unexported in cobra, so no code of the program's can touch
+	// them.
 	subcommandsField = "commands"
 	parentField      = "parent"
 )
 
 var (
+	// cobraExecutors has the names of the methods that run a command.
 	cobraExecutors = []string{"Execute", "ExecuteC", "ExecuteContext", "ExecuteContextC"}
-	// cobraSetUp has the starts of the names of the methods that neither run a command nor hand one out.
+	// cobraSetUp has the name prefixes of the methods that neither run a command nor return one. Their receiver does
+	// not escape, though their other arguments do.
 	cobraSetUp = []string{
 		"Flag", "PersistentFlags", "LocalFlags", "InheritedFlags", "Mark", "Set", "Register", "AddGroup", "Context", "Name",
 		"Print", "OutOr", "ErrOr", "InOr", "Help", "Usage", "UseLine", "CommandPath", "CalledAs", "ArgsLenAtDash", "Has", "Is",
 	}
 )
 
+// installCobra installs the fallback for all of cobra's functions. Those that it does not know are not followed.
 func (env *Env) installCobra() {
 	for _, name := range cobraExecutors {
 		env.EvalModel.Means = append(env.EvalModel.Means, cobraCommand+name)
@@ -59,7 +71,8 @@ func (env *Env) installCobra() {
 	}
 }
 
-// cobraHooks has the fields of a command that hold the functions which cobra calls for it alone, and cobraPersistentHooks those for its subcommands too.
+// cobraHooks has the fields of a command whose functions cobra calls only when that command runs. cobraPersistentHooks
+// has those that it also calls when a subcommand runs.
 var (
 	cobraHooks           = []string{"Args", "PreRun", "PreRunE", "Run", "RunE", "PostRun", "PostRunE"}
 	cobraPersistentHooks = []string{"PersistentPreRun", "PersistentPreRunE", "PersistentPostRun", "PersistentPostRunE"}
@@ -68,10 +81,11 @@ var (
 // A cobraExecution is one call of Execute.
 type cobraExecution struct {
 	*eval.Machine
-	// skipsUnrelated says that some command leads to a framework. Any that does not is then only told to the machine
-	// as a callback, after the others have run. A program may have hundreds, and no two run in one process.
+	// skipsUnrelated says that some command leads to a framework. The commands that do not are then not run as
+	// alternatives: a program may have hundreds, and no two run in one process.
 	skipsUnrelated bool
-	unrelated      []eval.Value
+	// unrelated collects the hooks of the skipped commands. They escape once the other commands have run.
+	unrelated []eval.Value
 }
 
 // executeCobra runs a root command, or one of those below it, or none.
@@ -82,6 +96,7 @@ func executeCobra(m *eval.Machine, root eval.Value) {
 	m.Escape(e.unrelated...)
 }
 
+// hooks returns the values of the given fields of a command.
 func (e *cobraExecution) hooks(command eval.Value, fields []string) (hooks []eval.Value) {
 	for _, field := range fields {
 		hooks = append(hooks, e.Load(e.Address(command, field)))
@@ -101,8 +116,8 @@ func (e *cobraExecution) anyLeads(command eval.Value, depth int) bool {
 	})
 }
 
-// execute runs the last of a line of commands, or one of those below it, or none.
-// inheritsLeading says that a persistent hook of one of the others leads to a framework.
+// execute runs a command, or one of those below it, or none. line is the path from the root command down to that
+// command. inheritsLeading says that a persistent hook of one of its ancestors leads to a framework.
 func (e *cobraExecution) execute(line []eval.Value, inheritsLeading bool) {
 	command := line[len(line)-1]
 	if _, isKnown := e.Resolve(command).(*eval.Pointer); !isKnown || len(line) > bounds.Recursion.Limit {
@@ -125,10 +140,11 @@ func (e *cobraExecution) execute(line []eval.Value, inheritsLeading bool) {
 	e.AtMostOne(alternatives...)
 }
 
-// runCobra calls the functions of the last of a line of commands, in cobra's order.
+// runCobra calls the hooks of a command in cobra's order. line is the path from the root command down to that command.
 func runCobra(m *eval.Machine, line []eval.Value) {
 	command := line[len(line)-1]
-	// call calls a command's hook, which has two spellings. If it has neither, otherwise runs.
+	// call calls one hook of a command, preferring the field that returns an error: RunE before Run. If neither field
+	// is set, it calls otherwise.
 	call := func(of eval.Value, hook string, otherwise func()) {
 		var try func(fields ...string) eval.Value
 		try = func(fields ...string) eval.Value {
@@ -159,7 +175,7 @@ func runCobra(m *eval.Machine, line []eval.Value) {
 	nothing := func() {}
 	m.Escape(m.Load(m.Address(command, "ValidArgsFunction")))
 	m.Each(m.Load(m.Address(command, "Args")), func(validator eval.Value) eval.Value {
-		if m.Code(validator) != nil { // cobra's own only count the arguments
+		if m.Code(validator) != nil { // cobra's own validators have no code here, and only check the arguments
 			m.Call(validator, command, m.Unknown("the arguments of a command"))
 		}
 		return nil
@@ -171,6 +187,7 @@ func runCobra(m *eval.Machine, line []eval.Value) {
 	inherited(line, "PersistentPostRun")
 }
 
+// cobraRoot is the model of Command.Root: it follows the parents of a command to the top.
 func cobraRoot(m *eval.Machine, command eval.Value, depth int) eval.Value {
 	return m.Each(m.Load(m.Address(command, parentField)), func(parent eval.Value) eval.Value {
 		if _, isKnown := parent.(*eval.Pointer); isKnown && depth < bounds.Recursion.Limit {

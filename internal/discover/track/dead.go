@@ -7,6 +7,9 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
+// This file finds the tools in dead code, such as an unexported function that registers a tool and that nothing calls.
+// No other root reaches such a function, so it becomes a root of its own, and its entries are marked as Dead.
+
 // runDead evaluates the functions and variables that nothing can use, so that their tools can be checked and reported.
 func (f *finder) runDead() {
 	for _, fn := range f.own.Content().Funcs {

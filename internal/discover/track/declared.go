@@ -11,12 +11,15 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file reads the tools of a type that has a register directive.
+// This file reads the tools of a type that has a register directive. The directive names the fields or methods that
+// hold a tool's name, description and schemas. owntypes.go finds the values of the type, and registerDeclared registers
+// each.
 
-// WrapperLibrary is the framework of what a register directive defines.
+// WrapperLibrary is the framework name of the entries that a register directive defines.
 const WrapperLibrary = "register"
 
-// declaredTypes returns a conversion for each type with a register directive. It has no function: the directive says it all.
+// declaredTypes returns a conversion for each type with a register directive. Such a conversion has no function, since
+// the directive says how to read a value.
 func (env *Env) declaredTypes() (list []Conversion) {
 	for _, id := range slices.Sorted(maps.Keys(env.Wrappers)) {
 		if dot := strings.LastIndexByte(id, '.'); env.Wrappers[id].Members != nil {
@@ -26,9 +29,11 @@ func (env *Env) declaredTypes() (list []Conversion) {
 	return list
 }
 
-// registerDeclared registers a struct as the directive on its type, or on an interface of it, describes.
+// registerDeclared registers v, a struct of type t, as the directive w describes. The directive is on t, or on an
+// interface that t implements.
 func (env *Env) registerDeclared(m *eval.Machine, w *marker.Wrapper, t *ir.Type, v eval.Value) {
 	pointer := ir.PointerTo(t)
+	// member returns the value and the type of a field, or of the first result of a method.
 	member := func(name string) (eval.Value, *ir.Type) {
 		if field := t.Field(name); field != nil {
 			return m.Field(v, name), field.Type
@@ -46,6 +51,7 @@ func (env *Env) registerDeclared(m *eval.Machine, w *marker.Wrapper, t *ir.Type,
 		}
 		return result, types[0]
 	}
+	// schemaIn returns a member as a schema. A string or a slice of bytes is taken to hold the schema's JSON text.
 	schemaIn := func(name string) eval.Value {
 		v, t := member(name)
 		if t.Kind == ir.String {

@@ -10,18 +10,28 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file chooses the roots of a package: the functions that define an entry there, and that other packages can call.
+// This file chooses the definers of a package, and evaluates each as a root. It also decides how much work a call of a
+// function that has been a root is worth.
 //
-// A function defines an entry if it, or an unexported helper of it, makes a tool, calls a framework, or calls
-// an open function. Merely to call a function whose tools are complete defines nothing. How those are served is for main to show.
+// A function is a definer if other packages can call it, and if it or an unexported helper makes a tool, calls a
+// framework, or calls an open function:
+//
+//	func Add(s *server.MCPServer, name string) { s.AddTool(mcp.NewTool(name), handle) }  // a definer, and open
+//	func Search(s *server.MCPServer)           { Add(s, "search") }                      // a definer
+//	func All(s *server.MCPServer)              { Search(s) }                             // not a definer
+//
+// All only calls a function whose tools are complete, so it adds nothing to them. The evaluation of main shows how they
+// are served.
 
-// An Open is a function that leaves something of a definition to its callers.
+// An Open is a function that leaves a part of an entry, such as its name or its handler, to its callers.
 type Open struct {
+	// Func is the function's ID.
 	Func string
-	// Wraps says that they give the name, so that the entry is theirs.
+	// Wraps says that the callers give the entry's name, so that each call defines an entry of its own.
 	Wraps bool
 }
 
+// ownOpen returns the open functions of the package under analysis, sorted by ID.
 func (f *finder) ownOpen() (list []Open) {
 	for _, id := range slices.Sorted(maps.Keys(f.open)) {
 		if f.own.Func(id) != nil {
@@ -35,19 +45,22 @@ func (f *finder) ownOpen() (list []Open) {
 func (f *finder) noteOpen(fn *ir.Func, entries []*entry.Entry) {
 	for _, e := range entries {
 		dependsOnCaller := func(g entry.Gap) bool { return g.Key != entry.Serving && (g.Open || g.Shared) }
-		// A dependency has a small bound, so what it leaves without a name is worth another try from the user's code.
+		// A root in a dependency has a small bound, so an entry that it leaves nameless is worth another try from the
+		// user's code.
 		if e.OpenHandler || e.Reason != "" && !f.own.Local || slices.ContainsFunc(e.Gaps, dependsOnCaller) {
 			f.open[fn.ID] = Open{fn.ID, f.open[fn.ID].Wraps || e.Reason != ""}
 		}
 	}
 }
 
-// makesEntry reports whether a function's own code makes a tool, calls a framework, or names a tool through a wrapper.
+// makesEntry reports whether a function's own code makes a tool or calls a framework, refers to an open function whose
+// callers name the tool, or refers to a variable for which holdsRegistrars is true.
 func (f *finder) makesEntry(fn *ir.Func) bool {
 	return f.program.MentionsGoal(fn) || f.mapMakers[fn.ID] || slices.ContainsFunc(fn.Refs, func(id string) bool { return f.open[id].Wraps || f.holdsRegistrars(id) })
 }
 
-// holdsRegistrars reports whether an ID is that of a variable of the package's own in which code that defines entries is kept for later.
+// holdsRegistrars reports whether id names one of the package's variables that may hold functions which register tools,
+// for other code to call later. It goes by whether a function that leads to a goal assigns to the variable.
 func (f *finder) holdsRegistrars(id string) bool {
 	variable := f.own.Func(id)
 	return variable != nil && variable.Role == ir.Variable && slices.ContainsFunc(f.own.Users(id), func(user *ir.Func) bool {
@@ -56,11 +69,13 @@ func (f *finder) holdsRegistrars(id string) bool {
 	})
 }
 
+// callsOpen reports whether a function's own code refers to an open function.
 func (f *finder) callsOpen(fn *ir.Func) bool {
 	return slices.ContainsFunc(fn.Refs, func(id string) bool { _, isOpen := f.open[id]; return isOpen })
 }
 
-// anyHelper reports whether a test holds for a function, or for anything in its package that it uses and that has no account of its own.
+// anyHelper reports whether test holds for fn, or for any helper that fn uses, directly or through other helpers. Only
+// helpers in the same package that lead to a framework count.
 func (f *finder) anyHelper(fn *ir.Func, test func(*ir.Func) bool) bool {
 	seen := make(map[*ir.Func]bool)
 	var visit func(*ir.Func) bool
@@ -74,10 +89,14 @@ func (f *finder) anyHelper(fn *ir.Func, test func(*ir.Func) bool) bool {
 	return visit(fn)
 }
 
+// isHelper reports whether fn counts as a part of the functions that use it. Only an exported function or method of a
+// library does not, since it can have an account of its own.
 func (f *finder) isHelper(fn *ir.Func) bool {
 	return f.isCommand || !fn.Exported || fn.Role == ir.Variable
 }
 
+// defines reports whether fn or one of its helpers makes an entry, calls an open function, or puts a server on standard
+// output. It is false for a function with a register directive, for which a builtin stands in.
 func (f *finder) defines(fn *ir.Func) bool {
 	return f.Wrappers[fn.ID] == nil && f.program.Leads(fn) && f.anyHelper(fn, func(fn *ir.Func) bool { return f.makesEntry(fn) || f.callsOpen(fn) || f.opensStdio(fn) })
 }
@@ -94,10 +113,11 @@ func (f *finder) runStartUp() {
 	}
 }
 
-// runDefiners evaluates the roots, callees first. One that proves open makes roots of its callers.
+// runDefiners evaluates each definer as a root, callees first. A root that proves to be open makes definers of its
+// callers, so this repeats until no new root is found.
 func (f *finder) runDefiners() {
 	ordered := f.calleesFirst()
-	for again := true; again; { // one root may also expose the methods that are the next
+	for again := true; again; { // a root may also let a value escape, whose methods then become roots
 		again = false
 		for _, fn := range ordered {
 			if !f.ran[fn] && f.isWanted(fn) && f.isCalledFromOutside(fn) && f.defines(fn) {
@@ -108,7 +128,7 @@ func (f *finder) runDefiners() {
 	}
 }
 
-// isWanted reports whether a function is within the scope that an editor has set, if any.
+// isWanted reports whether a definer is worth evaluating, going by [Input.IsStale] and [Input.Focus].
 func (f *finder) isWanted(root *ir.Func) bool {
 	if f.IsStale != nil && f.IsStale() {
 		return false
@@ -139,7 +159,7 @@ func (f *finder) calleesFirst() (ordered []*ir.Func) {
 		}
 		ordered = append(ordered, fn)
 	}
-	// A method is best reached from the function that makes its receiver.
+	// Methods come last, since more is known of a method when it is reached from the function that makes its receiver.
 	for _, wantMethods := range []bool{false, true} {
 		for _, fn := range f.own.Content().Funcs {
 			if wantMethods == (fn.Role == ir.MethodFunc) {
@@ -172,7 +192,9 @@ func (f *finder) isCalledFromOutside(fn *ir.Func) bool {
 	return isCalledThroughInterface && (!f.isCommand || f.exposed[fn.ID[:strings.LastIndexByte(fn.ID, '.')]])
 }
 
-// wasEvaluated reports whether a function, or each definer that it calls, has been a root.
+// wasEvaluated reports whether fn is an exported function or method that leads to a goal, and whose tools have been
+// seen without the current root. That holds if fn has finished as a root here. It also holds if fn is in another of the
+// user's packages, where fn or the definers that it calls have been roots.
 func (f *finder) wasEvaluated(fn *ir.Func) bool {
 	isDeclared := fn.Role == ir.Function || fn.Role == ir.MethodFunc
 	hasRun := fn.Unit != f.own && fn.Unit.Local || f.ran[fn] && fn != f.running
@@ -182,14 +204,17 @@ func (f *finder) wasEvaluated(fn *ir.Func) bool {
 // hasOwnAccount reports whether all that a function can define, for any arguments, has been seen from other roots.
 func (f *finder) hasOwnAccount(fn *ir.Func) bool { return f.wasEvaluated(fn) && !f.open[fn.ID].Wraps }
 
-// isLeftToMain reports whether a library may give up on a long call of a function whose callers name its tools.
-// The function's own account says that those names are missing, and a command follows it whole.
+// isLeftToMain reports whether a library may cut a long call of fn without reporting a gap, even if the callers of fn
+// name its tools. That holds if fn has been evaluated and leads to no server. The function's own account then says
+// which names are missing, and a command that makes the call still follows it.
 func (f *finder) isLeftToMain(fn *ir.Func) bool {
 	return !f.isCommand && f.wasEvaluated(fn) && !f.leadsToServer(fn)
 }
 
-// boundFor returns the bound for the calls of a function, or nil. To follow one that has an account
-// only adds to what is known of its tools, so a large program need not do that in every package.
+// boundFor returns the bound on a call of fn, or nil if the call is to be followed whole. It is [eval.Model.Bound].
+//
+// Following a function that has its own account only refines what is known of its tools, so a large program need not
+// pay for that in every package. A command still follows such a function whole if it leads to a server.
 func (f *finder) boundFor(fn *ir.Func) *bounds.Bound {
 	switch {
 	case f.isLeftToMain(fn):
@@ -204,12 +229,14 @@ func (f *finder) boundFor(fn *ir.Func) *bounds.Bound {
 	return nil
 }
 
-// standsAlone reports whether a function's own account can take the place of a call that tells it nothing.
-// That holds if no server is involved, since the state of a server is known only to the root that has made it.
+// standsAlone reports whether evaluating fn as a root can take the place of a call whose arguments are all unknown. It
+// is [eval.Model.StandsAlone]. That holds for a function of the user's that leads to no server, since the state of a
+// server is known only to the root that has made it.
 func (f *finder) standsAlone(fn *ir.Func) bool {
 	return (fn.Role == ir.Function || fn.Role == ir.MethodFunc) && fn.Unit.Local && !f.leadsToServer(fn)
 }
 
+// leadsToServer reports whether fn leads to a goal of one of the libraries in [Models.ServerModules].
 func (f *finder) leadsToServer(fn *ir.Func) bool {
 	if f.toServer == nil {
 		f.toServer = f.program.Reaching(slices.DeleteFunc(f.program.Goals(), func(id string) bool {
@@ -223,10 +250,11 @@ func (f *finder) leadsToServer(fn *ir.Func) bool {
 	return f.toServer[fn.ID]
 }
 
-// hidesNothing reports whether a function that was cut can add no entry.
+// hidesNothing reports whether cutting a call of fn loses no entry, so that no gap need be reported.
 //
-// One that returns only text reaches no server. So all that matters is which tools it makes, and each
-// of those is seen from a root: of another package, or this very function, which is evaluated by itself next.
+// That holds if fn has its own account, or is left to main. It also holds if fn takes and returns only text, and so
+// reaches no server. All that matters then is which tools it makes, and some other root sees each of those. If they are
+// made in this package, hidesNothing adds fn to f.cut, so that it may become a root itself.
 func (f *finder) hidesNothing(fn *ir.Func) bool {
 	if !f.program.IsTextOnly(fn) {
 		return f.hasOwnAccount(fn) || f.isLeftToMain(fn)

@@ -17,47 +17,58 @@ import (
 	"github.com/toolvet/toolvet/internal/handling"
 )
 
-// Input is what is known of one package and of all that it imports.
+// This file sets up the environment in which one package is evaluated. An Env joins the package's code (Input) with the
+// descriptions of the libraries (Models), and connects the evaluator's hooks to the rest of this package.
+
+// Input is what is known of the package under analysis and of all that it imports. The registrations pass fills it in.
 type Input struct {
+	// Package is the package under analysis, and Module is the path of its module.
 	Package *types.Package
 	Module  string
-	Index   *typeinfo.Index
+	// Index has the notes on types that schemas are derived with. If it is nil, no schema is derived.
+	Index *typeinfo.Index
 	// Units holds the code, imports first. The last is the package's own.
 	Units []*ir.Unit
-	// Versions has the version of each module that [Owner] names.
+	// Versions has the version of each framework that the package imports, directly or not, by the module path that
+	// framework.Owner returns.
 	Versions map[string]string
-	// Conversions lists those that its imports have found.
+	// Conversions lists the conversions that were found in the package's imports. See owntypes.go.
 	Conversions []Conversion
-	// Wrappers has the functions with a register directive, by ID.
+	// Wrappers has the functions and types that have a register directive, by ID.
 	Wrappers map[string]*marker.Wrapper
-	// Wire lists the places at which the program writes tools in a provider's own JSON.
+	// Wire lists the types and functions by which the program writes tools in a provider's own JSON. See wire.go.
 	Wire []Wire
-	// Open lists the functions of its imports that leave a definition to their callers.
+	// Open lists the open functions of the package's imports.
 	Open []Open
-	// SkipHandlers says that nobody will see findings about the package.
+	// SkipHandlers says that the package is a dependency. No findings about it are shown, so its handlers need no
+	// setups.
 	SkipHandlers bool
 
-	// Focus, unless it is nil, has the IDs of some functions. A definer that uses none of them is not evaluated.
+	// Focus, unless it is nil, has the IDs of the functions that an editor is interested in. A definer that neither is
+	// nor uses one of them is not evaluated.
 	Focus map[string]bool
-	// IsStale, unless it is nil, reports whether the result is no longer wanted. No further root is then evaluated.
+	// IsStale, unless it is nil, reports whether the result is no longer wanted. No further definer is then evaluated.
 	IsStale func() bool
 }
 
-// Models is all that this package needs to be told of particular libraries.
+// Models is all that this package needs to know about particular frameworks. Package framework provides it.
 type Models struct {
 	// Install describes the libraries that a package uses, by calling the methods of its environment.
 	Install func(*Env)
-	// IsFollowed reports whether a package is a library's whose code is evaluated, and not described.
+	// IsFollowed reports whether a package belongs to a framework and has its code evaluated, in place of builtins.
 	IsFollowed func(path string) bool
-	// ServerModules has the libraries whose tools go to a server, where code can still edit or remove them.
+	// ServerModules has the module paths of the libraries whose tools go to a server, where code can still edit or
+	// remove them.
 	ServerModules []string
 	// StdioServers has the IDs of the functions and types by which a server is put on standard output.
 	StdioServers []string
-	// ErrorReaders has the IDs of the functions by which a program's own code may come to see the error that a handler returns.
+	// ErrorReaders has the IDs of the functions by which a program's own code may come to see the error that a handler
+	// returns.
 	ErrorReaders []string
 	// IsStateless reports whether a call makes an HTTP handler that keeps no sessions.
 	IsStateless func(*eval.Call) bool
-	// RefusesClientRequests reports whether a call that serves speaks a revision of MCP in which a server sends no requests.
+	// RefusesClientRequests reports whether a call that starts a server speaks a revision of MCP in which a server
+	// sends its client no requests. onStdio says that the call serves on standard output.
 	RefusesClientRequests func(env *Env, c *eval.Call, onStdio bool) bool
 }
 
@@ -71,11 +82,14 @@ type Env struct {
 	wireTools
 
 	models *Models
+	// prints holds the writes to standard output that start-up and the current root have made, on any path.
 	prints []printCall
 	// subcommands holds the cobra commands that the current root has added to others.
 	subcommands []eval.Value
-	EvalModel   *eval.Model
-	// Fallbacks has, by package, what stands in for each function that has no description of its own.
+	// EvalModel is what the evaluator is given: the builtins, the goals and the hooks. Models add to its lists.
+	EvalModel *eval.Model
+	// Fallbacks has, by package path, the builtin for each function of that package that has neither code nor a builtin
+	// of its own. Models add to it.
 	Fallbacks map[string]eval.Builtin
 }
 
@@ -100,6 +114,8 @@ func NewEnv(in Input, models *Models) *Env {
 	return env
 }
 
+// fallback returns the builtin in Fallbacks for the package of a function ID, or else that of package library, or nil.
+// The last element of a package path may itself have dots, so each dot after the last slash is tried as its end.
 func (env *Env) fallback(id string) eval.Builtin {
 	for i := strings.LastIndexByte(id, '/') + 1; i < len(id); i++ {
 		if id[i] == '.' && env.Fallbacks[id[:i]] != nil {
@@ -122,7 +138,9 @@ func (env *Env) AtLeast(modulePath, version string) bool {
 	return semver.Compare(strings.TrimSuffix(semver.Canonical(have), semver.Prerelease(have)), version) >= 0
 }
 
-// DefineGoals describes the functions of a package that define or register something. Code that leads to one is always followed.
+// DefineGoals adds builtins for the functions of a package that define or register an entry, and makes those functions
+// goals, so that code which leads to one is always followed. A method's key has the form "Type.Method". Use Define for
+// helpers that only build a value.
 func (env *Env) DefineGoals(pkg string, builtins map[string]eval.Builtin) {
 	env.Define(pkg, builtins)
 	for name := range builtins {
@@ -130,7 +148,7 @@ func (env *Env) DefineGoals(pkg string, builtins map[string]eval.Builtin) {
 	}
 }
 
-// DeclaredType returns a type that a package with code declares, or nil.
+// DeclaredType returns the declaration of a named type, or nil if none of the units has it.
 func (env *Env) DeclaredType(pkg, name string) *ir.Declared {
 	for _, unit := range env.Units {
 		if unit.Path == pkg {
@@ -143,7 +161,8 @@ func (env *Env) DeclaredType(pkg, name string) *ir.Declared {
 	return nil
 }
 
-// ChangesReceiver says of some builtins that they store their arguments in their receiver.
+// ChangesReceiver tells the evaluator that the builtins with the given IDs write to their receiver, and store their
+// arguments in it. A builtin is otherwise taken only to read its arguments.
 func (env *Env) ChangesReceiver(ids ...string) {
 	for _, id := range ids {
 		env.EvalModel.Changes[id] = summary.Access{Changes: []int{0}, Keeps: true}

@@ -12,16 +12,28 @@ import (
 	"github.com/toolvet/toolvet/internal/handling"
 )
 
+// This file has the package's entry point. Find evaluates the roots of one package in this order:
+//
+//  1. main with start-up, or for a library start-up alone (serve.go, define.go);
+//  2. the definers (define.go);
+//  3. the conversions of the program's own types of tool (owntypes.go);
+//  4. the functions and variables that nothing refers to (dead.go).
+//
+// Several roots may see the same entry, so finder.best then keeps the best account of each.
+
 // Found is what one package registers.
 type Found struct {
+	// Entries holds the best account of each entry that the package's roots have seen.
 	Entries []*entry.Entry
-	// Covers lists the roots that were evaluated again here, from a caller. See [entry.Best].
+	// Covers lists the IDs of the roots whose accounts this package may supersede, because it has evaluated their
+	// callers. See [entry.Best].
 	Covers []string
-	// Calls lists the exported functions that lead to a framework, and that the package may call. See [entry.Account.Uncalled].
+	// Calls lists the exported functions that lead to a framework, and that the package may call. See
+	// [entry.Account.Uncalled].
 	Calls []string
-	// Edits lists the packages that it may hand a server which edits or hides tools. See [entry.Edit].
+	// Edits lists the imports to which the package may hand a server that edits or hides tools. See [entry.Edit].
 	Edits []string
-	// Conversions lists those that were found here, for importers to try on their own values.
+	// Conversions lists the conversions that were found here, for importers to try on their own values.
 	Conversions []Conversion
 	// Open lists the package's functions that leave a definition for their callers to finish.
 	Open []Open
@@ -29,9 +41,10 @@ type Found struct {
 	Setups []*handling.Setup
 	// Prints lists the writes to standard output that come before a server starts to serve on it.
 	Prints []entry.Print
-	// Neighbours lists the imports in which the package may place a finding.
+	// Neighbours lists the imports in which the package may place a finding. The registrations pass sets it.
 	Neighbours []finding.Neighbour
-	// Program is the code that the handlers can reach. It is nil if the package has none to call.
+	// Program is the code that the handlers can reach. The registrations pass sets it, if the package has a handler to
+	// call.
 	Program *handling.Program
 }
 
@@ -39,24 +52,36 @@ type Found struct {
 type finder struct {
 	*Env
 
-	program   *eval.Program
-	m         *eval.Machine // nil until the first root needs it
+	program *eval.Program
+	m       *eval.Machine // nil until the first root needs it
+	// own is the unit of the package under analysis, and isCommand says that it is a main package.
 	own       *ir.Unit
 	isCommand bool
 
+	// entries and strayPrints collect the results of all the roots.
 	entries     []*entry.Entry
 	strayPrints []entry.Print
-	ran         map[*ir.Func]bool // as a root
-	entered     map[*ir.Func]bool // from a root
-	cut         map[*ir.Func]bool // called, but not followed
-	exposed     map[string]bool   // the types whose methods code out of sight may call
-	open        map[string]Open   // by ID, those of the imports included
-	running     *ir.Func          // the root whose own code is in progress
-	toServer    map[string]bool   // see [finder.leadsToServer]
+	// ran holds the functions that have been evaluated as roots.
+	ran map[*ir.Func]bool
+	// entered holds the functions that some root has followed.
+	entered map[*ir.Func]bool
+	// cut holds the functions whose calls were cut, and that may therefore need to be roots themselves.
+	cut map[*ir.Func]bool
+	// exposed holds the qualified names of the types of which a value has escaped, so that their methods may be called.
+	exposed map[string]bool
+	// open holds the open functions by ID, including those of the imports.
+	open map[string]Open
+	// running is the function of the current root, until its own code has finished.
+	running *ir.Func
+	// toServer is the cache of leadsToServer.
+	toServer map[string]bool
+	// covers, edits and conversions collect the fields of [Found] that have the same names.
 	covers      map[string]bool
 	edits       map[string]bool
 	conversions []Conversion
-	needed      map[Conversion]bool // those that a root here has run on an unknown value
+	// needed holds the conversions that a root of this package was seen to apply to an unknown value. noteSource sets
+	// it.
+	needed map[Conversion]bool
 	// cutShort says that a root passed its bound, so that what it refers to may or may not have been reached.
 	cutShort bool
 }
@@ -100,7 +125,7 @@ func (f *finder) machine() *eval.Machine {
 func (f *finder) best() []*entry.Entry {
 	var list []*entry.Entry
 	byKey := make(map[string][]*entry.Entry)
-	// A command covers only roots of other packages, so those of its own are all that is left to sort out here.
+	// Coverage by main is left for the merge of the fragments, since a command covers only the roots of other packages.
 	for _, e := range entry.Best(f.entries, func(e *entry.Entry) entry.Account { return e.Account }, entry.Coverage{ByCaller: f.covers}) {
 		repeated := slices.ContainsFunc(byKey[e.Key], func(other *entry.Entry) bool {
 			if e.Dead && !other.Dead {

@@ -12,8 +12,8 @@ import (
 	"github.com/toolvet/toolvet/internal/handling"
 )
 
-// This file pairs each entry with its handler, and takes a snapshot of what that has captured. It calls no
-// handler; the handlers pass does, later and in parallel.
+// This file pairs each entry with its handler, and takes a snapshot of all that the handler has captured. It calls no
+// handler: the calls pass does that, later and in parallel. To "settle" a handler is to take its final snapshot.
 //
 // The snapshot is taken when the server starts to serve, since a program often finishes its set-up after it has
 // registered its tools:
@@ -22,19 +22,21 @@ import (
 //	h.client = newClient(address)   // the handler sees this
 //	server.ServeStdio(s)
 
-// handlers is what is known of a package's handlers.
+// handlers is the part of an [Env] that keeps the package's handlers.
 type handlers struct {
-	// setups has one for each handler that has been paired with an entry. See [entry.Entry.Setup].
+	// setups holds a setup for each handler that has been paired with an entry, in any root. See [entry.Entry.Setup].
 	setups []*handling.Setup
-	// unsettled has those of the current root whose snapshot may yet be taken again.
+	// unsettled maps each setup of the current root that still lacks its final snapshot to its handler.
 	unsettled map[*handling.Setup]eval.Value
-	// paired has the handler that each tool of the current root was last seen beside.
+	// paired maps a tool of the current root to the handler that it was last seen beside. notePair sets it.
 	paired map[*eval.Origin]eval.Value
-	// freezer is the one that took the last snapshot. The next shares its copies, if the memory is unchanged.
+	// freezer took the last snapshot. It is used again while the memory is unchanged, so that snapshots share their
+	// copies.
 	freezer *eval.Freezer
 }
 
-// setupKeys returns the keys that tell apart the handlers whose calls may come out differently. See [handling.Setup].
+// setupKeys returns the two hashes of a [handling.Setup]. schemas covers the entry's identity and all that decides
+// which calls are valid. key also covers the positions of the handler and of the functions that it has captured.
 func setupKeys(m *eval.Machine, e *entry.Entry, handler eval.Value) (key, schemas handling.Key) {
 	h := sha256.New()
 	fmt.Fprintf(h, "%q %s %s %v", e.Key, e.InputSchema, e.OutputSchema, e.Arguments)
@@ -47,13 +49,15 @@ func setupKeys(m *eval.Machine, e *entry.Entry, handler eval.Value) (key, schema
 	return key, schemas
 }
 
-// pair notes the handler of an entry. It returns nil if there is none to call.
+// pair makes the setup for an entry's handler, as yet without a snapshot, and stores its number in the entry. It
+// returns nil if there is no handler to call. If the handler's code is not known, it also adds a gap to the entry.
 func (env *Env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handling.Setup {
 	handler = handling.Unboxed(m, handler)
 	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
 		e.OpenHandler = true
 	}
-	// The function of a flow is called only where that can tell whether its output has a nil that its schema forbids.
+	// The function of an agent, such as a genkit flow, is called only to learn whether its output has a nil that the
+	// schema forbids.
 	isWorthCalling := handling.HasHandler(e.Kind) || e.MayWriteNull()
 	if env.SkipHandlers || !isWorthCalling || e.Reason != "" || handler == None {
 		return nil
@@ -84,7 +88,7 @@ func (env *Env) refreshFreezer(m *eval.Machine) {
 	}
 }
 
-// settle takes the last snapshot of a handler that is on no server. The setup may be nil.
+// settle takes the final snapshot of a handler that no server lists. It does nothing if the setup is nil or settled.
 func (env *Env) settle(m *eval.Machine, setup *handling.Setup) {
 	if handler := env.unsettled[setup]; handler != nil {
 		env.refreshFreezer(m)
@@ -93,8 +97,9 @@ func (env *Env) settle(m *eval.Machine, setup *handling.Setup) {
 	}
 }
 
-// settleOn takes the snapshots of a server's handlers, as it is listed. If the program may only be
-// ending there, with an error, they stand in until it is seen to serve.
+// settleOn takes the snapshots of a server's handlers and middleware, when the server is listed. If isServing is false,
+// the program may only be exiting early with an error. The snapshots are then provisional, and are replaced if the
+// server is seen to serve.
 func (env *Env) settleOn(m *eval.Machine, s *Server, held []*Registration, isServing bool) {
 	var around *handling.Server
 	for _, reg := range held {
@@ -113,7 +118,7 @@ func (env *Env) settleOn(m *eval.Machine, s *Server, held []*Registration, isSer
 	}
 }
 
-// settleRest is told that a root is done. It takes the snapshot of each handler that no server has listed.
+// settleRest takes the snapshot of each handler that has none yet. It is called at the end of a root.
 func (env *Env) settleRest(m *eval.Machine) {
 	for _, setup := range env.setups {
 		if setup.Function == nil {
@@ -124,8 +129,9 @@ func (env *Env) settleRest(m *eval.Machine) {
 	env.freezer = nil
 }
 
-// notePair is told of values that lie side by side, as the fields of mcp-go's ServerTool or a function's results do.
-// If they are a tool and its handler, their faults can be shown even where nothing is seen to register them.
+// notePair looks for a tool and its handler among values that belong together, such as the fields of mcp-go's
+// ServerTool or the results of a function. It remembers the pair, so that the handler can be checked even if the tool
+// is only sighted.
 func (env *Env) notePair(m *eval.Machine, members []eval.Value) {
 	if env.SkipHandlers {
 		return
@@ -135,7 +141,8 @@ func (env *Env) notePair(m *eval.Machine, members []eval.Value) {
 	}
 }
 
-// pairIn returns the one tool among some values and the one handler, or a function that gives it. Otherwise it returns nils.
+// pairIn returns the tool and the handler among some values, if there is exactly one of each, and otherwise nils. A
+// function that returns a handler counts as one.
 func (env *Env) pairIn(m *eval.Machine, members []eval.Value) (tool *eval.Struct, handler eval.Value) {
 	var tools []*eval.Struct
 	var handlers []eval.Value
@@ -153,7 +160,9 @@ func (env *Env) pairIn(m *eval.Machine, members []eval.Value) (tool *eval.Struct
 	return tools[0], handlers[0]
 }
 
-// answersRequests reports whether a type is that of a server's handler of any kind of request, or of a function that returns one.
+// answersRequests reports whether t is the type of a server's handler for any kind of request, or of a function that
+// returns one. A handler has two parameters and two results, and its second parameter is a server library's type whose
+// name ends in Request. This is [eval.Model.IsHandler].
 func (env *Env) answersRequests(t *ir.Type) bool {
 	if t == nil || t.Kind != ir.Signature {
 		return false

@@ -11,20 +11,25 @@ import (
 	"github.com/toolvet/toolvet/internal/support/uri"
 )
 
-// This file has what the two MCP SDKs have in common besides tools: prompts, resources, templates, instructions and completions.
+// This file reads the entries other than tools that go-sdk and mcp-go both have: prompts, resources, resource
+// templates, a server's instructions, and its handlers of completions. It also has the model of yosida95/uritemplate,
+// the library of URI templates.
 
-// A ListedKind is a kind of entry that a server lists, with the names that both SDKs have for it.
+// A ListedKind is a kind of entry that a server lists, with the names that both SDKs use for it.
 type ListedKind struct {
 	Kind kinds.Kind
-	// TypeName is that of its struct. The SDKs make the names of their functions from it, as in AddPrompt and ListPromptsResult.
+	// TypeName is the name of the entry's struct type. The SDKs build other names from it, such as AddPrompt and
+	// ListPromptsResult.
 	TypeName string
-	// keyField is the field that it goes by.
+	// keyField is the field of that struct which identifies an entry on its server.
 	keyField string
 }
 
+// ListedKinds holds the kinds of entry that a server lists besides tools.
 var ListedKinds = []ListedKind{{kinds.Prompt, "Prompt", "Name"}, {kinds.Resource, "Resource", "URI"}, {kinds.Template, "ResourceTemplate", "URITemplate"}}
 
-// TrackListed follows the literals of one such kind in an SDK's package.
+// TrackListed is [Env.Track] for the struct type of one listed kind in the package pkg. sdk is the framework's name,
+// and encode returns the JSON that the SDK lists for a struct.
 func (env *Env) TrackListed(pkg, sdk string, k ListedKind, encode func(r *Reader, v eval.Value) *library.Encoded) *Form {
 	env.EvalModel.Data = append(env.EvalModel.Data, pkg+"."+k.TypeName)
 	return env.Track(pkg+"."+k.TypeName, &Form{
@@ -51,7 +56,8 @@ func (r *Reader) mcpItem(item *library.Encoded) {
 	r.annotations(item.Part("annotations"))
 }
 
-// RegisterInstructions notes what a server tells a model of itself.
+// RegisterInstructions registers a server's instructions to the language model, as an entry that has the server's name.
+// It does nothing if they are certainly empty.
 func (env *Env) RegisterInstructions(m *eval.Machine, sdk string, s *Server, name, instructions eval.Value) {
 	if eval.IsZero(m.Resolve(instructions)) {
 		return
@@ -62,7 +68,9 @@ func (env *Env) RegisterInstructions(m *eval.Machine, sdk string, s *Server, nam
 	env.Register(m, f, new(eval.Struct).With("Name", name).With("Instructions", instructions), s, None)
 }
 
-// RegisterCompletions notes a handler of completions, which may be nil. Its purpose tells it from the server's other one.
+// RegisterCompletions registers a server's handler of completion requests, unless that is nil or its code is not known.
+// purpose becomes the entry's name, and tells apart the handlers of one server: mcp-go has one for prompts and one for
+// templates.
 func (env *Env) RegisterCompletions(m *eval.Machine, sdk string, s *Server, purpose string, handler eval.Value) {
 	f := &Form{Kind: kinds.Completion, Library: sdk, Read: func(r *Reader, _ eval.Value) { r.Indescribable, r.Concurrent = true, true }}
 	m.Each(handler, func(handler eval.Value) eval.Value {
@@ -73,17 +81,24 @@ func (env *Env) RegisterCompletions(m *eval.Machine, sdk string, s *Server, purp
 	})
 }
 
-// A TemplateOrder says which of the templates that take a URI is chosen.
+// A TemplateOrder is the order in which a server tries its resource templates. It decides which one serves a URI that
+// several match.
 type TemplateOrder uint8
 
+// The orders in which a server may try its templates.
 const (
+	// unknownOrder is the order of a server whose model has set none.
 	unknownOrder TemplateOrder = iota
+	// SortedOrder tries the templates in the lexical order of their text.
 	SortedOrder
+	// RegisteredOrder tries them in the order in which they were registered.
 	RegisteredOrder
+	// ChanceOrder tries them in an order that may differ from one request to the next.
 	ChanceOrder
 )
 
-// noteRivals tells each of a server's templates, which are in the order of their registration, of those that may take its URIs first.
+// noteRivals sets [entry.Entry.Rivals] for each of a server's templates: the other templates that the server certainly
+// has whenever it has this one, and may try first. The templates must be in the order of their registration.
 func (s *Server) noteRivals(m *eval.Machine, templates []*Registration) {
 	if s.Order == unknownOrder || s.several || len(templates) < 2 {
 		return
@@ -112,10 +127,11 @@ func (s *Server) noteRivals(m *eval.Machine, templates []*Registration) {
 	}
 }
 
-// A parsedTemplate is a template of yosida95/uritemplate, which never changes.
+// A parsedTemplate stands for a *uritemplate.Template, which never changes. text is the string that it was parsed from.
 type parsedTemplate struct{ text eval.Value }
 
-// installURITemplates describes that library. One that does not parse is kept all the same, for the resource check to report.
+// installURITemplates installs the model of yosida95/uritemplate. A template that does not parse is kept all the same,
+// so that the resource check can report it.
 func (env *Env) installURITemplates() {
 	parse := func(c *eval.Call) eval.Value {
 		return c.Each(c.Arg(0), func(text eval.Value) eval.Value { return &eval.Native{Data: parsedTemplate{text}} })
@@ -124,7 +140,8 @@ func (env *Env) installURITemplates() {
 	const pkg = "github.com/yosida95/uritemplate/v3"
 	env.EvalModel.Immutable = append(env.EvalModel.Immutable, pkg+".Template")
 	share := env.EvalModel.Share
-	env.EvalModel.Share = func(data any) (any, bool) { // a handler matches URIs against the real one
+	// A snapshot holds a real parsed template, so that a handler can match URIs against it.
+	env.EvalModel.Share = func(data any) (any, bool) {
 		parsed, isTemplate := data.(parsedTemplate)
 		if !isTemplate {
 			return share(data)
@@ -146,6 +163,8 @@ func (env *Env) installURITemplates() {
 	})
 }
 
+// TemplateText returns the text that a *uritemplate.Template was parsed from. It returns [None] for nil, and an unknown
+// value for a template that is not known.
 func TemplateText(m *eval.Machine, parsed eval.Value) eval.Value {
 	return m.Map(parsed, func(v eval.Value) eval.Value {
 		if t, ok := library.Data[parsedTemplate](v); ok {

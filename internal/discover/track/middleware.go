@@ -13,12 +13,13 @@ import (
 
 // A Middleware is a [handling.Middleware] whose snapshot has not been taken yet.
 type Middleware struct {
+	// function, form and kind become the fields of the same names in [handling.Middleware].
 	function eval.Value
 	form     handling.MiddlewareForm
 	kind     kinds.Kind
 }
 
-// MiddlewareIn returns each function that a value may be, as middleware.
+// MiddlewareIn returns a [Middleware] of the given form and kind for each value other than nil that v may be.
 func MiddlewareIn(m *eval.Machine, v eval.Value, form handling.MiddlewareForm, kind kinds.Kind) (list []Middleware) {
 	for _, function := range m.Alternatives(v) {
 		if function != None {
@@ -36,7 +37,8 @@ func MiddlewareInSlice(m *eval.Machine, slice eval.Value, form handling.Middlewa
 	return list
 }
 
-// aroundHandlers returns what a server does around its handlers, as the machine is now.
+// aroundHandlers returns what a server does around its handlers, with snapshots of its middleware. mcp-go's
+// OnBeforeCallTool hooks come first in the list. The caller must have called refreshFreezer.
 func (env *Env) aroundHandlers(m *eval.Machine, s *Server) *handling.Server {
 	around := &handling.Server{
 		IsWhole: env.Package.Name() == "main" && !s.IsUnseen, Recovers: s.Recovers,

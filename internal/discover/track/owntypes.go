@@ -10,23 +10,34 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file is for a project's own tool type whose registry cannot be followed.
+// This file finds the tools of a program that has its own type of tool, and keeps those in a registry that the
+// evaluator cannot follow:
 //
-// Somewhere a function turns a value of that type into a library's tool. Evaluating it
-// gives a tool whose name was read from an unknown value of the type. It is then evaluated
-// again for each value of the type that the program makes, supposing that to be the one.
+//	type Spec struct{ Name, About string }
+//
+//	func toMCP(s Spec) mcp.Tool { return mcp.NewTool(s.Name, mcp.WithDescription(s.About)) }
+//
+//	var search = Spec{Name: "search", About: "Searches the index."}
+//
+// Evaluating toMCP gives a tool whose name was read from an unknown Spec, so noteSource records toMCP as a conversion.
+// convertOwnTools then finds each Spec literal in the program, and evaluates toMCP again, supposing that every unknown
+// Spec is that one. The entries are unconfirmed, since nothing shows that the literal reaches the conversion.
 
-// A Conversion is a function that makes a library's tool from one of the program's own.
+// A Conversion is a function that makes a library's tool from a value of one of the program's own types.
 type Conversion struct {
 	Step
-	// Then is set if the function makes another type of the program's own, and holds the conversion of that.
+	// Then is set if the function makes a value of a second type of the program's own, and not yet a tool. It is the
+	// conversion of that second type.
 	Then Step
 }
 
-// A Step is a function, by its ID, with the type that it converts from.
+// A Step is one function of a [Conversion]. Func is the function's ID, or "" for a type with a register directive.
+// Package and Name identify the type that it converts from.
 type Step struct{ Func, Package, Name string }
 
-// noteSource records the conversion in which a name that is not known was read.
+// noteSource records a conversion, given the read of an unknown value from which a tool took its name. The conversion
+// is the innermost function on the read's call stack that leads to a goal. If the root r was itself trying a
+// conversion, the new one is r.second, and there is none if that is not set.
 func (f *finder) noteSource(source *eval.Source, r root) {
 	isLastTrial := r.doubt != nil && r.second.Func == ""
 	if source == nil || source.Stack == nil || isLastTrial || r.dead {
@@ -56,9 +67,12 @@ func (f *finder) noteSource(source *eval.Source, r root) {
 	}
 }
 
-// A maker is a function that makes values of a struct type, or the type alone if none does.
+// A maker is a source of values of one of the program's own types of tool.
 type maker struct {
+	// of is the type.
 	of *ir.Type
+	// fn is a function or variable with a literal of that type. If it is nil, an unknown value of the type is used: the
+	// methods of a type that implements a tool interface may still return constants.
 	fn *ir.Func
 	// caller, if not nil, is where evaluation starts, because fn is a constructor that takes the name from its callers.
 	// depth counts the calls from there to fn.
@@ -69,7 +83,8 @@ type maker struct {
 // start returns the function that is evaluated to see the values.
 func (by maker) start() *ir.Func { return cmp.Or(by.caller, by.fn) }
 
-// callersOf returns the makers to try when one gives no name, as newTool(name, about) gives none by itself.
+// callersOf returns the makers to try when by takes the name from its callers, as a constructor newTool(name, about)
+// does. There is one for each user of the function that by starts from.
 func (f *finder) callersOf(by maker) (list []maker) {
 	if by.fn == nil || by.start().Role == ir.Variable || by.depth == bounds.Constructors.Limit {
 		return nil
@@ -82,7 +97,8 @@ func (f *finder) callersOf(by maker) (list []maker) {
 	return list
 }
 
-// makers returns what makes values of a type, or of its implementations, in some units.
+// makers returns a maker for each function or variable in the units that has a literal of t. If t is an interface, it
+// does so for each type that implements t, followed by a maker of that type with no function.
 func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
 	for _, unit := range units {
 		if unit.Library {
@@ -110,12 +126,17 @@ func (f *finder) makers(t *ir.Type, units []*ir.Unit) (list []maker) {
 	return list
 }
 
-// convertOwnTools tries each new conversion on the whole program, and each inherited one on the package itself.
+// convertOwnTools runs one root for each conversion and each maker of its type.
+//
+// A conversion that was found in this package is tried on the makers in all units. One that was found in an import is
+// tried only on this package's makers, unless this package is a command. A type with a register directive is always
+// tried only on this package's makers.
 func (f *finder) convertOwnTools() {
-	// A type is converted once, however many libraries the program can give it to.
+	// done holds the makers that need no further try. A value is converted once, even if the program has conversions
+	// for several libraries.
 	done := make(map[maker]bool)
 	for i := 0; ; i++ {
-		all := slices.Concat(f.Conversions, f.declaredTypes(), f.conversions) // one may bring another to light
+		all := slices.Concat(f.Conversions, f.declaredTypes(), f.conversions) // a root may find another conversion
 		if i == len(all) {
 			return
 		}
@@ -128,11 +149,13 @@ func (f *finder) convertOwnTools() {
 			continue
 		}
 		id := c.Func + " of " + c.Name
-		if f.covers[c.Func] && !f.needed[c] { // from here, the registry could be followed after all
+		// This package has followed the registry after all, so its account supersedes that of the conversion.
+		if f.covers[c.Func] && !f.needed[c] {
 			f.covers[id] = true
 			continue
 		}
 		why := &eval.Why{What: "a registry of " + d.Type.Name + " values that toolvet cannot follow"}
+		// named holds the types for which some maker has given an entry. Their maker with no function is skipped.
 		named := make(map[*ir.Type]bool)
 		for queue := f.makers(d.Type, units); len(queue) > 0; {
 			by := queue[0]
@@ -150,7 +173,9 @@ func (f *finder) convertOwnTools() {
 			if slices.ContainsFunc(f.entries[from:], takesNameFromCaller) {
 				queue = append(f.callersOf(by), queue...)
 			}
-			// A conversion's own entry already stands for those whose name is not known, and a zero value is no tool.
+			// Drop the entries with no name. An empty name comes from a zero value, which is no tool. An unknown name
+			// is reported by the conversion's own entry already. It is kept only for a type with a register directive
+			// and no literal that gave an entry.
 			isNoise := func(e *entry.Entry) bool { return e.ID() == "" && (e.Reason == "" || convert != nil || by.fn != nil) }
 			f.entries = append(f.entries[:from], slices.DeleteFunc(f.entries[from:], isNoise)...)
 			done[by] = len(f.entries) > from || by.fn == nil && named[by.of]
@@ -159,11 +184,13 @@ func (f *finder) convertOwnTools() {
 	}
 }
 
+// takesNameFromCaller reports whether an entry's name is unknown, and a caller of the root may know it.
 func takesNameFromCaller(e *entry.Entry) bool {
 	return slices.ContainsFunc(e.Gaps, func(g entry.Gap) bool { return g.Key == "name" && g.Open })
 }
 
-// convert runs a conversion on each value that a maker makes.
+// convert runs the conversion c on each value that a maker makes. t is the type that c converts from: the maker's type,
+// or an interface that it implements. The conversion's result escapes, so that the tool in it is sighted.
 func (f *finder) convert(by maker, t *ir.Type, c Conversion) {
 	m, conversion := f.m, f.program.Func(c.Func)
 	var values []eval.Value
@@ -192,7 +219,8 @@ func (f *finder) convert(by maker, t *ir.Type, c Conversion) {
 	}
 }
 
-// literals returns the values of a type that are written in one function.
+// literals evaluates a maker, and returns the structs that come from its literals of the type. Each includes the
+// changes that were made to its fields after the literal.
 func (f *finder) literals(by maker) (values []eval.Value) {
 	m := f.m
 	if by.start().Role == ir.Variable {

@@ -18,20 +18,34 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A Form is one way in which a library describes a tool, an agent or a graph.
+// This file turns a value of the evaluator's into an entry. Env.read fills in the name and the position, and the Read
+// function of the library's Form fills in the rest, with the methods of Reader:
+//
+//	r.Description = r.ReadText("description", r.Machine.Field(v, "Description"))
+//	r.ReadInput(r.EncodeField(v, "Parameters"))
+//
+// A parameter named key is the entry's key in the document, such as "description" or "input_schema". If a value is not
+// known, the method lists that key as unresolved, and adds a gap that says why.
+
+// A Form says how to read an entry from the struct in which one library describes a tool, an agent or another kind of
+// entry. The models in package framework make the forms.
 type Form struct {
-	Kind    kinds.Kind
+	// Kind is the kind of the entries.
+	Kind kinds.Kind
+	// Library is the name of the framework in the entries' source, such as "go-sdk".
 	Library string
-	// Read fills in all but the name, from a struct.
+	// Read fills in all of the entry but its name and position, from the struct v.
 	Read func(r *Reader, v eval.Value)
-	// NameOf returns the name, or the URI or template. If it is nil, that is the field Name.
+	// NameOf returns the name of the struct v, or its URI or template. If NameOf is nil, the field Name is used.
 	NameOf func(m *eval.Machine, v eval.Value) eval.Value
-	// Type is the struct's type, once that has been met.
+	// Type is the struct's type. Unless the model sets it, it is nil until [Env.FormOf] meets a literal.
 	Type *ir.Type
-	// ServedFrom names the method whose result the library takes as it is, if there is one.
+	// ServedFrom names the method, if any, by which the library asks a type of the program's for its definition, such
+	// as Info in eino. A struct that is made during a call of that method counts as served, without a registration.
 	ServedFrom string
 }
 
+// NameIn returns the name, URI or template of v, which is a struct of this form.
 func (f *Form) NameIn(m *eval.Machine, v eval.Value) eval.Value {
 	if f.NameOf != nil {
 		return f.NameOf(m, v)
@@ -43,14 +57,19 @@ func (f *Form) NameIn(m *eval.Machine, v eval.Value) eval.Value {
 type Reader struct {
 	*entry.Entry
 
+	// Env and Machine are those of the evaluation in progress, and Form is the form of the value.
 	Env     *Env
 	Machine *eval.Machine
 	Form    *Form
-	// IsServed says that the value has reached its library.
+	// IsServed says that the value has reached its library. It is false for a sighting.
 	IsServed bool
 }
 
-// read returns the entry for a struct with the given name. It returns nil for a zero value, as is returned beside an error.
+// read returns the entry for the struct v, under the given name. The entry is placed where its name is written if that
+// is known. Otherwise it is placed at the registration, or for a sighting at the literal.
+//
+// It returns nil for a sighted struct with an empty name, such as the zero value that a function returns beside an
+// error, and for a struct that has no position in any source.
 func (env *Env) read(m *eval.Machine, f *Form, v, name eval.Value, served bool) *entry.Entry {
 	defer func(was bool) { env.reading = was }(env.reading)
 	env.reading = true
@@ -99,9 +118,11 @@ func (env *Env) read(m *eval.Machine, f *Form, v, name eval.Value, served bool) 
 
 func place(site eval.Site) entry.Place { return handling.PlaceOf(site) }
 
+// owns reports whether a site is in the package under analysis.
 func (env *Env) owns(site eval.Site) bool { return site.Func != nil && site.Func.Unit.Is(env.Package) }
 
-// nearest returns the first of some sites that is in the package under analysis, or else the innermost call from it.
+// nearest returns a position in the package under analysis at which to report something: the first of the sites that is
+// in the package, or else the innermost call on the stack that is. It returns [token.NoPos] if there is none.
 func (env *Env) nearest(stack *eval.Stack, sites ...eval.Site) token.Pos {
 	for ; stack != nil; stack = stack.Caller {
 		sites = append(sites, stack.Call)
@@ -112,7 +133,8 @@ func (env *Env) nearest(stack *eval.Stack, sites ...eval.Site) token.Pos {
 	return token.NoPos
 }
 
-// via returns the place at which each package on a stack calls on, innermost first.
+// via returns one place for each of the user's packages on a call stack: the innermost site in that package. The list
+// starts with the innermost package. See [entry.Entry.Via].
 func via(stack *eval.Stack, innermost eval.Site) (places []entry.Place) {
 	for site := innermost; ; site, stack = stack.Call, stack.Caller {
 		isKnown := func(p entry.Place) bool { return p.Package == site.Func.Unit.Path }
@@ -125,6 +147,7 @@ func via(stack *eval.Stack, innermost eval.Site) (places []entry.Place) {
 	}
 }
 
+// locate returns the place of a site, with the nearest position in the package under analysis.
 func (env *Env) locate(site eval.Site, stack *eval.Stack) entry.Spot {
 	return entry.Spot{Place: place(site), Pos: env.nearest(stack, site)}
 }
@@ -135,6 +158,8 @@ func (env *Env) newGap(key string, why *eval.Why) entry.Gap {
 
 func (r *Reader) gap(key string, why *eval.Why) { r.Gaps = append(r.Gaps, r.Env.newGap(key, why)) }
 
+// LeaveUnresolved lists a key of the entry as unresolved, and adds a gap with the cause why, unless the key is
+// unresolved already. It also records the environment variables whose values are a part of the unknown text.
 func (r *Reader) LeaveUnresolved(key string, why *eval.Why) {
 	for _, variable := range why.Quotes {
 		if quote := (entry.Quote{Variable: variable, Key: key}); !slices.Contains(r.Quoted, quote) {
@@ -147,12 +172,14 @@ func (r *Reader) LeaveUnresolved(key string, why *eval.Why) {
 	}
 }
 
+// defaulted notes that the value of a key is only a default, which the program may replace at run time.
 func (r *Reader) defaulted(key string) {
 	if !slices.Contains(r.Defaulted, key) {
 		r.Defaulted = append(r.Defaulted, key)
 	}
 }
 
+// ReadText returns the string v. If that is not known, it leaves the key unresolved and returns "".
 func (r *Reader) ReadText(key string, v eval.Value) string {
 	c := eval.AsConst(r.Machine.Resolve(v))
 	switch {
@@ -165,7 +192,8 @@ func (r *Reader) ReadText(key string, v eval.Value) string {
 	return c.Text
 }
 
-// ReadFlag reads a boolean, or a pointer to one.
+// ReadFlag returns the boolean that v is or points to, with false for nil. If that is not known, it leaves the key
+// unresolved and returns false.
 func (r *Reader) ReadFlag(key string, v eval.Value) bool {
 	v = r.Machine.Resolve(Deref(r.Machine, r.Machine.Resolve(v)))
 	if eval.AsConst(v) == nil {
@@ -175,7 +203,8 @@ func (r *Reader) ReadFlag(key string, v eval.Value) bool {
 	return !eval.IsZero(v)
 }
 
-// ReadJSON returns some JSON if it is wholly known, and notes what else is to be said of it.
+// ReadJSON returns the tree of e, or nil if that is null. If any part of e is not known or cannot be encoded, it leaves
+// the key unresolved and returns nil.
 func (r *Reader) ReadJSON(key string, e *library.Encoded) *jsontree.Value {
 	for _, remark := range e.Remarks {
 		switch {
@@ -194,7 +223,8 @@ func (r *Reader) ReadJSON(key string, e *library.Encoded) *jsontree.Value {
 	return e.Tree
 }
 
-// EncodeField returns the JSON of a field, or nothing if that is nil.
+// EncodeField returns the JSON of a field of the struct v. It takes the field's type from [Form.Type], and encodes the
+// field as a value of type any if it is not found there.
 func (r *Reader) EncodeField(v eval.Value, field string) *library.Encoded {
 	t := ir.AnyType
 	if r.Form.Type != nil && r.Form.Type.Field(field) != nil {
@@ -203,9 +233,14 @@ func (r *Reader) EncodeField(v eval.Value, field string) *library.Encoded {
 	return r.Env.Encode(r.Machine, t, r.Machine.Field(v, field))
 }
 
+// SchemaKeys holds the document's key for the schema of each [schema.Direction].
 var SchemaKeys = [...]string{schema.Input: "input_schema", schema.Output: "output_schema"}
 
-// schema reads a schema. It returns its text, what is known of the type that it was derived from, and whether it was.
+// schema reads an input or output schema from its JSON, and records any failure to encode it. It returns:
+//
+//   - the schema's text, which may be only the part that is known;
+//   - the fields and problems of the Go type that the schema was derived from, or nil;
+//   - whether the schema was derived from a type, as opposed to written by hand.
 func (r *Reader) schema(direction schema.Direction, e *library.Encoded) (json.RawMessage, *schema.Result, bool) {
 	tree := r.ReadJSON(SchemaKeys[direction], e)
 	for _, remark := range e.Remarks {
@@ -241,6 +276,8 @@ func (r *Reader) schema(direction schema.Direction, e *library.Encoded) (json.Ra
 	return tree.Raw(), result, true
 }
 
+// ReadInput sets the entry's input schema from its JSON, and notes whether the schema is partial or handwritten. For a
+// handwritten schema, it also records where each property is written.
 func (r *Reader) ReadInput(e *library.Encoded) {
 	var isDerived bool
 	r.InputSchema, r.Input, isDerived = r.schema(schema.Input, e)
@@ -260,7 +297,8 @@ func (r *Reader) ReadInput(e *library.Encoded) {
 	})
 }
 
-// lacking returns, by path, the keywords of a schema that are not known.
+// lacking returns the keywords of a schema that are not known, by the path of the subschema that has them. The keyword
+// "" means that any keyword of that subschema may be missing.
 func lacking(e *library.Encoded) map[string][]string {
 	paths, keywords := make(map[*jsontree.Value]string), make(map[string][]string)
 	e.Tree.Walk(func(path string, at jsontree.Child) { paths[at.Schema] = path })
@@ -280,6 +318,7 @@ func lacking(e *library.Encoded) map[string][]string {
 	return keywords
 }
 
+// ReadOutput sets the entry's output schema from its JSON.
 func (r *Reader) ReadOutput(e *library.Encoded) {
 	r.OutputSchema, r.Output, _ = r.schema(schema.Output, e)
 }
@@ -299,7 +338,7 @@ func (r *Reader) ReadMCPTool(tool *library.Encoded) {
 	r.annotations(tool.Part("annotations"))
 }
 
-// annotations keeps the hints that are known, even if others are not.
+// annotations sets the entry's annotations from their JSON. It keeps the hints that are known, even if others are not.
 func (r *Reader) annotations(hints *library.Encoded) {
 	r.ReadJSON("annotations", hints)
 	var a manifest.Annotations
@@ -308,13 +347,19 @@ func (r *Reader) annotations(hints *library.Encoded) {
 	}
 }
 
-// Plain returns a definition that one call makes whole, for [ReadPlain].
+// Plain returns a struct that stands for a definition which a library takes as the arguments of one call, as in
+// NewTool(name, description, handler). [ReadPlain] reads it. input and output are values that encode as the schemas,
+// such as those of [Env.AsValue], or [None].
 func Plain(name, description, input, output eval.Value) *eval.Struct {
 	return &eval.Struct{Names: []string{"Name", "Description", "Input", "Output"}, Fields: []eval.Value{name, description, input, output}}
 }
 
+// None is the evaluator's zero value: nil, false, 0 or "". Being of type [eval.Value], it can be compared with any
+// value.
 var None eval.Value = eval.Zero{}
 
+// ReadPlain is the Read function of a [Form] for the structs that [Plain] makes. It also reads the field Strict, which
+// a model may add.
 func ReadPlain(r *Reader, v eval.Value) {
 	r.Description = r.ReadText("description", r.Machine.Field(v, "Description"))
 	r.ReadInput(r.EncodeField(v, "Input"))
@@ -322,11 +367,14 @@ func ReadPlain(r *Reader, v eval.Value) {
 	r.Strict = r.ReadFlag("strict", r.Machine.Field(v, "Strict"))
 }
 
+// PlainForm returns a form for the structs that [Plain] makes.
 func PlainForm(kind kinds.Kind, library string) *Form {
 	return &Form{Kind: kind, Library: library, Read: ReadPlain}
 }
 
-// RivalFields is the error that two fields of a schema are set, which may not both be.
+// RivalFields is the error of encoding a schema struct in which two fields that exclude each other are both set. Its
+// text names them, as in "Type and Types".
 type RivalFields string
 
+// Error says which two fields are both set.
 func (r RivalFields) Error() string { return string(r) + " are both set" }

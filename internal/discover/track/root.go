@@ -13,27 +13,38 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A root is one evaluation, from the state that start-up leaves.
+// This file evaluates one root, and turns the events of that evaluation into entries.
+//
+// finder.evaluate runs the root. It then does what unknown callers and the framework may do next: it lists the servers,
+// runs the queued callbacks, and lets the results escape. finder.served picks the entries from the events.
+// finder.noteCode records which functions were followed and which were cut, which decides what else becomes a root.
+
+// A root describes one evaluation. Each begins in the state that start-up leaves.
 type root struct {
+	// id names the root in the accounts of its entries. It is the ID of fn, if there is one.
 	id string
-	fn *ir.Func // called with unknown arguments; it may be nil
-	// before and body, if not nil, run before and after it.
+	// fn is the function to call with unknown arguments, or the variable to evaluate. It is nil if body does the work.
+	fn *ir.Func
+	// before and body, if not nil, run before and after fn.
 	before, body func()
-	// withStartUp says that what start-up did counts as the root's own doing.
+	// withStartUp says that the events, callbacks and cobra commands of start-up count as the root's own.
 	withStartUp bool
-	// isMain says that it is a command's main function.
+	// isMain says that fn is a command's main function.
 	isMain bool
-	// dead says that the program never runs it.
+	// dead says that nothing in the program refers to fn. See dead.go.
 	dead bool
-	// doubt, if not nil, says why its tools are unconfirmed.
+	// doubt is set only for the roots of convertOwnTools. It says why their tools are unconfirmed.
 	doubt *eval.Why
-	// declared says that a directive vouches for them all the same. They still yield to an account that sees them served.
+	// declared says that a register directive defines the tools, so that they are not unconfirmed in spite of doubt.
+	// Their accounts are still tentative, and so yield to one that sees them served.
 	declared bool
-	// second is the conversion to add, less its type, if a name turns out to come from yet another type of the program's own.
+	// second is for a root whose tool turns out to take its name from yet another of the program's own types.
+	// noteSource then fills in that type, and adds the result to the conversions. It is zero if no such step is
+	// allowed.
 	second Conversion
 }
 
-// run evaluates a root and adds its entries.
+// run evaluates a root, and adds the entries that it gives to f.entries, each with its account filled in.
 func (f *finder) run(r root) {
 	f.ran[r.fn], f.running = true, r.fn
 	events, exceeded := f.evaluate(r)
@@ -53,7 +64,7 @@ func (f *finder) run(r root) {
 		f.noteOpen(r.fn, entries)
 	}
 	for _, e := range entries {
-		// Such an account yields to any other.
+		// An account from dead code or from a conversion yields to any other account of the same entry.
 		e.Tentative = e.Tentative || r.dead || r.doubt != nil
 		if r.doubt != nil && !r.declared {
 			f.doubt(e, r.doubt)
@@ -64,7 +75,8 @@ func (f *finder) run(r root) {
 	}
 }
 
-// evaluate runs a root, and returns what happened, with the bound that it passed or nil.
+// evaluate runs a root. It returns the root's events, and the bound that was passed or nil. Afterwards the machine, the
+// list of servers and the pending callbacks are as they were before.
 func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) {
 	m := f.machine()
 	servers, pending, prints, reflected, from := len(f.servers), slices.Clone(f.pending), len(f.prints), len(f.reflected), 0
@@ -84,7 +96,8 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 		if r.body != nil {
 			r.body()
 		}
-		// The root has its account now, so each of its handlers that calls it again need not be followed through it.
+		// The root's own code has finished. If one of its handlers calls it again, that call may be bounded like a call
+		// of any other function that has been evaluated. See wasEvaluated.
 		f.running = nil
 		exceeded = m.Exceeded()
 		if m.Dead() {
@@ -106,7 +119,9 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 	return events, exceeded
 }
 
-// finishReturned hands a root's results to its unknown caller, who may serve what it has built.
+// finishReturned finishes a root that has returned. Its unknown caller may serve whatever it has built, so the servers
+// are listed and the results escape. The servers are then listed again, since the callbacks that escaped may have
+// changed them. firstEvent is the index of the root's first event.
 func (f *finder) finishReturned(r root, results eval.Value, firstEvent int) {
 	m := f.m
 	f.serve(m, f.servers, false)
@@ -114,7 +129,8 @@ func (f *finder) finishReturned(r root, results eval.Value, firstEvent int) {
 		f.notePair(m, tuple)
 	}
 	m.Escape(results)
-	if !r.isMain { // any importer may execute them
+	// An importer may execute the cobra commands that the root has added.
+	if !r.isMain {
 		m.Escape(f.subcommands...)
 	}
 	f.leaveVariables(r)
@@ -122,7 +138,9 @@ func (f *finder) finishReturned(r root, results eval.Value, firstEvent int) {
 	f.sightUnused(m, m.Events()[firstEvent:], r.fn != nil && (!f.program.IsTextOnly(r.fn) || f.cut[r.fn]))
 }
 
-// finishEnded sums up a root that never returns. What lies in variables at start-up is all that can still be seen.
+// finishEnded finishes a root that never returns, such as one that calls os.Exit on every path. Env.ending has listed
+// the servers already. This revives the machine to look at what is left: unused tools, package variables and pending
+// callbacks.
 func (f *finder) finishEnded(r root, firstEvent int) {
 	m := f.m
 	m.Revive()
@@ -133,10 +151,11 @@ func (f *finder) finishEnded(r root, firstEvent int) {
 	}
 }
 
-// leaveVariables lets go of the variables that hold tools, or code that makes some, if a function out of sight may take them from there.
+// leaveVariables makes a package variable escape if the root has left a tool in it, or a function that leads to a
+// framework, and if code that was not followed may read the variable. The tools in it are thereby sighted.
 func (f *finder) leaveVariables(r root) {
 	m := f.m
-	if r.doubt != nil { // it has only converted values
+	if r.doubt != nil { // the root has only tried a conversion
 		return
 	}
 	for id, address := range m.Globals {
@@ -144,7 +163,8 @@ func (f *finder) leaveVariables(r root) {
 		if fn.Unit.Library || !f.reachesNewTool(address, r) {
 			continue
 		}
-		// At start-up, the package's own variables are for its roots to use.
+		// A library's variables may be read once the root has returned. The exception is the package's own variables
+		// after start-up, which are left intact for the package's other roots to use.
 		othersMayRead := !f.isCommand && !r.dead && (!r.withStartUp || fn.Unit != f.own)
 		if othersMayRead || m.UsedElsewhere(id) {
 			m.Escape(address)
@@ -152,7 +172,10 @@ func (f *finder) leaveVariables(r root) {
 	}
 }
 
-// reachesNewTool reports whether a root has put a tool, or code that leads to one, where a value can reach it.
+// reachesNewTool reports whether v can reach a tool that this root is responsible for. In a command, that is any tool.
+// In a library, it is one that was made under the package's own code: by start-up if the root includes start-up, and
+// otherwise after it. For a root that includes start-up, a function that leads to a framework counts too, if the
+// package is a command or declares that function.
 func (f *finder) reachesNewTool(v eval.Value, r root) (holds bool) {
 	isOwnRegistrar := func(fn eval.Value, isInPackage bool) bool {
 		isOwn := f.isCommand || isInPackage
@@ -178,10 +201,17 @@ func (f *finder) reachesNewTool(v eval.Value, r root) (holds bool) {
 	return holds
 }
 
-// served returns the entries that some events leave.
+// served returns the entries that a root's events amount to.
+//
+//   - A registration on a server that was listed gives the entries that the listings show for it. There are none if the
+//     tool was always removed or filtered out.
+//   - Any other registration gives its entry as it was read.
+//   - A sighting gives its entry, unless the same tool was also registered.
+//
+// It also records the conversions and the editing servers that the events reveal.
 func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 	registered, origins := make(map[*Registration]bool), make(map[*eval.Origin]bool)
-	// A server is certain if it was listed where it surely served.
+	// A server is certain if it has a listing that is not doubtful. Its doubtful listings are then ignored.
 	wasListed, certain := make(map[*Server]bool), make(map[*Server]bool)
 	for _, event := range events {
 		switch event := event.(type) {
@@ -226,7 +256,7 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 			}
 			entries = append(entries, list...)
 		case *sighting:
-			// The first sighting is the best, since what escapes is forgotten.
+			// Keep only the first sighting. It knows the most, since memory is unknown once it has escaped.
 			if key := fmt.Sprintf("%p %s", event.origin, event.entry.Key); !origins[event.origin] && !sighted[key] {
 				entries, sighted[key] = append(entries, event.entry), true
 				f.noteSource(event.source, r)
@@ -239,12 +269,14 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 	return entries
 }
 
-// noteCode records which functions a root has followed, and returns an entry for each that it could not.
+// noteCode records which functions a root has followed (f.entered), which it has cut (f.cut), and whose own accounts it
+// supersedes (f.covers). It returns a nameless entry for each cut function that may hide tools.
 func (f *finder) noteCode(events []eval.Event, r root, entries []*entry.Entry) (unread []*entry.Entry) {
 	wasCut := make(map[string]bool)
 	for _, event := range events {
 		if deferred, ok := event.(eval.Deferred); ok {
-			// Its tools are in its own account, or in that of a caller from its own package.
+			// The function's tools are in its own account, or in that of a caller from its own package. So this root
+			// must supersede neither.
 			f.cut[deferred.Func] = true
 			f.markReached(deferred.Func, wasCut)
 			for caller := deferred.Callers; caller != nil; caller = caller.Caller {
@@ -263,7 +295,8 @@ func (f *finder) noteCode(events []eval.Event, r root, entries []*entry.Entry) (
 	if r.doubt != nil || r.dead || len(entries) == 0 && !f.isCommand {
 		return unread
 	}
-	// Code that calls a function for some other end than its tools, as an example may, has not replaced that function's account of them.
+	// A command may call a definer for some other purpose than to serve its tools, as an example program may. If it has
+	// registered nothing, it does not supersede that definer's account.
 	replaces := !f.isCommand || slices.ContainsFunc(entries, func(e *entry.Entry) bool { return e.Kind != kinds.Server }) || hasRemovedTools(events)
 	for _, event := range events {
 		event, ok := event.(eval.Entered)
@@ -275,7 +308,8 @@ func (f *finder) noteCode(events []eval.Event, r root, entries []*entry.Entry) (
 		if !replaces || f.cutShort || runsAtStartUp(fn) && fn.Unit != f.own && !f.isCommand {
 			continue
 		}
-		// What it refers to has been followed too, or is certainly never reached from here.
+		// Each function that fn refers to has either been followed too, or is certainly never reached from this root.
+		// Unless it was cut, this root therefore covers it.
 		ids := fn.Refs
 		if fn.Role == ir.Function || fn.Role == ir.MethodFunc {
 			ids = append(slices.Clip(ids), fn.ID)
@@ -293,7 +327,8 @@ func (f *finder) noteCode(events []eval.Event, r root, entries []*entry.Entry) (
 	return unread
 }
 
-// hasRemovedTools reports whether a root that ends with no entries had registered some.
+// hasRemovedTools reports whether the events include a registration of anything but a server's instructions. It is
+// asked about a root that ends with no such entries, which must then have removed them.
 func hasRemovedTools(events []eval.Event) bool {
 	return slices.ContainsFunc(events, func(event eval.Event) bool {
 		reg, ok := event.(*Registration)
@@ -311,7 +346,8 @@ func (f *finder) markReached(fn *ir.Func, reached map[string]bool) {
 	}
 }
 
-// unread returns the entry that stands for whatever a function registers past a bound.
+// unread returns a nameless entry that stands for whatever a function would have registered, had it not been cut. The
+// entry carries the gap that tells the user of the bound.
 func (f *finder) unread(fn *ir.Func, why *eval.Why) *entry.Entry {
 	site := eval.Site{Func: fn, Pos: fn.Pos}
 	e := &entry.Entry{Kind: kinds.Tool, Reason: "the function was not followed to its end, because of " + why.What, Foreign: !fn.Unit.Local}

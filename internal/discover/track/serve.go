@@ -9,7 +9,10 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// runMain evaluates a command once, from start-up to its end. That shows on which server each tool ends up, and in what form.
+// This file evaluates a command from its main function, and finds the entries that it serves under every setting.
+
+// runMain evaluates a command once, from start-up to its end. That shows on which server each tool ends up, and after
+// which edits. It does nothing if neither the command's code nor any init function leads to a framework.
 func (f *finder) runMain() {
 	main := f.own.Func(f.own.Path + ".main")
 	// A command's imports may register everything at start-up, with nothing in its own code to show for it.
@@ -29,14 +32,16 @@ func (f *finder) runMain() {
 	f.run(root{id: main.ID, fn: main, withStartUp: true, isMain: true, before: f.machine().RunPostponed})
 }
 
-// leadingImports returns the program's other packages that have to do with a framework.
+// leadingImports returns the imported units, other than those of frameworks, that have code which leads to a framework.
 func (f *finder) leadingImports() []*ir.Unit {
 	return slices.DeleteFunc(slices.Clone(f.Units), func(unit *ir.Unit) bool {
 		return unit == f.own || unit.Library || !slices.ContainsFunc(unit.Content().Funcs, f.program.Leads)
 	})
 }
 
-// markAlways notes the entries that are on every list that main serves. A function that was cut might remove any.
+// markAlways sets Always on each entry that is certainly present in every listing of a serving server. It sets it on
+// none if some entry has no known name, as when a function was cut, since what is not known might remove or replace any
+// tool.
 func markAlways(entries []*entry.Entry, events []eval.Event) {
 	var lists []map[entryKey]bool
 	for _, event := range events {

@@ -13,40 +13,62 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
-// A Server holds tools, prompts, resources and templates, each kind by its own key.
+// This file is the model of an MCP server, which all the server libraries share. It keeps the registrations of each
+// server, and emits a listing wherever a client could ask for the list:
 //
-// Its lists only grow, whichever path the machine is on. What holds on the
-// current path is in flags of the machine's, which forks and loops take care of.
+//	s.AddTool(a, handleA)
+//	s.AddTool(b, handleB)
+//	s.DeleteTools("a")     // clears the Alive flag of a
+//	server.ServeStdio(s)   // emits a listing that has only b
+//
+// A server is listed when it starts to serve, after each callback that may change it, and when the root returns or the
+// program ends.
+
+// A Server stands for one MCP server of the program. It holds tools, prompts, resources and templates, each kind with
+// names of its own. The models in package framework make it with [Env.NewServer], and set the fields that describe its
+// options.
+//
+// A Server lives outside the machine's heap, so the machine does not undo changes to it when it leaves a path. Its
+// lists therefore only grow. What depends on the path is kept in flags on the machine's heap, such as
+// [Registration.Alive], which the machine forks and joins like any variable.
 type Server struct {
-	Name          string // "" if it is not known
+	// Name is the name that the server gives itself, or "" if that is not known.
+	Name string
+	// Registrations holds every registration on any path, in order, including those that were later removed.
 	Registrations []*Registration
-	byKey         map[entryKey][]*Registration
-	// serving says that the server has been handed to a transport, so that a client may list it from then on.
+	// byKey indexes the registrations whose names are known.
+	byKey map[entryKey][]*Registration
+	// serving points to a flag that is true on the paths where the server has been handed to a transport or has
+	// escaped. A client may list it from then on.
 	serving *eval.Pointer
-	// IsUnseen says that it was made out of sight, with options that are not known.
+	// IsUnseen says that the server's options are not known: it was made by code that was not followed, or a caller of
+	// the root gives some of them.
 	IsUnseen bool
-	// several says that it stands for any number of such servers, so that no tool on it certainly replaces or removes another.
+	// several says that this Server stands for any number of unknown servers, so that no tool on it certainly replaces
+	// another.
 	several bool
-	// Validates says that it may check each call against its tool's input schema.
+	// Validates says that the server may check each call against its tool's input schema.
 	Validates bool
-	// OnStdio says that it was made with a transport on standard output.
+	// OnStdio says that the server was made with a transport on standard output.
 	OnStdio bool
-	// Options holds those that it was made with, in a slice.
+	// Options is the slice of options that an mcp-go server was made with, and otherwise [None].
 	Options eval.Value
-	// Views holds what stands between its entries of each kind and their list: filters and middleware.
+	// Views holds, for each kind of entry, the filters and middleware that the list passes through, in that order.
 	Views map[kinds.Kind][]View
-	// Order says in which order it tries its templates.
+	// Order says in which order the server tries its resource templates.
 	Order TemplateOrder
 
-	// Middleware has the functions that wrap its handlers, outermost first, and hooks mcp-go's structs of hooks.
+	// Middleware holds the functions that wrap the server's handlers, outermost first.
 	Middleware []Middleware
-	Hooks      []*eval.Pointer
-	// Recovers has the kinds of entry for which it turns a handler's panic into an error.
+	// Hooks holds pointers to the server.Hooks structs that an mcp-go server was given.
+	Hooks []*eval.Pointer
+	// Recovers holds the kinds of entry for which the server turns a handler's panic into an error.
 	Recovers []kinds.Kind
-	// HasOnlyOldRevisions says that its options may keep it from speaking revision 2026-07-28.
+	// HasOnlyOldRevisions says that the server's options may keep it from speaking revision 2026-07-28 of MCP.
 	HasOnlyOldRevisions bool
 }
 
+// An entryKey identifies an entry on a server, by its kind and its name, URI or template.
 type entryKey struct {
 	kind kinds.Kind
 	id   string
@@ -57,33 +79,42 @@ func keyOf(e *entry.Entry) entryKey { return entryKey{e.Kind, e.ID()} }
 // A listing is the event that a client may have listed a server.
 type listing struct {
 	server *Server
-	tools  []listed
-	// doubtful says that the program only ended there, perhaps before it served.
+	// tools holds what the client is shown, of every kind.
+	tools []listed
+	// doubtful says that the server was listed only because the program ends here, and was not seen to serve on this
+	// path.
 	doubtful bool
-	// certain has the entries that are on the list wherever the server serves. It is nil if the server does not.
+	// certain holds the entries that are on the list on every path where the server serves. It is nil if there is no
+	// such path.
 	certain map[entryKey]bool
 }
 
+// A listed is one item of a listing: an entry as the client sees it, with the registration that it comes from.
 type listed struct {
-	registration *Registration // nil for a tool that a view has made up
+	// registration is borrowed from another tool on the server if a view has made this one up. See shownAs.
+	registration *Registration
 	entry        *entry.Entry
 }
 
-// Editing is the event that a server of a framework edits or hides its tools.
+// Editing is the event that the program gives a server something that may edit or hide its tools, such as a filter.
+// Library names the framework. See [entry.Edit].
 type Editing struct{ Library string }
 
+// NewServer returns an empty server that is not yet serving. It will be listed, at the latest when the root ends.
 func (env *Env) NewServer(m *eval.Machine) *Server {
 	s := &Server{byKey: make(map[entryKey][]*Registration), Views: make(map[kinds.Kind][]View), serving: m.Flag(), Options: None}
 	env.servers = append(env.servers, s)
 	return s
 }
 
-// EachServer calls f with each server that a value may be.
+// EachServer calls f with each server that v may be, on a path of its own. For an unknown value it makes a server with
+// IsUnseen set, and gives the same one each time it meets that value.
 func (env *Env) EachServer(m *eval.Machine, v eval.Value, f func(*Server)) {
 	m.Each(v, func(v eval.Value) eval.Value {
 		s, known := library.Data[*Server](v)
 		if !known {
-			// A server that is read from a field is a new unknown value each time, and may be another each time.
+			// Each read of a field of an unknown struct gives a new unknown value, which may or may not be the same
+			// server. One Server stands for all of those.
 			u, _ := v.(*eval.Unknown)
 			several := u == nil || u.Source != nil
 			if several {
@@ -100,6 +131,7 @@ func (env *Env) EachServer(m *eval.Machine, v eval.Value, f func(*Server)) {
 	})
 }
 
+// add puts a registration on the server. On the current path it replaces any earlier one of the same kind and name.
 func (s *Server) add(m *eval.Machine, reg *Registration) {
 	if key := keyOf(reg.entry); reg.entry.Reason == "" && !s.several {
 		for _, old := range s.byKey[key] {
@@ -114,7 +146,8 @@ func (s *Server) add(m *eval.Machine, reg *Registration) {
 	m.Store(reg.Alive, eval.True)
 }
 
-// Remove takes away the entries of a kind with the keys in a slice. One that may be taken away may as well be served, and stays.
+// Remove removes, on the current path, the entries of a kind whose names, URIs or templates are in the slice names. If
+// a name is not certain, the entries that it may match are only perhaps removed, and so still appear in listings.
 func (s *Server) Remove(m *eval.Machine, kind kinds.Kind, names eval.Value) {
 	for _, item := range m.Items(names).List {
 		m.Each(item.Value, func(v eval.Value) eval.Value {
@@ -131,6 +164,8 @@ func (s *Server) Remove(m *eval.Machine, kind kinds.Kind, names eval.Value) {
 	}
 }
 
+// mayRemove makes it uncertain whether the server has the entries of a kind with the given name. A name that is nil, or
+// that the program may replace at run time, matches all of them.
 func (s *Server) mayRemove(m *eval.Machine, kind kinds.Kind, name *eval.Const) {
 	m.Maybe(func() {
 		for _, reg := range OfKind(s.Registrations, kind) {
@@ -141,12 +176,15 @@ func (s *Server) mayRemove(m *eval.Machine, kind kinds.Kind, name *eval.Const) {
 	})
 }
 
+// Clear removes all the entries of a kind on the current path. If s stands for several servers, the entries may be on
+// another one, and so they stay.
 func (s *Server) Clear(m *eval.Machine, kind kinds.Kind) {
 	for _, reg := range OfKind(s.Registrations, kind) {
 		m.Store(reg.Alive, eval.Bool(s.several && m.May(m.Load(reg.Alive), true)))
 	}
 }
 
+// OfKind returns a new slice with the registrations whose entries are of the given kind.
 func OfKind(all []*Registration, kind kinds.Kind) []*Registration {
 	return slices.DeleteFunc(slices.Clone(all), func(reg *Registration) bool { return reg.entry.Kind != kind })
 }
@@ -170,7 +208,9 @@ func (s *Server) certainNames(m *eval.Machine, held []*Registration) (names map[
 	return names
 }
 
-// list emits what a client would be shown now.
+// list emits a listing of what a client of s would be shown now, and takes the snapshots of its handlers. A tool that
+// the program has edited since its registration is read again. doubtful says that the only reason to list the server is
+// that the program ends here.
 func (env *Env) list(m *eval.Machine, s *Server, doubtful bool) {
 	l := &listing{server: s, doubtful: doubtful && !m.May(m.Load(s.serving), true)}
 	held := s.Held(m)
@@ -197,12 +237,13 @@ func (env *Env) list(m *eval.Machine, s *Server, doubtful bool) {
 	m.Emit(l)
 }
 
-// reread reads a registered tool as it is now.
+// reread reads a registered tool again, after the program or a view may have changed it. The new entries keep the
+// registration's handler setup if their schemas and arguments are unchanged, and its position if their name is.
 func (env *Env) reread(m *eval.Machine, reg *Registration, tool eval.Value) (tools []listed) {
 	m.Maybe(func() {
 		m.Assume(m.Load(reg.Alive), true)
 		env.eachEntry(m, reg.form, tool, true, func(_, _ eval.Value, e *entry.Entry, _ func() bool) {
-			if e.Reason != "" { // the tool itself has passed out of sight since
+			if e.Reason != "" { // the name is no longer known, as when the tool has escaped: keep the old entry, unconfirmed
 				clone := *reg.entry
 				e = &clone
 				env.doubt(e, m.Cause(reg.form.NameIn(m, Deref(m, tool))))
@@ -222,7 +263,8 @@ func (env *Env) reread(m *eval.Machine, reg *Registration, tool eval.Value) (too
 	return tools
 }
 
-// serve lists every server, and again after each function that may change one while it serves.
+// serve lists the given servers, and then runs the pending callbacks, which may change any server while it serves. With
+// doubtful set, the callbacks run only if one of the servers may be serving.
 func (env *Env) serve(m *eval.Machine, servers []*Server, doubtful bool) {
 	if env.reading {
 		return
@@ -240,8 +282,9 @@ func (env *Env) serve(m *eval.Machine, servers []*Server, doubtful bool) {
 	}
 }
 
-// runPending runs the functions that a framework will call while it serves, and after each those that it has registered.
-// The ancestors are the code of the functions by which these came to be registered.
+// runPending runs each pending callback with unknown arguments, as one that may or may not be called, and lists every
+// server after it. It then recurses on the callbacks which that one has queued. ancestors holds the code of the
+// callbacks that led to the current batch.
 func (env *Env) runPending(m *eval.Machine, ancestors []*ir.Func) {
 	batch := env.pending
 	env.pending = nil
@@ -249,7 +292,7 @@ func (env *Env) runPending(m *eval.Machine, ancestors []*ir.Func) {
 		if m.Dead() {
 			return
 		}
-		// Handlers may register one another without end.
+		// Handlers may register one another without end, so cut one that is already among its own ancestors twice.
 		code := m.Code(f)
 		if first := slices.Index(ancestors, code); first >= 0 && slices.Contains(ancestors[first+1:], code) {
 			m.Cut(f, "handlers that register one another")
@@ -267,19 +310,25 @@ func (env *Env) runPending(m *eval.Machine, ancestors []*ir.Func) {
 	}
 }
 
-// ending is told that the program ends, or waits for ever.
+// ending is the evaluator's hook for a path on which the program ends, or blocks for ever. Unless it ends in a panic,
+// the servers are listed, since the call that serves them may not have been recognized.
 func (env *Env) ending(m *eval.Machine, panicked bool) {
 	if !panicked {
 		env.serve(m, env.servers, true)
 	}
 }
 
-// ServerPackage returns what stands in for the other functions of a package of servers.
+// ServerPackage returns the fallback for a server library's package: the builtin for all its functions that have none
+// of their own. Such a function is taken to change none of its arguments, so they do not escape. Callbacks among them
+// are queued with [Env.Keep].
 //
-// They keep what they are given, but change none of it. Those with one of the given names serve until the program is done.
+// blocking names the functions and methods that serve until the program is done, such as ServeStdio. A call of one
+// lists the servers that it is given. Any function whose name starts with New is taken to wrap its servers in a
+// transport, and so marks them as serving.
 func (env *Env) ServerPackage(blocking ...string) eval.Builtin {
 	return func(c *eval.Call) eval.Value {
-		// Those that were made out of sight are only known to have some tools, and are not listed here.
+		// servers holds the known servers that the arguments reach, and given the unseen ones among the arguments. Only
+		// some of an unseen server's tools are known, so it is not listed here.
 		var servers, given []*Server
 		var reach []eval.Value
 		for _, arg := range c.Args {
@@ -307,7 +356,8 @@ func (env *Env) ServerPackage(blocking ...string) eval.Builtin {
 				c.Store(s.serving, eval.True)
 			}
 		}
-		if env.models.IsStateless(c) && env.models.RefusesClientRequests(env, c, false) { // it is given a function, which may return any server
+		// A stateless HTTP handler is given a function that returns the server, which may be any of them.
+		if env.models.IsStateless(c) && env.models.RefusesClientRequests(env, c, false) {
 			noteRevision(c.Machine, env.servers)
 		}
 		if slices.Contains(blocking, name) {
@@ -325,7 +375,8 @@ func (env *Env) ServerPackage(blocking ...string) eval.Builtin {
 	}
 }
 
-// noteRevision is told that some servers start to serve that revision.
+// noteRevision records, in the setup of each handler on the servers, that it is served with revision 2026-07-28 of MCP,
+// in which a server sends its client no requests. It skips a server whose options may exclude that revision.
 func noteRevision(m *eval.Machine, servers []*Server) {
 	for _, s := range servers {
 		for _, reg := range s.Held(m) {

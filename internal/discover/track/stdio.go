@@ -10,18 +10,27 @@ import (
 	"github.com/toolvet/toolvet/internal/handling"
 )
 
-// This file finds the writes to standard output in a program that serves MCP on it.
+// This file finds the writes to standard output that come before a server starts to serve MCP on it. They end up in the
+// stream of the protocol:
+//
+//	fmt.Println("starting")   // notePrint records this write
+//	server.ServeStdio(s)      // noteStrayPrints emits it as a strayPrint
+//
+// Package handling finds the writes that handlers make. This file only marks the setups of those that are served on
+// standard output.
 
 // A printCall is a write to standard output outside any handler.
 type printCall struct {
 	entry.Print
-	done *eval.Pointer // it has happened on the current path
+	// done points to a flag that is true on the paths where the write has happened.
+	done *eval.Pointer
 }
 
 // A strayPrint is the event that a server starts to serve on standard output after a write to it.
 type strayPrint entry.Print
 
-// watchStdout notes each write to standard output.
+// watchStdout gives os.Stdout a value that can be recognized, and wraps the builtin of each function that may print, so
+// that every write to standard output is recorded.
 func (env *Env) watchStdout() {
 	env.Define("os", map[string]eval.Builtin{"Stdout": func(*eval.Call) eval.Value { return handling.Stdout }})
 	env.EvalModel.Assigning = env.noteAssignment
@@ -42,20 +51,23 @@ func (env *Env) watchStdout() {
 	}
 }
 
-// noteAssignment is told of a value that is put into a field, which may hand standard output to a child process or a logger.
+// noteAssignment is called for each value that is stored in a field, by an assignment or a literal. It records a write
+// if that hands standard output to a child process or a logger.
 func (env *Env) noteAssignment(m *eval.Machine, owner *ir.Type, field string, v eval.Value) {
 	if what := handling.StdoutAssignment(m, owner, field, v); what != "" {
 		env.notePrint(m, what)
 	}
 }
 
+// notePrint records a write to standard output at the current site. what describes it for the finding.
 func (env *Env) notePrint(m *eval.Machine, what string) {
 	p := printCall{entry.Print{Spot: env.locate(m.Site(), m.Stack()), What: what}, m.Flag()}
 	m.Store(p.done, eval.True)
 	env.prints = append(env.prints, p)
 }
 
-// servesOnStdio reports whether a call that serves does so on standard output.
+// servesOnStdio reports whether a call that starts a server does so on standard output, going by the name of the
+// function and by the transports and writers among its arguments.
 func servesOnStdio(c *eval.Call, name string) (stdio bool) {
 	for _, arg := range c.Args {
 		boxed, ok := c.Resolve(arg).(*eval.Interface)
@@ -76,10 +88,13 @@ func servesOnStdio(c *eval.Call, name string) (stdio bool) {
 	return stdio || name == "ServeStdio"
 }
 
-// noteStrayPrints is told that some servers start to serve on standard output.
+// noteStrayPrints is called when some servers start to serve on standard output. It emits a strayPrint for the writes
+// that may have happened by now, and sets IsOnStdio in the setups of the servers' handlers.
 func (env *Env) noteStrayPrints(m *eval.Machine, servers []*Server) {
 	for _, p := range env.prints {
-		// A print that depends on a setting may belong to another of the program's modes. A setting names what a child runs.
+		// Skip a write that depends on a setting, since it may belong to another mode of the program, such as -version.
+		// A child process that is given standard output counts even so, since there the setting names what the child
+		// runs.
 		done := m.Load(p.done)
 		if m.May(done, true) && (m.ByChance(done) || p.What == handling.GivesChildStdout) {
 			p.Pos = cmp.Or(p.Pos, env.nearest(m.Stack(), m.Site()))

@@ -13,59 +13,84 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A tracker follows tools from their literals to their servers.
+// This file notices what happens to each tool while a root runs, and emits it as an event. There are two main cases:
+//
+//	s.AddTool(mcp.NewTool("a"), handle)   // a builtin calls Env.Register, which emits a Registration
+//	plugin.Install(mcp.NewTool("b"))      // the tool escapes, so Env.escaping emits a sighting
+//
+// Either way the tool is read into an entry at once, since its value may change or become unknown later. A tool is
+// identified by its eval.Origin, which all copies of one evaluated literal share.
+
+// A tracker is the part of an [Env] that follows tools from their literals to their servers.
 type tracker struct {
-	Forms   map[string]*Form // by the qualified name of the struct type
+	// Forms holds the form of each tracked struct type, by the type's qualified name. [Env.Track] adds to it.
+	Forms map[string]*Form
+	// servers holds the servers that start-up and the current root have made. [Env.NewServer] adds to it.
 	servers []*Server
-	// unseenServers has the servers that were made out of sight, by the unknown value that stands for each.
+	// unseenServers maps an unknown value that is used as a server to the Server that [Env.EachServer] made for it. The
+	// nil key holds the one that stands for all servers which cannot be told apart.
 	unseenServers map[eval.Value]*Server
-	// pending holds the functions that a framework will call once it serves, and that may register tools.
+	// pending holds the callbacks that a framework will call once it serves, and that may register tools. [Env.Keep]
+	// adds to it, and runPending empties it.
 	pending []eval.Value
-	// kept has the tools whose handlers have been among them in the current root.
+	// kept holds the setup keys of the handlers that keepHandler has queued in the current root.
 	kept map[handling.Key]bool
-	// runningLater is set while they are run.
+	// runningLater is set by serve while the pending callbacks run.
 	runningLater bool
-	// wanted, if not nil, is told of each struct literal.
+	// wanted, if not nil, is called with each struct literal that is evaluated. finder.literals sets it.
 	wanted func(*eval.Struct)
-	// accounts has the index, among the machine's events, of the last registration or sighting of each tool.
+	// accounts holds, for each tool, the index among the machine's events of its last registration or sighting.
 	accounts map[*eval.Origin]int
-	// reading is set while an entry is read, or a server listed. What is then done to a tool is none of the program's doing.
+	// reading is set while toolvet evaluates code for its own ends: to read an entry, to apply a server's views, or to
+	// collect literals. A tool that escapes or is encoded meanwhile is not sighted.
 	reading bool
 }
 
-// A Registration is the event that a library was given a tool.
+// A Registration is the event that a library was given a tool. [Env.Register] makes it, and a [Server] keeps it.
 type Registration struct {
-	form    *Form
-	Value   eval.Value // a struct, or a pointer to one that the library keeps
-	origin  *eval.Origin
+	// form says how to read Value.
+	form *Form
+	// Value is the tool: a struct, or a pointer to one if the library keeps the pointer.
+	Value eval.Value
+	// origin identifies the literal that the tool came from. It is nil if there is none.
+	origin *eval.Origin
+	// Handler is the handler as the library was given it, or [None].
 	Handler eval.Value
-	entry   *entry.Entry    // as it was then
-	setup   *handling.Setup // nil if its handler is not known
+	// entry is the tool as it was read at the time of the registration.
+	entry *entry.Entry
+	// setup describes the handler for package handling. It is nil if there is no handler to call.
+	setup *handling.Setup
 	// edited reports whether the program has since written to anything that the entry was read from.
 	edited func() bool
-	// source is the program's own type that a name which is not known was read from, or nil.
+	// source is set if the name is unknown because it was read from an unknown value of one of the program's own types.
+	// See owntypes.go.
 	source *eval.Source
 
-	server *Server       // nil if the library has none
-	Alive  *eval.Pointer // the server has it on the current path
-	// replaced is the registration of the same name that it certainly took the place of.
+	// server is the server that was given the tool. It is nil if the library has no servers.
+	server *Server
+	// Alive points to a flag that is true on the paths where the server still has the tool. It is nil if server is.
+	Alive *eval.Pointer
+	// replaced is the earlier registration of the same name that this one certainly overwrote, or nil.
 	replaced *Registration
 }
 
-// A sighting is the event that a tool passed out of sight.
+// A sighting is the event that a tool was seen outside a registration, usually because it escaped. Code that is not
+// followed may serve it. The fields mean what they do in a [Registration].
 type sighting struct {
 	origin *eval.Origin
 	entry  *entry.Entry
 	source *eval.Source
 }
 
-// Track follows the literals of a struct type.
+// Track makes a struct type tracked: its literals are tools, which f says how to read. It also makes the type a goal,
+// so that code which leads to it is followed. The type's name is qualified by its package path. Track returns f.
 func (env *Env) Track(typeName string, f *Form) *Form {
 	env.Forms[typeName], env.EvalModel.Goals = f, append(env.EvalModel.Goals, typeName)
 	return f
 }
 
-// FormOf returns a value as a struct of a tracked type, with its form, or else nils.
+// FormOf returns v as a struct, with its form, if v comes from a literal of a tracked type. Otherwise it returns nils.
+// It fills in [Form.Type] if that is still nil.
 func (env *Env) FormOf(v eval.Value) (*eval.Struct, *Form) {
 	s, ok := v.(*eval.Struct)
 	if !ok || s.Origin == nil || env.Forms[s.Origin.Type.QualifiedName()] == nil {
@@ -78,6 +103,7 @@ func (env *Env) FormOf(v eval.Value) (*eval.Struct, *Form) {
 	return s, f
 }
 
+// Deref returns what v points to if v is a known pointer, and otherwise v itself.
 func Deref(m *eval.Machine, v eval.Value) eval.Value {
 	if _, ok := v.(*eval.Pointer); ok {
 		return m.Load(v)
@@ -85,7 +111,13 @@ func Deref(m *eval.Machine, v eval.Value) eval.Value {
 	return v
 }
 
-// eachEntry reads a tool, which may be one of several, or have one of several names.
+// eachEntry reads a tool, and calls visit with the entry for each of its variants, on a path of its own. There are
+// several variants if the tool is a choice among values, if it holds exactly one choice (see soleChoice), or if its
+// name is a choice.
+//
+// served says that the tool has reached its library. Such a tool is still unconfirmed if the choice among its names
+// does not come from the program's own branches. The function that visit is given reports whether the program has since
+// written to any memory that the entry was read from.
 func (env *Env) eachEntry(m *eval.Machine, f *Form, tool eval.Value, served bool, visit func(tool, name eval.Value, e *entry.Entry, edited func() bool)) {
 	m.Each(tool, func(tool eval.Value) eval.Value {
 		return m.Each(Deref(m, tool), func(v eval.Value) eval.Value {
@@ -112,16 +144,20 @@ func (env *Env) eachEntry(m *eval.Machine, f *Form, tool eval.Value, served bool
 	})
 }
 
-// isFailedLookup reports whether a tool is the zero value that a map gives for a key it lacks, perhaps with some fields set since.
-// The evaluator cannot tell that tools[name] finds an entry for each name of a list, but no program means to serve such a tool.
+// isFailedLookup reports whether a tool has neither a literal nor a name. Such a tool is taken to be the zero value
+// that a map gives for a missing key, perhaps with some fields set since. The evaluator cannot always tell that
+// tools[name] succeeds for each name of a list, but no program means to serve the zero value.
 func isFailedLookup(tool, name eval.Value) bool {
 	s, isStruct := tool.(*eval.Struct)
 	hasLiteral := isStruct && s.Origin != nil && s.Origin.Site.Func != nil
 	return !hasLiteral && name == None
 }
 
-// soleChoice returns the one choice that a tool depends on, whose alternatives are then its variants, or else nil.
-// With two, some of their combinations may never occur, and so what depends on them is left unresolved.
+// soleChoice returns the choice that a tool holds, if it holds exactly one, that comes from the program's own branches,
+// and no alternative is unknown. The alternatives are then the tool's variants. Otherwise it returns [None].
+//
+// With two choices, some combinations of their alternatives may never occur in the real program. So the tool is not
+// split, and the parts that depend on the choices are left unresolved.
 func soleChoice(m *eval.Machine, tool eval.Value) eval.Value {
 	first := func() (choice eval.Value) {
 		m.Reachable(func(v eval.Value) {
@@ -147,7 +183,8 @@ func soleChoice(m *eval.Machine, tool eval.Value) eval.Value {
 	return choice
 }
 
-// doubt makes an entry unconfirmed.
+// doubt marks an entry as unconfirmed, and adds a gap with the given cause. It does nothing to an entry that is
+// unconfirmed already, or whose name is not known.
 func (env *Env) doubt(e *entry.Entry, why *eval.Why) {
 	if e.Unconfirmed || e.Reason != "" {
 		return
@@ -160,6 +197,7 @@ func (env *Env) doubt(e *entry.Entry, why *eval.Why) {
 	e.Unconfirmed, e.Gaps = true, append(e.Gaps, gap)
 }
 
+// sourceOf returns the program's own type that an unknown name was read from, with the call stack of the read, or nil.
 func sourceOf(name eval.Value) *eval.Source {
 	if u, ok := name.(*eval.Unknown); ok {
 		return u.Source
@@ -167,7 +205,10 @@ func sourceOf(name eval.Value) *eval.Source {
 	return nil
 }
 
-// Register notes that a library has been given a tool. The server may be nil.
+// Register notes that a library has been given a tool, which is a struct that f can read or a pointer to one. For each
+// variant of the tool it reads an entry, pairs that with the handler, and emits a [Registration].
+//
+// The tool is added to the server on, which is nil for a library that has no servers. The handler may be [None].
 func (env *Env) Register(m *eval.Machine, f *Form, tool eval.Value, on *Server, handler eval.Value) {
 	env.eachEntry(m, f, tool, true, func(tool, name eval.Value, e *entry.Entry, edited func() bool) {
 		reg := &Registration{form: f, Value: tool, Handler: handler, entry: e, edited: edited, server: on, source: sourceOf(name)}
@@ -176,7 +217,7 @@ func (env *Env) Register(m *eval.Machine, f *Form, tool eval.Value, on *Server, 
 			reg.origin = v.Origin
 		case *eval.Unknown:
 			if env.sightAll(m, v.Why, v) || v.Why.Kind == eval.Forwarded {
-				return // it is one that has been seen already
+				return // the value stands for tools that have their own sightings or registrations
 			}
 		}
 		if fn, ok := handler.(*eval.Func); ok {
@@ -200,7 +241,8 @@ func (env *Env) Register(m *eval.Machine, f *Form, tool eval.Value, on *Server, 
 	})
 }
 
-// keepHandler is [Env.Keep] for the handler of a tool. One that registers itself again, as a refresh of the list does, needs no second run.
+// keepHandler is [Env.Keep] for the handler of a tool. A handler may register itself again, as one that refreshes the
+// list of tools does. It is not queued again then, since a second run would show nothing new.
 func (env *Env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) {
 	handler = handling.Unboxed(m, handler)
 	if !m.Leads(handler) {
@@ -213,7 +255,8 @@ func (env *Env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value)
 	env.kept[key] = true
 }
 
-// Keep notes the functions that a framework will call later.
+// Keep queues callbacks that a framework will call while it serves, so that the tools which they register are seen. It
+// ignores values that are not functions which lead to a framework, and those that are queued already.
 func (env *Env) Keep(m *eval.Machine, values ...eval.Value) {
 	for _, v := range values {
 		if boxed, ok := v.(*eval.Interface); ok {
@@ -225,7 +268,7 @@ func (env *Env) Keep(m *eval.Machine, values ...eval.Value) {
 	}
 }
 
-// sightAll notes each tool that can be reached from some values, and reports whether there is any.
+// sightAll calls sight for each tool that is reachable from the values, and reports whether there is any.
 func (env *Env) sightAll(m *eval.Machine, why *eval.Why, values ...eval.Value) (found bool) {
 	for _, s := range env.ToolsIn(m, values...) {
 		env.sight(m, s, why)
@@ -234,6 +277,8 @@ func (env *Env) sightAll(m *eval.Machine, why *eval.Why, values ...eval.Value) (
 	return found
 }
 
+// ToolsIn returns the tools that are reachable from the values: structs of tracked types, and the structs that stand
+// for tools written as maps (see wire.go). On the way, it notes each struct that holds a tool beside its handler.
 func (env *Env) ToolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.Struct) {
 	m.Reachable(func(v eval.Value) {
 		if s, _ := env.FormOf(v); s != nil {
@@ -247,12 +292,15 @@ func (env *Env) ToolsIn(m *eval.Machine, values ...eval.Value) (tools []*eval.St
 	return tools
 }
 
+// sight reads a tool that is not being registered, and emits a sighting for each of its variants. The entry is
+// unconfirmed, for the cause why, unless the tool was made inside the method that [Form.ServedFrom] names.
 func (env *Env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 	_, f := env.FormOf(s)
 	if env.isAccountedFor(m, s, f) {
 		return
 	}
-	// A library's constructor has let it go half built, to an option that is not known.
+	// If the tool escapes inside a library's own code, such as mcp.NewTool, the constructor has passed it to an option
+	// that is not known. That option and the later ones may set anything, so only the tool's identity is kept.
 	halfBuilt := m.Stack() != nil && m.Stack().Func.Unit.Library && env.models.IsFollowed(m.Stack().Func.Unit.Path)
 	env.eachEntry(m, f, s, false, func(_, name eval.Value, e *entry.Entry, _ func() bool) {
 		if halfBuilt {
@@ -291,11 +339,13 @@ var optionKeys = map[kinds.Kind][]string{
 	kinds.Template: {"annotations", "description", "mime_type", "title"},
 }
 
+// withoutContent returns an entry with only the name, URI, template and source of e.
 func withoutContent(e manifest.Entry) manifest.Entry {
 	return manifest.Entry{URI: e.URI, URITemplate: e.URITemplate, Name: e.Name, Source: e.Source}
 }
 
-// escaping is told of each value that reaches code which is not followed.
+// escaping is the evaluator's hook for each struct, map and native value that escapes. A tool is sighted. A server is
+// taken to be serving from then on, since code that is not followed may start it.
 func (env *Env) escaping(m *eval.Machine, v eval.Value) {
 	if env.reading {
 		return
@@ -319,8 +369,9 @@ func (env *Env) escaping(m *eval.Machine, v eval.Value) {
 	}
 }
 
-// watchEncoding makes a tool that is turned into JSON pass out of sight, since the program may serve that itself.
-// One that is in a provider's own form has then been sent.
+// watchEncoding wraps the builtins that encode JSON, so that a tool which is encoded is sighted: the program may serve
+// that JSON itself. A tool in a provider's wire form (see wire.go) is registered instead, since encoding is how such a
+// tool is sent.
 func (env *Env) watchEncoding() {
 	for _, name := range []string{"Marshal", "MarshalIndent", "Encoder.Encode"} {
 		encode := env.Builtin("encoding/json." + name)
@@ -339,7 +390,8 @@ func (env *Env) watchEncoding() {
 	}
 }
 
-// made is told of each struct literal, and emits the origin of each tool.
+// made is the evaluator's hook for each struct literal. It checks whether a field is given standard output. For a tool
+// that is made after start-up, it emits the origin as an event, so that sightUnused can find the tool later.
 func (env *Env) made(m *eval.Machine, s *eval.Struct) {
 	if env.wanted != nil && s.Origin.Site.Func != nil {
 		env.wanted(s)
@@ -352,8 +404,11 @@ func (env *Env) made(m *eval.Machine, s *eval.Struct) {
 	}
 }
 
-// sightUnused notes the tools that a library takes from a method, whoever has called it. With all set, it notes the
-// others too if none of their kind was registered. The program then does something else with them, such as serving copies itself.
+// sightUnused sights tools that a root has made, and that may have been neither registered nor passed on.
+//
+// It always sights a tool that was made inside the method that [Form.ServedFrom] names, whoever called the method. With
+// all set, it also sights the other tools if the root registered no entry of their kind. The program must then be doing
+// something else with them, such as serving copies itself.
 func (env *Env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
 	registered := make(map[kinds.Kind]bool)
 	for _, event := range events {
@@ -372,13 +427,16 @@ func (env *Env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
 	}
 }
 
-// account emits the registration or the sighting of a tool.
+// account emits the registration or the sighting of a tool, and remembers the event's index for isAccountedFor.
 func (env *Env) account(m *eval.Machine, origin *eval.Origin, event eval.Event) {
 	env.accounts[origin] = len(m.Events())
 	m.Emit(event)
 }
 
-// isAccountedFor reports whether a sighting of a tool would be discarded, for an event that still stands. To read a tool is costly.
+// isAccountedFor reports whether a tool has been registered already, or sighted under the same name. finder.served
+// would discard a new sighting then, so the costly reading of the tool can be skipped.
+//
+// The machine drops the events of a call or a loop round that it abandons, so the remembered index may be out of date.
 func (env *Env) isAccountedFor(m *eval.Machine, s *eval.Struct, f *Form) bool {
 	i, ok := env.accounts[s.Origin]
 	if !ok || i >= len(m.Events()) {

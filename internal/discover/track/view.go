@@ -9,12 +9,18 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file takes a server's list through its filters and middleware.
+// This file takes a server's list through its filters and middleware, to find what a client is shown:
+//
+//	server.WithToolFilter(func(ctx context.Context, tools []mcp.Tool) []mcp.Tool { ... })
+//
+// The views are evaluated for an unknown request, so a tool is listed if any request may see it.
 
-// A View returns the slice of tools that a client is shown in place of the given one.
+// A View stands for a filter, hook or middleware on one of a server's lists. Given the slice of tools, it returns the
+// slice that a client is shown in its place.
 type View func(m *eval.Machine, tools eval.Value) eval.Value
 
-// Sometimes returns a view that applies only on the paths that have installed it, and may be skipped even there if maybe is set.
+// Sometimes returns a view that applies v only on the paths that have passed through this call. That is needed because
+// a [Server] keeps its views on all paths. With maybe set, v may be skipped even on those paths.
 func Sometimes(m *eval.Machine, maybe bool, v View) View {
 	installed := m.Flag()
 	m.Store(installed, eval.True)
@@ -26,7 +32,9 @@ func Sometimes(m *eval.Machine, maybe bool, v View) View {
 	}
 }
 
-// throughViews runs a server's filters and middleware on its list, as they would run for some request.
+// throughViews runs a server's views on the registrations that it holds of one kind, and returns what a client is
+// shown. held must not be empty, and is sorted in place. If the views cannot be followed, or give a tool whose name is
+// not known, each registration that was not seen in the result is returned too, as unconfirmed.
 func (env *Env) throughViews(m *eval.Machine, views []View, held []*Registration) (tools []listed) {
 	slices.SortStableFunc(held, func(a, b *Registration) int { return strings.Compare(a.entry.ID(), b.entry.ID()) })
 	var items eval.Items
@@ -67,7 +75,9 @@ func (env *Env) throughViews(m *eval.Machine, views []View, held []*Registration
 	return tools
 }
 
-// shownAs returns the entries of a tool that has come through a server's views.
+// shownAs returns the entries of a tool that has come out of a server's views under the given name. If it is a
+// registered value that has not been edited, those are the entries of its registrations. Otherwise the tool is read
+// again, and is credited to the registration of the same value, or else of the same name, or else to the first.
 func (env *Env) shownAs(m *eval.Machine, held []*Registration, name string, tool eval.Value) (tools []listed) {
 	named := slices.DeleteFunc(slices.Clone(held), func(reg *Registration) bool { return reg.entry.ID() != name })
 	// One value has a registration for each of its variants.
@@ -81,6 +91,7 @@ func (env *Env) shownAs(m *eval.Machine, held []*Registration, name string, tool
 	return tools
 }
 
+// AddView adds a view to the server's list of one kind. It runs after the views that were added before it.
 func (s *Server) AddView(kind kinds.Kind, v View) {
 	s.Views[kind] = append(slices.Clip(s.Views[kind]), v)
 }

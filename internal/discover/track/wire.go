@@ -11,11 +11,22 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// This file reads the tools of a program that has no SDK. They have reached their provider once they are encoded as JSON.
+// This file reads the tools of a program that has no SDK, and writes a provider's JSON, the "wire form", itself. It may
+// do so with a struct type of its own or with a map:
+//
+//	type tool struct {
+//		Name   string `json:"name"`
+//		Schema any    `json:"input_schema"`
+//	}
+//
+//	map[string]any{"name": "search", "input_schema": schema}
+//
+// framework.WireForms finds such types and maps by their keys, and installWire gives each a Form. A tool counts as
+// registered once it is encoded as JSON; see watchEncoding.
 
-// wireTools is what is known of such a program's tools.
+// wireTools is the part of an [Env] that keeps the wire forms. installWire fills it in.
 type wireTools struct {
-	// wireForms has the forms of its own struct types.
+	// wireForms is the set of all wire forms, those of struct types and those of maps.
 	wireForms map[*Form]bool
 	// mapForms has, by provider, the forms of the tools that are maps. It is nil if the program has none.
 	mapForms map[string]*Form
@@ -23,9 +34,10 @@ type wireTools struct {
 	mapMakers map[string]bool
 }
 
-// mapField holds the map in the struct that stands for it.
+// mapField is the field that holds the map, in the struct that toolsOfMap makes to stand for it.
 const mapField = "map"
 
+// installWire tracks the struct types in [Input.Wire], and makes goals of the functions and variables there.
 func (env *Env) installWire() {
 	env.wireForms, env.mapMakers = make(map[*Form]bool), make(map[string]bool)
 	for _, w := range env.Wire {
@@ -48,6 +60,7 @@ func (env *Env) installWire() {
 	}
 }
 
+// structForm returns the form of a struct type of the program's whose JSON is a provider's tool.
 func structForm(w Wire) *Form {
 	f := &Form{Kind: kinds.Tool, Library: w.Provider}
 	f.NameOf = func(m *eval.Machine, v eval.Value) eval.Value {
@@ -68,7 +81,8 @@ func structForm(w Wire) *Form {
 	return f
 }
 
-// jsonMember returns the field of a struct that has a key in JSON, or what that points to, with its type.
+// jsonMember returns the value and the type of the field of the struct v that has the given key in JSON. It
+// dereferences a pointer. If no field of the struct itself has the key, it returns [None].
 func jsonMember(m *eval.Machine, t *ir.Type, v eval.Value, key string) (eval.Value, *ir.Type) {
 	for _, member := range library.Members(t) {
 		if field := member.Field(); member.Key == key && len(member.Path) == 1 {
@@ -96,7 +110,9 @@ func (r *Reader) wireTool(tool *library.Encoded) {
 	r.DeferLoading = r.ReadJSON("defer_loading", tool.Part("defer_loading")).IsTrue()
 }
 
-// toolsOfMap returns a struct that stands for each tool that a map is, or has directly.
+// toolsOfMap returns the tools that a map describes: the map itself, its member "function", or the elements of its list
+// of function declarations. The rest of the package deals only in structs, so each tool is returned as a struct that
+// holds its name and its map.
 func (env *Env) toolsOfMap(m *eval.Machine, v *eval.Map) (tools []*eval.Struct) {
 	if env.mapForms == nil {
 		return nil
@@ -145,6 +161,7 @@ func mapMembers(m *eval.Machine, v eval.Value) (keys []string, members map[strin
 	return keys, members
 }
 
+// unboxed returns the value inside an interface value, and any other value as it is.
 func unboxed(v eval.Value) eval.Value {
 	if boxed, ok := v.(*eval.Interface); ok {
 		return boxed.Value
@@ -152,7 +169,9 @@ func unboxed(v eval.Value) eval.Value {
 	return v
 }
 
-// FromOpenAPI changes the type of a schema in Gemini's form to that of JSON Schema, and returns the schema.
+// FromOpenAPI rewrites the keyword "type" of one schema, in place, from Gemini's OpenAPI form to JSON Schema. For
+// example, {"type": "STRING", "nullable": true} becomes {"type": ["string", "null"]}. It deletes a type that JSON
+// Schema lacks, leaves subschemas alone, and returns s.
 func FromOpenAPI(s *jsontree.Value) *jsontree.Value {
 	name := strings.ToLower(s.Get("type").Str())
 	switch {
@@ -166,11 +185,12 @@ func FromOpenAPI(s *jsontree.Value) *jsontree.Value {
 	return s
 }
 
-// A Wire is a part of a program that has a provider's form of a tool.
+// A Wire is a struct type, function or variable by which a program writes a tool in a provider's JSON.
 type Wire struct {
-	// ID is that of a struct type, or of a function or variable with such a map in it.
+	// ID is the qualified name of the struct type, or the ID of the function or variable that has such a map literal.
 	ID string
-	// Provider is the library that the tools of a type are said to have. It is empty for code with a map.
+	// Provider is [OpenAIWire], [AnthropicWire] or [GeminiWire] for a struct type. It is empty for a function or
+	// variable.
 	Provider string
 	// Wraps says that the type has the tool under the key "function".
 	Wraps bool
@@ -183,23 +203,27 @@ var wireKeys = map[string][]string{
 	GeminiWire:    {"name", "description", "parameters", "parametersJsonSchema", "response", "responseJsonSchema", "behavior"},
 }
 
-// The forms of a tool on the wire.
+// OpenAIWire, AnthropicWire and GeminiWire name the providers' JSON forms of a tool. Each is also the framework name of
+// the entries that are written in it.
 const (
 	OpenAIWire    = "openai-json"
 	AnthropicWire = "anthropic-json"
 	GeminiWire    = "gemini-json"
 )
 
+// GeminiLists holds the two spellings of the key under which a request to Gemini lists its functions.
 var GeminiLists = []string{"functionDeclarations", "function_declarations"}
 
-// HasWireKeys reports whether an object with the given keys can be a provider's tool. A call of one has a name too, but no schema.
+// HasWireKeys reports whether an object with the given keys can be a tool of the provider: it has a name, an input
+// schema, and no key that the provider does not take. The schema tells a tool from a call of one, which has a name too.
 func HasWireKeys(provider string, keys []string) bool {
 	isForeign := func(key string) bool { return !slices.Contains(wireKeys[provider], key) }
 	isSchema := func(key string) bool { return key == "input_schema" || strings.HasPrefix(key, "parameters") }
 	return slices.Contains(keys, "name") && slices.ContainsFunc(keys, isSchema) && !slices.ContainsFunc(keys, isForeign)
 }
 
-// ProviderOf returns the provider whose tool an object with the given keys is wherever it stands, or "".
+// ProviderOf returns the provider whose tool an object must be, judging by its keys alone, or "". Only Anthropic's
+// tools and those of OpenAI's Responses API are that distinctive. The others are recognized by the key that holds them.
 func ProviderOf(keys []string) string {
 	isResponsesForm := slices.Contains(keys, "type") && slices.Contains(keys, "description") && HasWireKeys(OpenAIWire, keys)
 	switch {

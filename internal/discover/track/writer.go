@@ -8,10 +8,15 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file is about a server whose output goes through the program's own code, which may edit any answer.
+// This file detects a server whose output goes through a writer of the program's own, which may edit any answer:
+//
+//	stdio.Listen(ctx, os.Stdin, &redactor{os.Stdout})
+//
+// The writer is not evaluated. Unless its Write method plainly forwards its bytes, the server's entries are
+// unconfirmed.
 
-// doubtOwnWriter is told of a call that serves. If that is given a writer of the program's own, and the writer does
-// more than hand its bytes on, the servers' lists are no longer known.
+// doubtOwnWriter examines a call that starts some servers. If the call is given a writer of the program's own that does
+// more than forward its bytes, it adds a view to each list of the servers that makes the list unknown.
 func doubtOwnWriter(c *eval.Call, servers []*Server) {
 	var rewriter *ir.Func
 	c.Reachable(func(v eval.Value) {
@@ -34,7 +39,7 @@ func doubtOwnWriter(c *eval.Call, servers []*Server) {
 	}
 }
 
-// transportsIn returns the arguments of a call that are writers, or transports made from one.
+// transportsIn returns the arguments of a call that are writers or transports: those with a method Write or Connect.
 func transportsIn(c *eval.Call) (transports []eval.Value) {
 	for _, arg := range c.Args {
 		for _, v := range c.Alternatives(arg) {
@@ -46,7 +51,8 @@ func transportsIn(c *eval.Call) (transports []eval.Value) {
 	return transports
 }
 
-// handsOn reports whether a Write method gives the very bytes that it was given to another, and never assigns to them.
+// handsOn reports whether a Write method passes its parameter to another Write method, and never assigns to that
+// parameter or to its elements. It only inspects the method's own code.
 func handsOn(write *ir.Func) (forwards bool) {
 	code := write.Code()
 	isBytes := func(n *ir.Node) bool {
