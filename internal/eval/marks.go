@@ -13,9 +13,9 @@ import (
 //
 // Nothing here costs any time unless [Machine.Observe] is in progress.
 
-// A Mark says that a value depends on a source, and how.
+// A Mark is a taint label. It says that a value depends on a source, and how.
 type Mark struct {
-	// Source is a number that the observer has chosen.
+	// Source identifies the source. The observer chooses the numbers, and the machine only compares them.
 	Source int32
 	How    Dependence
 }
@@ -23,14 +23,15 @@ type Mark struct {
 // A Dependence is a way in which a value can depend on a source.
 type Dependence uint8
 
-// The kinds of dependence. All but the first two come from tests.
+// The kinds of dependence. Data and Length are data dependences. The others are control dependences: they label the
+// result of a test of the source, and whatever that test selects.
 const (
-	Data      Dependence = iota // it is the source, holds it, or is computed from its content
-	Length                      // it is computed from its length
-	Presence                    // it depends on whether the source is there, or on its type
-	Emptiness                   // it depends on whether the source is zero, false or empty
-	Range                       // it depends on whether the source's number or length is past a constant
-	Control                     // it depends on any other test of the source
+	Data      Dependence = iota // the value is the source, contains it, or is computed from its content
+	Length                      // the value is computed from the source's length
+	Presence                    // the value depends on whether the source is present, or on its dynamic type
+	Emptiness                   // the value depends on whether the source is zero, false or empty
+	Range                       // the value depends on an ordered comparison of the source, or its length, with a constant
+	Control                     // the value depends on any other test of the source
 )
 
 func compareMarks(a, b Mark) int {
@@ -40,7 +41,8 @@ func compareMarks(a, b Mark) int {
 	return cmp.Compare(a.How, b.How)
 }
 
-// Marks is a sorted set. It is never changed in place.
+// Marks is a set of marks, sorted by source and then by dependence. Values share these sets, so none is changed in
+// place.
 type Marks []Mark
 
 // Union returns the marks that are in either set.
@@ -54,6 +56,7 @@ func (a Marks) Union(b Marks) Marks {
 	return sorted(slices.Concat(a, b))
 }
 
+// includes reports whether b is a subset of a.
 func (a Marks) includes(b Marks) bool {
 	for _, k := range a {
 		if len(b) > 0 && b[0] == k {
@@ -68,7 +71,8 @@ func sorted(marks Marks) Marks {
 	return slices.Compact(marks)
 }
 
-// As returns the marks of a value that depends in the given way on one with these. A mark that comes from a test stays as it is.
+// As returns the marks for a value that depends, in the given way, on a value with the marks a. It changes each Data or
+// Length mark to how, and keeps the control dependences as they are. For example, len(id) has id's marks As(Length).
 func (a Marks) As(how Dependence) Marks {
 	changes := func(k Mark) bool { return k.How <= Length && k.How != how }
 	if !slices.ContainsFunc(a, changes) {
@@ -101,8 +105,11 @@ func (c *Const) Marks() Marks {
 	return *c.marks
 }
 
-// Inherit returns the result of an operation on constants with the marks of its operands, changed by [Marks.As] unless how is [Data].
-// Any other result is returned as it is, since it has its marks already.
+// Inherit propagates marks through constant folding. It returns result with the marks of the operands added, after
+// [Marks.As] has changed them to how, unless how is [Data]. A tuple is marked element by element.
+//
+// Only constants in a concrete call need this, since an unknown result gets its marks when it is created. Any other
+// result is returned unchanged, and so are booleans and [Zero], which cannot carry marks.
 func (m *Machine) Inherit(result Value, how Dependence, operands ...Value) Value {
 	if !m.isConcrete {
 		return result
@@ -123,14 +130,15 @@ func (m *Machine) Inherit(result Value, how Dependence, operands ...Value) Value
 	return result
 }
 
-// mark adds marks to a condition.
+// mark adds marks to the condition c.
 func (c *cell) mark(marks Marks) {
 	if !c.allMarks().includes(marks) {
 		c.marks = new(c.allMarks().Union(marks))
 	}
 }
 
-// allMarks returns the marks of the values that a condition is about.
+// allMarks returns the marks of the condition c: those added by [cell.mark] and, if c tests whether an unknown value is
+// zero, the marks of that value as [Emptiness].
 func (c *cell) allMarks() (marks Marks) {
 	if c.marks != nil {
 		marks = *c.marks
@@ -141,7 +149,8 @@ func (c *cell) allMarks() (marks Marks) {
 	return marks
 }
 
-// decidedBy runs an operation in which each new condition gets the given marks, as the look-up of a marked key does.
+// decidedBy calls run, and puts the given marks on each condition that is created meanwhile. For example, whether a map
+// has an entry depends on the key, so [Machine.Lookup] passes the marks of the key.
 func (m *Machine) decidedBy(marks Marks, run func() Value) Value {
 	outer := m.conditionMarks
 	m.conditionMarks = marks
@@ -149,7 +158,9 @@ func (m *Machine) decidedBy(marks Marks, run func() Value) Value {
 	return run()
 }
 
-// MarksOf returns the marks of some values, and of all that they hold.
+// MarksOf returns the union of the marks on the given values and on everything reachable from them: fields, elements,
+// map entries, captured variables, the targets of pointers, and the conditions of choices. It returns nil if the
+// machine has no observer.
 func (m *Machine) MarksOf(values ...Value) Marks {
 	if m.observer == nil {
 		return nil
@@ -160,11 +171,12 @@ func (m *Machine) MarksOf(values ...Value) Marks {
 	return g.marks
 }
 
-// A markGatherer finds the marks in some values.
+// A markGatherer holds the state of the traversal that [Machine.MarksOf] makes.
 type markGatherer struct {
 	m     *Machine
 	marks Marks
-	// seen and followed have the cells and the pointers to fields that have been looked into.
+	// seen holds the cells that have been visited whole, and followed the pointers to a part of a cell that have been
+	// dereferenced. They keep the traversal from looping on cyclic data.
 	seen     []*cell
 	followed []*Pointer
 }
@@ -175,7 +187,9 @@ func (g *markGatherer) all(values []Value) {
 	}
 }
 
-// isNew reports whether a cell may hold marks, and has not been looked into. Memory that calls share holds none.
+// isNew reports whether the traversal should enter a cell, and if so records the visit. It skips a cell that has been
+// visited, one that does not exist on this path, and memory that is shared between calls, which is taken to be
+// unmarked.
 func (g *markGatherer) isNew(c *cell) bool {
 	if c.value == nil || c.isShared || slices.Contains(g.seen, c) {
 		return false
@@ -185,7 +199,8 @@ func (g *markGatherer) isNew(c *cell) bool {
 	return true
 }
 
-// leadsToNew is the same for a pointer. Several may lead to different fields in one cell.
+// leadsToNew is like isNew, for the target of a pointer. Pointers to different fields can share a cell, so a pointer to
+// a field is remembered by itself and not by its cell.
 func (g *markGatherer) leadsToNew(p *Pointer) bool {
 	if len(p.path) == 0 {
 		return g.isNew(p.cell)
@@ -260,7 +275,8 @@ func (g *markGatherer) entries(mp *Map) {
 	}
 }
 
-// knownPart follows a path into a value for as long as that is a struct.
+// knownPart returns the field of v that path selects. If it meets a value that is not a [Struct] on the way, such as an
+// unknown value or an array, it returns the whole of that value.
 func knownPart(v Value, path []step) Value {
 	for _, s := range path {
 		st, isStruct := v.(*Struct)
@@ -272,7 +288,8 @@ func knownPart(v Value, path []step) Value {
 	return v
 }
 
-// MarkEscaped adds marks to the memory that some values lead to and that has escaped, since code which is not followed may copy marked data there.
+// MarkEscaped adds marks to all the escaped memory that is reachable from the given values. An observer calls it after
+// an outside call, which may have copied data from one argument into the memory of another.
 func (m *Machine) MarkEscaped(marks Marks, values ...Value) {
 	if marks == nil {
 		return

@@ -9,68 +9,97 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// A Model describes the code that the machine does not read but knows.
+// This file defines the interface between the machine and its clients. A [Model] tells the machine which functions and
+// types the client is looking for, and replaces library functions by builtins: Go functions that compute on abstract
+// values. A builtin gets its arguments, and the machine itself, in a [Call]. This one models a function that returns a
+// pointer to a copy of its argument:
 //
-// Functions and types go by their package path, a dot, and their name. A method has its type's name in between.
+//	func(c *eval.Call) eval.Value { return c.New(c.Arg(0)) }
+
+// A Model describes libraries to the machine, so that it need not evaluate their source. Package library creates the
+// model of the standard library, and the model of each framework adds to that.
+//
+// Functions and types are named by ID: the package path, a dot, and the name, as in "os.Getenv". The ID of a method
+// includes its receiver's type, as in "os.File.Write".
 type Model struct {
-	// Builtin returns what stands in for a function, or nil. It wins over the function's own code.
+	// Builtin returns the builtin that replaces a function, or nil. A builtin is used even if the function's code is
+	// loaded.
 	Builtin func(id string) Builtin
-	// Fallback is like Builtin, for a function that has no code. Without one, all its arguments escape.
+	// Fallback is the last resort for a function that has no builtin, no loaded code and no substitute. If it too
+	// returns nil, the call is not followed and its arguments escape.
 	Fallback func(id string) Builtin
-	// Substitute returns the function whose code stands in for that of the given one, or nil.
+	// Substitute returns a replacement, written in Go, for a function that has no builtin and no loaded code, or nil.
+	// The machine evaluates the replacement like any other function.
 	Substitute func(id string) *ir.Func
-	// Goals lists the functions and types that matter. Code that leads to one is always followed.
+	// Goals lists the IDs of the functions and types that the client is looking for, such as a function that registers
+	// a tool. A function "leads to" a goal if it mentions the goal, directly or through other functions and variables
+	// (see [Program.Leads]). Calls of such a function are not held to the small bounds that apply to other helpers.
 	Goals []string
-	// Means lists those that matter only as a way to a goal, such as the type of a value that one needs.
+	// Means lists the IDs that matter only because a goal needs them, such as the type of the server that tools are
+	// added to. Code that leads to one is followed like code that leads to a goal, but cutting it emits no [Cut] event.
 	Means []string
-	// Data lists those of the goals that only make a value, and do nothing with it.
+	// Data lists the goals that are passive data, such as the struct type of a tool. To mention one registers nothing,
+	// so a function leads to it only by way of a literal of the type, or of a variable that mentions it. See
+	// [Program.Goals].
 	Data []string
 
-	// Share returns the form in which a snapshot keeps the data of a [Native], and whether machines can share it at all.
+	// Share reports whether the data of a [Native] can be used by several machines at once, and returns the form of it
+	// that a [Snapshot] should keep. A Native that cannot be shared becomes unknown in the snapshot.
 	Share func(data any) (any, bool)
 
-	// The rest may be nil.
+	// The remaining fields are optional.
 
-	// Changes says which arguments a builtin writes through. One that is not listed only reads them.
+	// Changes says, by ID, which arguments a builtin writes through. Package summary uses it to find the writers of
+	// package variables, and takes a builtin that is not listed to only read its arguments.
 	Changes map[string]summary.Access
-	// IsDefinition reports whether a struct type is one through whose parts no library writes.
+	// IsDefinition reports whether a struct type is a library's definition of a tool or a schema. Libraries are trusted
+	// not to write through the references that such a struct holds.
 	IsDefinition func(typeName string) bool
 	// Immutable lists the struct types whose values never change once they are made.
 	Immutable []string
-	// IsHandler reports whether functions of a type run only once the program serves, too late to change what it has set up.
+	// IsHandler reports whether a function type is that of a request handler. A handler runs only once the program
+	// serves, too late to change the setup. So when one escapes, the machine does not evaluate it unless it leads to a
+	// goal.
 	IsHandler func(*ir.Type) bool
-	// Bound returns a bound for the calls of a function that leads to a goal, or nil if they are to be followed whole.
+	// Bound returns the bound on the steps of one call of a function that leads to a goal. If it returns nil, the call
+	// is limited only by the bound of the root.
 	Bound func(*ir.Func) *bounds.Bound
-	// StandsAlone reports whether a function that leads to a goal can be evaluated as a root, in place of a call that is given nothing known.
+	// StandsAlone reports whether evaluating a function that leads to a goal as a root shows all that a call with
+	// unknown arguments would. The machine may then cut such calls if they are costly, and emit [Deferred] for them.
 	StandsAlone func(*ir.Func) bool
-	// Made is told of each struct literal that is evaluated.
+	// Made is called with the value of each struct literal that is evaluated. Like the hooks below, it is not called
+	// while the machine has an [Observer].
 	Made func(*Machine, *Struct)
-	// Assigning is told of each assignment to a field.
+	// Assigning is called before v is assigned to a field of a struct of type owner.
 	Assigning func(m *Machine, owner *ir.Type, field string, v Value)
-	// Escaping is told of each struct, map and native value that reaches code which is not followed, before it is forgotten.
+	// Escaping is called for each struct, map and native value that escapes, while its contents can still be read.
 	Escaping func(*Machine, Value)
-	// Ending is told that the program ends, or waits for ever, on the current path.
+	// Ending is called when the program exits, panics or blocks for ever on the current path.
 	Ending func(m *Machine, panicked bool)
 }
 
 // A Builtin stands in for a function. It may return nil if the function has no results.
 type Builtin func(*Call) Value
 
-// A Call is a call of a [Builtin].
+// A Call describes one call to a [Builtin] or to an [Observer]. It embeds the machine that makes the call.
 type Call struct {
 	*Machine
 
+	// ID names the function that is called. It is empty for a closure, a [Native] or an unknown function.
 	ID string
-	// Args has any receiver first. Variadic arguments are one slice.
-	Args  []Value
+	// Args holds the arguments, with any receiver first. Variadic arguments are one slice.
+	Args []Value
+	// Types holds the type arguments of a generic function.
 	Types []*ir.Type
 	// Signature is nil if the function was reached through an interface.
 	Signature *ir.Type
-	// Closure is set in an observed call of one.
+	// Closure is the function that is called, if it is a closure. It is set only in calls that are given to an
+	// observer.
 	Closure *Closure
 }
 
-// Arg returns an argument, or an unknown value if this release of the function has none there.
+// Arg returns argument i. It returns an unknown value if there is none, as when the program uses a release of the
+// library in which the function has fewer parameters.
 func (c *Call) Arg(i int) Value {
 	if i < 0 || i >= len(c.Args) {
 		return c.Unknown("an argument that this release of " + c.ID + " lacks")
@@ -78,7 +107,8 @@ func (c *Call) Arg(i int) Value {
 	return c.Args[i]
 }
 
-// Type returns a type argument, which is a type parameter if it is not known.
+// Type returns type argument i. If the call has none there, it returns a type parameter, which stands for an unknown
+// type.
 func (c *Call) Type(i int) *ir.Type {
 	if i < 0 || i >= len(c.Types) {
 		return &ir.Type{Kind: ir.Param, Name: "?"}
@@ -95,15 +125,17 @@ func (c *Call) Unfollowed() Value {
 	return c.Result()
 }
 
-// Result returns the unknown result of the call, which may refer to what the given values do.
+// Result returns an unknown value for the result of the call. The result may alias the values in reach, so they escape
+// if it does. It counts as the outcome of a call (see Why.Outcome), unless the function is in package flag, whose
+// results are settings.
 func (c *Call) Result(reach ...Value) *Unknown {
 	u := c.Unknown("a call of "+cmp.Or(ShortName(c.ID), "a function that is not known"), reach...)
 	u.Why.Outcome = !strings.HasPrefix(c.ID, "flag.")
 	return u
 }
 
-// A Watcher follows an unknown value.
+// A Watcher is attached to an [Unknown] by a model that needs to know when that value escapes.
 type Watcher interface {
-	// Lost is told that the value, or something that may be it, has reached code which is not followed.
+	// Lost is called when the value, or a value that may alias it, escapes. It is not called in an observed call.
 	Lost(*Machine)
 }

@@ -8,54 +8,68 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file runs one call as it would run while the program serves, for an observer that asks what the call may do.
+// This file implements observed calls. An observed call evaluates one function, such as a tool's handler, as it would
+// run while the program serves, and reports its calls, operations, returns and panics to an [Observer]. Package
+// handling has the observer. In a general call the arguments are unknown values, and in a concrete call they are
+// constants.
 //
-// Each such call has a machine of its own, so calls can run in parallel. What existed before the call comes from
-// a [Snapshot] (snapshot.go). The observer follows its values by marks (marks.go), and sees the constant parts of
-// strings that are only partly known (text.go).
+// Each observed call has a machine of its own, so calls can run in parallel. Memory that existed before the call comes
+// from a [Snapshot] (snapshot.go). The observer tracks its values by taint marks (marks.go), and sees the constant
+// parts of strings that are only partly known (text.go). It can also ask for the path condition: see
+// [Machine.Conditions].
 
 // An Observer watches one call, and chooses which of the calls inside it are worth following.
 type Observer interface {
-	// Calling makes a call. Its code is nil if a builtin or nothing stands for the function, and the call has no ID
-	// if that is a closure or is not known. The observer may leave it to proceed, which follows any code whatever it costs.
+	// Calling is called in place of each function call, and returns the call's result. It can compute the result
+	// itself, or call proceed, which runs the builtin or follows the code with no bound on steps of its own. If the
+	// function has neither, proceed lets the arguments escape.
+	//
+	// code is nil if the function has a builtin, or has no code. c.ID is empty unless it is a declared function.
 	Calling(c *Call, code *ir.Func, proceed func() Value) Value
-	// Operating is told of an operation or a statement, with the node's type as it is in this call. It returns a result to
-	// use instead, or nil. A field's selection has no operands, and a branch or a loop has its test. It must not keep the list.
+	// Operating is called for an operation or a statement, once its operands are evaluated. t is the node's type with
+	// the type arguments of the current call substituted. A field selection has no operands, and the operand of an if
+	// statement or a for loop is its condition. The observer must not keep the slice of operands.
+	//
+	// A result other than nil replaces that of the operation, or the value that a range statement ranges over. It is
+	// ignored for other statements, field selections, slice expressions, the addresses of elements, && and ||.
 	Operating(n *ir.Node, t *ir.Type, operands []Value) Value
-	// Assigning is told of an assignment to a field or to a map's entry. The map and the key are nil for a field.
+	// Assigning is called before v is assigned to a struct field, or to mp[key]. For a field, mp and key are nil.
 	Assigning(target *ir.Node, t *ir.Type, mp, key, v Value)
-	// Returning is told of a return statement. It reports whether the results are a failure, although they hold no error.
+	// Returning is called at each return statement. It reports whether the results are a failure although they hold no
+	// error. The machine groups such paths apart from the successful ones when it joins the function's returns.
 	Returning(results []Value) (isFailure bool)
-	// Losing is told of values whose further use the machine will not see.
+	// Losing is called with values that escape or are stored in shared memory. The machine will not see their later
+	// uses.
 	Losing(how Loss, values []Value)
-	// Refused is told that a call which it has left to proceed would pass a bound, and is not followed after all.
+	// Refused is called when proceed does not follow a call because the call stack has reached the bound on its depth.
 	Refused(passed *bounds.Bound)
-	// Panicking is told that the current path ends in a panic that nothing recovers from.
+	// Panicking is called when the current path ends in a panic that nothing recovers from.
 	Panicking()
 }
 
-// A Loss is a way in which the machine loses sight of a value.
+// A Loss says why the machine can no longer track the uses of a value.
 type Loss uint8
 
 // The kinds of loss.
 const (
-	Escaped Loss = iota // it has reached code that is not followed, or memory that is not known
-	Stored              // it has been put in memory that outlives the call
+	Escaped Loss = iota // the value has reached code that is not followed, or memory that is not known
+	Stored              // the value has been stored in memory that outlives the observed call
 )
 
-// An observation is the state of a machine that an observer watches.
+// An observation is the part of a machine's state that only observed calls use.
 type observation struct {
+	// observer is set by [Program.Observe]. It is nil on any other machine.
 	observer Observer
-	// isConcrete says that the marked values are constants, as the arguments of one particular call are.
+	// isConcrete says that this is a concrete call: the arguments are constants, so constants carry marks too.
 	isConcrete bool
-	// conditionMarks goes on each condition that is made while it is set. See [Machine.decidedBy].
+	// conditionMarks holds the marks to put on each new condition. [Machine.decidedBy] sets it.
 	conditionMarks Marks
-	// conditions has each condition that the call has made about a marked value or a setting.
-	// answers has each that is about any other unknown value, such as the error of an outside call.
+	// conditions lists the conditions, created on any path, that test a marked value or a setting. answers lists those
+	// that test whether an unmarked result of a call is zero, such as the error of an outside call.
 	conditions, answers []*cell
-	// recovered counts the panics that a deferred function has recovered from.
+	// recovered counts the panics that happened inside a function which defers a call of recover.
 	recovered int
-	// memos has the values that are made once in a call, such as the addresses of variables.
+	// memos holds the values of [Machine.Memo] by name, such as the addresses of package variables.
 	memos map[string]Value
 
 	// gatherer is scratch space for [Machine.MarksOf].
@@ -64,8 +78,9 @@ type observation struct {
 	holes
 }
 
-// Observe runs some code on a new machine, within a bound on its steps. It returns the bound that was passed, or nil.
-// With isConcrete set, marks are carried through constants too. Several calls may run at once on one program.
+// Observe calls run with a new machine that reports to o, within a bound on its steps. It returns the bound that was
+// exceeded, or nil. Set isConcrete for a concrete call, in which constants carry marks too. Several calls of Observe
+// may run at once on one program.
 func (p *Program) Observe(o Observer, isConcrete bool, steps *bounds.Bound, run func(*Machine)) (exceeded *bounds.Bound) {
 	m := p.Idle()
 	m.observer, m.isConcrete = o, isConcrete
@@ -75,6 +90,7 @@ func (p *Program) Observe(o Observer, isConcrete bool, steps *bounds.Bound, run 
 // Observing reports whether an observer watches the machine.
 func (m *Machine) Observing() bool { return m.observer != nil }
 
+// callObserved hands a call of f to the observer, with a function that makes the call in the default way.
 func (m *Machine) callObserved(f Value, args []Value) Value {
 	c := &Call{Machine: m, Args: args}
 	var code *ir.Func
@@ -93,7 +109,9 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 	case *Closure:
 		code, c.Closure = f.Func, f
 	default:
-		c.Args = append([]Value{f}, args...) // what it has captured is as much at its disposal as its arguments
+		// The callee is not known. It can use what it has captured as well as its arguments, so treat it as one of
+		// them.
+		c.Args = append([]Value{f}, args...)
 	}
 	return m.observer.Calling(c, code, func() Value {
 		switch {
@@ -103,7 +121,8 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 			if m.refusal(code, c.Args) == "" {
 				return m.enter(code, c.Closure, c.Types, c.Args)
 			}
-			// A function that only calls itself has been read once by now.
+			// The other refusals are for recursion. The observer has seen the body of such a function in the outer
+			// call, so only the bound on depth is reported.
 			if m.frame.depth >= bounds.Depth.Limit {
 				m.observer.Refused(bounds.Depth)
 			}
@@ -112,12 +131,14 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 	})
 }
 
-// tell tells any observer of an operation, and returns the result that it puts in its place, or nil.
+// tell reports an operation to the observer, if there is one. It returns the observer's replacement for the result, or
+// nil.
 func (m *Machine) tell(n *ir.Node, operands ...Value) Value {
 	if m.observer == nil || m.dead {
 		return nil
 	}
-	// A copy keeps the caller's operands off the heap.
+	// Passing operands itself to an interface method would make Go allocate it on the heap in every caller, even with
+	// no observer. So pass a copy on the machine's operand stack.
 	start := len(m.operands)
 	m.operands = append(m.operands, operands...)
 	result := m.observer.Operating(n, m.typeOf(n.Type), slices.Clip(m.operands[start:]))
@@ -125,15 +146,16 @@ func (m *Machine) tell(n *ir.Node, operands ...Value) Value {
 	return result
 }
 
-// lose tells any observer of values that pass out of sight.
+// lose reports to the observer, if there is one, that the machine will not see the later uses of the values.
 func (m *Machine) lose(how Loss, values ...Value) {
 	if m.observer != nil {
 		m.observer.Losing(how, slices.Clone(values))
 	}
 }
 
-// Attempt runs a part of an observed call within a number of steps, which the rest of the call is not charged for.
-// If that is too few, or another bound is passed, it undoes the part and gives nil.
+// Attempt calls run, a part of an observed call, with its own budget of steps. The rest of the call is not charged for
+// them. It returns run's result and the steps spent. If run exceeds the budget or any other bound, Attempt undoes its
+// writes and returns a nil result, and the path continues from where it was.
 func (m *Machine) Attempt(steps int, run func() Value) (result Value, spent int) {
 	before, outer, start := m.checkpoint(), m.progress, m.steps
 	m.limit, m.rootLimit = start+steps, start+steps
@@ -148,7 +170,8 @@ func (m *Machine) Attempt(steps int, run func() Value) (result Value, spent int)
 	return result, spent
 }
 
-// HasForked reports whether the current function has taken both ways at some test, so that the current path is one of several.
+// HasForked reports whether the current path is one of several through the current function: it is inside a branch or a
+// loop whose condition is unknown, or another path has already jumped ahead, as by an early return.
 func (m *Machine) HasForked() bool { return m.open > m.frame.open }
 
 // Steps returns the work that the machine has done so far.
@@ -157,8 +180,9 @@ func (m *Machine) Steps() int { return m.steps }
 // Stop ends every path at once, because the observer has seen what it was waiting for.
 func (m *Machine) Stop() { m.isStopped, m.dead = true, true }
 
-// CallAtOnce runs a goroutine of an observed call to its end, which is one of the orders that the scheduler may choose.
-// One that never ends is taken to have done nothing yet.
+// CallAtOnce runs a goroutine of an observed call synchronously, which is one of the schedules that the real program
+// allows. If the goroutine does not return, because it blocks, exits or panics, its writes are undone and the caller
+// continues as if the goroutine had not started yet.
 func (m *Machine) CallAtOnce(f Value, args ...Value) {
 	if m.dead {
 		return
@@ -174,7 +198,9 @@ func (m *Machine) CallAtOnce(f Value, args ...Value) {
 	}
 }
 
-// IsShared reports whether a map or a pointer is one that other calls than the observed one can reach.
+// IsShared reports whether a map or a pointer refers to memory that other calls than the observed one can reach. An
+// unknown value counts as shared unless it was created in the observed call, and a choice only if all its alternatives
+// are shared.
 func (m *Machine) IsShared(v Value) bool {
 	switch v := m.Resolve(v).(type) {
 	case *Map, *Pointer:
@@ -200,7 +226,8 @@ func refersToShared(v Value) bool {
 	return false
 }
 
-// Either returns the value that is a or b, by a new condition with the given marks, and the boolean that says that it is a.
+// Either creates a condition with the given marks. It returns v, which is a if the condition holds and b if not, and
+// the condition itself as the boolean isFirst. An observer uses it for an argument that may be present or absent.
 func (m *Machine) Either(marks Marks, a, b Value) (v, isFirst Value) {
 	cond := m.newCondition()
 	cond.mark(marks)
@@ -208,23 +235,25 @@ func (m *Machine) Either(marks Marks, a, b Value) (v, isFirst Value) {
 	return m.join(cond, a, b), newChoice(cond, True, Zero{}, 2)
 }
 
-// A Condition is a test whose outcome the machine does not know, and that the current path has taken one way.
+// A Condition is one term of the path condition: a test with an unknown outcome, and the branch that the current path
+// took.
 type Condition struct {
-	// ID is the same for each path that has taken this test.
+	// ID identifies the test. It is the same on all paths.
 	ID int
-	// Holds says which way the path has taken. For a test of a value, it says that the value is not zero, false or empty.
+	// Holds says which branch the path took. If Tested is set, true means that Tested is not zero, false or empty.
 	Holds bool
-	// Tested is the unknown value that was tested. It is nil if the test combines others, or was made by [Machine.Either].
+	// Tested is the unknown value that was compared with zero. It is nil for any other condition, such as one that
+	// combines several tests or one that [Machine.Either] created.
 	Tested *Unknown
 	// IsSwitch says that the tested value is a boolean, such as the outcome of a comparison.
 	IsSwitch bool
-	// IsSetting says that the test is about something that someone chooses, and not about what a call happened to give.
+	// IsSetting says that the test is about a value that someone chooses, and not about the outcome of a call.
 	IsSetting bool
 
 	cond *cell
 }
 
-// listCondition notes a new condition of an observed call.
+// listCondition adds a new condition of an observed call to m.conditions or m.answers, if it belongs in either.
 func (m *Machine) listCondition(cond *cell) {
 	switch {
 	case m.observer == nil:
@@ -235,14 +264,15 @@ func (m *Machine) listCondition(cond *cell) {
 	}
 }
 
-// NeedsAnswer reports whether the current path has found the result of some outside call not to be zero, as an error or a flag.
+// NeedsAnswer reports whether the current path is taken only if some outside call returns a result that is not zero, as
+// the body of "if err != nil" is. Results that carry marks do not count: see [Machine.Conditions] for those.
 func (m *Machine) NeedsAnswer() bool {
 	m.steps += len(m.answers) / 16
 	return slices.ContainsFunc(m.answers, func(cond *cell) bool { isZero, known := m.decided(cond); return known && !isZero })
 }
 
-// Conditions yields the tests of marked values and of settings that the current path of an observed call has taken one way,
-// in the order in which they were made.
+// Conditions yields the path condition of an observed call: each test of a marked value or of a setting whose outcome
+// is decided on the current path, in the order in which the conditions were created.
 func (m *Machine) Conditions() iter.Seq[Condition] {
 	return func(yield func(Condition) bool) {
 		m.steps += len(m.conditions) / 16
@@ -259,16 +289,18 @@ func (m *Machine) Conditions() iter.Seq[Condition] {
 	}
 }
 
-// Marks returns those of the values that were tested.
+// Marks returns the marks of the values that the condition tests.
 func (c Condition) Marks() Marks { return c.cond.allMarks() }
 
-// ByChance reports whether a boolean depends only on what calls happened to give, such as an error, and on no setting.
+// ByChance reports whether every condition that selects the value of the boolean v tests the outcome of a call, such as
+// an error, and not a setting. It is true for any value that is not a [Choice].
 func (m *Machine) ByChance(v Value) bool {
 	choice, ok := m.Resolve(v).(*Choice)
 	return !ok || choice.cond.incidental && m.ByChance(choice.Yes) && m.ByChance(choice.No)
 }
 
-// BySetting reports whether a boolean may depend on something that someone chooses, such as a flag.
+// BySetting reports whether a boolean may depend on a setting, such as a flag. Any unknown value that is not the
+// outcome of a call counts as a setting.
 func (m *Machine) BySetting(v Value) bool {
 	switch v := m.Resolve(v).(type) {
 	case *Unknown:
@@ -279,7 +311,7 @@ func (m *Machine) BySetting(v Value) bool {
 	return false
 }
 
-// Memo returns the value of the given name in an observed call, which build makes on first need.
+// Memo returns the value that this machine has cached under name. The first use of a name calls build to create it.
 func (m *Machine) Memo(name string, build func() Value) Value {
 	if m.memos == nil {
 		m.memos = make(map[string]Value)
@@ -290,12 +322,14 @@ func (m *Machine) Memo(name string, build func() Value) Value {
 	return m.memos[name]
 }
 
-// Peek returns what a pointer points to, without counting as a read by the program.
+// Peek returns what p points to. Unlike [Machine.Load], it does not log a read, so loops and callbacks do not depend on
+// it.
 func (m *Machine) Peek(p *Pointer) Value { return m.peek(p.cell, p.path) }
 
 // Target returns a value that is the same for all pointers into one variable, and that can be the key of a map.
 func (p *Pointer) Target() Value { return variableID{p.cell} }
 
+// A variableID is the comparable identity of a cell. See [Pointer.Target].
 type variableID struct{ cell *cell }
 
 func (variableID) value() {}

@@ -11,8 +11,19 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// Made returns a string that was made from the given values. It is placed where
-// the outermost of them was written, which is where a reader would look for it.
+// This file evaluates unary and binary operators, comparisons and conversions.
+//
+// Constant operands are folded with Go's rules for overflow and rounding. An operator is applied to each alternative of
+// a [Choice], and the results are joined. If an operand is unknown, the result is a new [Unknown] that has the
+// operands' marks and keeps the few facts that still follow:
+//
+//	"v" + version   // unknown, but not empty
+//	len(name) > 0   // in an observed call, a test of whether the length is zero
+
+// Made returns a string constant that was computed from the given values. It inherits their marks, and is Defaulted or
+// Linkable if any of them is. Its Site is that of the operand that was written in the outermost call on the call stack,
+// which is where a user would look for the text. If no operand comes from an outer call, it is the current site. A text
+// that is longer than [bounds.Bytes] gives an unknown value.
 func (m *Machine) Made(text string, from ...Value) Value {
 	m.steps += len(text) / 256
 	if len(text) > bounds.Bytes.Limit {
@@ -31,7 +42,7 @@ func (m *Machine) Made(text string, from ...Value) Value {
 	return c
 }
 
-// wrap cuts an integer down to its type. int and uint are taken to have 64 bits.
+// wrap truncates n to the width of the integer type t, as overflow does. int and uint are taken to have 64 bits.
 func wrap(t *ir.Type, n int64) Value {
 	switch t.Basic {
 	case types.Int8:
@@ -50,11 +61,13 @@ func wrap(t *ir.Type, n int64) Value {
 	return integer(n)
 }
 
+// round returns f as a constant of the floating-point type t. NaN and negative zero give an unknown value, because the
+// machine compares constants with ==, under which NaN differs from itself and negative zero equals zero.
 func (m *Machine) round(t *ir.Type, f float64) Value {
 	if t.Basic == types.Float32 {
 		f = float64(float32(f))
 	}
-	if math.IsNaN(f) || f == 0 && math.Signbit(f) { // neither behaves as other numbers do
+	if math.IsNaN(f) || f == 0 && math.Signbit(f) {
 		return m.Computed()
 	}
 	return &Const{Kind: ir.Float, Float: f}
@@ -86,9 +99,10 @@ func (m *Machine) Binary(op token.Token, t *ir.Type, x, y Value) Value {
 	if op == token.ADD && t.Kind == ir.String {
 		x, y = m.Generalized(x), m.Generalized(y)
 		if _, isUnknown := y.(*Unknown); isUnknown && m.observer != nil && IsZero(x) {
-			return y // so that it keeps its note
+			return y // "" + y is y itself, which thus keeps its Note
 		}
 	}
+	// Do not enumerate the pairs of alternatives if there are many.
 	if leafCount(x)*leafCount(y) > 16 {
 		return m.partlyKnown(op, t, x, y)
 	}
@@ -110,10 +124,12 @@ func (m *Machine) Binary(op token.Token, t *ir.Type, x, y Value) Value {
 	})
 }
 
-// partlyKnown handles an operation with an operand that is not known.
+// partlyKnown returns x op y when the operands cannot be folded, because one is unknown or they have too many
+// alternatives.
 func (m *Machine) partlyKnown(op token.Token, t *ir.Type, x, y Value) Value {
+	// This is len(s) > 0 for a slice whose length is uncertain. A length is never negative, so it means len(s) != 0.
 	if u, ok := x.(*Unknown); ok && u.position != nil && u.position.shape != nil && u.position.index < 0 && IsZero(y) && op == token.GTR {
-		return m.Not(m.IsZeroValue(u)) // a length is never negative
+		return m.Not(m.IsZeroValue(u))
 	}
 	if op.Precedence() == token.LSS.Precedence() {
 		return m.ordered(op, x, y)
@@ -132,10 +148,12 @@ func (m *Machine) partlyKnown(op token.Token, t *ir.Type, x, y Value) Value {
 	return u
 }
 
-// mirrored gives the comparison that says the same of two operands in the other order.
+// mirrored maps a comparison to the one that means the same with its operands swapped: x < y is y > x.
 var mirrored = map[token.Token]token.Token{token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ}
 
-// ordered returns the outcome of a comparison such as x < y, of which an operand is not known.
+// ordered returns the result of <, <=, > or >= when an operand is not a constant. The result is unknown, with one
+// exception. A length is never negative or huge, so its comparison with a constant may be decided, as len(s) >= 0 is,
+// or may be a test for emptiness, as len(s) < 1 is.
 func (m *Machine) ordered(op token.Token, x, y Value) Value {
 	if AsConst(x) != nil {
 		op, x, y = mirrored[op], y, x
@@ -148,7 +166,8 @@ func (m *Machine) ordered(op token.Token, x, y Value) Value {
 	if length == nil || !length.IsLength {
 		return m.compared(Range, x, y)
 	}
-	// This says whether the comparison holds for the lengths above the limit.
+	// The comparison splits the lengths into a lower and an upper range. holdsAbove says that it is true in the upper
+	// one, and limitIsAbove that the limit itself is in the upper one.
 	holdsAbove := op == token.GTR || op == token.GEQ
 	limitIsAbove := op == token.GEQ || op == token.LSS
 	switch {
@@ -162,6 +181,8 @@ func (m *Machine) ordered(op token.Token, x, y Value) Value {
 	return m.compared(Range, x, y)
 }
 
+// compute folds a op b for two constants of type t. It returns nil if it cannot, as for an ordered comparison of a
+// string that may be replaced at run time.
 func (m *Machine) compute(op token.Token, t *ir.Type, a, b *Const) Value {
 	var order int
 	switch {
@@ -203,6 +224,8 @@ func (m *Machine) compute(op token.Token, t *ir.Type, a, b *Const) Value {
 	return nil
 }
 
+// integerOperation returns a op b in 64 bits. It reports false for a division by zero, and for the divisions and shifts
+// that it does not model: those with a negative right operand, or with an unsigned left one whose highest bit is set.
 func integerOperation(op token.Token, unsigned bool, a, b int64) (int64, bool) {
 	switch op {
 	case token.ADD:
@@ -220,7 +243,7 @@ func integerOperation(op token.Token, unsigned bool, a, b int64) (int64, bool) {
 	case token.AND_NOT:
 		return a &^ b, true
 	}
-	// The rest differ for unsigned integers only where the highest bit is set.
+	// Division and shifts on int64 give the right result for an unsigned operand as long as its highest bit is clear.
 	hasHighestBit := unsigned && a < 0
 	isDivision := op == token.QUO || op == token.REM
 	dividesByZero := isDivision && b == 0
@@ -295,7 +318,9 @@ func (m *Machine) Equal(x, y Value) Value {
 			return m.Equal(a.Value, b.Value)
 		}
 	case *Pointer:
-		// Two pointers into one cell may meet at a first field, and those to empty structs are Go's to decide.
+		// Only two cases are certain: the same address, and different variables. Different paths into one cell can be
+		// one address, as those of a struct and its first field are. Elements of different arrays may be aliases
+		// (slice.go). Go does not specify whether pointers to empty structs are equal.
 		if b, ok := y.(*Pointer); ok && !m.isMany(a.cell.serial) {
 			areApart := a.cell != b.cell && a.cell.array == nil && !isEmpty(a.cell.value)
 			if same(a, b) || areApart {
@@ -313,7 +338,9 @@ func (m *Machine) Equal(x, y Value) Value {
 	return m.compared(Control, x, y)
 }
 
-// equalUnknown returns x == y if one of them is unknown and the other is not zero, and else nil.
+// equalUnknown returns x == y if one operand is unknown. It returns nil if neither is, and also for a comparison with
+// zero, which [Machine.IsZeroValue] handles so that all such tests of one value share a condition. The result is
+// unknown unless an operand is a probe (see [Machine.IsProbe]).
 func (m *Machine) equalUnknown(x, y Value) Value {
 	_, xIsUnknown := x.(*Unknown)
 	if _, yIsUnknown := y.(*Unknown); yIsUnknown {
@@ -336,6 +363,8 @@ func isEmpty(v Value) bool {
 	return ok && s.Origin != nil && len(s.Origin.Type.Detail().Fields) == 0
 }
 
+// allEqual compares two structs or arrays. pair returns their corresponding fields or elements, for each index below
+// count. The result is false if some pair certainly differs, true if all are certainly equal, and otherwise unknown.
 func (m *Machine) allEqual(count int, pair func(int) (Value, Value)) Value {
 	var result Value = True
 	for i := range count {
@@ -349,7 +378,7 @@ func (m *Machine) allEqual(count int, pair func(int) (Value, Value)) Value {
 	return result
 }
 
-// Convert returns a value of one type as one of another.
+// Convert returns the result of converting v from one type to another.
 func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
 	switch {
 	case to.Kind == ir.Interface:
@@ -365,6 +394,7 @@ func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
 	return m.Inherit(m.convertEach(v, from, to), Data, v)
 }
 
+// convertEach converts each alternative of v, for the conversions that change the representation of a value.
 func (m *Machine) convertEach(v Value, from, to *ir.Type) Value {
 	return m.Map(v, func(v Value) Value {
 		c := AsConst(v)
@@ -391,12 +421,14 @@ func (m *Machine) convertEach(v Value, from, to *ir.Type) Value {
 		case from.Kind == ir.Float && to.Kind == ir.Float:
 			return m.round(to, c.Float)
 		case from.Kind == ir.Float && to.Kind == ir.Int && math.Abs(c.Float) < 1<<62:
-			// What comes of a number that does not fit depends on the machine.
+			// The result for a number that does not fit in the integer type is implementation-specific, so it stays
+			// unknown.
 			if n := wrap(to, int64(c.Float)).(*Const); n.Int == int64(c.Float) && (n.Int >= 0 || !to.Unsigned()) {
 				return n
 			}
 		}
-		if to.Kind == ir.Opaque { // an unsafe pointer can come back as anything
+		// An unsafe.Pointer can be converted to any pointer type and written through, so the operand escapes.
+		if to.Kind == ir.Opaque {
 			m.Escape(v)
 		}
 		if to.Basic != types.Invalid {
@@ -406,6 +438,7 @@ func (m *Machine) convertEach(v Value, from, to *ir.Type) Value {
 	})
 }
 
+// runesToString returns string(v) for a slice of runes. The result is unknown unless the whole slice is known.
 func (m *Machine) runesToString(v Value) Value {
 	values, exact := m.Items(v).Exact()
 	runes := make([]rune, len(values))

@@ -7,13 +7,25 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file runs rounds whose order the program leaves to chance.
-
-// inAnyOrder runs rounds whose order the program leaves to chance, as that of a map's entries.
+// This file evaluates range loops whose order of iteration is unspecified: those over a map, or over a slice whose
+// order is unknown. The result must hold for every order, so the machine checks whether the iterations commute:
 //
-// It runs them one after another, and looks at what each touched. If none depends
-// on another, any order gives the same result, except in the slices that several append to.
-// Otherwise it tries every order, or if there are too many starts again, with a loop in which each round is any one of them.
+//	for name, tool := range tools {
+//		byTitle[tool.Title] = tool    // commutes, as long as the titles differ
+//		names = append(names, name)   // commutes, except that the order of names becomes unknown
+//		last = name                   // does not commute
+//	}
+//
+// The code calls one iteration of a loop a round.
+
+// inAnyOrder evaluates the range statement n, whose iterations may come in any order. over is the map that it ranges
+// over, or nil for a slice, and round runs the body once. It tries three strategies, from the most precise to the
+// least:
+//
+//   - It runs the iterations in one order, and logs their reads and writes. If none conflicts with another, every order
+//     gives this result, apart from the order within slices that several iterations append to.
+//   - If few iterations have side effects, it runs those in every order and joins the results.
+//   - Otherwise it computes the fixed point of a loop in which each iteration may be any one of them (repeat.go).
 func (m *Machine) inAnyOrder(n *ir.Node, visits []visit, over *Map, round func(key, v Value)) {
 	if len(visits) == 0 {
 		return
@@ -30,7 +42,8 @@ func (m *Machine) inAnyOrder(n *ir.Node, visits []visit, over *Map, round func(k
 			return
 		}
 		if jumped := m.open > before.open+1 || m.dead; jumped && len(visits) > 1 {
-			// Which round leaves first is chance. That is harmless only while none has changed anything.
+			// This iteration may leave the loop, so the order decides which others run before it. That is harmless only
+			// if no iteration has a side effect. If it leaves on every path, the remaining ones cannot even be checked.
 			order.leaves = true
 			order.conflict = order.conflict || m.dead
 		}
@@ -38,7 +51,7 @@ func (m *Machine) inAnyOrder(n *ir.Node, visits []visit, over *Map, round func(k
 			break
 		}
 	}
-	// An entry that is added on the way may be visited too.
+	// Go may or may not visit an entry that the body adds to the map, so the list of iterations is then incomplete.
 	grew := over != nil && len(over.order) > entries
 	if orderMatters := order.conflict || order.leaves && order.wrote; !grew && (len(visits) == 1 || !orderMatters) {
 		m.open--
@@ -56,7 +69,8 @@ func (m *Machine) inAnyOrder(n *ir.Node, visits []visit, over *Map, round func(k
 		m.undoTo(before.journal)
 		m.forgetSince(before)
 	}
-	// To tell so many entries apart costs their square, and text that is made from them would not be known anyway.
+	// Forking once for each entry takes quadratic time. With this many entries, any text built from them would be
+	// unknown anyway. So if the loop can produce nothing but text, use one unknown entry for all of them.
 	isTooVaried := len(visits) > bounds.Leaves.Limit && m.onlyReports(n.Args[1])
 	m.Repeat(func() {
 		switch {
@@ -79,6 +93,7 @@ func (m *Machine) anyEntry(visits []visit) (key, v Value) {
 	return m.PastBound(bounds.Leaves, keys...), m.PastBound(bounds.Leaves, values...)
 }
 
+// anyVisit runs one iteration, which may be any of the visits: it forks a path for each, and joins them.
 func (m *Machine) anyVisit(visits []visit, round func(key, v Value)) {
 	if len(visits) == 1 {
 		m.visit(visit{give: visits[0].give}, round)
@@ -88,17 +103,27 @@ func (m *Machine) anyVisit(visits []visit, round func(key, v Value)) {
 	m.fork(m.newCondition(), func() Value { m.anyVisit(visits[:half], round); return nil }, func() Value { m.anyVisit(visits[half:], round); return nil })
 }
 
-// An orderCheck finds out whether the order of some rounds matters.
+// An orderCheck finds out whether iterations commute, by comparing their accesses to memory as a race detector would.
 type orderCheck struct {
+	// start is the machine's serial before the first iteration, so a cell with a higher serial was allocated by the
+	// loop. rounds counts the iterations that have been added.
 	start, rounds int
-	uses          map[*cell][]orderedAccess
-	conflict      bool // one round reads or writes what another writes
+	// uses holds the accesses so far, by cell.
+	uses map[*cell][]orderedAccess
+	// conflict says that one iteration reads or writes what another writes.
+	conflict bool
+	// wrote says that some iteration writes to memory that is older than the loop. leaves says that some iteration may
+	// jump out of the loop or end the path; [Machine.inAnyOrder] sets it.
 	wrote, leaves bool
-	shared        []*cell // those that hold a slice that several rounds append to
+	// shared lists the cells that hold a slice to which several iterations append.
+	shared []*cell
 }
 
+// severalRounds is the round of an access that more than one iteration has made. It differs from every real round, so
+// the access always counts as that of another iteration.
 const severalRounds = -1
 
+// An orderedAccess is an access with the number of the iteration that made it, counted from 1, or [severalRounds].
 type orderedAccess struct {
 	access
 	round int
@@ -108,10 +133,12 @@ func newOrderCheck(start int) *orderCheck {
 	return &orderCheck{start: start, uses: make(map[*cell][]orderedAccess)}
 }
 
+// add records the accesses of the next iteration, and compares each with those recorded before.
 func (o *orderCheck) add(accesses []access) {
 	o.rounds++
 	for _, a := range accesses {
-		// What the rounds make is their own, and so are the variables that each declares anew.
+		// Ignore memory that the loop allocated, and the local variables of its body, which each iteration declares
+		// anew.
 		if a.cell.serial > o.start || a.cell.kind == localCell && a.cell.value == nil {
 			continue
 		}
@@ -120,7 +147,7 @@ func (o *orderCheck) add(accesses []access) {
 		for i, b := range o.uses[a.cell] {
 			switch overlaps := a.field == b.field || a.field == "" || b.field == ""; {
 			case !overlaps:
-			case a.kind == rewriting && !b.kind.reads(): // either order leaves the same value
+			case a.kind == rewriting && !b.kind.reads(): // a stores the value that is there, so the order is irrelevant
 			case a.kind == b.kind && (a.kind == reading || b.round == o.rounds):
 				known = known || a.field == b.field
 				if b.round != o.rounds && a.field == b.field {
@@ -141,7 +168,8 @@ func (o *orderCheck) add(accesses []access) {
 	}
 }
 
-// shuffleAppended says of each slice that several rounds appended to that its order is not known.
+// shuffleAppended makes the order of the elements unknown in each slice that several iterations appended to. mark is
+// the length of the journal before the loop.
 func (m *Machine) shuffleAppended(order *orderCheck, mark int) {
 	seen := make(map[*cell]bool)
 	for _, w := range slices.Clone(m.journal[mark:]) {
@@ -160,7 +188,12 @@ func (m *Machine) shuffleAppended(order *orderCheck, mark int) {
 	}
 }
 
-// inEveryOrder runs some rounds in each order that can matter, if only a few of them change anything. If not, it does nothing and reports false.
+// inEveryOrder runs the iterations in every order that can give a different result, and joins the results.
+//
+// It first runs each iteration alone, to find those that have side effects. It then runs the others once, followed by
+// each permutation of those. If there are too many iterations, or the ones without side effects read what the rest
+// write, or one leaves the loop, it undoes its work and reports false. It also reports true if a bound was exceeded,
+// since the caller then has nothing left to try.
 func (m *Machine) inEveryOrder(visits []visit, round func(key, v Value)) bool {
 	const maxVisits, maxWriting = 16, 3
 	if len(visits) > maxVisits || slices.ContainsFunc(visits, func(v visit) bool { return v.many }) {
@@ -192,7 +225,8 @@ func (m *Machine) inEveryOrder(visits []visit, round func(key, v Value)) bool {
 		all.add(m.watch(func() { m.visit(v, round) }))
 	}
 	all.add(m.watch(func() { m.permute(writing, round) }))
-	// An idle round that reads what the others write might not be idle after them.
+	// An iteration that had no side effect when it ran first might have one after the others, if it reads what they
+	// write.
 	if all.conflict || m.dead || m.open > before.open+1 {
 		undo()
 		return m.dead
@@ -201,6 +235,7 @@ func (m *Machine) inEveryOrder(visits []visit, round func(key, v Value)) bool {
 	return true
 }
 
+// permute runs the visits in every order, each order on a path of its own, and joins the paths.
 func (m *Machine) permute(visits []visit, round func(key, v Value)) {
 	var startingFrom func(i int)
 	startingFrom = func(i int) {

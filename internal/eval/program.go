@@ -10,6 +10,16 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
+// This file defines a Program, the code that machines evaluate, and answers static questions about it: what runs for a
+// call of a given ID, and which functions lead to the model's goals. The second is reachability in the graph of
+// references, in which each function or variable points to the IDs that it mentions:
+//
+//	func main()  { setup() }               // leads to the goal, through setup
+//	func setup() { mcp.AddTool(s, t, h) }  // mentions the goal
+//	func usage() { fmt.Println("...") }    // does not lead to it
+//
+// The file also creates machines. [Program.Start] returns one that has run package initialization.
+
 // A Program is the code that one package can reach: its own, and that of all that it imports.
 type Program struct {
 	model *Model
@@ -17,9 +27,11 @@ type Program struct {
 	// closed says that the package is a command, so that no other code can call into the program.
 	closed bool
 
+	// byPath holds the units by package path.
 	byPath map[string]*ir.Unit
 
-	// The rest is computed on first need. Machines that observe calls share a program, so it is safe for concurrent use.
+	// The remaining fields are caches, filled on first use. They are safe for concurrent use, because the machines of
+	// parallel observed calls share one program.
 	callees         cache[string, callee]
 	users           cache[string, []*ir.Func]
 	textOnly        cache[*ir.Func, bool]
@@ -29,16 +41,18 @@ type Program struct {
 	leadingIDs      func() map[string]bool // see [Program.Leads]
 	toGoal          func() map[string]bool // see [Program.LeadsToGoal]
 	summariesMu     sync.Mutex
-	summaries       *summary.Analysis
+	summaries       *summary.Analysis // guarded by summariesMu
 }
 
-// A callee is what runs for a call of a declared function. Both fields are nil if nothing is known of it.
+// A callee is what runs for a call of a declared function: the builtin if there is one, and otherwise the code in fn.
+// Both fields are nil if nothing is known of the function.
 type callee struct {
 	builtin Builtin
 	fn      *ir.Func
 }
 
-// NewProgram returns the program of the last of some units, which are in the order in which Go initializes them.
+// NewProgram returns the program that consists of the given units. They must be in the order in which Go initializes
+// them, so the package under analysis is last. isCommand says that it is a main package.
 func NewProgram(model *Model, units []*ir.Unit, isCommand bool) *Program {
 	p := &Program{model: model, units: units, closed: isCommand, byPath: make(map[string]*ir.Unit)}
 	p.leadingIDs = sync.OnceValue(func() map[string]bool { return p.reaching(slices.Concat(p.Goals(), model.Means), false) })
@@ -63,8 +77,10 @@ func (p *Program) callee(id string) callee {
 	return p.callees.get(id, func() callee { return p.findCallee(id) })
 }
 
+// findCallee looks up the code and the builtin for an ID. If there is neither, it asks the model for a substitute, and
+// then for a fallback.
 func (p *Program) findCallee(id string) (c callee) {
-	// The last element of a package's path may have dots of its own.
+	// The last element of a package path may contain dots, as in "gopkg.in/yaml.v3", so try each dot as the path's end.
 	for i := strings.LastIndexByte(id, '/') + 1; i < len(id) && c.fn == nil; i++ {
 		if unit := p.byPath[id[:i]]; id[i] == '.' && unit != nil {
 			c.fn = unit.Func(id)
@@ -93,8 +109,8 @@ func (p *Program) Users(id string) []*ir.Func {
 // Reaching returns the given IDs, and those of all the functions and variables that mention one, directly or not.
 func (p *Program) Reaching(ids []string) map[string]bool { return p.reaching(ids, false) }
 
-// reaching returns the given IDs, and those of all the functions and variables that mention one, directly or not.
-// With methods set, to mention a type is to mention its methods, which an interface may call.
+// reaching implements [Program.Reaching]. If methods is set, each method that it finds also adds its receiver's type,
+// and thus the code that mentions the type, since a value of that type may have the method called through an interface.
 func (p *Program) reaching(ids []string, methods bool) map[string]bool {
 	found := make(map[string]bool)
 	var add func(id string)
@@ -116,10 +132,11 @@ func (p *Program) reaching(ids []string, methods bool) map[string]bool {
 	return found
 }
 
-// Leads reports whether a function mentions one of the model's goals or means, directly or by way of others.
+// Leads reports whether a function mentions one of the model's Goals or Means, directly or through the functions and
+// variables that it mentions.
 func (p *Program) Leads(fn *ir.Func) bool { return p.isAmong(fn, p.leadingIDs()) }
 
-// LeadsToGoal is like [Program.Leads], for the goals alone.
+// LeadsToGoal is like [Program.Leads], but ignores the model's Means.
 func (p *Program) LeadsToGoal(fn *ir.Func) bool { return p.isAmong(fn, p.toGoal()) }
 
 // MentionsGoal reports whether a function's own code mentions a goal, or a library's function that leads to one.
@@ -135,7 +152,9 @@ func (p *Program) MentionsGoal(fn *ir.Func) bool {
 	})
 }
 
-// Goals returns the model's goals. In place of a type that is only data, it has the variables that mention it and the functions that make one.
+// Goals returns the IDs of the model's goals. It replaces each goal that is listed in Model.Data by the variables that
+// mention it and the functions that contain a literal of it, so that code which only passes such values around does not
+// lead to a goal.
 func (p *Program) Goals() (ids []string) {
 	for _, id := range p.model.Goals {
 		if !slices.Contains(p.model.Data, id) {
@@ -151,7 +170,7 @@ func (p *Program) Goals() (ids []string) {
 	return ids
 }
 
-// Makes reports whether a function has a literal of a struct type.
+// Makes reports whether a function contains a composite literal of the struct type t.
 func Makes(fn *ir.Func, t *ir.Type) bool { return makes(fn.Code().Body, t.QualifiedName()) }
 
 // makes reports whether some code has a literal of the named struct type.
@@ -164,11 +183,14 @@ func makes(body *ir.Node, typeName string) bool {
 	return false
 }
 
+// isAmong reports whether fn is in a set of IDs that [Program.reaching] returned. A function literal has the ID of its
+// enclosing declaration, so it counts only if its own body also mentions a member of the set, or an ID in Model.Data.
 func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
 	return ids[fn.ID] && (fn.Role != ir.Literal || slices.ContainsFunc(fn.Refs, func(id string) bool { return ids[id] || slices.Contains(p.model.Data, id) }))
 }
 
-// Idle returns a machine that has run nothing.
+// Idle returns a new machine that has not run package initialization. It initializes each package variable on first
+// use.
 func (p *Program) Idle() *Machine {
 	return &Machine{
 		program: p, model: p.model, costs: newCosts(), globals: make(map[string]*global), supposed: make(map[string]Value),
@@ -187,14 +209,17 @@ func (p *Program) Start() *Machine {
 				m.site = Site{Func: fn, Pos: fn.Pos}
 				m.follow(invocation{fn: fn})
 			case fn.Role == ir.Variable && !unit.Library && (p.Leads(fn) || slices.ContainsFunc(fn.Refs, p.isOwnCode)):
-				// Its value may depend on when it is computed. That of any other is computed on first use.
+				// This initializer may have side effects that matter, or read state that changes during initialization,
+				// so run it in Go's order. Any other variable is initialized on first use.
 				m.global(fn.ID, false)
 			}
 			switch exceeded := m.exceeded; {
 			case exceeded != nil:
 				m.Revive()
 				m.cut(fn, exceeded.String())
-			case m.dead: // the program cannot start, which is for the compiler's users to find out
+			// Every path ended, so the real program would not get past this point. Reporting that is not the
+			// evaluator's job: treat the function as not followed, and continue.
+			case m.dead:
 				m.Revive()
 				m.skip(fn)
 			}
@@ -204,12 +229,14 @@ func (p *Program) Start() *Machine {
 	return m
 }
 
+// isOwnCode reports whether id names a function or variable that has code and is not in a library unit.
 func (p *Program) isOwnCode(id string) bool {
 	fn := p.Func(id)
 	return fn != nil && !fn.Unit.Library
 }
 
-// RunPostponed runs the callbacks that start-up has handed to code which is not followed.
+// RunPostponed runs the callbacks that lead to the model and that escaped during package initialization. The machine
+// puts those off, because they run later in the real program, as the function of a command does that init has set up.
 func (m *Machine) RunPostponed() {
 	for _, f := range m.postponed {
 		m.MayCall(f)

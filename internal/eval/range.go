@@ -7,12 +7,25 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// A visit is one round of a range statement. It gives the key and the value when the round's time has come.
+// This file evaluates range statements. Where the elements are known, it lists the iterations as visits and unrolls the
+// loop, so that each iteration sees its own key and value:
+//
+//	for _, tool := range []*mcp.Tool{search, fetch} { add(tool) }   // evaluated as add(search); add(fetch)
+//
+// If the order is unknown, as for a map, the visits go to order.go. If the elements are unknown, the body runs to a
+// fixed point with an unknown key and value (repeat.go). A range over a function calls it, with the body as yield.
+
+// A visit describes one iteration of a range statement.
 type visit struct {
-	give        func() (key, v Value, present Value)
+	// give returns the key, the value, and a boolean that says whether the element is present. It is called when the
+	// iteration starts, because earlier iterations may have changed or deleted the element.
+	give func() (key, v Value, present Value)
+	// maybe says that the iteration may be skipped, for a reason that present does not express. many says that the
+	// visit stands for any number of iterations.
 	maybe, many bool
 }
 
+// execRange evaluates a range statement. Its local function round assigns the loop variables and runs the body once.
 func (m *Machine) execRange(n *ir.Node) {
 	over, t := m.eval(n.Args[0]), m.typeOf(n.Type)
 	if m.dead {
@@ -55,6 +68,7 @@ func (m *Machine) execRange(n *ir.Node) {
 	})
 }
 
+// visit runs the body of a loop for one visit, on the paths where its element is present.
 func (m *Machine) visit(v visit, round func(key, v Value)) {
 	once := func() {
 		key, value, present := v.give()
@@ -71,7 +85,8 @@ func (m *Machine) visit(v visit, round func(key, v Value)) {
 	}
 }
 
-// visits returns the rounds of ranging over a value, whether their order is unknown, and whether they are known at all.
+// visits lists the iterations of a range over a value of type t. shuffled says that their order is unknown. known is
+// false if they cannot be listed, as for an unknown value, a channel, or a count above [bounds.Rounds].
 func (m *Machine) visits(t *ir.Type, over Value) (visits []visit, shuffled, known bool) {
 	add := func(key, v Value) {
 		visits = append(visits, visit{give: func() (Value, Value, Value) { return key, v, True }})
@@ -88,6 +103,8 @@ func (m *Machine) visits(t *ir.Type, over Value) (visits []visit, shuffled, know
 					present = True
 				}
 				v.give = func() (Value, Value, Value) {
+					// Earlier elements may be missing, so the index is unknown. Its position lets s[i] still find this
+					// element.
 					index, value := m.Unknown("a condition that is decided at run time"), m.element(over.array, over.low+i)
 					index.position = (&position{form, i})
 					if form.many[i] {
@@ -141,7 +158,8 @@ func (m *Machine) rangeFunc(n *ir.Node, iterator Value, round func(key, v Value)
 		label string
 	}
 	f, over := m.frame, false
-	// A jump out of the body waits here until the iterator has returned.
+	// A break, return or outer continue in the body cannot jump past the iterator's frames. It is stored in pending,
+	// yield returns false, and the jump is made once the iterator has returned.
 	pending := m.New(Zero{})
 	yield := func(c *Call) Value {
 		if over {
@@ -157,7 +175,8 @@ func (m *Machine) rangeFunc(n *ir.Node, iterator Value, round func(key, v Value)
 		m.frame, f.targets, m.site = inner, targets, site
 		return m.IsZeroValue(m.Load(pending))
 	}
-	// The frame's slots now change under the iterator's forks, so every write to them must be journaled.
+	// The body may write to this frame's local variables inside a fork that the iterator has opened. Raising m.open
+	// makes [Machine.setLocal] journal those writes, so that they can be undone.
 	m.open++
 	m.Call(iterator, &Native{Builtin(yield)})
 	m.open--
@@ -166,7 +185,8 @@ func (m *Machine) rangeFunc(n *ir.Node, iterator Value, round func(key, v Value)
 		switch v := v.(type) {
 		case *Native:
 			m.jump(v.Data.(jump).op, v.Data.(jump).label)
-		case *Unknown: // code that is not followed has called yield, and any of the body's jumps may have been made
+		// yield has escaped to code that is not followed, so any jump out of the body may have been made.
+		case *Unknown:
 			for _, t := range slices.Clone(f.targets) {
 				m.Maybe(func() { m.jump(t.op, t.label) })
 			}
@@ -176,8 +196,10 @@ func (m *Machine) rangeFunc(n *ir.Node, iterator Value, round func(key, v Value)
 	m.at(n)
 }
 
-// standsForSupposed reports whether a value is a list of what [Machine.Suppose] stands in for. Each of
-// its elements is another value, so a second round would wrongly see what the first has done to that one.
+// standsForSupposed reports whether list is an unknown value from a parameter, which the outermost function ranges over
+// while [Machine.Suppose] is in effect. The one supposed value then stands for each element. The real elements are
+// distinct, so a second iteration would wrongly see what the first did to that value. The caller runs the body at most
+// once.
 func (m *Machine) standsForSupposed(list Value) bool {
 	u, ok := list.(*Unknown)
 	return ok && len(m.supposed) > 0 && u.Why.Parameter && m.frame.caller == nil

@@ -6,34 +6,49 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file runs code that the program runs an unknown number of times.
+// This file evaluates code that runs an unknown number of times, such as a loop with an unknown condition, or a
+// callback. It computes a fixed point by widening: a state that holds at the start of every iteration. (The code calls
+// an iteration a round.)
 //
-// It looks for a state that holds at the start of every round. It runs one round
-// and sees what that changed. Whatever is both changed and read is replaced by a
-// placeholder, which is unknown, and the round is run again, until nothing more
-// needs one. Only the last round counts. Since it started from less knowledge than
-// any real round does, what it leaves in a place is right for the end of any
-// round. So afterwards each place holds either that, or what it held at first.
+// The machine runs the body once, notes what it changed, and undoes it. Each variable or field that the body both reads
+// and changes gets a placeholder, an unknown value that stands for its content at the start of any iteration. The
+// machine then runs the body again, until no new placeholder is needed.
+//
+//	count, state := 0, "idle"
+//	for more() {
+//		count++          // read and changed: gets a placeholder
+//		state = "busy"   // only written: is "idle" or "busy" after the loop
+//	}
+//
+// Only the last run counts. It assumed no more than holds in any real iteration, so its result is right for the end of
+// every one. The state after the loop is the join of that result with the state before the loop.
 
-// A variant is a place that a loop both reads and changes.
+// A variant is a loop-carried variable or field: one that the body both reads and changes. [Machine.vary] creates it.
 type variant struct {
-	cell        *cell
-	path        []step
-	first       Value // what it held before the loop
+	// cell and path locate it in memory.
+	cell *cell
+	path []step
+	// first is its value before the loop.
+	first Value
+	// placeholder stands for its value at the start of any iteration.
 	placeholder *Unknown
-	// grown is set for a slice that the loop only appends to. Its first elements stay known.
+	// grown is set if it is a slice that the loop only appends to. It is then the widened value: the elements of first,
+	// which stay known, followed by the placeholder, which stands for all that earlier iterations have appended.
 	grown *Slice
 }
 
+// isPlaceholder reports whether u was created by widening.
 func (m *Machine) isPlaceholder(u *Unknown) bool { return u.position == &placeholderMark }
 
+// placeholderMark is a sentinel. Its address, in Unknown.position, identifies a placeholder.
 var placeholderMark position
 
 // Repeat runs code that the program may run any number of times, or never.
 func (m *Machine) Repeat(body func()) { m.repeat(body, false) }
 
-// repeat returns the older memory that the body may change, and its accesses in the last round.
-// With atMostOnce set, there is no second round to see what the first has changed.
+// repeat implements [Machine.Repeat]. It returns pointers to the memory from before the loop that the body may change,
+// and the accesses that the body made in its last run. If atMostOnce is set, the body runs once or not at all, as a
+// goroutine does, so nothing needs widening.
 func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, accesses []access) {
 	if m.dead {
 		return nil, nil
@@ -47,25 +62,28 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 			body()
 			m.followPlaceholders(variants)
 		})
-		if m.dead { // no round gets to its end, so there is no second one
+		if m.dead { // no path reaches the end of the body, so there is no second iteration
 			m.dead = m.exceeded != nil || m.isStopped
 			m.undoTo(mark)
 			if round == 0 || m.dead {
 				break
 			}
-			// The placeholders have made it seem so, which says nothing of what the real rounds changed.
+			// The first run did reach its end, so this is an artifact of the placeholders. The effect of the real
+			// iterations is not known, so give up.
 			m.exceed(bounds.Widenings)
 			break
 		}
 		changes := m.changesSince(before.journal)
 		m.undoTo(before.journal)
-		carried := accesses // what the next round would see of this one
+		carried := accesses // the reads through which an iteration can see the writes of an earlier one
 		if atMostOnce {
 			carried = nil
 		}
 		stable, places, escapedNow := m.widen(&variants, changes, start, carried)
 		changed = append(changed, places...)
 		if stable {
+			// This is the fixed point. Join its result with the state before the loop, for the case of no iterations.
+			// What the body learned about conditions does not hold after the loop.
 			m.apply(changes)
 			m.narrow(variants)
 			final := slices.DeleteFunc(m.changesSince(mark), func(w write) bool { return w.cell.kind == factCell })
@@ -76,7 +94,8 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 		}
 		m.recycle(changes)
 		m.forgetSince(before)
-		// What the callbacks did about these went with the round, and no later round will change them.
+		// These escapes made the callbacks that read the memory run again, but those runs were undone with the
+		// iteration. The memory now starts out escaped, so no later iteration will trigger them. Do it here.
 		for _, p := range escapedNow {
 			m.notify(p.cell, p.path)
 		}
@@ -86,7 +105,9 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 		}
 	}
 	m.open--
-	// Loops end from the inside out, so those that this one holds are last in the list.
+	// Record the range of serials that the loop allocated: each such cell stands for one in every iteration (see
+	// [Machine.isMany]). The range replaces those of nested loops, which have ended earlier and so are last in the
+	// list.
 	for len(m.loops) > 0 && m.loops[len(m.loops)-1][0] > start {
 		m.loops = m.loops[:len(m.loops)-1]
 	}
@@ -94,7 +115,9 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 	return changed, accesses
 }
 
-// followPlaceholders makes each placeholder refer to what its place now holds, since in the next round it stands for that.
+// followPlaceholders runs at the end of an iteration. In the next iteration, each placeholder stands for the value that
+// its variable holds now. So the placeholder takes on that value's marks and may alias it, and if the placeholder has
+// escaped, so does the value.
 func (m *Machine) followPlaceholders(variants []*variant) {
 	for _, v := range variants {
 		if m.dead {
@@ -118,6 +141,7 @@ func (m *Machine) followPlaceholders(variants []*variant) {
 	}
 }
 
+// rawAt returns the part of v that path selects. Unlike [Machine.peek], it returns an [escaped] part as it is.
 func (m *Machine) rawAt(v Value, path []step) Value {
 	for _, s := range path {
 		v = m.part(v, s)
@@ -125,10 +149,13 @@ func (m *Machine) rawAt(v Value, path []step) Value {
 	return v
 }
 
-// widen looks at what a round changed, from the state before it. It reports whether that state will do for every round.
-// It also returns the older places that the round changed, and those of them that it has had to mark as escaped in that state.
+// widen generalizes the state at the start of an iteration so that it covers the changes that the iteration made. The
+// caller must have undone those changes. start is the machine's serial before the loop.
+//
+// stable says that nothing needed widening, so the state is a fixed point. changed points to the memory from before the
+// loop that the iteration changed, and escapedNow to the part of it that widening has just marked as escaped.
 func (m *Machine) widen(variants *[]*variant, changes path, start int, accesses []access) (stable bool, changed, escapedNow []*Pointer) {
-	// What the round allocated is kept, since placeholders refer to it.
+	// Restore the cells that the loop allocated, since the placeholders may refer to them.
 	mark := len(m.journal)
 	for _, w := range changes {
 		if w.cell.serial > start && w.cell.kind != factCell {
@@ -160,7 +187,8 @@ func (m *Machine) widen(variants *[]*variant, changes path, start int, accesses 
 	return stable, changed, escapedNow
 }
 
-// readSet returns a function that reports whether a round may read what an earlier round left in a place.
+// readSet returns a function that reports whether the accesses include a read of a given field of a cell. The field ""
+// means the whole cell, and overlaps every other field.
 func readSet(accesses []access) func(c *cell, field string) bool {
 	read, readAny := make(map[access]bool), make(map[*cell]bool)
 	for _, a := range accesses {
@@ -173,7 +201,8 @@ func readSet(accesses []access) func(c *cell, field string) bool {
 	}
 }
 
-// differences calls visit for each field in which two values differ, or for the values themselves if they are not alike.
+// differences calls visit for each part in which old and now differ, with the path to that part appended to at. It
+// descends only into structs that have the same [Origin], and reports any other pair of values whole.
 func differences(old, now Value, at []step, visit func(at []step, old, now Value)) {
 	if same(old, now) {
 		return
@@ -194,7 +223,8 @@ func differences(old, now Value, at []step, visit func(at []step, old, now Value
 	}
 }
 
-// vary makes the state allow for a change that a round makes, and reports whether it did not already.
+// vary widens one part of the cell c, at the path at, which an iteration has changed from old to now. As a rule it adds
+// a variant, and stores the variant's placeholder there. It reports false if the state covered the change already.
 func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value) bool {
 	put := func(v Value) { m.set(c, m.replace(c.value, at, v, false, new([]Value))) }
 	_, wasEscaped := old.(*escaped)
@@ -204,7 +234,7 @@ func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value)
 		put(now)
 		return true
 	}
-	if c.holdsEscaped && hasEscaped(now) { // a placeholder would hide the field that has
+	if c.holdsEscaped && hasEscaped(now) { // a placeholder would hide that a field has escaped
 		put(m.markEscaped(m.Join(old, now)))
 		return true
 	}
@@ -215,6 +245,7 @@ func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value)
 		if v.grown == nil || m.extends(now, v.grown) {
 			return false
 		}
+		// The loop does more than append to this slice after all, so the placeholder must stand for the whole slice.
 		v.placeholder.reach, v.grown = append(v.placeholder.reach, v.grown, now), nil
 		put(m.orAbsent(c, v.placeholder))
 		return true
@@ -243,6 +274,7 @@ func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value)
 	return true
 }
 
+// hasEscaped reports whether v, or any field, element or alternative of it, has escaped. It does not follow pointers.
 func hasEscaped(v Value) bool {
 	switch v := v.(type) {
 	case *escaped:
@@ -257,7 +289,8 @@ func hasEscaped(v Value) bool {
 	return false
 }
 
-// orAbsent lets a placeholder in a map's entry also stand for there being none.
+// orAbsent returns the value to store in c for a placeholder. If c is a map entry, that also allows for the entry's
+// absence.
 func (m *Machine) orAbsent(c *cell, placeholder *Unknown) Value {
 	if c.container != nil && c.array == nil {
 		return m.Join(placeholder, absent{})
@@ -276,7 +309,10 @@ func (m *Machine) extends(longer, shorter Value) bool {
 	})
 }
 
-// narrow takes the placeholders out of the places that they were put in. Where one is still there, the round left the place alone.
+// narrow removes the placeholders from their variables once the fixed point is reached. If a variable may still hold
+// its placeholder, some path through the body left it unchanged, so its value before the loop takes the placeholder's
+// place. A slice that was only appended to becomes its first elements, followed by any number of those that one
+// iteration adds.
 func (m *Machine) narrow(variants []*variant) {
 	for _, v := range variants {
 		now := m.rawAt(v.cell.value, v.path)
@@ -285,7 +321,7 @@ func (m *Machine) narrow(variants []*variant) {
 		}
 		if v.grown != nil {
 			items, known := m.Items(now), v.grown.len()-1
-			if len(items.List) <= known { // its memory has been lost, so that there is no placeholder left
+			if len(items.List) <= known { // the elements have become unknown, so no placeholder is left
 				continue
 			}
 			added := items.List[known+1:]
@@ -305,8 +341,14 @@ func (m *Machine) narrow(variants []*variant) {
 	}
 }
 
-// forgetFirstTexts leaves wholly unknown a string that the rounds build on. What it is after no rounds at all, as a
-// name is before its first letter, would otherwise be shown as one that the program uses.
+// forgetFirstTexts makes a string that the loop builds wholly unknown, in place of a choice between its initial value
+// and an unknown one:
+//
+//	name := ""
+//	for _, word := range words { name += word }
+//
+// Otherwise "", the value after no iterations, would be reported as a name that the program uses. [Zero] has no type,
+// so the same happens to a variable of any type that starts as zero.
 func (m *Machine) forgetFirstTexts(variants []*variant) {
 	for _, v := range variants {
 		if first := AsConst(v.first); first == nil || first.Int != 0 || first.Float != 0 || v.cell.value == nil {

@@ -5,13 +5,18 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file starts evaluations, and undoes them.
+// This file starts the evaluation of a root, and rolls the machine back afterwards. Package initialization is evaluated
+// once, by [Program.Start]. Each root then runs from that state, and the journal undoes its writes, so one machine
+// serves for all the roots of a package. Loops and bounded calls use the same checkpoints to abandon an attempt.
 
-// A checkpoint is a state that the machine can go back to.
+// A checkpoint records a state that the machine can roll back to. [Machine.undoTo] restores the cells from its journal
+// length, and [Machine.forgetSince] restores the control state and the events.
 type checkpoint struct {
+	// These are the lengths of the machine's lists of the same names, and its count of open forks.
 	journal, events, skipped, open int
 	frame                          *frame
-	paths                          []int // of each target of the frame
+	// paths holds, for each jump target of the frame, how many paths had reached it.
+	paths []int
 }
 
 func (m *Machine) checkpoint() checkpoint {
@@ -24,7 +29,8 @@ func (m *Machine) checkpoint() checkpoint {
 	return c
 }
 
-// forgetSince drops the events and the jumps since a checkpoint. It leaves the cells alone.
+// forgetSince drops the events and the pending jumps since a checkpoint, and returns to its frame. It does not restore
+// cells.
 func (m *Machine) forgetSince(c checkpoint) {
 	m.events, m.open, m.frame = m.events[:c.events], c.open, c.frame
 	for i, n := range c.paths {
@@ -32,14 +38,15 @@ func (m *Machine) forgetSince(c checkpoint) {
 	}
 }
 
-// Try runs some code within a bound on its steps, and then puts everything back as it was.
-// It returns the bound that was passed, or nil. What the code spends is not charged to the caller.
+// Try calls run within a bound on its steps, and then rolls back its writes and events. It returns the bound that was
+// exceeded, or nil. The steps do not count against the caller's bounds.
 func (m *Machine) Try(steps *bounds.Bound, run func()) (exceeded *bounds.Bound) {
 	before, outer, start := m.checkpoint(), m.progress, m.steps
 	m.open++
 	m.limit, m.rootLimit, m.dead, m.exceeded = start+steps.Limit, start+steps.Limit, false, nil
 	run()
 	exceeded = m.exceeded
+	// [Machine.exec] reports any limit on steps as bounds.Root.
 	if exceeded == bounds.Root {
 		exceeded = steps
 	}
@@ -51,16 +58,20 @@ func (m *Machine) Try(steps *bounds.Bound, run func()) (exceeded *bounds.Bound) 
 	return exceeded
 }
 
-// resume goes back to a path that was left when the count of steps was start.
+// resume continues a path that was suspended in the state outer, when m.steps was start. It raises the limits by the
+// steps that have been taken since, so that the path is not charged for them.
 func (m *Machine) resume(outer progress, start int) {
 	m.progress = outer
 	m.limit += m.steps - start
 	m.rootLimit += m.steps - start
 }
 
-// Run evaluates a function as a root: with unknown arguments, after start-up, and perhaps after any other
-// function that its package offers. It calls before, unless that is nil, and finish with the results. Then it
-// puts the machine back as start-up left it. The root may be nil.
+// Run evaluates a function as a root, within a bound on steps. The arguments are unknown. Unless the root is a
+// command's main, other exported functions may have run before it, so the package variables that they may write are
+// unknown too.
+//
+// Run calls before, unless that is nil, then the root, and then finish with the root's results. It then rolls the
+// machine back to its state after package initialization. If root is nil, only before and finish are called.
 func (m *Machine) Run(root *ir.Func, steps *bounds.Bound, before func(), finish func(results Value)) {
 	m.Try(steps, func() {
 		m.root, m.costs = root, newCosts()
@@ -79,7 +90,8 @@ func (m *Machine) Run(root *ir.Func, steps *bounds.Bound, before func(), finish 
 	})
 }
 
-// CallAlone calls a function with unknown arguments, or gives the value of a variable.
+// CallAlone calls a function with unknown arguments and returns its results. If fn is a package variable, it returns
+// its value.
 func (m *Machine) CallAlone(fn *ir.Func) Value {
 	m.site = Site{Func: fn, Pos: fn.Pos}
 	if fn.Role == ir.Variable {
@@ -93,7 +105,8 @@ func (m *Machine) CallAlone(fn *ir.Func) Value {
 	return m.enter(fn, nil, nil, args)
 }
 
-// Revive makes the path go on after the program has ended on it, so that its state can be looked at.
+// Revive continues the current path after it has ended by an exit, a panic or an exceeded bound, so that the caller can
+// inspect its state. It leaves at least a quarter of [bounds.Root] in steps for that.
 func (m *Machine) Revive() {
 	m.dead, m.exceeded = false, nil
 	m.limit = max(m.limit, m.steps+bounds.Root.Limit/4)

@@ -8,46 +8,66 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// A Slice is a slice that is not certainly nil.
+// This file models slices, their backing arrays, and the aliasing that append creates.
 //
-// Whether append moves the elements depends on a capacity that only the run-time
-// system knows. So it always copies them here, and makes the two arrays twins:
-// they may be one. A write to either makes the other's elements unknown from there on.
+// Whether append reuses the backing array depends on a capacity that the Go runtime chooses. So unless the machine
+// knows that there is room, it copies the elements to a new array. If the old array may have had room, it records the
+// two as twins, which means that they may alias. A write to one array spoils its twins: their elements become unknown.
+//
+//	a := append([]int{1}, 2)
+//	b := append(a, 3)   // the arrays of a and b are twins
+//	b[0] = 9            // a[0] is 1 or 9, depending on cap(a), so it becomes unknown
+
+// A Slice is a view of the elements low to high of a backing array. A slice that is certainly nil is [Zero] instead.
 type Slice struct {
 	array     *array
 	low, high int
-	// full says that the capacity is the length, so that append certainly moves the elements.
+	// full says that the capacity equals the length, so that append certainly allocates a new array.
 	full bool
-	// shape is nil if the slice certainly has each of its elements once, in this order.
+	// shape says which elements may be missing or repeated, and whether their order is unknown (items.go). It is nil if
+	// the slice certainly has each of its elements once, in this order.
 	shape *shape
 }
 
+// An array is the backing array of slices. A value of a Go array type is an [Array] instead.
 type array struct {
-	state  *cell   // Zero, *spoiled or *escaped
-	values []Value // the first value of each element
-	text   *Const  // stands for values, in bytes that are made from a string
-	cells  map[int]*cell
-	twins  *twins
-	// reshaped, once the array has been sorted in place, holds the shape that replaces that of its slices.
+	// state holds Zero while the elements are known, a *spoiled once some are not, and an *escaped once the array has
+	// escaped.
+	state *cell
+	// values holds the initial value of each element. Later writes go to cells.
+	values []Value
+	// text takes the place of values in an array of bytes that was converted from a string.
+	text *Const
+	// cells holds, by index, the elements that have been written to or had their address taken. [array.cell] creates
+	// them.
+	cells map[int]*cell
+	// twins is the set of arrays that may alias this one, itself included, or nil. [Machine.entangle] sets it.
+	twins *twins
+	// reshaped holds the shape that overrides that of the array's slices, once [Machine.Rearrange] has changed their
+	// order.
 	reshaped *cell
-	// shifted says that its indexes are not those of its twins.
+	// shifted says that an index here may not be the same index in a twin, as after append(s[1:], x).
 	shifted bool
-	// used is how much of the memory behind values holds elements, here or in an array that was appended to this.
+	// used lets [Machine.appendExactly] extend values without copying it. Arrays whose values share memory also share
+	// this counter, which says how much of that memory is occupied.
 	used *int
-	// from is the slice, or the nil, that it was made from by append.
+	// from is the slice, or the Zero, that was appended to in order to make this array. It is nil if there is none.
 	from Value
-	// alone holds how many twins it had when it last spoiled them all.
+	// alone holds the size that the set of twins had when this array last spoiled all the others on the current path.
+	// Until the set grows, [Machine.spoilTwins] has nothing more to do.
 	alone *cell
-	// note is what a library knows of the bytes in text.
+	// note is what a model knows about the bytes in text. [Machine.NewBytes] sets it.
 	note any
 }
 
+// twins is a set of arrays that may alias one another.
 type twins struct {
 	arrays  []*array
-	longest int
+	longest int // the length of the longest of them
 }
 
-// spoiled is the state of an array whose twin has been written to.
+// spoiled is the state of an array that may have been overwritten through an alias. Its elements are unknown from the
+// index from onwards.
 type spoiled struct{ from int }
 
 func (*spoiled) value() {}
@@ -61,7 +81,7 @@ func (a *array) len() int {
 	return len(a.values)
 }
 
-// lostFrom returns the first index whose element is not known.
+// lostFrom returns the index from which the elements are unknown on the current path, or math.MaxInt if all are known.
 func (a *array) lostFrom() int {
 	switch state := a.state.value.(type) {
 	case Zero:
@@ -72,11 +92,13 @@ func (a *array) lostFrom() int {
 	return 0
 }
 
+// slotInArray returns the index of a cell that is an element of an array.
 func (c *cell) slotInArray() int {
 	i, _ := strconv.Atoi(c.key)
 	return i
 }
 
+// lostElement returns the unknown value of an element of an array that is spoiled or has escaped.
 func (m *Machine) lostElement(a *array) *Unknown {
 	if state, ok := a.state.value.(*escaped); ok {
 		return m.reveal(state).(*Unknown)
@@ -86,15 +108,17 @@ func (m *Machine) lostElement(a *array) *Unknown {
 	return u
 }
 
-// contents stands, in what an unknown value refers to, for the elements of an array but not the array itself.
+// contents is a pseudo-value for the lists of what an unknown or escaped value may refer to. It stands for the values
+// of an array's elements, but not for the array's own memory.
 type contents struct{ array *array }
 
-// familyContents is the same for the elements of an array and of all its twins.
+// familyContents is like [contents], for an array together with all its twins.
 type familyContents struct{ array *array }
 
 func (contents) value()       {}
 func (familyContents) value() {}
 
+// family returns the array and its twins.
 func (a *array) family() []*array {
 	if a.twins == nil {
 		return []*array{a}
@@ -102,7 +126,7 @@ func (a *array) family() []*array {
 	return a.twins.arrays
 }
 
-// held returns what each element holds, whatever has become of the array.
+// held returns the last value stored in each element, even if the array is spoiled or has escaped.
 func (a *array) held() []Value {
 	if a.cells == nil {
 		return a.values
@@ -120,19 +144,22 @@ func (m *Machine) newArray(values []Value) *array {
 	return a
 }
 
-// NewSlice returns a slice with the given elements, which it keeps.
+// NewSlice returns a slice with the given elements and no spare capacity. It keeps values, so the caller must not
+// change it.
 func (m *Machine) NewSlice(values ...Value) *Slice {
 	return &Slice{array: m.newArray(values), high: len(values), full: true}
 }
 
-// NewBytes returns the bytes of a string. The note can be had from [Machine.Bytes] while they are unchanged.
+// NewBytes returns []byte(text). A model can attach a note, which [Machine.Bytes] returns as long as the bytes are
+// unchanged.
 func (m *Machine) NewBytes(text *Const, note any) *Slice {
 	s := &Slice{array: m.newArray(nil), high: len(text.Text)}
 	s.array.text, s.array.note = text, note
 	return s
 }
 
-// Bytes returns a slice of bytes as a string, with any note on it.
+// Bytes returns string(v) for a slice of bytes. If v is the whole, unchanged result of [Machine.NewBytes], it also
+// returns the note that was given there.
 func (m *Machine) Bytes(v Value) (text Value, note any) {
 	if s, ok := m.Resolve(v).(*Slice); ok && s.array.text != nil && s.array.cells == nil && s.array.lostFrom() >= s.high && s.len() == s.array.len() {
 		m.log(s.array.state, nil, reading)
@@ -155,6 +182,7 @@ func (m *Machine) Bytes(v Value) (text Value, note any) {
 	}), nil
 }
 
+// first returns the initial value of element i.
 func (a *array) first(i int) Value {
 	if a.text != nil {
 		return Int(int(a.text.Text[i]))
@@ -162,6 +190,7 @@ func (a *array) first(i int) Value {
 	return a.values[i]
 }
 
+// element returns the current value of element i, and logs the read.
 func (m *Machine) element(a *array, i int) Value {
 	if a.state.serial <= m.watching {
 		m.accesses = append(m.accesses, access{a.state, strconv.Itoa(i), reading})
@@ -177,6 +206,7 @@ func (m *Machine) element(a *array, i int) Value {
 	return m.Resolve(a.first(i))
 }
 
+// cell returns the cell of element i, which it creates on first use.
 func (a *array) cell(i int) *cell {
 	if a.cells == nil {
 		a.cells = make(map[int]*cell)
@@ -193,7 +223,8 @@ func (a *array) cell(i int) *cell {
 	return a.cells[i]
 }
 
-// writeElement prepares for a write to an element, and reports whether the array is still known.
+// writeElement prepares for storing v in an element of a, by spoiling the array's twins. If the array has escaped, v
+// escapes too, and writeElement reports false: there is nothing to store.
 func (m *Machine) writeElement(a *array, v Value) bool {
 	if _, ok := a.state.value.(*escaped); ok {
 		m.Escape(v)
@@ -203,7 +234,8 @@ func (m *Machine) writeElement(a *array, v Value) bool {
 	return true
 }
 
-// spoilTwins makes the elements of an array's twins unknown from an index on, but for those that are spared.
+// spoilTwins accounts for a write to a at the index from or later. It makes the elements of a's twins unknown from that
+// index onwards, or all of them where the indexes are shifted. It leaves alone a itself and the arrays in spared.
 func (m *Machine) spoilTwins(a *array, from int, spared ...*array) {
 	if a.twins == nil || a.twins.longest <= from && !a.shifted {
 		return
@@ -231,7 +263,8 @@ func (m *Machine) spoilTwins(a *array, from int, spared ...*array) {
 	}
 }
 
-// entangle records that a new array may be the memory of some slices.
+// entangle records that the new array a may alias the array of each slice that with may be, by merging their sets of
+// twins. If one of those arrays has escaped, a is marked as escaped too.
 func (m *Machine) entangle(a *array, with Value) {
 	for _, v := range m.Alternatives(with) {
 		s, ok := v.(*Slice)
@@ -254,6 +287,7 @@ func (m *Machine) entangle(a *array, with Value) {
 	}
 }
 
+// isSliceOrNil reports whether every alternative of v is a [Slice] or nil, so that none is unknown.
 func (m *Machine) isSliceOrNil(v Value) bool {
 	return !slices.ContainsFunc(m.Alternatives(v), func(v Value) bool {
 		_, ok := v.(*Slice)
@@ -261,6 +295,7 @@ func (m *Machine) isSliceOrNil(v Value) bool {
 	})
 }
 
+// isSlice is like isSliceOrNil, but reports false if v is certainly nil.
 func (m *Machine) isSlice(v Value) bool { return m.isSliceOrNil(v) && m.Resolve(v) != Zero{} }
 
 // Append returns append(v, more...).
@@ -282,7 +317,8 @@ func (m *Machine) AppendItems(v Value, added Items) Value {
 	if len(known.List)+len(added.List) > bounds.Elements.Limit {
 		return m.PastBound(bounds.Elements, append(values, v)...)
 	}
-	// What may be added to may be overwritten there, unless it has no room.
+	// Collect in shared the slices whose array the result may alias. That is each alternative of v, except one that has
+	// no spare capacity when at least one item is certainly added.
 	var shared Value = Zero{}
 	for _, leaf := range m.Alternatives(v) {
 		switch leaf := leaf.(type) {
@@ -302,12 +338,14 @@ func (m *Machine) AppendItems(v Value, added Items) Value {
 	return longer
 }
 
-// spoilTwinsPast allows for an append to s that writes to its spare capacity.
+// spoilTwinsPast accounts for an append to s that may write into its spare capacity. The elements past the end of s
+// become unknown, in its own array and in the twins.
 func (m *Machine) spoilTwinsPast(s *Slice) {
 	end := s.high
 	var shorter []*array
 	if form := m.shapeOf(s); form != nil {
-		// However long it really is, it is no shorter than those that it grew from.
+		// The length of s is uncertain, so the append may write anywhere after the elements that are certainly present.
+		// But s is at least as long as the slices that it was built from by append, so their arrays are safe.
 		for _, v := range ancestry(s) {
 			if ancestor, ok := v.(*Slice); ok && ancestor.len() == ancestor.array.len() {
 				shorter = append(shorter, ancestor.array)
@@ -328,7 +366,9 @@ func (m *Machine) spoilTwinsPast(s *Slice) {
 	}
 }
 
-// appendExactly handles the common cases in constant time, and returns nil for the others.
+// appendExactly is the fast path of append, for known values and a slice whose elements are all known. It writes in
+// place if the array has room, and otherwise creates a twin, as a rule without copying the old elements. It returns nil
+// if the general path is needed.
 func (m *Machine) appendExactly(s *Slice, values []Value) Value {
 	a := s.array
 	switch {
@@ -358,7 +398,8 @@ func (m *Machine) appendExactly(s *Slice, values []Value) Value {
 	return &Slice{array: longer, high: longer.len()}
 }
 
-// Overwrite returns a slice with the elements of another, which may be in the memory of old. What old holds is then unknown.
+// Overwrite models a function such as slices.Delete, whose result may reuse the array of its argument old. It returns a
+// slice that has the elements of with and may alias old. The elements of old become unknown.
 func (m *Machine) Overwrite(old, with Value) Value {
 	items := m.Items(with)
 	return m.Each(old, func(old Value) Value {

@@ -7,25 +7,28 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file copies values out of one machine, so that others can use them later and in parallel.
+// This file copies values out of one machine into snapshots, so that other machines can use them later and in parallel.
+// To freeze a value is to make that deep copy, and thaw.go turns a snapshot back into values.
 //
-// A snapshot holds a handler, with all that it has captured, as that will be while the program serves. By then
-// other calls may have changed some of it. So what lies behind a pointer keeps only its functions, addresses and
-// text; its numbers, flags, zeros and slices become unknown, and its maps may have more entries:
+// As a rule a snapshot holds a handler and all that it has captured, as they will be while the program serves. By then
+// other calls may have changed mutable memory. So behind a pointer, functions, pointers and non-empty strings are
+// assumed to keep their values. Numbers, booleans, zero values and slices become unknown, and maps may have more
+// entries:
 //
 //	s := &service{base: "https://example.com", retries: 3}
 //	server.AddTool(tool, s.handle)   // handle sees s.base, and does not know s.retries
-//
-// thaw.go turns a snapshot back into values.
 
 // A Snapshot is a value that belongs to no machine. It never changes, and is safe for concurrent use.
 type Snapshot struct{ root Value }
 
-// The values of a snapshot that stand for references. The others are the machine's own kinds, with these inside them.
+// These types replace, inside a snapshot, the values that refer to a machine's cells or conditions, or that a machine
+// changes. Constants, structs, arrays, interfaces and declared functions keep their usual types, with frozen values as
+// their parts.
 type (
 	frozenCell struct {
 		value Value
-		// isPrivate, here and below, says that the memory was made by an observed call, and so does not outlive one.
+		// isPrivate, here and below, says that an observed call allocated the memory. It is then not shared between
+		// calls, and is not marked as shared when it is thawed.
 		isPrivate bool
 	}
 
@@ -39,7 +42,8 @@ type (
 	}
 	frozenMap struct {
 		keys, values []Value
-		// index gives the place of each key by its hash. It is set for a map that may get more entries.
+		// index maps the hash of each key to its position in keys. It is nil if the entries are known exactly, and set
+		// if the map may have others. See [growingMap].
 		index     map[string]int
 		isPrivate bool
 	}
@@ -62,14 +66,17 @@ func (*frozenClosure) value() {}
 func (*frozenChoice) value()  {}
 func (*frozenUnknown) value() {}
 
-// A Freezer makes snapshots of one state of a machine. They share the copies of what they have in common.
+// A Freezer makes snapshots of one state of a machine. Memory that several snapshots reach is copied only once.
 type Freezer struct {
 	m *Machine
-	// isExact says that nothing changes the values later, so that all of them are kept.
+	// isExact says that the memory will not change before it is thawed, so its values are kept. See
+	// [Machine.ExactFreezer].
 	isExact bool
-	cells   map[*cell]*frozenCell
-	copies  map[Value]Value
-	// read has each cell that was copied, with the value that it had.
+	// cells and copies map the cells and values that have been frozen to their copies, which preserves aliasing and
+	// cycles.
+	cells  map[*cell]*frozenCell
+	copies map[Value]Value
+	// read lists each cell that was copied, with the value that it had then, for [Freezer.IsStale].
 	read []write
 }
 
@@ -98,28 +105,32 @@ func (f *Freezer) isPrivate(c *cell) bool { return f.m.observer != nil && !c.isS
 // Freeze returns the snapshot of a value.
 func (f *Freezer) Freeze(v Value) *Snapshot { return &Snapshot{f.value(v, sure)} }
 
-// IsStale reports whether any memory that has been copied holds another value by now.
+// IsStale reports whether any cell has changed since the freezer copied it. If so, further snapshots need a new
+// freezer.
 func (f *Freezer) IsStale() bool {
 	return slices.ContainsFunc(f.read, func(w write) bool { return w.cell.value != nil && !same(w.cell.value, w.value) })
 }
 
-// A trust says how much of a value still holds while the program serves.
+// A trust says which parts of a value are assumed to be unchanged while the program serves. The rest are frozen as
+// unknown.
 type trust uint8
 
 const (
-	sure           trust = iota // all of it, since it is in no memory that could change
-	fixedParts                  // its functions, addresses and text
-	referencesOnly              // its functions and addresses, since code that is not followed may have filled in the rest
+	sure           trust = iota // everything: the value is not in memory that may change
+	fixedParts                  // functions, pointers and non-empty strings: the value is in mutable memory
+	referencesOnly              // functions and pointers: the memory has escaped, so other code may have set the rest
 )
 
 func (f *Freezer) all(values []Value, t trust) []Value {
 	return mapValues(values, func(v Value) Value { return f.value(v, t) })
 }
 
+// changing returns the frozen unknown value that replaces state which may change while the program serves.
 func (f *Freezer) changing() Value {
 	return &frozenUnknown{why: Why{Site: f.m.site, What: changingState}}
 }
 
+// value returns the frozen copy of v, in which the parts that t does not cover are unknown.
 func (f *Freezer) value(v Value, t trust) Value {
 	switch v := f.m.Resolve(v).(type) {
 	case nil:
@@ -163,6 +174,8 @@ func (f *Freezer) value(v Value, t trust) Value {
 	return f.changing()
 }
 
+// constant freezes a constant or [Zero]. A default that may be replaced at run time becomes unknown. A string that the
+// linker can set is taken to have the value in the source.
 func (f *Freezer) constant(v Value, t trust) Value {
 	c, _ := v.(*Const)
 	switch {
@@ -174,6 +187,8 @@ func (f *Freezer) constant(v Value, t trust) Value {
 	return v
 }
 
+// fields freezes a struct. A field that a [Struct] does not list reads as zero, so if the struct may change, each such
+// field is added as an unknown value.
 func (f *Freezer) fields(s *Struct, t trust) Value {
 	if s.Origin == nil && t != sure {
 		return f.changing() // without its type, the fields that are still zero cannot be listed
@@ -191,7 +206,8 @@ func (f *Freezer) fields(s *Struct, t trust) Value {
 	return frozen
 }
 
-// once returns the one copy of a value. It is registered before it is filled in, since the value may refer to itself.
+// once returns the only copy of v. On the first call for v, that is empty, completed by fill. The copy is registered
+// before fill runs, since v may refer to itself.
 func (f *Freezer) once(v, empty Value, fill func(Value)) Value {
 	if f.copies[v] == nil {
 		f.copies[v] = empty
@@ -212,6 +228,8 @@ func (f *Freezer) trustIn(c *cell) trust {
 	return fixedParts
 }
 
+// cell returns the frozen copy of a cell. A cell that came from a snapshot and was never touched keeps its frozen
+// original.
 func (f *Freezer) cell(c *cell) *frozenCell {
 	frozen := cmp.Or(c.frozen, f.cells[c])
 	if frozen == nil {
@@ -223,6 +241,8 @@ func (f *Freezer) cell(c *cell) *frozenCell {
 	return frozen
 }
 
+// entries freezes a map. One that has escaped, or whose entries a [MapWatcher] supplies, becomes an unknown map that is
+// not nil.
 func (f *Freezer) entries(mp *Map) Value {
 	f.read = append(f.read, write{mp.state, mp.state.value})
 	if mp.state.value != (Zero{}) || mp.Watcher != nil {
@@ -245,7 +265,9 @@ func (f *Freezer) entries(mp *Map) Value {
 	})
 }
 
-// frozenVariable returns the address of a package's variable that no function changes, with its first value.
+// frozenVariable returns a snapshot of the address of a package variable, with its initial value behind it. The
+// initializer is evaluated once, on a machine of its own. The caller must have checked that nothing changes the
+// variable.
 func (p *Program) frozenVariable(variable *ir.Func) *Snapshot {
 	return p.variables.get(variable, func() (snapshot *Snapshot) {
 		m := p.Idle()
@@ -254,10 +276,11 @@ func (p *Program) frozenVariable(variable *ir.Func) *Snapshot {
 	})
 }
 
-// mayChange reports whether any function, in sight or in a package that imports this one, may change a package's variable.
+// mayChange reports whether a package variable may change after initialization: a function of the program may write to
+// it, or it is exported and an importer that is not loaded could.
 func (p *Program) mayChange(variable *ir.Func) bool {
 	switch {
-	case variable.Unit.Client: // not all of its functions are loaded
+	case variable.Unit.Client: // only part of a client library is loaded, so assume that nothing writes to it
 		return false
 	case variable.Exported && !p.closed && !variable.Unit.Library:
 		return true

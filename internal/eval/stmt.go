@@ -5,6 +5,15 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
+// This file evaluates statements: assignments, branches, jumps and for loops. Range statements are in range.go, and the
+// forking and joining of paths is in flow.go.
+//
+// A for loop is unrolled for as long as its condition is known. Once it is not, the remaining iterations (rounds, in
+// the code) are replaced by a fixed point (repeat.go):
+//
+//	for i := 0; i < 3; i++ { ... }   // the body is evaluated three times, with i = 0, 1 and 2
+//	for i := 0; i < n; i++ { ... }   // n is unknown: once with i = 0, and then with i unknown
+
 // exec runs a statement.
 func (m *Machine) exec(n *ir.Node) {
 	m.dead = m.dead || m.isStopped
@@ -57,6 +66,8 @@ func (m *Machine) exec(n *ir.Node) {
 	}
 }
 
+// setLocal assigns to a local variable of the current frame. A nil value ends the variable's lifetime. The write is
+// journaled only if a fork, loop or jump has been opened since the call began, because otherwise nothing can undo it.
 func (m *Machine) setLocal(slot int, v Value) {
 	if m.dead {
 		return
@@ -76,12 +87,15 @@ func (m *Machine) setLocal(slot int, v Value) {
 	m.set(c, v)
 }
 
-// A place is the left side of an assignment, with its operands evaluated.
+// A place is the left side of an assignment, with its operands evaluated. For a map entry, base is the map and key is
+// the key. For a local variable both are nil, and for anything else base is the address to store to.
 type place struct {
 	node      *ir.Node
 	base, key Value
 }
 
+// assign evaluates an assignment in Go's order: the operands on the left, then the values on the right, and then the
+// stores.
 func (m *Machine) assign(n *ir.Node) {
 	targets, sources := n.Args[:len(n.Args)/2], n.Args[len(n.Args)/2:]
 	places, values := make([]place, 0, 4), make([]Value, 0, 4)
@@ -91,7 +105,7 @@ func (m *Machine) assign(n *ir.Node) {
 		case target == nil, target.Op == ir.OpLocal:
 		case target.Op == ir.OpLookup:
 			places[i].base, places[i].key = m.eval(target.Args[0]), m.eval(target.Args[1])
-		case target.Op == ir.OpField: // which is not thereby read
+		case target.Op == ir.OpField: // not m.address(target), which would report a read of the field to the observer
 			owner := m.address(target.Args[0])
 			m.spellOut(owner, m.typeOf(target.Type))
 			places[i].base = m.extend(owner, step{field: target.Text})
@@ -113,13 +127,14 @@ func (m *Machine) assign(n *ir.Node) {
 			m.SetKey(p.base, p.key, v)
 		default:
 			m.assigning(p, v)
-			m.frame.journaled = true // it may be a field of a slot
+			m.frame.journaled = true // the target may be a field of a local variable
 			m.Store(p.base, v)
 		}
 	}
 }
 
-// spellOut replaces the unknown struct that a pointer leads to by a struct of unknown fields, so that one of them can be set.
+// spellOut prepares for an assignment to a field in an observed call. If pointer points to an unknown struct of type t,
+// it replaces that by a struct whose fields are each unknown, so that the assigned field can have a value of its own.
 func (m *Machine) spellOut(pointer Value, t *ir.Type) {
 	p, isKnown := pointer.(*Pointer)
 	if !isKnown || m.observer == nil || m.dead || p.cell.isShared || p.cell.holdsEscaped {
@@ -135,7 +150,7 @@ func (m *Machine) spellOut(pointer Value, t *ir.Type) {
 	}
 }
 
-// assigning notes the place of an assignment, and tells any observer of it, or else the model.
+// assigning makes an assignment the current site, and reports it to the observer or, if there is none, to the model.
 func (m *Machine) assigning(p place, v Value) {
 	m.at(p.node)
 	switch {
@@ -151,7 +166,8 @@ func (m *Machine) assigning(p place, v Value) {
 	}
 }
 
-// appendTo does x = append(x, ...). Rounds that do no more than that to x may come in any order.
+// appendTo evaluates x = append(x, ...). It logs one access of the kind appending, in place of a read and a write of x,
+// so that order.go can tell that iterations which only append to x commute.
 func (m *Machine) appendTo(n *ir.Node) {
 	added, to := m.Items(m.eval(n.Args[1])), m.address(n.Args[0])
 	m.at(n)
@@ -159,7 +175,7 @@ func (m *Machine) appendTo(n *ir.Node) {
 	m.Each(to, func(to Value) Value {
 		if p, ok := to.(*Pointer); ok && !m.dead {
 			watching := m.watching
-			m.watching = -1
+			m.watching = -1 // turns off the log of accesses
 			longer := m.AppendItems(m.peek(p.cell, p.path), added)
 			m.watching = watching
 			m.write(p.cell, p.path, longer, appending)
@@ -170,7 +186,8 @@ func (m *Machine) appendTo(n *ir.Node) {
 	})
 }
 
-// runRound runs the body of a loop once, and then forgets the variables that it declared.
+// runRound runs the body of the loop n once, as the target of its continue statements. It then clears the variables
+// that the body declared, so that they are not carried into the next iteration.
 func (m *Machine) runRound(n, body *ir.Node) {
 	m.region(&target{op: ir.OpContinue, label: n.Text, onlyLabel: n.Op == ir.OpLoop && n.Flag}, func() { m.exec(body) })
 	for slot := n.Slots[0]; slot < n.Slots[1]; slot++ {
@@ -180,9 +197,13 @@ func (m *Machine) runRound(n, body *ir.Node) {
 	}
 }
 
-// maxUncertainRounds is how many rounds of a counting loop are run one by one, when some paths have already left it.
+// maxUncertainRounds limits the unrolling of a loop whose condition is known, once some path has left it by a break or
+// a return.
 const maxUncertainRounds = 64
 
+// execLoop evaluates a for loop. It unrolls the loop while the condition is certainly true, and leaves the rest to
+// [Machine.loopOn] once the condition is unknown or there have been too many iterations. A loop with no condition is
+// unrolled only until some path leaves it.
 func (m *Machine) execLoop(n *ir.Node) {
 	test := func() Value {
 		if n.Args[0] == nil {
@@ -192,12 +213,12 @@ func (m *Machine) execLoop(n *ir.Node) {
 		m.tell(n, cond)
 		return cond
 	}
-	round := func() Value { //nolint:unparam // It has the type of a way through a fork.
+	round := func() Value { //nolint:unparam // Machine.If needs this signature.
 		m.runRound(n, n.Args[1])
 		m.exec(n.Args[2])
 		return nil
 	}
-	stop := func() Value { m.dead = true; return nil } //nolint:unparam // So has this.
+	stop := func() Value { m.dead = true; return nil } //nolint:unparam // Machine.If needs this signature.
 	open := m.open
 	for i := 0; !m.dead; i++ {
 		someLeft := m.open > open
@@ -211,7 +232,8 @@ func (m *Machine) execLoop(n *ir.Node) {
 			round()
 			continue
 		default:
-			// Its effects have happened, so this round is run apart from the others.
+			// The condition is unknown, and its side effects have happened. loopOn would evaluate it again, so run this
+			// iteration first.
 			m.If(cond, func() Value {
 				round()
 				m.loopOn(n, test, round, stop)
@@ -223,12 +245,14 @@ func (m *Machine) execLoop(n *ir.Node) {
 	m.loopOn(n, test, round, stop)
 }
 
-// loopOn runs all the remaining rounds of a loop at once.
+// loopOn evaluates all the remaining iterations of a loop as a fixed point, and continues on the paths where the
+// condition is then false. test evaluates the condition, round runs the body and the post statement, and stop ends the
+// current path.
 func (m *Machine) loopOn(n *ir.Node, test, round, stop func() Value) {
 	m.at(n)
 	m.Repeat(func() { m.If(test(), round, stop) })
 	if n.Args[0] == nil && len(m.frame.targets[len(m.frame.targets)-1].paths) == 0 {
-		m.Exit() // a server's main loop
+		m.Exit() // no condition and no break, as in a server's main loop: tell the model that the path ends here
 	}
 	m.If(test(), stop, nothing)
 }

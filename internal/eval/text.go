@@ -15,11 +15,12 @@ import (
 //
 //	address := c.base + "/shelves/" + label
 //
-// That value is unknown, but it has a text: "/shelves/" between two holes. A hole is a run of digits that stands for
-// one unknown value. Digits pass unchanged through escapes, changes of case and parsers, so the real functions of the
-// standard library can be run on such a text, and the holes can be found again in the result.
+// That value is unknown, but it has a text, which is a template for it: here "/shelves/" between two holes. A hole is a
+// run of digits that stands for one unknown value. Digits pass unchanged through escaping, changes of case and parsers,
+// so the real functions of the standard library can be run on such a text, and the holes can be found again in the
+// result. A string that differs between paths has several texts.
 
-// A hole is these digits, with its number between them.
+// A hole is written as holeStart, its number in holeDigits digits, and holeEnd. Hole 3 is "7309180000346".
 const (
 	holeStart  = "730918"
 	holeEnd    = "46"
@@ -27,23 +28,25 @@ const (
 	holeLength = len(holeStart) + holeDigits + len(holeEnd)
 )
 
-// holes has the unknown values that an observed call has put into texts.
+// holes is the table of the unknown values that an observed call has put into texts. [Machine.Hole] fills it.
 type holes struct {
-	holeValues []*Unknown // by number
-	holeOf     map[identity]int
+	holeValues []*Unknown       // the value of each hole, by number
+	holeOf     map[identity]int // the number of each value's hole
 }
 
-// An identity is the same for all reads of one field of one unknown struct.
+// An identity says which value of the real program an [Unknown] stands for. Each read of a field of an unknown struct
+// creates a new Unknown, but all reads of one field have the same identity, and thus the same hole.
 type identity struct {
-	root   *Unknown
-	fields string
+	root   *Unknown // the value that it was copied or selected from, or the value itself
+	fields string   // the selectors that lead from root to it, as in ".Config.Base"
 }
 
-// textInfo is what an unknown value has to do with texts. Few have anything.
+// textInfo holds the texts and the identity of an [Unknown]. It is a separate struct because few unknown values have
+// either.
 type textInfo struct {
-	// texts has each text that it may have.
+	// texts lists the texts that the string may have. [Machine.SetTexts] sets it.
 	texts []string
-	// identity is set if it is a copy, or a field, of another unknown value.
+	// identity is set if the value is a copy, or a field, of another unknown value.
 	identity identity
 }
 
@@ -54,7 +57,8 @@ func (u *Unknown) identity() identity {
 	return identity{root: u}
 }
 
-// CopyOf makes a new unknown value stand for the same text as v, of which it is a copy in another form.
+// CopyOf records that the new unknown value u has the same content as v, as the result of a conversion or a load does.
+// In an observed call, if v is unknown, u gets its texts, identity, Note, IsProbe and IsLength. CopyOf returns u.
 func (m *Machine) CopyOf(u *Unknown, v Value) *Unknown {
 	if m.observer == nil {
 		return u
@@ -84,7 +88,8 @@ func (u *Unknown) Texts() []string {
 	return u.text.texts
 }
 
-// SetTexts gives a new unknown string its texts. If there are too many, it keeps only what they start with.
+// SetTexts sets the texts of a new unknown string, and returns it. If they are too many or too long, it keeps only
+// their common prefix, followed by a hole.
 func (m *Machine) SetTexts(u *Unknown, texts ...string) *Unknown {
 	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
 	m.steps += len(texts)
@@ -96,10 +101,11 @@ func (m *Machine) SetTexts(u *Unknown, texts ...string) *Unknown {
 	return u
 }
 
-// continued returns a text that goes on in a way which is not kept. That rest has the marks of u.
+// continued returns a text that consists of the prefix start, cut short if it is long, and a hole for an unknown
+// remainder. The remainder has the marks of u, and the cause [Truncated].
 func (m *Machine) continued(start string, u *Unknown) string {
 	start = start[:min(len(start), bounds.TextBytes.Limit/2)]
-	// The start may end in the middle of a hole.
+	// The prefix may end in the middle of a hole. Drop its trailing digits, except for whole holes at their start.
 	digits := len(strings.TrimRight(start, "0123456789"))
 	for isHoleAt(start, digits) {
 		digits += holeLength
@@ -140,7 +146,8 @@ func HasHole(text string) bool { return strings.Contains(text, holeStart) }
 // StartsWithHole reports whether a text starts with a hole.
 func StartsWithHole(text string) bool { return isHoleAt(text, 0) }
 
-// Pieces yields the pieces of a text in order: constant text with nil, and each hole with the value that it stands for.
+// Pieces splits a text into its constant parts and its holes, in order. It yields a constant part with nil, and the
+// digits of a hole with the unknown value that they stand for.
 func (m *Machine) Pieces(text string) iter.Seq2[string, *Unknown] {
 	return func(yield func(string, *Unknown) bool) {
 		done := 0
@@ -164,7 +171,8 @@ func (m *Machine) Pieces(text string) iter.Seq2[string, *Unknown] {
 	}
 }
 
-// TextsOf returns each text that a string may have on the current path. One that is wholly unknown is a hole.
+// TextsOf returns each text that a string may have on the current path. A wholly unknown string has one text, a single
+// hole.
 func (m *Machine) TextsOf(v Value) (texts []string) {
 	for _, v := range m.Alternatives(m.Generalized(v)) {
 		u, _ := v.(*Unknown)
@@ -182,8 +190,14 @@ func (m *Machine) TextsOf(v Value) (texts []string) {
 	return texts
 }
 
-// Generalized returns one unknown value for a choice between that and constants, as an argument with a default is.
-// The unknown value may be any of those constants anyway, and a text with many such parts would have too many forms.
+// Generalized collapses a choice between wholly unknown values and constants into one unknown value, which has the
+// marks of all and the identity of the first unknown one. An argument with a default is such a choice:
+//
+//	if format == "" { format = "json" }
+//
+// The unknown value may equal the constant anyway, and each choice that is kept doubles the texts of a concatenation.
+// Any other value is returned unchanged, as is every value outside an observed call. A concrete call keeps its
+// constants.
 func (m *Machine) Generalized(v Value) Value {
 	v = m.Resolve(v)
 	choice, isChoice := v.(*Choice)
@@ -207,7 +221,7 @@ func (m *Machine) Generalized(v Value) Value {
 	return m.CopyOf(m.Computed(choice), first)
 }
 
-// concatenated gives the unknown sum of two strings its texts.
+// concatenated sets the texts of sum, the unknown result of x + y, to each text of x followed by each text of y.
 func (m *Machine) concatenated(sum *Unknown, x, y Value) *Unknown {
 	var texts []string
 	right := m.TextsOf(y)
@@ -219,7 +233,7 @@ func (m *Machine) concatenated(sum *Unknown, x, y Value) *Unknown {
 	return m.SetTexts(sum, texts...)
 }
 
-// mergeTexts gives the value that stands for several unknown ones the texts of all.
+// mergeTexts gives merged, the join of several unknown values, the texts of them all.
 func (m *Machine) mergeTexts(merged *Unknown, unknowns []Value) {
 	if len(unknowns) == 1 {
 		m.CopyOf(merged, unknowns[0])
@@ -234,7 +248,9 @@ func (m *Machine) mergeTexts(merged *Unknown, unknowns []Value) {
 	}
 }
 
-// keepPrefix gives the placeholder of a string that a loop appends to the text that it had before the loop.
+// keepPrefix gives a text to the placeholder of a string that a loop changes (repeat.go), in an observed call. The text
+// is the common prefix of the string before and after one iteration, followed by a hole. So a query that a loop appends
+// to keeps its start.
 func (m *Machine) keepPrefix(placeholder *Unknown, old, now Value) {
 	hasText := func(v Value) bool {
 		u, isUnknown := v.(*Unknown)
@@ -247,16 +263,18 @@ func (m *Machine) keepPrefix(placeholder *Unknown, old, now Value) {
 	m.SetTexts(placeholder, m.continued(commonPrefix(texts[0], texts[len(texts)-1]), placeholder))
 }
 
-// IsProbe reports whether a value is the partly known text that a particular call has made of one of its arguments.
+// IsProbe reports whether v is a probe: a partly known string that a concrete call has built from one of its arguments
+// and from unknown values, and that has exactly one text.
 //
-// Tests of such a text are decided by its holes' digits, as if those were the settings that they stand for. That
-// is right for a guard such as strings.HasPrefix(filepath.Join(dir, name), dir), whatever dir is.
+// Tests of a probe are decided on that text, as if the digits of each hole were the real value. That gives the right
+// answer for a guard such as strings.HasPrefix(filepath.Join(dir, name), dir), whatever the setting dir is.
 func (m *Machine) IsProbe(v Value) bool {
 	u, ok := v.(*Unknown)
 	return ok && m.isConcrete && len(u.Texts()) == 1 && u.IsProbe
 }
 
-// HoldsProbe reports whether a value is such a text, or is a marked constant that would make one.
+// HoldsProbe reports whether v is a probe or a marked constant. A partly known string that is built from either is a
+// probe.
 func (m *Machine) HoldsProbe(v Value) bool {
 	c, isConstant := v.(*Const)
 	return isConstant && c.marks != nil || m.IsProbe(v)

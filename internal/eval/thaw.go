@@ -2,16 +2,20 @@ package eval
 
 import "github.com/toolvet/toolvet/internal/eval/ir"
 
-// This file turns a snapshot into values of one machine. The memory behind a pointer or in a map is copied
-// only when code first touches it, so a call pays for what it uses and not for all that its handler can reach.
+// This file turns a [Snapshot] back into values of one machine, which the code calls thawing. The memory behind a
+// pointer, and the entries of a map that may have grown, are copied only when code first touches them. So a call pays
+// for what it uses, and not for all that its handler can reach. The file also gives observed calls their package
+// variables.
 
-// A thawer holds what one machine has copied from snapshots.
+// A thawer maps the frozen cells and values that one machine has thawed to its copies of them. Each is copied only
+// once, which preserves aliasing.
 type thawer struct {
 	thawedCells  map[*frozenCell]*cell
 	thawedValues map[Value]Value
 }
 
-// Thaw returns the value of a snapshot. Its memory is shared: it outlives the observed call.
+// Thaw returns this machine's copy of the value in a snapshot. Its memory counts as shared between calls (see
+// [Machine.IsShared]), unless an observed call allocated it.
 func (m *Machine) Thaw(s *Snapshot) Value { return m.thaw(s.root) }
 
 func (m *Machine) thaw(v Value) Value {
@@ -48,14 +52,16 @@ func (m *Machine) thaw(v Value) Value {
 	return v
 }
 
-// oldCell returns a cell that was there before the machine started.
+// oldCell returns a cell for memory that existed before the machine started. It is shared between calls unless
+// isPrivate is set.
 func oldCell(kind cellKind, v Value, isPrivate bool) *cell {
 	c := makeCell(kind, 0, v)
 	c.isShared = !isPrivate
 	return c
 }
 
-// thawReference copies a value that has an identity. The copy is registered before it is filled in, since it may refer to itself.
+// thawReference copies a frozen closure, slice, map or unknown value into m.thawedValues. The copy is registered before
+// it is filled in, since it may refer to itself.
 func (m *Machine) thawReference(frozen Value) {
 	switch v := frozen.(type) {
 	case *frozenUnknown:
@@ -91,7 +97,9 @@ func (m *Machine) thawCell(c *cell) {
 	}
 }
 
-// A growingMap supplies the entries of a map to which other calls may have added more.
+// A growingMap is the [MapWatcher] of a thawed map to which other calls may have added entries. A key that is in the
+// snapshot gives its frozen value, and any other key gives an unknown value or no entry. A range sees only unknown
+// entries.
 type growingMap struct{ *frozenMap }
 
 func (g growingMap) LookedUp(m *Machine, key Value) Value {
@@ -106,18 +114,22 @@ func (g growingMap) Ranged(m *Machine) (keys []Value, others []Pair) {
 	return nil, []Pair{{m.sharedState(), m.sharedState(), true}}
 }
 
-// sharedState returns the unknown value of memory that was there before the observed call.
+// sharedState returns an unknown value for mutable memory that existed before the observed call. [Machine.IsShared] is
+// true of it.
 func (m *Machine) sharedState() *Unknown {
 	u := m.Unknown(changingState)
 	u.Why.observed = false
 	return u
 }
 
-// sharedVariable returns the address of a package's variable in an observed call.
+// sharedVariable returns the address of a package variable in an observed call. A variable that nothing changes holds
+// its initial value, and any other is unknown. isError says that it is an error, which is then assumed not to be nil.
 func (m *Machine) sharedVariable(variable *ir.Func, isError bool) Value {
 	return m.Memo(variable.ID, func() Value {
 		if !m.program.mayChange(variable) {
 			address := m.Thaw(m.program.frozenVariable(variable))
+			// A client library's variable that starts as zero is presumably set by code that is not loaded, so it is
+			// unknown.
 			if isThereToBeSet := variable.Unit.Client && IsZero(m.Load(address)); !isThereToBeSet {
 				return address
 			}

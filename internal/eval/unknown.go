@@ -2,9 +2,16 @@ package eval
 
 import "slices"
 
-// This file makes the values that are not known, each with its cause.
+// This file creates unknown values. Each records its cause, a [Why], which the user sees in a gap. It also inherits the
+// marks of its operands, and lists the values that it may alias, so that those escape when it does. The three
+// constructors differ in the cause and in the aliases:
+//
+//	m.Unknown(what, x)   // has a new cause, and may alias x
+//	m.Computed(x, y)     // has the cause of its first unknown operand, and aliases nothing: x + y
+//	m.Derived(x, y)      // has the same cause, and may alias x or y: x[y]
 
-// Unknown returns an unknown value that is lost here, for the given cause, and that may refer to what the given values do.
+// Unknown returns a new unknown value whose cause is what, at the current site. It may alias the values in reach, and
+// has their marks.
 func (m *Machine) Unknown(what string, reach ...Value) *Unknown {
 	return m.newUnknown(&Why{Site: m.site, What: what, observed: m.observer != nil}, reach)
 }
@@ -19,6 +26,7 @@ func (m *Machine) newUnknown(why *Why, reach []Value) *Unknown {
 	return u
 }
 
+// mayRefer reports whether v may lead to memory, a function or a [Watcher], so that it matters if v escapes.
 func mayRefer(v Value) bool {
 	switch v := v.(type) {
 	case nil, Zero, *Const, absent:
@@ -29,7 +37,8 @@ func mayRefer(v Value) bool {
 	return true
 }
 
-// Computed returns the unknown result of an operation on values that are not all known. It refers to nothing.
+// Computed returns the unknown result of an operation that could not be folded. The result has the marks of all the
+// operands and the cause of the first unknown one, if there is one. It aliases none of them.
 func (m *Machine) Computed(operands ...Value) *Unknown {
 	for _, v := range operands {
 		if u := m.firstUnknown(v); u != nil {
@@ -45,7 +54,7 @@ func (m *Machine) Computed(operands ...Value) *Unknown {
 	return u
 }
 
-// Derived is like [Machine.Computed], for a result that may be, or refer to, any of the operands.
+// Derived is like [Machine.Computed], for a result that may alias any of the operands, or memory that they refer to.
 func (m *Machine) Derived(operands ...Value) *Unknown {
 	u := m.Computed(operands...)
 	for _, v := range operands {
@@ -56,6 +65,7 @@ func (m *Machine) Derived(operands ...Value) *Unknown {
 	return u
 }
 
+// firstUnknown returns the first unknown value among the alternatives of v, looking inside interfaces, or nil.
 func (m *Machine) firstUnknown(v Value) *Unknown {
 	switch v := v.(type) {
 	case *Unknown:
@@ -71,7 +81,7 @@ func (m *Machine) firstUnknown(v Value) *Unknown {
 	return nil
 }
 
-// Cause returns why a value is not known.
+// Cause returns why v is not known. For a choice among known values, the cause is the condition that selects one.
 func (m *Machine) Cause(v Value) *Why {
 	if choice, ok := v.(*Choice); ok && m.firstUnknown(v) == nil {
 		why := &Why{Site: choice.cond.site, What: "a condition that is decided at run time"}
@@ -89,7 +99,8 @@ func (m *Machine) Cause(v Value) *Why {
 	return why
 }
 
-// QuotesOf returns the environment variables whose whole values may be a part of any of some strings.
+// QuotesOf returns the sorted names of the environment variables whose values may appear verbatim in any of the given
+// strings.
 func (m *Machine) QuotesOf(values ...Value) (names []string) {
 	for _, v := range values {
 		switch v := m.Resolve(v).(type) {
@@ -105,7 +116,8 @@ func (m *Machine) QuotesOf(values ...Value) (names []string) {
 	return slices.Compact(names)
 }
 
-// compared returns the unknown outcome of a comparison, which depends in the given way on its operands.
+// compared returns the unknown result of comparing x with y. It has their marks, changed to the dependence how by
+// [Marks.As].
 func (m *Machine) compared(how Dependence, x, y Value) *Unknown {
 	u := m.Computed(x, y)
 	u.Marks = u.Marks.As(how)

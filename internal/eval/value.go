@@ -7,40 +7,53 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// A Value is what an expression is known to be. Values never change; cells do.
+// This file defines the abstract values that the machine computes with. Slices and maps are in slice.go and maps.go.
+//
+// A value is as precise as the source allows, part by part. After this code, tool is a [Pointer] to a cell that holds a
+// [Struct]. Its Name is a [Choice] between two constants, its Title is an [Unknown], and its other fields are [Zero]:
+//
+//	tool := &Tool{Name: "read", Title: os.Getenv("TITLE")}
+//	if *verbose { tool.Name = "read_all" }
+
+// A Value is an abstract value: what the machine knows of the result of an expression. Values are immutable, and an
+// assignment replaces the value in a cell.
 type Value interface{ value() }
 
 // Zero is the zero value of whichever type it stands for: nil, false, 0, "", or a struct or array of zeros.
 type Zero struct{}
 
-// A Const is true, a number or a string. Which field counts follows from Kind.
+// A Const is a known number, a known string, or true. Kind says which of Int, Float and Text holds it.
 type Const struct {
 	Kind  ir.Kind
-	Int   int64 // the bits of an unsigned one
+	Int   int64 // an integer, or 1 for true; an unsigned integer is stored as its bits
 	Float float64
 	Text  string
 	// Defaulted says that the program may replace the string at run time: it is a translation's or a setting's default.
 	Defaulted bool
-	// Linkable says that the linker can replace the string.
+	// Linkable says that the string is the initial value of a variable that the linker can set, with -ldflags -X.
 	Linkable bool
-	Site     Site
+	// Site is where a string was written in the source, if that is known. See [Machine.Made].
+	Site Site
 
-	marks *Marks // nil unless an observer follows it
+	// marks holds the taint marks of a constant in a concrete call, or nil. [Const.Marked] sets it.
+	marks *Marks
 }
 
-// A Struct is a struct. A field that is not listed is zero.
+// A Struct is a struct value. Names and Fields are parallel lists, and a field that is not listed is zero.
 type Struct struct {
-	Origin *Origin // nil if it began as a zero value
+	Origin *Origin // the literal that it comes from; nil if it began as a zero value
 	Names  []string
 	Fields []Value
 }
 
-// An Origin is one evaluation of a literal. The copies of a struct share it, however their fields are changed.
+// An Origin identifies one evaluation of a struct literal, with its type, site and call stack. All copies of the struct
+// share it, even after their fields have been assigned, so a model can trace a value back to its literal.
 type Origin struct {
 	Type  *ir.Type
 	Site  Site
 	Stack *Stack
-	// Latest is the copy that was last changed, on whichever path.
+	// Latest is the most recent version of the struct on any path. [Machine.replace] updates it whenever a field is
+	// assigned.
 	Latest *Struct
 }
 
@@ -59,19 +72,20 @@ type Pointer struct {
 	path []step
 }
 
-// A step is a field's name, or else an array's index.
+// A step selects a part of a value: the named field or, if field is "", the element of an array at index.
 type step struct {
 	field string
 	index int
 }
 
-// A Func is a declared function, with any receiver bound.
+// A Func is a declared function or method, as a value.
 type Func struct {
 	ID        string
-	Signature *ir.Type // nil for a method of an interface's value
-	Types     []*ir.Type
-	Receiver  Value
-	// Adapts says that it is a builtin which only hands its arguments on, in another form, to the function that is its receiver.
+	Signature *ir.Type   // nil for a method that was selected from an interface value
+	Types     []*ir.Type // the type arguments
+	Receiver  Value      // the bound receiver of a method, or nil
+	// Adapts says that the function is a builtin which only converts its arguments and calls the function in Receiver,
+	// as the result of reflect.MakeFunc does. Questions about its code are answered for that function.
 	Adapts bool
 }
 
@@ -82,76 +96,97 @@ type Closure struct {
 	types    typeScope
 }
 
-// A Native is a value of a library's own, which code can pass around but not look into.
-// If it holds a [Builtin], it can be called.
+// A Native is an opaque value that a model creates, such as a server or a compiled regular expression. Evaluated code
+// can pass it around, but only builtins look at Data. If Data is a [Builtin], the value can be called.
 type Native struct{ Data any }
 
 // A Tuple is the results of a call that has several.
 type Tuple []Value
 
-// A Choice is one of two values, as a condition that is not known decides.
+// A Choice is the join of two values that remembers its condition: it is Yes if cond holds, and No if not. Choices
+// nest, and so form a decision tree. A path that has decided cond sees only one side (see [Machine.Resolve]).
 type Choice struct {
 	cond      *cell
 	Yes, No   Value
-	leafCount int
-	// merged, on a path where it holds a slice, is the one that stands for a choice among slices.
+	leafCount int // the number of leaves in the tree
+	// merged is set when [Machine.Single] turns a choice among slices into one slice. On the paths where this cell
+	// holds that slice, the choice resolves to it.
 	merged *cell
 }
 
-// An Unknown is a value that cannot be known from source.
+// An Unknown is a value that cannot be determined from the source.
 //
-// Each stands for one value of the running program, so that what a branch learns of it holds for all its copies.
+// It is symbolic: each Unknown stands for one value of the running program, so what a branch learns about it, such as
+// that it is nil, holds for every variable that has the same Unknown.
 type Unknown struct {
+	// Why is the cause: where and why the value became unknown.
 	Why *Why
-	// NonZero says that it is certainly not nil or empty.
+	// NonZero says that the value is certainly not nil, zero or empty.
 	NonZero bool
-	// Setting says that it comes straight from the environment, so that a literal in its place is a default.
+	// Setting says that the value is that of an environment variable, unchanged. The model of package os sets it.
+	// Outside observed calls, its join with a non-empty string constant is that constant, as a default (see
+	// Const.Defaulted).
 	Setting bool
-	// Source, if not nil, says which of the program's own types it was read from.
+	// Source is set if the value is a field or a method of an unknown value whose type is from a loaded package, or is
+	// computed from one.
 	Source *Source
-	// Watcher, if not nil, is told what becomes of it.
+	// Watcher, if a model has set it, is told when the value escapes.
 	Watcher Watcher
-	// Marks has those that an observer put on it, or on what it was computed from.
+	// Marks holds the taint marks that an observer put on the value, or on what it was computed from.
 	Marks Marks
-	// Note is what an observer knows of it. The copies of the value keep it.
+	// Note is for an observer or a model to attach what it knows of the value. [Machine.CopyOf] passes it on to copies.
 	Note any
-	// Equals is set if it is the outcome of a test of whether a marked value equals this constant.
+	// Equals is set if the value is the result of x == c, for an unknown x and a constant c that is not zero. It holds
+	// c.
 	Equals *Const
-	// Quotes has the environment variables whose whole values are a part of this string.
+	// Quotes names the environment variables whose values may appear verbatim in this string.
 	Quotes []string
-	// IsLength says that it is the result of len, and so is neither negative nor huge.
+	// IsLength says that the value is a result of len, and so is not negative and is below [HugeLength]. [Machine.Len]
+	// sets it, in observed calls only.
 	IsLength bool
-	// IsProbe says that its text has a marked constant in it. See [Machine.IsProbe].
+	// IsProbe says that the string was built from a marked constant. See [Machine.IsProbe].
 	IsProbe bool
 
-	reach    []Value // all that it may be, or refer to, that has not escaped
-	settled  *cell   // a flag that is set on the paths where all of reach has escaped after all; it may be nil
-	isZero   *cell   // the condition that it is zero
+	// reach lists the values that this one may alias or refer to. They escape when it does.
+	reach []Value
+	// settled is a flag that is true on the paths where all of reach has escaped, so that a further escape need not
+	// traverse it. [Machine.Escape] sets the field, which is nil until then.
+	settled *cell
+	// isZero is the condition that the value is zero. [Machine.IsZeroValue] creates it on the first test.
+	isZero *cell
+	// position is set for the length of, or an index into, a slice of uncertain shape (items.go), and for a loop's
+	// placeholder (see [placeholderMark]).
 	position *position
-	text     *textInfo
-	serial   int
-	escaped  bool
+	// text holds the known parts of a string in an observed call (text.go), or nil.
+	text *textInfo
+	// serial is the machine's serial when the value was created, which tells its age.
+	serial int
+	// escaped says that the value has escaped on some path. [Machine.Escape] sets it.
+	escaped bool
 }
 
-// A Why is the place where knowledge of a value was lost.
+// A Why is the cause of an unknown value: where and why the machine lost track of it. Values that are computed from an
+// unknown value share its Why.
 type Why struct {
 	Site Site
 	// What names the cause, as in "a call of os.Getenv".
 	What string
-	// Kind is for the causes that code has to tell apart.
+	// Kind classifies the few causes that other code treats specially.
 	Kind CauseKind
-	// Variable is the name of the environment variable that it comes from, if that is known.
+	// Variable names the environment variable that the value comes from, if that is known.
 	Variable string
-	// Quotes is [Unknown.Quotes], in the result of [Machine.Cause].
+	// Quotes names the environment variables that may appear verbatim in the value. Only [Machine.Cause] sets it.
 	Quotes []string
-	// Parameter says that a caller of the function under evaluation may know the value.
+	// Parameter says that the value comes from a parameter of the root, or from a type parameter, so a caller may know
+	// it.
 	Parameter bool
-	// Shared says that it is in a package variable, which a caller may have set.
+	// Shared says that the value comes from a package variable that code which is not followed may have set.
 	Shared bool
-	// Outcome says that the value is what a call happened to give, and not a setting that someone chooses.
+	// Outcome says that the value is the result of a call at run time, such as an error or a response, and not a
+	// setting that the operator chooses. See [Call.Result].
 	Outcome bool
 
-	// observed says that the value came to be in an observed call, and so is no state that calls share.
+	// observed says that the value was created during an observed call, and so is not state that calls share.
 	observed bool
 }
 
@@ -161,42 +196,46 @@ type CauseKind uint8
 // The kinds of cause.
 const (
 	OtherCause  CauseKind = iota
-	Truncated             // it is the rest of a text that was too varied to keep
-	Encoded               // it is a query that url.Values has encoded
-	Opaque                // code that is not read has made it
-	Quotient              // it is a float that comes from a division, and so may be NaN or infinite
-	Forwarded             // it is a library's value for something that the model has seen already
-	Returned              // it leaves the root in a result or a variable
-	Environment           // it comes from the environment variable in Why.Variable
+	Truncated             // the remainder of a partly known string whose texts were too many or too long to keep
+	Encoded               // a query string that url.Values has encoded
+	Opaque                // a result that cannot be computed from its inputs, such as that of an outside call
+	Quotient              // a float that comes from a division, and so may be NaN or infinite
+	Forwarded             // a library's own value for tools that have been registered already
+	Returned              // a value that leaves the root in a result or a variable, without being registered
+	Environment           // a value that comes from the environment variable in Why.Variable
 )
 
-// A Source is a field of an unknown struct, or a method of an unknown interface value.
+// A Source says where an unknown value was read: from a field of an unknown struct, or as a method of an unknown
+// interface value. Type is the struct or interface type, and Stack is the call stack at the read.
 type Source struct {
 	Type  *ir.Type
 	Stack *Stack
 }
 
-// A Site is a place in the source of any package.
+// A Site is a position in the code of a function, in any package.
 type Site struct {
 	Func  *ir.Func
 	Pos   token.Pos
-	depth int // of the stack when it was reached
+	depth int // the depth of the call stack when the site was reached
 }
 
-// A Stack is a call in progress, with those that led to it.
+// A Stack is a call stack, as a linked list that starts at the innermost call.
 type Stack struct {
 	Func   *ir.Func
-	Call   Site // in the caller
+	Call   Site // the call site, in the caller
 	Caller *Stack
 }
 
 // escaped is the content of a cell, or of a field, that code which is not followed may change at any time.
 type escaped struct {
+	// was is the content before the escape. It is kept for the references in it.
 	was Value
+	// why is the cause for the unknown values that reads of the memory give.
 	why *Why
-	// marks has those of all that has been put there.
+	// marks holds the marks of the old content, and those that [Machine.MarkEscaped] has added.
 	marks Marks
-	// settled, if not nil, is a flag that is set on the paths where all that was refers to has escaped too.
+	// settled, if not nil, is a flag that is true on the paths where everything reachable from the field was has
+	// escaped too.
 	settled *cell
 }
 
@@ -249,10 +288,11 @@ func integer(n int64) *Const {
 	return &Const{Kind: ir.Int, Int: n}
 }
 
-// String returns a string that is written nowhere.
+// String returns a string constant that has no site in the source.
 func String(text string) *Const { return &Const{Kind: ir.String, Text: text} }
 
-// Soft reports whether the running program may have another string in its place.
+// Soft reports whether the running program may have another string in place of c, because c is a default or the linker
+// can set it.
 func (c *Const) Soft() bool { return c.Defaulted || c.Linkable }
 
 var zeroConst Const
@@ -282,7 +322,8 @@ func IsZero(v Value) bool {
 	return c != nil && c.Int == 0 && c.Float == 0 && c.Text == "" && !c.Soft()
 }
 
-// Get returns a field. It is for structs that have been loaded, in which nothing has escaped.
+// Get returns the named field. It does not turn an escaped field into an unknown value, as [Machine.Load] does, so
+// models should call it on structs that have been loaded.
 func (s *Struct) Get(name string) Value {
 	if i := slices.Index(s.Names, name); i >= 0 {
 		return s.Fields[i]
@@ -318,7 +359,8 @@ func (a *Array) with(i int, v Value) *Array {
 	return &Array{elems}
 }
 
-// same reports whether two values are certainly one. It may miss that they are.
+// same reports whether a and b are certainly the same value. It is conservative: false does not mean that they differ.
+// It ignores the marks and the sites of constants.
 func same(a, b Value) bool {
 	switch a := a.(type) {
 	case Tuple:
@@ -354,10 +396,10 @@ func same(a, b Value) bool {
 	return a == b
 }
 
-// Same reports whether two values are certainly one.
+// Same reports whether a and b are certainly the same value. False does not mean that they differ.
 func Same(a, b Value) bool { return same(a, b) }
 
-// Box returns a value of the given type as a value of interface type.
+// Box converts v, whose static type is t, to an interface value. The result is unknown if t is a type parameter.
 func (m *Machine) Box(t *ir.Type, v Value) Value {
 	switch t.Kind {
 	case ir.Interface:
@@ -368,6 +410,8 @@ func (m *Machine) Box(t *ir.Type, v Value) Value {
 	return &Interface{t, v}
 }
 
+// typeUnknown returns the unknown value of an operation that depends on the type parameter t, whose argument is not
+// known.
 func (m *Machine) typeUnknown(t *ir.Type) *Unknown {
 	return m.newUnknown(&Why{Site: m.site, What: "the type parameter " + t.Name, Parameter: true}, nil)
 }

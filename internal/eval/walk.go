@@ -1,14 +1,18 @@
 package eval
 
-// This file finds all that some values can reach.
+// This file traverses the abstract heap, as the mark phase of a garbage collector does. Starting from some values, it
+// follows pointers, fields, elements, map entries, both sides of each choice, the twins of each slice, and all that an
+// unknown value may alias. [Machine.Escape] uses it to find the memory that code which is not followed can reach.
 
-// Reachable calls visit for each value that the given ones are, or may refer to. It does not look inside functions.
+// Reachable calls visit for the given values and for each value that is reachable from them, except for those that can
+// refer to nothing, such as constants. It does not enter what a function value has captured, nor, in an observed call,
+// memory that is shared between calls.
 func (m *Machine) Reachable(visit func(Value), values ...Value) { m.walk(values, nil, visit) }
 
-// walk visits all that is reachable from some values. The memory of a slice or a map is visited as a pointer to its state.
-// It passes over the values for which skip, unless that is nil, returns true.
+// walk implements [Machine.Reachable]. The memory of a slice or a map is visited as a pointer to its state cell. If
+// skip is not nil, the values for which it returns true are neither visited nor entered.
 func (m *Machine) walk(values []Value, skip func(Value) bool, visit func(Value)) {
-	// A visit may start another walk, so the walker is taken from the machine meanwhile.
+	// The machine keeps one walker for reuse. visit may start another walk, so take the walker away while it is in use.
 	w := m.idleWalker
 	m.idleWalker = nil
 	if w == nil || len(w.seen) > maxRemembered {
@@ -20,23 +24,24 @@ func (m *Machine) walk(values []Value, skip func(Value) bool, visit func(Value))
 	m.idleWalker = w
 }
 
-// maxRemembered bounds the values that a walker keeps from being collected.
+// maxRemembered is how many values a walker may have seen and still be reused. Its maps keep those values from being
+// garbage collected.
 const maxRemembered = 1 << 14
 
-// A walker makes one walk after another. Its maps hold the number of the walk that last met each key,
-// so that they need be neither cleared nor grown again.
+// A walker holds the state of a traversal, and is reused for the next. Its maps give, for each key, the number of the
+// last walk that met it, so that they need not be cleared or allocated again.
 type walker struct {
 	m      *Machine
-	number int
+	number int // the number of the current walk
 	skip   func(Value) bool
 	visit  func(Value)
 
-	seen     map[Value]int
-	places   map[field]int
-	families map[*array]int
+	seen     map[Value]int  // the values that have been visited
+	places   map[field]int  // the cells and fields that pointers have led to
+	families map[*array]int // the sets of twins that have been entered, each by its first array
 }
 
-// A field is a cell, or a part of one that is one step away.
+// A field identifies the target of a pointer: a whole cell, or a direct field or element of one.
 type field struct {
 	cell *cell
 	step step
@@ -130,12 +135,14 @@ func (w *walker) pointer(p *Pointer) {
 // state visits the cell that stands for the memory of a slice or a map.
 func (w *walker) state(c *cell) { w.value(&Pointer{cell: c}) }
 
+// slice visits the array of a slice and all its twins, since the slice may alias any of them.
 func (w *walker) slice(s *Slice) {
 	if s.shape != nil {
 		w.all(s.shape.when)
 	}
 	family := s.array.family()
-	if !isFirst(w.families, family[0], w.number) { // each of many slices would go through all its twins again
+	// Go through a set of twins only once in a walk. To do so for each of its slices would take quadratic time.
+	if !isFirst(w.families, family[0], w.number) {
 		family = []*array{s.array}
 	}
 	for _, twin := range family {

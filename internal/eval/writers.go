@@ -8,17 +8,29 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/summary"
 )
 
-// This file says which code may write to a package variable. Package summary finds the functions that do so themselves.
+// This file finds the code that may write to a package variable. Package summary finds the direct writers, and this
+// file adds all the code that can reach one of them:
+//
+//	var prefix = "v1"
+//	func setPrefix(p string) { prefix = p }   // a direct writer
+//	func Configure() { setPrefix("v2") }      // reaches one, and is an entry point that importers can call
+//
+// globals.go makes the variable unknown once any of that code may have run without being followed.
 
 // writers says which code may write to a variable, or to what it refers to, after start-up.
 type writers struct {
+	// variable is the ID of the variable.
 	variable string
-	direct   map[string]bool // by ID
-	reaching map[string]bool // those that lead to one of them; nil if there are none
-	// entries holds those of them that other code can call: exported functions, methods and main.
+	// direct holds the IDs of the functions that package summary reports as writers.
+	direct map[string]bool
+	// reaching holds those IDs, and the IDs of all that mentions one, directly or not. It includes the receiver type of
+	// each method in it. It is nil if there are no writers.
+	reaching map[string]bool
+	// entries holds the functions in reaching that are entry points. See [Program.isEntry].
 	entries []*ir.Func
 }
 
+// affectedBy reports whether s, code that may run without being followed, may write to the variable.
 func (w *writers) affectedBy(s skip) bool {
 	switch {
 	case s.fn == nil:
@@ -26,14 +38,16 @@ func (w *writers) affectedBy(s skip) bool {
 	case s.fn.Role != ir.Literal:
 		return w.reaching[s.fn.ID]
 	}
-	// A literal goes by the ID of the declaration that holds it.
+	// A function literal has the ID of its enclosing declaration, which may write to the variable elsewhere. So look at
+	// the literal's own uses and references.
 	if _, usesIt := s.fn.UseOf(w.variable); usesIt && w.direct[s.fn.ID] {
 		return true
 	}
 	return slices.ContainsFunc(s.fn.Refs, func(id string) bool { return id != w.variable && w.reaching[id] })
 }
 
-// isSwitch reports whether a variable is one that the program only reads, and that code out of sight can set.
+// isSwitch reports whether a variable looks like an option for importers to set, as "var Debug bool" does: it is
+// exported, the program is not a command, and the program's own code only reads it.
 func (p *Program) isSwitch(variable *ir.Func) bool {
 	if p.closed || !variable.Exported || variable.Unit.Library {
 		return false
@@ -67,7 +81,9 @@ func (p *Program) findWriters(variable *ir.Func) *writers {
 	return w
 }
 
-// isEntry reports whether a function can be called by code that the program does not show.
+// isEntry reports whether a function is an entry point, which code outside the program may call. In a command, those
+// are main and the exported methods that nothing mentions, which may be called through an interface. In any other
+// program, they are the exported functions and methods.
 func (p *Program) isEntry(fn *ir.Func) bool {
 	switch {
 	case fn.Role == ir.MethodFunc:
@@ -80,7 +96,7 @@ func (p *Program) isEntry(fn *ir.Func) bool {
 	return fn.Exported
 }
 
-// summarized is a program as package summary sees it.
+// summarized adapts a [Program] to the interface [summary.Program].
 type summarized struct{ *Program }
 
 func (p summarized) Callee(id string) (*ir.Func, summary.Access) {

@@ -6,8 +6,12 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// candidates returns the functions and literals that a value of a function type may be, or nil if they cannot be listed.
-// They can be if the type names one of the program's own, since each of them has to name that too.
+// This file resolves calls of function values by their type. A function of the type func(*Config), where the program
+// declares Config, has to mention Config. So the possible callees are among the users of Config and the literals inside
+// them.
+
+// candidates returns the functions and function literals that a value of the function type t may be. It returns nil if
+// it finds none, or if they cannot be listed because no parameter of t has a type that the program itself declares.
 func (a *Analysis) candidates(t *ir.Type) []*ir.Func {
 	if t == nil || t.Kind != ir.Signature || t.Generic() {
 		return nil

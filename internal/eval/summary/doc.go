@@ -1,13 +1,18 @@
-// Package summary answers questions about functions without running them.
+// Package summary finds the functions that may write to a package variable, by a static alias analysis.
 //
-// The evaluator sees what the code that it follows does. Of the code that it
-// passes over, it needs to know one thing: which package variables that may
-// change. An assignment shows in the syntax. A write through a reference does
-// not, so each function is turned into a graph of where its references go
-// (graph.go), and those that come from the variable are followed through the
-// graph (flow.go). What a function does with a parameter is worked out once, and
-// serves for each of its calls.
+// The evaluator sees the side effects of the code that it follows. Of the code that it does not follow, it needs to
+// know which package variables may change. An assignment to the variable shows in the syntax. A write through an alias
+// does not:
 //
-// The answer errs only towards "may write". A reference that reaches code which
-// is not described counts as written through, unless it is inside a tool or a schema.
+//	var limits = map[string]int{"page": 10}
+//	func current() map[string]int { return limits }
+//	func raise()                  { current()["page"] = 50 }
+//
+// So each function is turned into a flow-insensitive graph of how references move between its variables and expressions
+// (graph.go). The references that come from the variable are propagated through that graph (flow.go), and on into the
+// function's callers (writers.go). Types rule out the values that cannot alias the variable (memory.go). What a
+// function does with a parameter is computed once, as a summary that serves for all its calls.
+//
+// The analysis is meant to err only towards "may write". A reference that reaches code which has neither source nor a
+// description counts as written through, unless it is inside a library's struct for a tool or a schema.
 package summary

@@ -6,45 +6,64 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// A contact says how closely a value touches the memory of the variable in question.
+// This file propagates references to one package variable's memory through the graph of one function (graph.go), in the
+// manner of a taint analysis. Each vertex gets a [contact], which only ever rises, so the propagation reaches a fixed
+// point.
+//
+//	p := &config          // p touches the variable
+//	list := []*Config{p}  // list holds a reference to it
+//	list[0] = nil         // a store through list is not a write to the variable
+//	p.Name = "x"          // a store through p is
+//
+// At a call, the callee's summary says what happens to the argument. See [Analysis.summary].
+
+// A contact says how directly a value may refer to the memory of the variable that is being analysed. Contacts are
+// ordered from the weakest to the strongest, and the join of two is their maximum.
 type contact uint8
 
 const (
-	apart    contact = iota
-	enclosed         // it holds a reference, but only inside a value that other code is trusted not to write through
-	holds            // it points to other memory, which holds a reference
-	touches          // it may point into that memory, so that a store through it is a write
+	apart    contact = iota // the value has no reference to the memory
+	enclosed                // it has one, but only inside a tool or a schema, which libraries are trusted only to read
+	holds                   // it points to other memory that contains a reference
+	touches                 // it may point into the memory, so a store through it is a write to the variable
 )
 
-// An outcome is what a function does with the references that it starts with.
+// An outcome says what a function does with the references that a flow tracks. For a flow that starts at a parameter,
+// it is the function's summary.
 type outcome struct {
+	// writes says that the function may write through them, or lets them go where they cannot be tracked.
 	writes bool
-	// returned is the contact of its results.
+	// returned is the strongest contact of the function's results.
 	returned contact
-	// storedIn lists the parameters through which it stores them, and passedTo those that it calls with them.
+	// storedIn lists, by index, the parameters in whose memory the function stores the references. passedTo lists the
+	// parameters of function type that it calls with them.
 	storedIn, passedTo []int
-	// stored and passed are the closest contacts of what it stores there and passes on.
+	// stored and passed are the strongest contacts of the values that it stores and passes in those two ways.
 	stored, passed contact
 }
 
-// A parameter is the start of a flow whose outcome serves for every call of the function.
+// A parameter is the key of a summary: a function, the index of one of its parameters, counting any receiver, and the
+// contact of the argument.
 type parameter struct {
 	fn      *ir.Func
 	index   int
 	contact contact
 }
 
-// A flow follows some references through the graph of one function.
+// A flow is the state of the propagation through one function. Its embedded outcome collects the result.
 type flow struct {
 	*Analysis
 	outcome
 
-	memory   *memory
-	fn       *ir.Func
-	graph    *graph
+	memory *memory
+	fn     *ir.Func
+	graph  *graph
+	// contacts holds the contact of each vertex so far. [flow.reach] sets it.
 	contacts map[*vertex]contact
-	holders  map[*vertex]contact
-	// variable is the vertex of the variable in question, if the flow starts there.
+	// holders holds, for each vertex, the strongest contact that has been stored through it. [flow.storeIn] sets it.
+	holders map[*vertex]contact
+	// variable is the vertex for the address of the variable that is being analysed. It is nil if the function does not
+	// mention the variable, and in the flow for a summary.
 	variable *vertex
 }
 
@@ -55,11 +74,13 @@ func (a *Analysis) newFlow(m *memory, fn *ir.Func) *flow {
 	return &flow{Analysis: a, memory: m, fn: fn, graph: a.graphs[fn], contacts: make(map[*vertex]contact), holders: make(map[*vertex]contact)}
 }
 
-// finish returns the outcome of all that has been reached.
+// finish returns a copy of the outcome so far, with the contact of the function's results added. The flow can continue
+// afterwards.
 func (f *flow) finish() *outcome {
 	results := f.graph.top.results()
 	for i := range results {
 		f.returned = max(f.returned, f.contacts[&results[i]])
+		// The slot of a boxed result holds its address, so the result is a load from the slot.
 		if f.graph.top.code.Boxed[i] && f.contacts[&results[i]] > enclosed {
 			f.returned = touches
 		}
@@ -68,7 +89,9 @@ func (f *flow) finish() *outcome {
 	return &result
 }
 
-// reach notes that a vertex has a contact, and follows that onwards.
+// reach raises the contact of v to c, as adjusted for v's type. If that is a change, it propagates the contact along
+// v's edges and into the calls that take v as an argument. It records a write if v touches the memory and is stored
+// through.
 func (f *flow) reach(v *vertex, c contact) {
 	if v != nil {
 		c = f.memory.contactAs(v.typ, c)
@@ -87,6 +110,8 @@ func (f *flow) reach(v *vertex, c contact) {
 		case wrapped:
 			f.reach(e.to, min(c, holds))
 		case loaded:
+			// What is loaded through a reference may itself point into the memory. The exception is the value of a
+			// variable whose type holds no references.
 			if c == enclosed {
 				f.reach(e.to, c)
 			} else if v != f.variable || f.memory.refers {
@@ -105,7 +130,8 @@ func (f *flow) reach(v *vertex, c contact) {
 	}
 }
 
-// storeIn notes that a reference is put in the memory that a vertex points to.
+// storeIn records that a value with the contact c is stored in the memory that v points to. The reference can then be
+// reached from v and from each alias of v, and by the caller if one of those is a parameter.
 func (f *flow) storeIn(v *vertex, c contact) {
 	if v == nil || f.holders[v] >= c {
 		return
@@ -123,7 +149,8 @@ func (f *flow) storeIn(v *vertex, c contact) {
 	}
 }
 
-// lose notes that references go where they are not followed: into another variable, or to code that is not known.
+// lose records that a value with the contact c goes where it cannot be tracked: into another package variable, or to
+// unknown code. That counts as a write, unless the reference is enclosed.
 func (f *flow) lose(c contact) { f.writes = f.writes || c > enclosed }
 
 func indexOf(list []vertex, v *vertex) int {
@@ -135,7 +162,7 @@ func indexOf(list []vertex, v *vertex) int {
 	return -1
 }
 
-// pass follows one argument of a call.
+// pass propagates the contact of the argument at index into each function that the call c may reach.
 func (f *flow) pass(c *call, index int, contact contact) {
 	switch callee := c.callee.origin(); {
 	case c.id != "":
@@ -151,7 +178,9 @@ func (f *flow) pass(c *call, index int, contact contact) {
 	}
 }
 
-// callCandidate follows an argument into a function that a function value may be.
+// callCandidate propagates an argument into fn, one of the functions that a called function value may be. If fn is a
+// method, its receiver is bound and is not among the arguments. The references count as lost if such a method stores
+// them through a parameter, or if fn passes them to a parameter of function type.
 func (f *flow) callCandidate(c *call, fn *ir.Func, index int, contact contact) {
 	receivers := fn.Code().Params - len(c.args)
 	o := f.summary(f.memory, parameter{fn, receivers + index, contact})
@@ -163,6 +192,8 @@ func (f *flow) callCandidate(c *call, fn *ir.Func, index int, contact contact) {
 	f.apply(c, o)
 }
 
+// callDeclared propagates an argument into the declared function id. It uses the function's summary if there is code,
+// and otherwise its [Access]. The argument is lost if the function may write through it, or is not described.
 func (f *flow) callDeclared(c *call, id string, index int, contact contact) {
 	switch fn, access := f.program.Callee(id); {
 	case fn != nil && fn.Code().Params == len(c.args):
@@ -179,7 +210,8 @@ func (f *flow) callDeclared(c *call, id string, index int, contact contact) {
 	}
 }
 
-// callMethod follows an argument into each method that a call through an interface may reach.
+// callMethod propagates an argument into each method that a call through an interface may reach, which it takes to be
+// all the methods with that name and number of parameters.
 func (f *flow) callMethod(c *call, index int, contact contact) {
 	methods := slices.DeleteFunc(slices.Clone(f.program.MethodsNamed(c.method)), func(fn *ir.Func) bool {
 		return fn.Code().Params != len(c.args)
@@ -194,7 +226,9 @@ func (f *flow) callMethod(c *call, index int, contact contact) {
 	}
 }
 
-// callValue notes that a function value is called with some of the references.
+// callValue records that the function value callee is called with an argument whose contact is c. If it is a function
+// literal, each of its parameters whose type allows it gets the contact. If it is a parameter of the current function,
+// the outcome leaves the call to the callers. Otherwise the argument is lost.
 func (f *flow) callValue(callee *vertex, c contact) {
 	callee = callee.origin()
 	switch {
@@ -213,7 +247,7 @@ func (f *flow) callValue(callee *vertex, c contact) {
 	}
 }
 
-// apply gives a call the outcome of its callee.
+// apply applies the outcome o of a callee to the arguments and the result of the call c.
 func (f *flow) apply(c *call, o *outcome) {
 	f.writes = f.writes || o.writes
 	f.reach(c.result, o.returned)
@@ -226,12 +260,14 @@ func (f *flow) apply(c *call, o *outcome) {
 	}
 }
 
-// summary returns what a function does with one parameter.
+// summary returns what a function does with the argument for one parameter. It computes that on first use, and caches
+// it in m.
 func (a *Analysis) summary(m *memory, p parameter) *outcome {
 	if known := m.summaries[p]; known != nil {
 		return known
 	}
-	// A recursive call is taken to return what it is given. Anything else that it does, this call is about to be seen to do.
+	// Give recursive calls a provisional summary, in which the function only returns its argument. Its other effects
+	// are in the body that is about to be analysed.
 	m.summaries[p] = &outcome{returned: p.contact}
 	a.depth++
 	a.provisional = append(a.provisional, p)
@@ -241,7 +277,9 @@ func (a *Analysis) summary(m *memory, p parameter) *outcome {
 		f.reach(&f.graph.top.parameters()[p.index], m.contactAs(parameterType(p), p.contact))
 	}
 	result := f.finish()
-	if result.writes { // the functions in between were judged by an assumption that has proved wrong
+	// The summaries that were computed meanwhile may rest on the provisional one, which wrongly said that the function
+	// does not write. Drop those that found no write, so that they are computed again.
+	if result.writes {
 		for _, other := range a.provisional[first:] {
 			if !m.summaries[other].writes {
 				delete(m.summaries, other)
@@ -257,7 +295,7 @@ func (a *Analysis) summary(m *memory, p parameter) *outcome {
 	return result
 }
 
-// parameterType returns nil for a receiver, whose type the signature lacks.
+// parameterType returns the type of a parameter. It returns nil for a receiver, which the signature does not list.
 func parameterType(p parameter) *ir.Type {
 	code := p.fn.Code()
 	declared := code.Signature.Detail().Params

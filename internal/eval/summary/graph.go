@@ -6,17 +6,30 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// A graph shows where the references of one declaration go. It ignores the order of statements.
+// This file builds the reference graph of a function. There is a vertex for each variable and for each expression that
+// may hold a reference, and an edge for each way in which a reference can move:
+//
+//	q := p          // p to q: copied
+//	s := []*T{p}    // p to the literal: wrapped
+//	r := s[0]       // s to s[0]: loaded
+//	m[key] = p      // p to m: stored
+//
+// The graph is flow-insensitive and field-insensitive: it ignores the order of statements, and treats a struct as a
+// whole. It does not depend on the variable that is being analysed, so each function's graph is built once.
+
+// A graph is the reference graph of one function, including the function literals inside it.
 type graph struct {
+	// top holds the local variables of the function itself.
 	top *body
-	// globals has a vertex for each package variable that the code reads.
+	// globals holds, by ID, a vertex for the address of each package variable that the code mentions.
 	globals map[string]*vertex
-	// funcs has those of the declared functions that it takes as values.
+	// funcs holds, by ID, a vertex for each use of a declared function as a value, as opposed to a call of it.
 	funcs map[string][]*vertex
 	calls []*call
 }
 
-// A body holds the slots of a function or of a function literal.
+// A body holds a vertex for each slot of a function or function literal: its captured variables, parameters, results
+// and local variables, in the order of [ir.Code].
 type body struct {
 	code  *ir.Code
 	slots []vertex
@@ -27,21 +40,26 @@ func (b *body) results() []vertex    { return b.slots[b.code.Captures+b.code.Par
 
 // A vertex is a variable, or the value of an expression. A nil vertex holds no reference.
 type vertex struct {
-	typ   *ir.Type // nil if it is not known
+	typ *ir.Type // nil if it is not known
+	// edges lead to the vertices that this one's references flow to.
 	edges []edge
-	// aliases are the vertices whose memory this one may point into. What is stored through it is then in theirs too.
+	// aliases lists the vertices whose memory this one may point into. What is stored through this one is reachable
+	// from them too.
 	aliases []*vertex
-	// stores has the type of the memory that each assignment through it changes, or nil where that is not known.
+	// stores has an element for each assignment through this vertex: the type of the memory that it changes, or nil if
+	// that is not known.
 	stores []*ir.Type
-	// argumentOf lists the calls that it is given to.
+	// argumentOf lists the calls that take this vertex as an argument.
 	argumentOf []*call
-	// literal is the function literal that it is, if there is one.
+	// literal is set if the vertex is a function literal, or a variable whose only assignment is one.
 	literal *body
-	// global says that it is a package variable.
+	// global says that the vertex outlives the function: it is a package variable or, if the graph is that of a
+	// function literal, a captured variable.
 	global bool
 }
 
-// origin returns the vertex that a variable is a plain copy of, by way of any others, or else the vertex itself.
+// origin follows a chain of plain copies, such as g := f, back from v, to find out which function a called value is. It
+// stops at a vertex that has a known type, is a function literal, or is not a copy of exactly one other.
 func (v *vertex) origin() *vertex {
 	seen := make(map[*vertex]bool)
 	for v != nil && v.typ == nil && v.literal == nil && len(v.aliases) == 1 && !seen[v] && slices.Contains(v.aliases[0].edges, edge{v, copied}) {
@@ -55,16 +73,18 @@ type edge struct {
 	kind edgeKind
 }
 
+// An edgeKind says how the value at the end of an edge is related to the value at its start.
 type edgeKind uint8
 
 const (
-	copied  edgeKind = iota // the same references
-	wrapped                 // new memory that holds them
-	loaded                  // what they point to
-	stored                  // they are put in the memory that the other points to
+	copied  edgeKind = iota // the end has the same references as the start
+	wrapped                 // the end points to new memory that contains the start
+	loaded                  // the end is what the start points to
+	stored                  // the start is stored in the memory that the end points to
 )
 
-// A call names its callee by one of id, method and callee.
+// A call is a call site. One of three fields describes what is called: id for a declared function, method for
+// the name of an interface's method, and callee for a function value.
 type call struct {
 	id, method string
 	callee     *vertex
@@ -72,19 +92,23 @@ type call struct {
 	result     *vertex
 }
 
+// A builder builds the graph of one function.
 type builder struct {
 	*graph
 
-	body    *body
+	// body is the function or literal whose code is being added.
+	body *body
+	// appends says that the code calls append somewhere.
 	appends bool
-	// shortened has the slices that are cut short, whose later elements an append would overwrite.
+	// shortened lists the slice expressions such as s[:n], which keep their capacity. An append to one overwrites the
+	// elements after n, so if the code appends to anything, each of them counts as stored through.
 	shortened []*vertex
 }
 
 func newGraph(fn *ir.Func) *graph {
 	b := &builder{graph: &graph{globals: make(map[string]*vertex), funcs: make(map[string][]*vertex)}}
 	b.top = b.function(fn.Code())
-	for i := range fn.Code().Captures { // what a literal stores there outlives it
+	for i := range fn.Code().Captures { // what a literal stores in a captured variable outlives its call
 		b.top.slots[i].global = true
 	}
 	if b.appends {
@@ -95,6 +119,7 @@ func newGraph(fn *ir.Func) *graph {
 	return b.graph
 }
 
+// function adds the code of a function or literal to the graph, and returns its slots.
 func (b *builder) function(code *ir.Code) *body {
 	outer, inner := b.body, &body{code: code, slots: make([]vertex, code.Slots)}
 	b.body = inner
@@ -109,7 +134,7 @@ func link(from, to *vertex, kind edgeKind) {
 	}
 }
 
-// alias records that one vertex is a copy of another, or is loaded from it.
+// alias adds an edge like link, and also records that to may point into the memory of from.
 func alias(from, to *vertex, kind edgeKind) {
 	if from != nil && to != nil {
 		link(from, to, kind)
@@ -117,7 +142,8 @@ func alias(from, to *vertex, kind edgeKind) {
 	}
 }
 
-// derive returns a new vertex that is a part or a copy of another.
+// derive returns a new vertex of type t, which may be nil, that is copied or loaded from another and aliases it. It
+// returns nil if the value can hold no reference.
 func derive(from *vertex, kind edgeKind, t *ir.Type) *vertex {
 	if from == nil || t != nil && t.IsBasic() {
 		return nil
@@ -127,7 +153,7 @@ func derive(from *vertex, kind edgeKind, t *ir.Type) *vertex {
 	return v
 }
 
-// gather returns a new vertex that holds the values of some expressions.
+// gather adds some expressions to the graph, and returns a new vertex with an edge of the given kind from each of them.
 func (b *builder) gather(parts []*ir.Node, kind edgeKind) *vertex {
 	v := new(vertex)
 	for _, part := range parts {
@@ -215,6 +241,8 @@ func (b *builder) statement(n *ir.Node) {
 	}
 }
 
+// setLocal adds an assignment of v to a local variable. The variable is known to be a function literal only as long as
+// that is its one assignment.
 func (b *builder) setLocal(slot, v *vertex) {
 	if v != nil && slot.aliases == nil {
 		slot.literal = v.literal
@@ -224,14 +252,15 @@ func (b *builder) setLocal(slot, v *vertex) {
 	alias(v, slot, copied)
 }
 
-// address returns the vertex of a pointer to a place.
+// address returns the vertex for &place.
 func (b *builder) address(place *ir.Node) *vertex {
 	base, _ := b.base(place)
 	return derive(base, copied, nil)
 }
 
-// base returns the vertex of the pointer, slice or map through which a place is reached, with the type of the memory there.
-// For a part of a local variable, it is the variable's own vertex.
+// base returns the vertex of the pointer, slice or map through which the addressable expression place is reached: p for
+// p.a.b, and s for s[i].a. For a part of a local variable, that is the variable's own vertex. It also returns the type
+// of the memory that an assignment to place changes, or nil if that is not known.
 func (b *builder) base(place *ir.Node) (*vertex, *ir.Type) {
 	switch place.Op {
 	case ir.OpGlobal:
@@ -257,6 +286,8 @@ func (b *builder) base(place *ir.Node) (*vertex, *ir.Type) {
 	return b.value(place), nil
 }
 
+// assign adds the assignment place = v. Assigning to a local variable, or to a part of one, is a copy. Any other
+// assignment is a store through the base of place.
 func (b *builder) assign(place *ir.Node, v *vertex) {
 	if place == nil {
 		return
@@ -274,7 +305,8 @@ func (b *builder) assign(place *ir.Node, v *vertex) {
 	}
 }
 
-// rootOf returns the variable or the indirection that a place is a part of.
+// rootOf strips the field selections and array indexes from an expression, and returns the variable or indirection that
+// remains.
 func rootOf(place *ir.Node) *ir.Node {
 	for place.Op == ir.OpField || place.Op == ir.OpIndex && place.Type.Kind == ir.Array {
 		place = place.Args[0]
@@ -295,6 +327,7 @@ func (b *builder) slice(n *ir.Node) *vertex {
 	return v
 }
 
+// appended returns the vertex for append(to, more...), which may alias to and contains the elements of more.
 func (b *builder) appended(to, more *ir.Node) *vertex {
 	b.appends = true
 	v := new(vertex)
@@ -356,7 +389,7 @@ func (b *builder) closure(n *ir.Node) *vertex {
 	for i, captured := range n.Args {
 		alias(b.value(captured), &v.literal.slots[i], copied)
 	}
-	// A function holds what it returns.
+	// A caller can get whatever the literal returns, so the function value counts as containing its results.
 	for i := range v.literal.results() {
 		link(&v.literal.results()[i], v, wrapped)
 	}

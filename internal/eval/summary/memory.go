@@ -6,19 +6,31 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// A memory describes, by their types, what the variables of one type can refer to.
-// A value whose type cannot point there holds none of a variable's references, wherever it came from.
+// This file uses types to rule out aliases. The memory of a variable is the variable itself and all that is reachable
+// from it, and the variable's type limits the types that can occur there:
+//
+//	var names []string   // its memory consists of a []string and strings
+//
+// A *Config whose struct has only numbers cannot point into that memory, wherever it came from. So flow.go does not
+// propagate references to it, and a store through it is no write to names.
+
+// A memory describes, by types, the memory that is reachable from a package variable. Variables of the same type share
+// one.
 type memory struct {
+	// types holds the types that occur in the memory, as [shape] spells them.
 	types map[string]bool
-	// open says that an interface may hide a value of any type.
+	// open says that the memory contains an interface or another opaque type, so that any type may occur in it.
 	open bool
-	// refers says that there is more of it than the variable itself, so that a copy of the variable shares some.
+	// refers says that the variable's type contains references, so that a copy of its value shares memory with it.
 	refers bool
 
 	program Program
-	// boxed, unless it is nil, has all the types that its interfaces hold.
-	boxed     []*ir.Type
-	reached   map[*ir.Type]bool
+	// boxed, unless it is nil, lists all the dynamic types that the interfaces in the memory are assumed to hold. See
+	// [boxedAtFirst].
+	boxed []*ir.Type
+	// reached caches the results of [memory.isReachableFrom].
+	reached map[*ir.Type]bool
+	// summaries caches the results of [Analysis.summary], which depend on the types in the memory.
 	summaries map[parameter]*outcome
 }
 
@@ -28,6 +40,8 @@ func newMemory(t *ir.Type, boxed []*ir.Type, program Program) *memory {
 	return m
 }
 
+// add adds t, and the types that are reachable from it, to the memory. It does not follow a pointer to an immutable
+// type.
 func (m *memory) add(t *ir.Type) {
 	if m.types[shape(t)] {
 		return
@@ -58,7 +72,8 @@ func (m *memory) add(t *ir.Type) {
 	}
 }
 
-// shape spells a type so that a slice or a map and its conversions are alike.
+// shape returns the key of t in memory.types. Slices and maps are keyed by their element type alone, because a
+// conversion between a named and an unnamed type gives an alias of the same memory.
 func shape(t *ir.Type) string {
 	switch t.Kind {
 	case ir.Slice:
@@ -69,13 +84,16 @@ func shape(t *ir.Type) string {
 	return t.ID()
 }
 
+// isOpaque reports whether a value of type t may refer to memory of any type, as an interface or a closure may.
 func isOpaque(t *ir.Type) bool {
 	return !isError(t) && slices.Contains([]ir.Kind{ir.Interface, ir.Signature, ir.Param, ir.Opaque}, t.Kind)
 }
 
-// isError reports whether t is the type error, through whose one method nothing is changed.
+// isError reports whether t is the type error. Its only method is assumed to change nothing, so it does not count as
+// opaque.
 func isError(t *ir.Type) bool { return t.Package == "" && t.Name == "error" }
 
+// partsOf returns the key, element and field types of t.
 func partsOf(t *ir.Type) (parts []*ir.Type) {
 	d := t.Detail()
 	for _, part := range []*ir.Type{d.Key, d.Elem} {
@@ -89,12 +107,13 @@ func partsOf(t *ir.Type) (parts []*ir.Type) {
 	return parts
 }
 
-// has reports whether a piece of memory of the given type, which may be nil, can be a part of this one.
+// has reports whether a value of type t can be a part of the memory. A nil t is an unknown type, which can.
 func (m *memory) has(t *ir.Type) bool {
 	return t == nil || m.open || t.Generic() || m.types[shape(t)]
 }
 
-// isReachableFrom reports whether a value of the given type, which may be nil, can hold a reference into the memory.
+// isReachableFrom reports whether a value of type t can lead to the memory, through any number of references. A nil t
+// is an unknown type, which can.
 func (m *memory) isReachableFrom(t *ir.Type) bool {
 	if t == nil {
 		return true
@@ -123,7 +142,9 @@ func (m *memory) search(t *ir.Type, seen map[string]bool) bool {
 	return slices.ContainsFunc(partsOf(t), func(part *ir.Type) bool { return m.search(part, seen) })
 }
 
-// boxedAtFirst returns the types that the interfaces in a variable start with, or nil unless its initializer is a plain literal.
+// boxedAtFirst returns the dynamic types of the interface values in a variable's initializer, such as string and int
+// for map[string]any{"a": "x", "b": 1}. It returns nil if there are none, or if they cannot be listed because the
+// initializer has a call, another package variable or an unknown expression.
 func boxedAtFirst(variable *ir.Func) (boxed []*ir.Type) {
 	for n := range variable.Code().Body.Preorder() {
 		switch {
@@ -136,14 +157,17 @@ func boxedAtFirst(variable *ir.Func) (boxed []*ir.Type) {
 	return boxed
 }
 
-// contactAs returns the contact of a value once it is known to be of a type, which may be nil.
+// contactAs adjusts the contact c for a value of type t, where nil is an unknown type. A tool or a schema that is not
+// itself a part of the memory only encloses its references. A value that cannot point directly into the memory at most
+// holds them.
 func (m *memory) contactAs(t *ir.Type, c contact) contact {
 	switch {
 	case t == nil || c == apart:
 		return c
 	case m.program.IsDefinition(t.Deref()) && !m.types[shape(t.Deref())]:
 		return enclosed
-	case c == enclosed && !isOpaque(t) && t.Kind != ir.Struct && m.types[shape(t.Deref())]: // it has been taken out again
+	// The value has one of the memory's own types, so it may be the reference, read back out of the tool or schema.
+	case c == enclosed && !isOpaque(t) && t.Kind != ir.Struct && m.types[shape(t.Deref())]:
 		return touches
 	case m.isPointedIntoBy(t):
 		return c
@@ -151,7 +175,8 @@ func (m *memory) contactAs(t *ir.Type, c contact) contact {
 	return min(c, holds)
 }
 
-// isPointedIntoBy reports whether a value of the given type, which may be nil, can point straight into the memory.
+// isPointedIntoBy reports whether a value of type t can point directly into the memory. A nil t is an unknown type,
+// which can.
 func (m *memory) isPointedIntoBy(t *ir.Type) bool {
 	switch {
 	case t == nil || isOpaque(t):

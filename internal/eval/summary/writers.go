@@ -7,42 +7,54 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
+// This file has the package's API, and the search for the writers of one variable. The search starts a flow (flow.go)
+// in each function that takes a reference from the variable. If that function returns the reference, stores it through
+// a parameter, or passes it to a callback, the search continues in the function's users, until no outcome changes.
+
 // A Program is the code to analyse.
 type Program interface {
-	// Callee returns the code that runs for a call of a declared function, or else what is known of it.
+	// Callee returns the code of a declared function. If it has no code, or a builtin replaces it, Callee returns nil
+	// and a description of what the function does with its arguments.
 	Callee(id string) (*ir.Func, Access)
 	// Users returns the functions and variables that mention an ID.
 	Users(id string) []*ir.Func
-	// Declares reports whether a package is among the program's own, all of whose code is in sight.
+	// Declares reports whether a package is one of the program's own, so that all its code is available.
 	Declares(path string) bool
-	// IsDefinition reports whether a type is a library's for a tool or a schema, whose parts libraries only read.
+	// IsDefinition reports whether t is a library's struct for a tool or a schema. Libraries are trusted only to read
+	// through the references in such a struct.
 	IsDefinition(t *ir.Type) bool
-	// IsImmutable reports whether a type is a library's whose values never change once they are made.
+	// IsImmutable reports whether t is a library's type whose values never change once they are created.
 	IsImmutable(t *ir.Type) bool
-	// MethodsNamed returns the methods that have a name, and MethodUsers the functions that mention any of that name.
+	// MethodsNamed returns the methods, of any type, that have the given name.
 	MethodsNamed(name string) []*ir.Func
+	// MethodUsers returns the functions and variables that mention any ID which ends in the given name.
 	MethodUsers(name string) []*ir.Func
 }
 
-// An Access says what a function that has no code does with its arguments. Its result may refer to any of them.
+// An Access describes the side effects that a function without code has on its arguments. Its result may alias any of
+// them.
 type Access struct {
-	// Described is false if it may do anything.
+	// Described is false if nothing is known of the function, so that it may do anything.
 	Described bool
-	// Changes lists the arguments that it writes through, and Keeps says that it stores the others there.
+	// Changes lists, by index, the arguments that the function writes through. A receiver has index 0.
 	Changes []int
-	Keeps   bool
-	// Shallow says that it changes only the elements of those, and nothing that they refer to.
+	// Keeps says that the function stores its other arguments in the memory of those in Changes.
+	Keeps bool
+	// Shallow says that it changes only the elements of the arguments in Changes, as a sort does, and not what they
+	// refer to.
 	Shallow bool
 }
 
-// An Analysis keeps what has been learned of a program. It is not safe for concurrent use.
+// An Analysis finds the writers of a program's variables, and caches graphs and summaries between queries. It is not
+// safe for concurrent use.
 type Analysis struct {
 	program  Program
 	graphs   map[*ir.Func]*graph
 	memories map[string]*memory // by the IDs of the types that they are made from
 
 	ofType map[string][]*ir.Func // see [Analysis.candidates]
-	// provisional lists the summaries that may rest on those in progress, and depth counts the latter.
+	// provisional lists the summaries that were started since the outermost one in progress. They may rest on an
+	// assumption about a recursive call (see [Analysis.summary]). depth counts the summaries in progress.
 	provisional []parameter
 	depth       int
 }
@@ -54,15 +66,20 @@ func New(program Program) *Analysis {
 
 // Writers returns the functions that may change a package variable, or any memory that it refers to.
 //
-// A function that only calls one of them is not listed. One that returns a reference is, if some caller writes through it.
+// A function that merely calls a writer is not listed. A function that hands out a reference, as a getter does, is
+// listed if a function that receives the reference writes through it.
 func (a *Analysis) Writers(variable *ir.Func) []*ir.Func {
-	// Until something writes to the variable, its interfaces hold what they started with.
+	// Until something writes to the variable, its interfaces hold the dynamic types of its initializer. If no writer is
+	// found on that assumption, there can be no first write. Otherwise search again, with interfaces that may hold
+	// anything.
 	if boxed := boxedAtFirst(variable); boxed != nil && a.search(variable, boxed) == nil {
 		return nil
 	}
 	return a.search(variable, nil)
 }
 
+// search returns the writers of a variable. boxed lists the dynamic types that its interfaces hold, or is nil for any
+// type.
 func (a *Analysis) search(variable *ir.Func, boxed []*ir.Type) []*ir.Func {
 	s := &search{Analysis: a, variable: variable, boxed: boxed, flows: make(map[*ir.Func]*flow), givers: make(map[*ir.Func][]*ir.Func)}
 	for _, fn := range a.program.Users(variable.ID) {
@@ -84,19 +101,25 @@ type search struct {
 
 	variable *ir.Func
 	boxed    []*ir.Type // see [memory]
-	flows    map[*ir.Func]*flow
-	// givers has, for a function, those that hand it a reference.
-	givers  map[*ir.Func][]*ir.Func
-	handed  map[*ir.Func]handover
+	// flows holds the flow of each function that the search has entered.
+	flows map[*ir.Func]*flow
+	// givers holds, for each function, the functions that hand it a reference to the variable's memory.
+	givers map[*ir.Func][]*ir.Func
+	// handed holds the part of each function's outcome that has been propagated to its users. [search.conclude] sets
+	// it.
+	handed map[*ir.Func]handover
+	// writers is the result. [search.blame] adds to it.
 	writers []*ir.Func
 }
 
-// A handover is how much of a function's outcome its callers have been told of.
+// A handover is a comparable digest of an [outcome], with the lengths of its lists in place of the lists. Outcomes only
+// grow, so an unchanged digest means that there is nothing new to propagate.
 type handover struct {
 	returned, stored, passed contact
 	storedIn, passedTo       int
 }
 
+// flowOf returns the flow for the variable in fn, which it creates on first use.
 func (s *search) flowOf(fn *ir.Func) *flow {
 	if s.flows[fn] == nil {
 		t := s.variable.Code().Signature.Detail().Results[0]
@@ -114,6 +137,7 @@ func (s *search) flowOf(fn *ir.Func) *flow {
 	return s.flows[fn]
 }
 
+// blame adds fn to the writers, together with the functions that handed it a reference, directly or not.
 func (s *search) blame(fn *ir.Func) {
 	if slices.Contains(s.writers, fn) {
 		return
@@ -124,7 +148,8 @@ func (s *search) blame(fn *ir.Func) {
 	}
 }
 
-// conclude blames a function that writes, or else follows the references that it hands on to its callers.
+// conclude acts on the current outcome of a flow. If the function writes, it is added to the writers. Otherwise any
+// references that it newly hands out are propagated to its users.
 func (s *search) conclude(f *flow) {
 	o := f.finish()
 	if o.writes {
@@ -149,7 +174,9 @@ func (s *search) conclude(f *flow) {
 	}
 }
 
-// handOver follows into one user what a function hands on. The user may call it, take it as a value, or read it if it is a variable.
+// handOver propagates the outcome o of giver into user, a function that mentions it. The user may call giver, take it
+// as a function value, or read it if giver is a package variable. method is giver's name if it is a method, for
+// matching calls through interfaces.
 func (s *search) handOver(giver *ir.Func, method string, o *outcome, user *ir.Func) {
 	f := s.flowOf(user)
 	isGiven := false
