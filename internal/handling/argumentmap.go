@@ -9,16 +9,30 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// This file has the arguments as a map, which gets each entry when the handler first looks it up.
+// This file models the arguments as a Go map, such as the one that mcp-go's GetArguments returns. The map is lazy: the
+// machine asks an [argumentMap] for an entry when the code looks up its key, and each such look-up is recorded as a
+// read.
+//
+// A range over the map gives the declared keys. In the general call it also gives one unknown key, arguments.otherKey,
+// which stands for all undeclared ones. That shows the reads of undeclared arguments in code like this:
+//
+//	for key, value := range args {
+//		if key == "verbose" {   // a read of "verbose"
+//			...
+//		}
+//		params[key] = value     // a later params["limit"] is a read of "limit"
+//	}
 
-// An argumentMap supplies the entries of a map that the arguments, or the members of one, are decoded into.
+// An argumentMap is the [eval.MapWatcher] of a map that holds the arguments, or the members of one argument.
 type argumentMap struct {
 	*recorder
-	// parent is the key of the argument that it is, or "" if it has all of them.
+	// parent is the key of the argument whose members the map holds, or "" if it holds all the arguments.
 	parent string
-	elem   *ir.Type
+	// elem is the type of the map's elements.
+	elem *ir.Type
 }
 
+// newArgumentMap returns a lazy map of all the arguments, or of the members of the one with the key parent.
 func (r *recorder) newArgumentMap(parent string, elem *ir.Type) *eval.Map {
 	mp := r.m.NewMap()
 	mp.Watcher, mp.Marks = argumentMap{r, parent, elem}, r.arguments.marks
@@ -37,7 +51,8 @@ func isArgumentMap(v eval.Value) bool {
 	return false
 }
 
-// LookedUp is told of each key that is looked up.
+// LookedUp implements [eval.MapWatcher]. It records a read of the argument with the given name, and returns its value.
+// A name that is not known is a gap, and makes every argument count as used.
 func (w argumentMap) LookedUp(m *eval.Machine, key eval.Value) eval.Value {
 	name := eval.AsConst(key)
 	if name == nil && w.isOtherKey(key) {
@@ -45,14 +60,16 @@ func (w argumentMap) LookedUp(m *eval.Machine, key eval.Value) eval.Value {
 	}
 	if name == nil {
 		w.giveUp(here(m), "a look-up of an argument whose name is not known")
-		// To mark it with every argument would put all of them into each effect that it reaches.
+		// The result gets no marks. If it had those of every argument, each effect that it reaches would list them all.
 		w.use(w.arguments.marks)
 		w.record.ReadsUnknownName = true
 		anyOne := w.something()
 		anyOne.NonZero = false
 		return anyOne
 	}
-	// A key that the handler hands to a helper says more than the helper's line. One from a table says less.
+	// Put the read where the key is written, if that is in a function on the call stack. The handler's getString(args,
+	// "id") tells the user more than the args[name] inside that helper. A key that is written elsewhere, as in a table,
+	// would tell less, so the read then stays at the look-up.
 	at := here(m)
 	for l := at; l.Stack != nil; l = l.caller() {
 		if l.Stack.Func == name.Site.Func {
@@ -66,7 +83,8 @@ func (w argumentMap) LookedUp(m *eval.Machine, key eval.Value) eval.Value {
 	return w.ifThere(a, func() eval.Value { return cmp.Or[eval.Value](w.valueOf(a, w.elem), eval.Zero{}) }, eval.Absent())
 }
 
-// Ranged gives the keys that the call may have, and a pair that stands for any that are not declared.
+// Ranged implements [eval.MapWatcher]. It returns the declared keys and, in the general call, a pair that stands for
+// all undeclared ones.
 func (w argumentMap) Ranged(*eval.Machine) (keys []eval.Value, others []eval.Pair) {
 	names := w.Input.Names
 	if w.parent != "" {
@@ -81,12 +99,15 @@ func (w argumentMap) Ranged(*eval.Machine) (keys []eval.Value, others []eval.Pai
 	return keys, others
 }
 
+// isOtherKey reports whether a value is, or is computed from, the key that stands for undeclared arguments in a range
+// loop.
 func (r *recorder) isOtherKey(v eval.Value) bool {
 	u, ok := v.(*eval.Unknown)
 	return ok && u.Why == r.arguments.otherKey.Why
 }
 
-// noteKeyTest takes a comparison of a loop's key with a constant for a read of that argument.
+// noteKeyTest is called for each comparison. To compare the key of a loop over the arguments with a constant counts as
+// a read, and a use, of the argument of that name.
 func (r *recorder) noteKeyTest(x, y eval.Value) {
 	if eval.AsConst(x) != nil {
 		x, y = y, x
@@ -97,14 +118,17 @@ func (r *recorder) noteKeyTest(x, y eval.Value) {
 	}
 }
 
-// noteCopiedArgument is told of an assignment to a map's entry, which may be one of a loop that copies the arguments.
+// noteCopiedArgument is called for each assignment to a map's entry. If the key is that of a loop over the arguments,
+// the map is remembered as a copy of them.
 func (r *recorder) noteCopiedArgument(to, key eval.Value) {
 	if mp, ok := r.m.Resolve(to).(*eval.Map); ok && r.isOtherKey(key) {
 		r.arguments.copies = append(r.arguments.copies, mp)
 	}
 }
 
-// noteLookup is told of a look-up in any map.
+// noteLookup is called for each look-up in a map. A look-up in the arguments' own map is left to
+// [argumentMap.LookedUp]. One in an unknown map that may be the arguments is a gap. One in a copy of the arguments may
+// read an undeclared argument. Any other is an operation or, in a concrete call, may suggest a repair.
 func (r *recorder) noteLookup(t *ir.Type, in, key eval.Value) {
 	container := r.m.Resolve(in)
 	mp, _ := container.(*eval.Map)
@@ -127,7 +151,9 @@ func (r *recorder) noteLookup(t *ir.Type, in, key eval.Value) {
 	}
 }
 
-// lengthOfArguments returns the length of the arguments' text, or of their map in a concrete call. It returns nil for any other value.
+// lengthOfArguments returns the result of len for the arguments' JSON text, or for their map in a concrete call. It
+// returns nil for any other value. The length of the text is a stand-in, which exceeds len("{}") if the schema declares
+// any argument.
 func (r *recorder) lengthOfArguments(v eval.Value) eval.Value {
 	switch v = r.m.Resolve(v); {
 	case isRawArguments(v):
@@ -138,6 +164,7 @@ func (r *recorder) lengthOfArguments(v eval.Value) eval.Value {
 	return nil
 }
 
+// isRawArguments reports whether a value is the JSON text of the arguments.
 func isRawArguments(v eval.Value) bool {
 	u, isUnknown := v.(*eval.Unknown)
 	return isUnknown && u.Note == rawArguments{}

@@ -10,35 +10,47 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// This file makes the value of each argument, and the map in which a handler looks them up.
+// This file makes the machine's value of each argument, in the Go type that the handler wants it in, and puts the
+// argument's mark on it. These values are the sources of the taint analysis.
+//
+// In a concrete call, the value is a constant that is converted from the call's JSON. In any other call it is unknown,
+// and an optional argument is a choice between that value and absence. In the general call, unless the server validates
+// its input, even a required argument may be absent, and a declared one may have the wrong type.
 
-// arguments is the state of one call's arguments.
+// arguments holds the values that stand for one call's arguments. [recorder.makeArguments] sets it up.
 type arguments struct {
-	// all is the map of them, and raw their JSON text.
+	// all is the arguments as a map[string]any, and raw is their JSON text.
 	all *eval.Map
 	raw *eval.Unknown
-	// marks has those of the whole, and of every declared argument.
+	// marks has the mark of the arguments as a whole, and the mark of every declared argument.
 	marks eval.Marks
+	// byKey caches the results of [recorder.argument].
 	byKey map[string]*argument
-	// own gives the key of each unknown value that is an argument itself.
+	// own maps each unknown value that is an argument itself, and not computed from one, to the argument's key.
 	own map[*eval.Unknown]string
-	// fields has the keys of the arguments that have been decoded into each field.
+	// fields has the keys of the arguments that have been decoded into each struct field. [recorder.bindField] adds
+	// them, so that [recorder.noteField] can count a selection of the field as a read.
 	fields map[fieldID][]string
-	// otherKey stands, in a loop over the map, for any key that is not declared. copies has the maps that such a loop fills.
+	// otherKey is the unknown key that stands for all undeclared keys when the general call ranges over the map of
+	// arguments.
 	otherKey *eval.Unknown
-	copies   []*eval.Map
+	// copies has the maps into which such a loop has copied the arguments. See [recorder.noteCopiedArgument].
+	copies []*eval.Map
 }
 
+// A fieldID identifies a struct field by the ID of the struct's type and the field's name.
 type fieldID struct{ owner, name string }
 
 // An argument is one argument of a call, or a member of one.
 type argument struct {
 	key string
-	// value is what a concrete call gives it, or nil.
+	// value is the argument's JSON in a concrete call, or the default that the framework fills in. It is nil if the
+	// argument is absent, or the call is not concrete.
 	value *jsontree.Value
-	// isThere is the boolean that says whether the call has it.
+	// isThere is the machine's boolean that says whether the argument is present. It may depend on the path.
 	isThere eval.Value
-	// held is its value in a map of interfaces, or [eval.Absent].
+	// held is what a look-up in a map[string]any gives: the value in an interface, or [eval.Absent] where isThere is
+	// false.
 	held eval.Value
 }
 
@@ -48,16 +60,17 @@ var jsonTypes = map[string]*ir.Type{
 	"boolean": ir.BoolType, "array": ir.ListType, "object": ir.ObjectType,
 }
 
-// JSONTypes has each type that JSON is decoded to in an interface.
+// JSONTypes has the dynamic types that encoding/json may give a value of type any.
 var JSONTypes = []*ir.Type{ir.StringType, ir.Float64Type, ir.BoolType, ir.ListType, ir.ObjectType}
 
-// wrongType stands, in the general call, for each JSON type that the schema rules out. No assertion holds of it.
+// wrongType is the dynamic type of a mistyped argument in the general call. It stands for all the JSON types that the
+// schema rules out. No program can name it, so every assertion to a concrete type fails on it.
 var wrongType = &ir.Type{Kind: ir.Struct, Package: "json", Name: "otherType"}
 
-// variableType is the one that mcp-go gives the value of a template's variable.
+// variableType is the Go type in which mcp-go passes the value of a URI template's variable.
 var variableType = ir.SliceOf(ir.StringType)
 
-// DecodedTypes returns the types that a valid value of an argument has in a map of interfaces.
+// DecodedTypes returns the dynamic types that a valid value of an argument may have in a map[string]any.
 func (h *Handler) DecodedTypes(key string) (list []*ir.Type) {
 	p := h.Input.Properties[key]
 	switch {
@@ -76,6 +89,7 @@ func (h *Handler) DecodedTypes(key string) (list []*ir.Type) {
 	return list
 }
 
+// makeArguments sets up r.arguments on a new machine.
 func (r *recorder) makeArguments() {
 	a := &r.arguments
 	a.byKey, a.own, a.fields = make(map[string]*argument), make(map[*eval.Unknown]string), make(map[fieldID][]string)
@@ -87,7 +101,9 @@ func (r *recorder) makeArguments() {
 	a.raw = r.something()
 	a.raw.Marks, a.raw.Note = a.marks, rawArguments{}
 	a.otherKey = r.something()
-	for _, key := range r.Input.Keys { // a loop would take what is made in it for many values
+	// Make the declared arguments now. If one were first made inside a loop of the handler, the machine would take it
+	// to be a different value in each iteration.
+	for _, key := range r.Input.Keys {
 		r.argument(key)
 	}
 }
@@ -95,14 +111,15 @@ func (r *recorder) makeArguments() {
 // rawArguments is the note on the JSON text of the arguments.
 type rawArguments struct{}
 
-// something returns an unknown part of a request, which is not nil.
+// something returns a new unknown value that is not nil or zero, such as a context or a part of a request. It is not a
+// setting, so a test of it is not listed in a path condition unless the value is given marks.
 func (r *recorder) something() *eval.Unknown {
 	u := r.m.Unknown("a part of a request")
 	u.NonZero, u.Why.Outcome = true, true
 	return u
 }
 
-// marksOf returns the marks of an argument's value, which has those of its members too.
+// marksOf returns the marks of an argument's value: its own, and those of its declared members at any depth.
 func (r *recorder) marksOf(key string) eval.Marks {
 	marks := r.sources.mark(source{key: key})
 	if p := r.Input.Properties[key]; p != nil {
@@ -142,7 +159,8 @@ func (r *recorder) argument(key string) *argument {
 	return a
 }
 
-// ifThere returns the value that is the given one in a call that has an argument, and otherwise in one that lacks it.
+// ifThere returns a choice that is value() on the paths where an argument is present, and otherwise on those where it
+// is absent. It does not call value if the argument is certainly absent.
 func (r *recorder) ifThere(a *argument, value func() eval.Value, otherwise eval.Value) eval.Value {
 	if eval.IsZero(a.isThere) {
 		return otherwise
@@ -156,7 +174,8 @@ func (r *recorder) ifThere(a *argument, value func() eval.Value, otherwise eval.
 	})
 }
 
-// boxed returns an argument that is there as a value of type any.
+// boxed returns the value of a present argument in an interface. Unless the call is concrete, that is a choice among
+// the dynamic types that the schema allows, and [wrongType] too if mayBeMistyped is set and the schema rules any out.
 func (r *recorder) boxed(a *argument, mayBeMistyped bool) (held eval.Value) {
 	types := r.DecodedTypes(a.key)
 	switch {
@@ -177,7 +196,8 @@ func (r *recorder) boxed(a *argument, mayBeMistyped bool) (held eval.Value) {
 	return held
 }
 
-// valueOf returns an argument that is there as a value of the given type. It returns nil if a concrete value does not fit.
+// valueOf returns the value of a present argument in the Go type t. It returns nil if the JSON of a concrete call
+// cannot be decoded into t.
 func (r *recorder) valueOf(a *argument, t *ir.Type) eval.Value {
 	if r.isConcrete() {
 		return r.constant(a.value, a.key, t)
@@ -188,7 +208,8 @@ func (r *recorder) valueOf(a *argument, t *ir.Type) eval.Value {
 	return r.unknownValue(a.key, t)
 }
 
-// unknownValue returns any value of the given type, for an argument.
+// unknownValue returns an unknown value of type t that has the marks of an argument. If the argument is an object with
+// declared members, it returns a struct or a map in which each member is an argument with its own mark.
 func (r *recorder) unknownValue(key string, t *ir.Type) eval.Value {
 	hasMembers := r.Input.Properties[key] != nil && r.Input.Properties[key].Members != nil
 	switch {
@@ -206,7 +227,9 @@ func (r *recorder) unknownValue(key string, t *ir.Type) eval.Value {
 	return u
 }
 
-// constant returns some JSON, which is an argument or a part of one, as a value of the given type. It returns nil if that does not fit.
+// constant decodes JSON into a value of type t, much as encoding/json would, and marks it as the argument with the
+// given key. It returns nil if the JSON does not fit the type. For bytes, an array, or a type that decodes itself, the
+// result is unknown.
 func (r *recorder) constant(v *jsontree.Value, key string, t *ir.Type) eval.Value {
 	marks := r.sources.mark(source{key: key})
 	number, err := strconv.ParseFloat(v.Text, 64)
@@ -243,6 +266,7 @@ func (r *recorder) constant(v *jsontree.Value, key string, t *ir.Type) eval.Valu
 	return nil
 }
 
+// constantList is [recorder.constant] for a JSON array that is decoded into a slice of elem.
 func (r *recorder) constantList(list *jsontree.Value, key string, elem *ir.Type) eval.Value {
 	var values []eval.Value
 	for _, item := range list.Items {
@@ -254,6 +278,8 @@ func (r *recorder) constantList(list *jsontree.Value, key string, elem *ir.Type)
 	return r.m.NewSlice(values...)
 }
 
+// constantObject is [recorder.constant] for a JSON object. If the schema declares the object's members, each gets its
+// own mark. Otherwise they all have the mark of the object.
 func (r *recorder) constantObject(object *jsontree.Value, key string, t *ir.Type) eval.Value {
 	isDeclared := r.Input.Properties[key] != nil && r.Input.Properties[key].Members != nil
 	switch {
@@ -289,7 +315,8 @@ func (r *recorder) constantObject(object *jsontree.Value, key string, t *ir.Type
 	return s
 }
 
-// ask notes that the handler asks for an argument.
+// ask records a [Read] of an argument at a location, and returns the argument. If a concrete call lacks a declared
+// argument that is read, it also suggests adding it as a repair (search.go).
 func (r *recorder) ask(key string, at Location) *argument {
 	a := r.argument(key)
 	if !slices.ContainsFunc(r.record.Reads, func(read Read) bool { return read.Key == key && read.IsAt(at) }) {

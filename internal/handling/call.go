@@ -14,7 +14,12 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// This file makes the arguments of concrete calls.
+// This file builds the arguments of concrete calls, as JSON. A rule starts from a valid call and changes one argument:
+//
+//	call := h.With(h.Minimal(), "limit", handling.Number(-1))
+//
+// The other arguments get sample values, which are chosen from the schema so that they are valid and unremarkable: the
+// first value of an enum, a word that matches a pattern, or a number within the bounds.
 
 // A Call has the arguments of a concrete call. It never changes; its methods return copies.
 type Call struct {
@@ -28,6 +33,7 @@ var NoArguments = Call{}
 // EmptyArguments is the call whose arguments are an empty object.
 var EmptyArguments = Call{jsontree.Object()}
 
+// key returns a text that identifies the call's arguments, for use as the key of a map.
 func (c Call) key() string {
 	if c.arguments == nil {
 		return ""
@@ -47,7 +53,8 @@ func (c Call) Get(key string) *jsontree.Value {
 // Minimal returns the smallest valid call: it has the required arguments, each with an ordinary value.
 func (h *Handler) Minimal() Call { return Call{h.Input.sampleObject(h.Input.Names)} }
 
-// With returns a call in which an argument has the given value. A nil value leaves the argument out.
+// With returns a copy of c in which the argument with the given key has the value v. A nil v leaves the argument out.
+// If the key is that of a member whose object c lacks, a sample of that object is added first.
 func (h *Handler) With(c Call, key string, v *jsontree.Value) Call {
 	name := key
 	if p := h.Input.Properties[key]; p != nil && p.Parent != "" {
@@ -60,6 +67,7 @@ func (h *Handler) With(c Call, key string, v *jsontree.Value) Call {
 	return Call{withMember(c.arguments, name, v)}
 }
 
+// withMember returns a copy of an object, which may be nil, with one member set to v, or deleted if v is nil.
 func withMember(object *jsontree.Value, name string, v *jsontree.Value) *jsontree.Value {
 	changed := jsontree.Object()
 	if object != nil {
@@ -93,7 +101,8 @@ func (h *Handler) IsValid(c Call) bool {
 // Accepts reports whether the server lets a call reach the handler.
 func (h *Handler) Accepts(c Call) bool { return !h.Input.IsEnforced || h.IsValid(c) }
 
-// request returns a call as a client would send it, or nil.
+// request returns a call as a client would send it, for a finding's evidence. It returns nil if c is nil, or if the
+// entry is a completion handler.
 func (h *Handler) request(c *Call) *finding.Call {
 	switch {
 	case c == nil || h.Entry.Kind == kinds.Completion:
@@ -106,7 +115,7 @@ func (h *Handler) request(c *Call) *finding.Call {
 	return &finding.Call{Name: h.Entry.Name, Arguments: c.arguments.Raw()}
 }
 
-// uri returns the URI at which a call reads a resource.
+// uri returns the URI that a call reads: a resource's own, or a template expanded with the call's arguments.
 func (h *Handler) uri(c Call) string {
 	template, err := uritemplate.New(h.Entry.URITemplate)
 	if err != nil || h.Entry.Kind == kinds.Resource {
@@ -120,7 +129,8 @@ func (h *Handler) uri(c Call) string {
 	return expanded
 }
 
-// sampleWords are the ordinary values of strings. They pass most tests, and differ so that a text shows which argument it holds.
+// sampleWords are the sample values of string arguments. They pass most guards. Each argument gets a different one, as
+// far as they go, so that a text shows which argument it holds.
 var sampleWords = []string{"foo", "bar", "baz", "qux", "quux", "corge", "grault", "garply", "waldo", "fred", "plugh", "xyzzy", "thud"}
 
 // sampleFormats has an ordinary value for each common format.
@@ -157,6 +167,8 @@ func (in *Input) sampleObject(keys []string) *jsontree.Value {
 	return object
 }
 
+// sampleOf returns an ordinary value that is meant to fit a schema. Any strings in it are made from word where the
+// schema allows.
 func sampleOf(schema *jsontree.Value, word string) *jsontree.Value {
 	schema = schema.NonNull()
 	isFilled := func(v *jsontree.Value) bool { return v != nil && !v.Is(jsontree.KindNull) && v.String() != `""` }
@@ -191,6 +203,7 @@ func Number[N int | int64](n N) *jsontree.Value {
 	return jsontree.Number(strconv.FormatInt(int64(n), 10))
 }
 
+// intOf returns a JSON number truncated to an integer, or otherwise if v is nil or no number.
 func intOf(v *jsontree.Value, otherwise int) int {
 	if n, err := strconv.ParseFloat(v.String(), 64); err == nil && v.Is(jsontree.KindNumber) {
 		return int(n)
@@ -198,6 +211,8 @@ func intOf(v *jsontree.Value, otherwise int) int {
 	return otherwise
 }
 
+// sampleText returns a string for a schema. It goes by the pattern if there is one, or else by a known format, or else
+// pads or truncates word to an allowed length.
 func sampleText(schema *jsontree.Value, word string) string {
 	if pattern := schema.Get("pattern").Str(); pattern != "" {
 		return matching(pattern, word)
@@ -218,6 +233,8 @@ func matching(pattern, word string) string {
 	return shortestMatch(parsed.Simplify())
 }
 
+// shortestMatch returns a short text that a simplified regular expression matches. It takes the first branch of each
+// alternation, and leaves out all that is optional.
 func shortestMatch(re *syntax.Regexp) string {
 	switch re.Op {
 	case syntax.OpLiteral:

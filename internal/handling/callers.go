@@ -7,11 +7,13 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file tells whether any code but the framework calls a handler or its helpers. A fix may change
-// what a function does only if all who call it are known.
+// This file tells whether any code other than the framework calls a handler or its helpers. A fix may change what a
+// function does only if all its callers are known. The answer comes from the syntax, by finding each mention of the
+// function in its own package, and needs no evaluation.
 
-// IsOnlyWayTo reports whether each function between the handler and a location is mentioned once in the whole
-// program, and cannot be called from outside it. The handler itself may be called by others, with any arguments.
+// IsOnlyWayTo reports whether a location can be reached only through the handler. That is so if each declared function
+// on the call stack below the handler is mentioned exactly once, and cannot be called from another package. The handler
+// itself may have other callers, which may pass any arguments.
 func (h *Handler) IsOnlyWayTo(l Location) bool {
 	for _, fn := range l.Functions() {
 		if slices.Contains(h.code, fn) {
@@ -33,18 +35,23 @@ func (h *Handler) IsCalledOnlyByServer() bool {
 	return h.program.isOnlyRegistered(h.code[0], make(map[*ir.Func]bool))
 }
 
-// A mention is an expression that names a function or is its literal, with the nodes around that, innermost first.
+// A mention is an expression that names a function, or is its literal.
 type mention struct {
-	in        *ir.Func
-	node      *ir.Node
+	// in is the function or literal whose body has the expression.
+	in   *ir.Func
+	node *ir.Node
+	// enclosing has the ancestors of node in that body, innermost first.
 	enclosing []*ir.Node
 }
 
+// isCallableFromOutside reports whether another package may call a function: it is exported, and is not in the main
+// package under analysis.
 func (p *Program) isCallableFromOutside(fn *ir.Func) bool {
 	return fn.Exported && !(fn.Unit.Is(p.pkg) && p.pkg.Name() == "main")
 }
 
-// mentionsOf returns the mentions of a function in its own package. Those of a method include any of its name in an interface.
+// mentionsOf returns the mentions of a function in its own package. For a method, they include each selection of an
+// interface's method that has the same name.
 func (p *Program) mentionsOf(fn *ir.Func) (list []mention) {
 	name := ir.LastName(fn.ID)
 	users, subjects := fn.Unit.UsersOfName(name), []subject{{id: fn.ID}}
@@ -71,7 +78,8 @@ type subject struct {
 	literal    *ir.Func
 }
 
-// mentionsIn returns all the mentions in a function and its literals. It is walked once, since it may register thousands of handlers.
+// mentionsIn returns the mentions in the body of a function and of its literals, by what they mention. The result is
+// cached, since one function may register thousands of handlers.
 func (p *Program) mentionsIn(user *ir.Func) map[subject][]mention {
 	if known, ok := p.mentions.Load(user); ok {
 		return known.(map[subject][]mention)
@@ -105,8 +113,9 @@ func (p *Program) mentionsIn(user *ir.Func) map[subject][]mention {
 	return all
 }
 
-// isOnlyRegistered reports whether each mention of a function hands it to an SDK. For one that
-// is in factories, each must be a call whose result is handed on so.
+// isOnlyRegistered reports whether each mention of a function passes it to one of an SDK's Add functions, or returns it
+// from a function whose result is only used so. factories has the functions that have been found to return the handler.
+// Each mention of one of those must be a call, and it is the call's result that must be passed on.
 func (p *Program) isOnlyRegistered(fn *ir.Func, factories map[*ir.Func]bool) bool {
 	mentions := p.mentionsOf(fn)
 	if p.isCallableFromOutside(fn) || len(mentions) == 0 {
@@ -130,7 +139,8 @@ func (p *Program) isOnlyRegistered(fn *ir.Func, factories map[*ir.Func]bool) boo
 	})
 }
 
-// isReturnOf reports whether a node sets the only result of a function, as a return statement does first.
+// isReturnOf reports whether a node assigns to the only result of a function. Package lower turns "return x" into such
+// an assignment, followed by a bare return.
 func isReturnOf(fn *ir.Func, n *ir.Node) bool {
 	code := fn.Code()
 	slot := int64(code.Captures + code.Params)

@@ -5,25 +5,28 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file follows arguments through channels. A handler often waits for its own goroutine:
+// This file tracks taint through channels. A handler often waits for its own goroutine:
 //
 //	done := make(chan string)
 //	go func() { done <- search(query) }()
-//	text := <-done   // not known, but made of query
+//	text := <-done   // unknown, but has the marks of query
 //
-// What it sends on any other channel goes to a worker that is out of sight, and that may do anything with it.
+// A channel that the call has made collects the marks of all that is sent on it, and a receive from it gives an unknown
+// value with those marks. Any other channel leads to a worker that is not evaluated, and that may do anything with what
+// it receives. A value that is sent there escapes.
 
-// The notes on the unknown values that have to do with channels.
+// These types go in the Note field of an [eval.Unknown], to say how the value is related to a channel.
 type (
-	// An ownChannel is one that the call has made. It keeps the marks of all that has been sent on it.
+	// An ownChannel is the note on a channel that the call has made. It collects the marks of all that is sent on it.
 	ownChannel struct{ marks eval.Marks }
-	// A sender is the function whose call stands for a send statement. Its channel is nil if the call has not made that.
+	// A sender is the note on the unknown function whose call stands for a send statement (see [ir.SendTo]). Its field
+	// to is nil unless the call has made the channel.
 	sender struct{ to *ownChannel }
-	// received is on a value that has come from a channel.
+	// received is the note on a value that has come from a channel.
 	received struct{}
 )
 
-// noteOf returns the note on a value, and whether the value is unknown and has a note of that type.
+// noteOf returns the note of an unknown value, and whether it has one of type T. The value may be nil.
 func noteOf[T any](u *eval.Unknown) (note T, ok bool) {
 	if u != nil {
 		note, ok = u.Note.(T)
@@ -31,13 +34,16 @@ func noteOf[T any](u *eval.Unknown) (note T, ok bool) {
 	return note, ok
 }
 
+// makeChannel returns the result of make(chan T).
 func (r *recorder) makeChannel() eval.Value {
 	u := r.m.Unknown("a channel")
 	u.NonZero, u.Note = true, new(ownChannel)
 	return u
 }
 
-// useChannel returns the unknown result of a receive or of a select, or the function that sends.
+// useChannel evaluates an operation that the evaluator has no form for, which is most often one on a channel. It
+// returns the unknown result of a receive or a select. For a send statement it returns a function, whose call
+// [recorder.send] then evaluates.
 func (r *recorder) useChannel(operation string, operands []eval.Value) eval.Value {
 	r.record.Synchronizes = true
 	var own *ownChannel
@@ -55,7 +61,8 @@ func (r *recorder) useChannel(operation string, operands []eval.Value) eval.Valu
 	return u
 }
 
-// send makes the call that stands for a send statement.
+// send evaluates the call that stands for a send statement. own is nil unless the call has made the channel. To send an
+// argument or a function on any other channel counts as an unfollowed call, since the receiver may act on it.
 func (r *recorder) send(c *eval.Call, own *ownChannel) eval.Value {
 	marks := c.MarksOf(c.Args...)
 	r.store(marks)

@@ -11,16 +11,18 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file reads once, for all handlers, a long function that each of them calls to get ready:
+// This file evaluates an expensive set-up function once for all the handlers that call it. Such a function is called a
+// connector here:
 //
 //	client, err := connect(ctx)   // reads settings, exchanges a token, builds a transport
 //
-// No argument of the tool bears on such a function, so it does much the same for every tool. If it passes
-// [bounds.Connect], it is called by itself with unknown operands. Each handler then gets the effects of that
-// call, and an unknown result.
+// A connector is given none of the tool's arguments, so it does much the same for every tool. It is first followed like
+// any other function. If that exceeds [bounds.Connect], it is instead evaluated by itself, with unknown operands, and
+// the record is cached in the [Program]. Each handler then gets the effects of that record, and an unknown result.
 
-// isConnector reports whether a call may be one that only gets ready. It is given no text, which could choose
-// a route or a statement, and returns none, which could become one.
+// isConnector reports whether a call looks like one of a connector. It must have no type arguments, be given no string
+// of which anything is known, and return no string or slice. Such an operand could select a route or a statement, and
+// such a result could become one.
 func isConnector(c *eval.Call, code *ir.Func) bool {
 	isText := func(t *ir.Type) bool { return t.Kind == ir.String || t.Kind == ir.Slice }
 	hasKnownText := func(v eval.Value) bool {
@@ -33,14 +35,15 @@ func isConnector(c *eval.Call, code *ir.Func) bool {
 	return c.Types == nil && !slices.ContainsFunc(code.Code().Signature.Detail().Results, isText) && !slices.ContainsFunc(c.Args, hasKnownText)
 }
 
-// followConnector makes a call that no argument bears on. If that takes long, it uses the record that all handlers share.
+// followConnector evaluates a call of a connector. The general call tries follow within [bounds.Connect], and falls
+// back on the shared record. Any other call does for this function whichever the general call did.
 func (r *recorder) followConnector(c *eval.Call, code *ir.Func, follow func() eval.Value) eval.Value {
 	if r.follower.isInConnector || !r.isGeneral && !r.connectors[code] {
 		return follow()
 	}
 	if !r.connectors[code] {
 		effects, unfollowed, unsent, gap, was := len(r.record.Effects), len(r.record.Unfollowed), r.unsent, r.record.Gap, r.follower
-		r.follower.isInConnector, r.follower.isInHelper = true, true // a helper would get a bound of its own
+		r.follower.isInConnector, r.follower.isInHelper = true, true // or followHelper would set a larger bound
 		result, _ := c.Attempt(bounds.Connect.Limit, follow)
 		if r.follower = was; result != nil {
 			return result
@@ -49,7 +52,7 @@ func (r *recorder) followConnector(c *eval.Call, code *ir.Func, follow func() ev
 		r.unsent, r.record.Gap = unsent, gap
 	}
 	shared := r.program.recordOfConnector(code)
-	// A rule needs the very call stack of each of these.
+	// The rules about prints and client requests need the real call stack of each, which the shared record lacks.
 	if shared.Prints != nil || shared.ClientRequests != nil {
 		r.follower.isInConnector = true
 		defer func() { r.follower.isInConnector = false }()
@@ -62,7 +65,8 @@ func (r *recorder) followConnector(c *eval.Call, code *ir.Func, follow func() ev
 	return r.opaqueResult(c, nil)
 }
 
-// adopt adds what a connector does to the record, at the place of its call.
+// adopt copies a connector's effects, unfollowed calls and flags from its shared record into this call's record. They
+// are all given the location of the call of the connector.
 func (r *recorder) adopt(shared *Record, code *ir.Func) {
 	r.record.Synchronizes = r.record.Synchronizes || shared.Synchronizes
 	r.record.ContextKeys = append(r.record.ContextKeys, shared.ContextKeys...)
@@ -83,7 +87,8 @@ func (r *recorder) adopt(shared *Record, code *ir.Func) {
 	}
 }
 
-// recordOfConnector returns the record of a general call of a function with unknown operands. The call is made once.
+// recordOfConnector returns the record of a connector that is called by itself, with unknown operands. Each connector
+// is evaluated once.
 func (p *Program) recordOfConnector(code *ir.Func) *Record {
 	once, _ := p.connectorRecords.LoadOrStore(code, sync.OnceValue(func() *Record {
 		h := p.New(&entry.Entry{Kind: kinds.Tool}, &Setup{Signature: code.Code().Signature, Code: []*ir.Func{code}})

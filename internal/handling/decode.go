@@ -14,9 +14,18 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// This file follows the arguments through the libraries that encode them, and that decode them into a struct.
+// This file models the libraries that encode the arguments and decode them into a struct, so that each argument keeps
+// its own mark on the way:
+//
+//	data, _ := json.Marshal(req.GetArguments())   // gives arguments.raw
+//	var in struct{ ID string }
+//	json.Unmarshal(data, &in)                     // puts the argument "id" into in.ID
+//	fetch(in.ID)                                  // a read of "id"
+//
+// Decoding alone is not a read. An argument is read when the code selects the field that it was decoded into.
 
-// passesText has the functions whose result is their argument's JSON in another form.
+// passesText has the functions that only trim or wrap JSON text. Given the arguments' text, each is taken to return
+// that same value.
 var passesText = []string{
 	"bytes.TrimSpace", "strings.TrimSpace", "bytes.NewReader", "bytes.NewBuffer", "strings.NewReader", "encoding/json.NewDecoder",
 }
@@ -27,19 +36,21 @@ var unmarshalers = []string{
 	"github.com/json-iterator/go.Unmarshal", "github.com/json-iterator/go.API.Unmarshal", "github.com/segmentio/encoding/json.Unmarshal",
 }
 
-// exactUnmarshalers has those that put an argument only into a field whose key has the same case.
+// exactUnmarshalers has the decoding functions that match keys with fields case-sensitively.
 var exactUnmarshalers = []string{"encoding/json/v2.Unmarshal", "github.com/go-json-experiment/json.Unmarshal"}
 
 // A decoding says how a library puts the members of an object into a struct.
 type decoding struct {
+	// members has the fields that the library fills, each with its key.
 	members []library.Member
-	// isExact says that it does not fold the case of keys, and isWeak that it converts a value of another type.
+	// isExact says that keys are matched case-sensitively. isWeak says that a value of the wrong type is taken to be
+	// converted, and so causes no error.
 	isExact, isWeak bool
 }
 
 func jsonDecoding(t *ir.Type) decoding { return decoding{members: library.Members(t)} }
 
-// decode makes a call that encodes or decodes the arguments. It returns nil for any other.
+// decode evaluates a call that encodes or decodes the arguments as a whole. It returns nil for any other call.
 func (r *recorder) decode(c *eval.Call) eval.Value {
 	if len(c.Args) == 0 {
 		return nil
@@ -71,14 +82,17 @@ func (r *recorder) decode(c *eval.Call) eval.Value {
 	return nil
 }
 
+// hasNoArguments reports whether this is the concrete call [NoArguments].
 func (r *recorder) hasNoArguments() bool { return r.isConcrete() && r.record.Call.arguments == nil }
 
+// isAllArguments reports whether a value is the arguments as a whole, either as JSON text or as a map.
 func (r *recorder) isAllArguments(v eval.Value) bool {
 	v = Unboxed(r.m, v)
 	return isRawArguments(v) || isArgumentMap(v)
 }
 
-// Unboxed returns what an interface holds, or any other value as it is on the current path.
+// Unboxed resolves a value on the current path, and returns its dynamic value if it is an interface, or else the value
+// itself.
 func Unboxed(m *eval.Machine, v eval.Value) eval.Value {
 	if boxed, ok := m.Resolve(v).(*eval.Interface); ok {
 		v = boxed.Value
@@ -86,7 +100,9 @@ func Unboxed(m *eval.Machine, v eval.Value) eval.Value {
 	return m.Resolve(v)
 }
 
-// convert keeps the text of the arguments as it is when it goes from bytes to a string, or back.
+// convert is called for each conversion. It returns the arguments' JSON text unchanged when that is converted between
+// bytes and a string, so that it is still recognized. For any other conversion it returns nil, and the machine computes
+// the result.
 func (r *recorder) convert(to *ir.Type, operand eval.Value) eval.Value {
 	if v := r.m.Resolve(operand); isRawArguments(v) && (to.IsBytes() || to.Kind == ir.String) {
 		return v
@@ -102,7 +118,9 @@ func (r *recorder) convert(to *ir.Type, operand eval.Value) eval.Value {
 	return nil
 }
 
-// unmarshal decodes the arguments into what the second argument of a call points to, and returns the error.
+// unmarshal evaluates a call such as json.Unmarshal(data, &v), whose first operand is the arguments. It stores the
+// result of decoded through the second operand, and returns the call's error. In the general call, that may be non-nil
+// unless the server validates its input.
 func (r *recorder) unmarshal(c *eval.Call, decoded func(t *ir.Type, old eval.Value) (v eval.Value, fits bool)) eval.Value {
 	target, ok := c.Resolve(c.Arg(1)).(*eval.Interface)
 	if !ok || target.Type.Kind != ir.Pointer {
@@ -120,14 +138,15 @@ func (r *recorder) unmarshal(c *eval.Call, decoded func(t *ir.Type, old eval.Val
 	return eval.Zero{}
 }
 
-// loseArguments notes that the arguments have gone where the call cannot follow. They all count as used.
+// loseArguments notes a gap, because the arguments have gone where they cannot be tracked. They all count as used from
+// then on.
 func (r *recorder) loseArguments(cause string) {
 	r.giveUp(here(r.m), cause)
 	r.use(r.arguments.marks)
 }
 
-// decoded returns the arguments as a value of the given type, which was old before they were decoded into it as JSON.
-// It also reports whether they fit.
+// decoded returns the value of a variable of type t after the arguments have been decoded into it as JSON, and whether
+// they fit the type. old is the variable's earlier value, and isExact says that keys are matched case-sensitively.
 func (r *recorder) decoded(t *ir.Type, old eval.Value, isExact bool) (v eval.Value, fits bool) {
 	switch {
 	case t.IsBytes():
@@ -154,7 +173,8 @@ func (r *recorder) decoded(t *ir.Type, old eval.Value, isExact bool) (v eval.Val
 	return r.m.Computed(r.arguments.raw), true
 }
 
-// mapped is like [recorder.decoded], for package mapstructure. That goes by the names of fields, unless they have its own tag.
+// mapped is like [recorder.decoded], for package mapstructure, which matches keys with the names of fields unless they
+// have a mapstructure tag. Only flat structs are modelled, and any other type is a gap.
 func (r *recorder) mapped(t *ir.Type, old eval.Value) (v eval.Value, fits bool) {
 	how := decoding{isWeak: true}
 	for _, f := range t.Detail().Fields {
@@ -174,7 +194,8 @@ func (r *recorder) mapped(t *ir.Type, old eval.Value) (v eval.Value, fits bool) 
 	return r.bind(t, old, "", how)
 }
 
-// bind returns a struct whose members hold the arguments, or the members of the one with the key parent. It also reports whether they fit.
+// bind returns a struct of type t into which an object has been decoded, and whether the object fits. The object is all
+// the arguments, or the one with the key parent. A field whose argument is absent keeps its value from old.
 func (r *recorder) bind(t *ir.Type, old eval.Value, parent string, how decoding) (v eval.Value, fits bool) {
 	s := &eval.Struct{Origin: &eval.Origin{Type: t}}
 	for _, f := range t.Detail().Fields {
@@ -200,7 +221,8 @@ func (r *recorder) bind(t *ir.Type, old eval.Value, parent string, how decoding)
 	return s, fits
 }
 
-// keyFor returns the key of the argument that a decoder puts in a field of the given name, in the object with the key parent.
+// keyFor returns the key of the argument that is decoded into a field, given the field's JSON name and the key of the
+// enclosing object. Unless isExact is set, a declared argument matches even if its name differs in case.
 func (r *recorder) keyFor(parent, field string, isExact bool) string {
 	names := r.Input.Names
 	if parent != "" {
@@ -213,7 +235,8 @@ func (r *recorder) keyFor(parent, field string, isExact bool) string {
 	return jsontree.JoinPath(parent, field)
 }
 
-// bindField returns a struct in which the field at the end of a path, through embedded structs, holds an argument.
+// bindField returns a copy of s in which one field holds an argument. The path leads to that field through any embedded
+// structs. It also notes the field in arguments.fields.
 func (r *recorder) bindField(s *eval.Struct, path []ir.Field, a *argument, value func() eval.Value) *eval.Struct {
 	f := path[0]
 	v := s.Get(f.Name)
@@ -237,10 +260,12 @@ func (r *recorder) bindField(s *eval.Struct, path []ir.Field, a *argument, value
 	return s.With(f.Name, v)
 }
 
-// noteField is told of the selection of a field, which is a read if an argument has been decoded into it.
+// noteField is called for each selection of a field. That is a read of each argument that has been decoded into the
+// field. It also notices reads of the request's raw arguments and of its optional parts.
 func (r *recorder) noteField(owner *ir.Type, name string) {
 	isRawText := name == "RawArguments" && owner.Package == mcpGoPackage || name == "Input" && owner.Name == "ToolCall"
-	if isRawText && !r.m.Stack().Func.Unit.Library { // mcp-go and fantasy hand a handler that beside the decoded arguments
+	// mcp-go and fantasy give a handler the raw text as well as the decoded arguments, and it is not tracked.
+	if isRawText && !r.m.Stack().Func.Unit.Library {
 		r.loseArguments("a read of the raw text of the arguments")
 	}
 	if isSDK(owner.Package) && (name == "Meta" || name == "Context") {
@@ -253,7 +278,7 @@ func (r *recorder) noteField(owner *ir.Type, name string) {
 	}
 }
 
-// TypeName returns a type as its package's users write it.
+// TypeName returns a type as Go source would spell it, with only the last element of each import path.
 func TypeName(t *ir.Type) string {
 	if t.Kind == ir.Struct && t.Name == "" {
 		return "struct{...}"

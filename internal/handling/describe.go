@@ -11,17 +11,21 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// This file copies the machine's values into a record, as they are on the current path.
+// This file converts the machine's values into the [Value] and [Text] trees that a record holds. It resolves each value
+// on the current path, looks through pointers and interfaces, and translates marks into the keys of arguments. A bound
+// on the number of parts stops it in large or cyclic values, and whatever lies beyond is described as unknown.
 
 // A describer makes one [Value].
 type describer struct {
 	*recorder
-	// parts counts what has been described. A value may be large, or refer to itself.
+	// parts counts the values that have been described so far, and limit bounds it. A value may be large, or refer to
+	// itself.
 	parts, limit int
-	isCut        bool
+	// isCut says that the limit was exceeded.
+	isCut bool
 }
 
-// describe returns what is known of a value of the given type, which may be nil.
+// describe returns what is known of a value on the current path. Its type t may be nil.
 func (r *recorder) describe(v eval.Value, t *ir.Type) *Value {
 	d := describer{recorder: r, limit: bounds.Parts.Limit}
 	if !r.isConcrete() { // no rule looks deep into an operand that is not known
@@ -30,7 +34,8 @@ func (r *recorder) describe(v eval.Value, t *ir.Type) *Value {
 	return d.value(v, t)
 }
 
-// describeResult is like [recorder.describe], for a result of the call. To pass the bound there is a gap.
+// describeResult is like [recorder.describe], for a result of the handler. It always uses the larger bound, and sets
+// [Record.HasCutResult] if that is exceeded.
 func (r *recorder) describeResult(v eval.Value, t *ir.Type) *Value {
 	d := describer{recorder: r, limit: bounds.Parts.Limit}
 	described := d.value(v, t)
@@ -38,6 +43,7 @@ func (r *recorder) describeResult(v eval.Value, t *ir.Type) *Value {
 	return described
 }
 
+// value describes v, whose type t may be nil. It does not look through a pointer to memory that other calls can reach.
 func (d *describer) value(v eval.Value, t *ir.Type) *Value {
 	d.parts++
 	d.m.Spend(1)
@@ -87,7 +93,8 @@ func elemOf(t *ir.Type, kind ir.Kind) *ir.Type {
 	return t.Elem()
 }
 
-// constantOf returns a constant as JSON. Its type tells which zero it is, and may be nil.
+// constantOf returns a constant as JSON. The type t tells whether a zero is 0, "" or false. If t is nil, an untyped
+// zero becomes null.
 func constantOf(c *eval.Const, t *ir.Type) *jsontree.Value {
 	kind := c.Kind
 	if t != nil && t.IsBasic() {
@@ -107,6 +114,8 @@ func constantOf(c *eval.Const, t *ir.Type) *jsontree.Value {
 	}
 }
 
+// unknown describes a value without looking at its parts: by its marks and, if it is an [eval.Unknown], by its texts
+// and its note.
 func (d *describer) unknown(v eval.Value, t *ir.Type) *Value {
 	marks := d.m.MarksOf(v)
 	described := &Value{Type: t, Arguments: d.sources.keysIn(marks), Origin: d.sources.originOf(marks)}
@@ -129,6 +138,7 @@ func (d *describer) unknown(v eval.Value, t *ir.Type) *Value {
 	return described
 }
 
+// choice describes a value that depends on the path, as a flat list of alternatives.
 func (d *describer) choice(v *eval.Choice, t *ir.Type) *Value {
 	described := &Value{Type: t}
 	for _, alternative := range d.m.Alternatives(v) {
@@ -140,7 +150,7 @@ func (d *describer) choice(v *eval.Choice, t *ir.Type) *Value {
 	return described
 }
 
-// add notes that a value holds another, or may be that.
+// add propagates taint from inner, which is a part or an alternative of v, to v: its Arguments and its IsFromURI.
 func (v *Value) add(inner *Value) {
 	for _, key := range inner.Arguments {
 		if !slices.Contains(v.Arguments, key) {
@@ -155,6 +165,7 @@ func (v *Value) addPart(name string, part *Value) {
 	v.add(part)
 }
 
+// fields describes a struct. If its type is known, every field gets a part, even one that is zero.
 func (d *describer) fields(s *eval.Struct, t *ir.Type) *Value {
 	described := &Value{Type: t, IsContainer: true}
 	if s.Origin != nil {
@@ -172,6 +183,7 @@ func (d *describer) fields(s *eval.Struct, t *ir.Type) *Value {
 	return described
 }
 
+// elements describes a slice. A slice of bytes is described as a string.
 func (d *describer) elements(s *eval.Slice, t *ir.Type) *Value {
 	if t != nil && t.IsBytes() {
 		text, _ := d.m.Bytes(s)
@@ -190,6 +202,7 @@ func (d *describer) elements(s *eval.Slice, t *ir.Type) *Value {
 	return described
 }
 
+// entries describes a map. A lazy map, such as that of the arguments, is described as unknown.
 func (d *describer) entries(mp *eval.Map, t *ir.Type) *Value {
 	if mp.Watcher != nil {
 		return d.unknown(mp, t)
@@ -204,7 +217,8 @@ func (d *describer) entries(mp *eval.Map, t *ir.Type) *Value {
 	return described
 }
 
-// text returns a text of the machine's with its holes explained.
+// text converts one of the machine's texts, in which holes stand for the unknown parts (see eval/text.go), into a
+// [Text].
 func (r *recorder) text(text string) (pieces Text) {
 	for constant, hole := range r.m.Pieces(text) {
 		if hole == nil {
@@ -238,7 +252,8 @@ func parameterTypes(c *eval.Call) []*ir.Type {
 	return types
 }
 
-// mayFailToEncode reports whether a value is seen to have a part that encoding/json refuses.
+// mayFailToEncode reports whether a value is seen to have a part that encoding/json may refuse: a field of channel or
+// function type, or a float that comes from a division and so may be NaN or infinite.
 func mayFailToEncode(m *eval.Machine, v eval.Value) (mayFail bool) {
 	isQuotient := func(v eval.Value) bool { // it may be NaN
 		return slices.ContainsFunc(m.Alternatives(v), func(v eval.Value) bool { u, ok := v.(*eval.Unknown); return ok && u.Why.Kind == eval.Quotient })

@@ -1,15 +1,17 @@
-// Package handling calls handlers on the evaluator, and records what each call does. It knows no rule.
+// Package handling calls handlers on the evaluator, and records what each call does. It is a taint analysis whose
+// sources are the arguments that a client sends, and whose sinks are effects such as requests and commands. It knows no
+// rule: the checks read its records, and decide what is a fault.
 //
-// # The general call proposes
+// # The general call suggests faults
 //
-// In [Handler.General], each argument is unknown, and may be absent or of a wrong type if the server lets that
-// through. Its [Record] covers every path: which arguments are read, which operations and outside calls they
-// reach, and how the call can end. Since it allows for paths that may not exist, it only suggests faults.
+// In [Handler.General], each argument is unknown, and may be absent or of a wrong type if the server lets that through.
+// Its [Record] covers every path: which arguments are read, which operations and outside calls they reach, and how the
+// call can end. Since it includes paths that may be infeasible, it only suggests faults.
 //
-// # A concrete call proves
+// # A concrete call proves them
 //
 // A rule then asks for a call with actual values, by [Handler.Try] or [Handler.Find]. The evaluator computes on
-// constants, so a guard, a clamp or an escape is simply executed, and needs no code here to recognize it:
+// constants, so a guard, a clamp or a sanitizer is simply executed, and needs no code here to recognize it:
 //
 //	n := req.GetInt("bytes", 0)
 //	if n > 50 {
@@ -17,14 +19,57 @@
 //	}
 //	buf := make([]byte, n)
 //
-// The general record has the operation "make" with the argument bytes. The record of {"bytes": -1} has a panic
-// there, and that call goes into the finding. What outside calls return stays unknown in both kinds of call.
+// The general record has the operation "make" with the argument bytes. The record of {"bytes": -1} has a panic there,
+// and that call goes into the finding. What outside calls return stays unknown in both kinds of call.
+//
+// # Words
+//
+// An argument is a value that the client sends to the handler. The values that the handler passes to a Go function are
+// usually called its operands, to keep the two apart. Code is said to act if it has an effect. An answer is what an
+// outside call returns, except in outcomes.go, where it is the handler's result.
 //
 // # Files
 //
-//   - handler.go, call.go and search.go are what rules use; record.go, value.go and location.go are what they read.
-//   - recorder.go watches one call, and hands each event to the file that knows its subject.
-//   - arguments.go, decode.go and request.go make what a framework gives a handler. middleware.go wraps it.
-//   - follow.go and reach.go choose the functions to follow. outside.go, errors.go and effects.go make the other calls.
-//   - outcomes.go and uses.go sum up how the call ends, and what each argument has reached.
+// What rules call:
+//
+//   - setup.go defines a handler and its server as discovery hands them over.
+//   - handler.go makes each kind of call.
+//   - input.go lists the arguments that the schema declares.
+//   - call.go builds the arguments of concrete calls.
+//   - search.go searches for a concrete call that reaches a given operation or outcome.
+//   - callers.go tells whether anything but the framework calls a handler, so that a fix is safe.
+//
+// What rules read:
+//
+//   - record.go defines the record of a call.
+//   - value.go defines the values and the partly known texts in a record.
+//   - location.go defines locations, and chooses where a finding goes.
+//
+// How a call starts:
+//
+//   - middleware.go calls the handler through the server's middleware.
+//   - request.go builds the request and the other parameters, and models the MCP SDKs.
+//   - arguments.go makes the marked value of each argument.
+//   - argumentmap.go models the arguments as a map, and decode.go as JSON that is decoded into a struct.
+//   - sources.go says what each mark stands for.
+//
+// How a call is evaluated:
+//
+//   - recorder.go observes the machine, and hands each event to the file that knows its subject.
+//   - follow.go decides how far to follow each function, and reach.go tells it which functions may have effects.
+//   - connect.go shares the evaluation of a set-up function among handlers.
+//   - replay.go lets concrete calls reuse results from the general call.
+//   - outside.go evaluates the calls that are not followed.
+//   - effects.go records requests, commands, SQL statements and uses of files.
+//   - errors.go models errors, context values and encoders.
+//   - channel.go tracks marks through channels.
+//   - stdout.go recognizes writes to standard output.
+//
+// How a call is summed up:
+//
+//   - describe.go copies the machine's values into the record.
+//   - outcomes.go records the ways in which the call returns.
+//   - uses.go works out whether each argument makes a difference.
+//
+// Package sink, in the subdirectory, parses the URLs, SQL, shell commands and paths that effects have.
 package handling

@@ -11,25 +11,31 @@ import (
 	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
-// This file records what a call does to the world. An HTTP request and a command are first made, and may be
-// changed before they are sent or started. Each is a struct until then, and its effect is read from that:
+// This file records a call's effects. The table in package effect says which library functions have one, and which
+// operand is the target. Most act at once, as os.ReadFile does.
 //
-//	req, _ := http.NewRequest("GET", address, nil)
+// An HTTP request or a command is built first, and may be changed before it is sent or started. Until then it is
+// pending: it is modelled as a struct, which the handler can change. The effect is read from that struct when it is
+// sent:
+//
+//	req, _ := http.NewRequest("GET", address, nil)   // the effect gets this location
 //	req.URL.RawQuery = query.Encode()
-//	client.Do(req)   // the effect is here
+//	client.Do(req)                                   // the effect is recorded now, with the query
 
 var (
 	requestType = ir.Hidden("net/http", "Request")
 	commandType = ir.Hidden("os/exec", "Cmd")
 )
 
-// An unsent is the effect that a request or a command would have as it was made.
+// An unsent is a request or a command that the general call has built, and has not yet been seen to send or start.
 type unsent struct {
-	origin  *eval.Origin
+	// origin identifies its struct.
+	origin *eval.Origin
+	// effects has the effects that it would have if it were sent unchanged.
 	effects []Effect
 }
 
-// callEffect makes a call of a function in the table of effects.
+// callEffect evaluates a call of a function that the table of package effect lists, and whose row is f.
 func (r *recorder) callEffect(c *eval.Call, f effect.Function) eval.Value {
 	switch f.Role {
 	case effect.Acts, effect.Confined, effect.Clause:
@@ -107,7 +113,8 @@ func (r *recorder) keysInText(v eval.Value) []string {
 	return r.sources.keysIn(marks)
 }
 
-// targets returns each text that the target of an effect may have.
+// targets returns each text that the target of an effect may have. It sets [Record.HasOpenText] if a part of one comes
+// from a parameter of the root.
 func (r *recorder) targets(v eval.Value) []Text {
 	for _, text := range r.m.TextsOf(v) {
 		for _, hole := range r.m.Pieces(text) {
@@ -117,7 +124,8 @@ func (r *recorder) targets(v eval.Value) []Text {
 	return r.texts(v)
 }
 
-// addEffects adds effects that are given values with some marks.
+// addEffects records some effects, whose operands have the given marks, and counts the marked arguments as used. It
+// records no duplicates, and no effects of middleware. It stops the machine once [Options.MaxEffects] is reached.
 func (r *recorder) addEffects(marks eval.Marks, effects ...Effect) {
 	r.use(marks)
 	if r.isInMiddleware {
@@ -139,13 +147,13 @@ func (r *recorder) addEffects(marks eval.Marks, effects ...Effect) {
 	}
 }
 
-// newCommand makes a call such as exec.Command, whose program is the operand at the given index.
+// newCommand evaluates a call such as exec.Command. program is the index of the operand that names the program.
 func (r *recorder) newCommand(c *eval.Call, program int) eval.Value {
 	words := c.Append(c.NewSlice(c.Arg(program)), c.Arg(program+1))
 	return r.newPending(c, commandType, []string{"Args"}, words)
 }
 
-// newHTTPRequest makes a call such as http.NewRequest.
+// newHTTPRequest evaluates a call such as http.NewRequest, which fails only if the address does not parse.
 func (r *recorder) newHTTPRequest(c *eval.Call, method, address eval.Value) eval.Value {
 	parsed := library.ParseURL(c, address)
 	return c.If(c.IsZeroValue(c.Extract(parsed, 1)), func() eval.Value {
@@ -159,7 +167,8 @@ func (r *recorder) newHTTPRequest(c *eval.Call, method, address eval.Value) eval
 	}, func() eval.Value { return eval.Tuple{eval.Zero{}, r.newError(c, AnyCause)} })
 }
 
-// newPending returns a pointer to a request or a command that is yet to be sent or started.
+// newPending returns a pointer to a new request or command with the given fields. The general call also adds it to
+// r.unsent.
 func (r *recorder) newPending(c *eval.Call, t *ir.Type, names []string, fields ...eval.Value) eval.Value {
 	s := c.NewStruct(t, names, fields)
 	if t == commandType {
@@ -175,8 +184,9 @@ func (r *recorder) newPending(c *eval.Call, t *ir.Type, names []string, fields .
 	return c.New(s)
 }
 
-// isGivenRequest reports whether an operand of a call points to a request, or to a library's wrapper around one.
-// An earlier request does not count, although it can be reached from all that was made of its answer.
+// isGivenRequest reports whether an operand of a call points directly to an http.Request, or to a library's wrapper
+// around one. It does not look at all that is reachable, since an earlier request can be reached from every value that
+// was computed from its response.
 func isGivenRequest(c *eval.Call) bool {
 	var isRequest func(v eval.Value) bool
 	isRequest = func(v eval.Value) bool {
@@ -191,7 +201,8 @@ func isGivenRequest(c *eval.Call) bool {
 	return slices.ContainsFunc(c.Args, isRequest)
 }
 
-// sendAll records the effect of each request and each command that a call is given, and reports whether there is any.
+// sendAll takes a call to send every request, and start every command, that is reachable from its operands. It records
+// their effects, and reports whether there were any.
 func (r *recorder) sendAll(c *eval.Call) (isAny bool) {
 	var pending []*eval.Struct
 	c.Reachable(func(v eval.Value) {
@@ -207,7 +218,8 @@ func (r *recorder) sendAll(c *eval.Call) (isAny bool) {
 	return pending != nil
 }
 
-// noteUnsent adds the effects of what was made and not seen to be sent. It may have been sent where the machine had lost sight of it.
+// noteUnsent runs when the call has ended. It adds the effects of the requests and commands that were built and never
+// seen to be sent, since code that was not followed may have sent them.
 func (r *recorder) noteUnsent() {
 	for _, u := range r.unsent {
 		for _, e := range u.effects {
@@ -218,7 +230,8 @@ func (r *recorder) noteUnsent() {
 	}
 }
 
-// pendingEffects returns the effects of a request or a command. Their location is where that was made, since its text is put together there.
+// pendingEffects returns the effects that a request or a command would have if it were sent now. Their location is
+// where the struct was created, since that is where its text is put together.
 func (r *recorder) pendingEffects(c *eval.Call, s *eval.Struct) (list []Effect) {
 	base := Effect{Event: r.eventWithAnswers(), Function: c.ID}
 	base.Location = Location{s.Origin.Site, s.Origin.Stack}.outsideLibrary()
@@ -227,14 +240,16 @@ func (r *recorder) pendingEffects(c *eval.Call, s *eval.Struct) (list []Effect) 
 		return r.commandEffects(base, s.Get("Args"))
 	}
 	base.Kind = effect.HTTP
-	// The method and the path are often chosen together, so the path is taken on each method's own paths.
+	// The method and the URL are often chosen by the same branch. Reading the URL under the path condition of each
+	// method avoids pairing a method with another method's URL.
 	c.Map(s.Get("Method"), func(method eval.Value) eval.Value {
 		name, isKnown := eval.Text(method)
 		if base.Method = strings.ToUpper(name); isKnown && name == "" {
 			base.Method = "GET"
 		}
 		address := library.URLText(c, s.Get("URL"))
-		if _, isLost := c.Resolve(c.Load(s.Get("URL"))).(*eval.Unknown); isLost { // it is no longer known where an argument is in it
+		// If the URL has escaped, it is no longer known where in it an argument is.
+		if _, isLost := c.Resolve(c.Load(s.Get("URL"))).(*eval.Unknown); isLost {
 			address = c.Unknown("a request that code which is not followed may have changed")
 		}
 		base.InTarget = r.keysInText(address)
@@ -246,7 +261,8 @@ func (r *recorder) pendingEffects(c *eval.Call, s *eval.Struct) (list []Effect) 
 	return list
 }
 
-// commandEffects returns the effects of a command with the given list of words.
+// commandEffects returns a copy of base for each command line that the slice words may hold. If a word would take the
+// number of lines past [bounds.Texts], it becomes an unknown piece.
 func (r *recorder) commandEffects(base Effect, words eval.Value) (list []Effect) {
 	base.InTarget = r.sources.keysIn(r.m.MarksOf(words))
 	for _, words := range r.m.Alternatives(words) {
@@ -271,7 +287,8 @@ func (r *recorder) commandEffects(base Effect, words eval.Value) (list []Effect)
 	return list
 }
 
-// callHTTP makes a call of one of the methods that prepare a request or a command. It returns nil for any other.
+// callHTTP evaluates a call that changes or inspects a pending request or command without sending it. These are
+// modelled so that the struct does not escape. It returns nil for any other call.
 func (r *recorder) callHTTP(c *eval.Call) eval.Value {
 	switch c.ID {
 	case "net/http.Request.WithContext", "net/http.Request.Clone", "github.com/hashicorp/go-retryablehttp.Request.WithContext":

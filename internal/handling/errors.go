@@ -8,9 +8,14 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
-// This file follows errors, the values in a context, and what encoders make. Each is an unknown value with a note.
+// This file models three groups of library functions: those that make errors, those that put values into a context, and
+// the JSON and base64 encoders. Most of their results are unknown values with a note, which is data of this package's
+// own in [eval.Unknown.Note]. The note keeps what a rule will ask about, such as the cause of an error:
+//
+//	err := fmt.Errorf("fetching %s: %w", id, ctx.Err())   // has the cause Cancellation
 
-// An errorNote is the note on an error that the call has made.
+// An errorNote is the note on an error that the call has made. Its fields become Cause, Made and Texts in a [Value].
+// texts holds the message or the format string.
 type errorNote struct {
 	cause ErrorCause
 	made  Location
@@ -24,7 +29,7 @@ func (r *recorder) newError(c *eval.Call, cause ErrorCause) *eval.Unknown {
 	return u
 }
 
-// callError makes a call that words an error, or that gives its text. It returns nil for any other.
+// callError evaluates a call that makes an error, inspects one, or gives its text. It returns nil for any other call.
 func (r *recorder) callError(c *eval.Call) eval.Value {
 	var text eval.Value
 	switch c.ID {
@@ -50,13 +55,15 @@ func (r *recorder) callError(c *eval.Call) eval.Value {
 	return err
 }
 
-// inError returns the marks of an error that is made of values with the given ones. It depends on the arguments,
-// but what is done with their text in it is of no interest, and to follow that would cost much.
+// inError returns the marks of an error that is made from values with the given marks. It weakens data dependence to
+// control dependence. No rule needs to know where an argument's text goes inside an error, and tracking that would be
+// expensive.
 func (r *recorder) inError(marks eval.Marks) eval.Marks {
 	return r.sources.withoutWhole(marks).As(eval.Control)
 }
 
-// causesOf returns the causes that a value may have, if it is an error that is not nil.
+// causesOf returns the distinct causes of the alternatives of v that are not nil. Any that has no [errorNote] has
+// [AnyCause].
 func (r *recorder) causesOf(v eval.Value) (causes []ErrorCause) {
 	for _, v := range r.m.Alternatives(v) {
 		cause := AnyCause
@@ -72,7 +79,8 @@ func (r *recorder) causesOf(v eval.Value) (causes []ErrorCause) {
 	return causes
 }
 
-// errorText returns the text of an error.
+// errorText returns the unknown text of an error. If the error is certainly not nil, the text gets a mark with the
+// current location, which becomes [Origin.ErrorText].
 func (r *recorder) errorText(err eval.Value) eval.Value {
 	text := r.something()
 	text.Marks = r.inError(r.m.MarksOf(err))
@@ -88,7 +96,8 @@ type contextValue struct {
 	key, value eval.Value
 }
 
-// callContext makes a call that puts a value into a context, derives a context, or looks a value up. It returns nil for any other.
+// callContext evaluates a call that puts a value into a context, derives a context, or looks up a value in one. It
+// returns nil for any other call.
 func (r *recorder) callContext(c *eval.Call) eval.Value {
 	switch c.ID {
 	case "context.WithValue":
@@ -108,6 +117,9 @@ func (r *recorder) callContext(c *eval.Call) eval.Value {
 	return nil
 }
 
+// contextValue evaluates ctx.Value(key), by walking up the contexts that this call has made with context.WithValue. If
+// none has the key, it records the look-up in [Record.ContextReads], and returns an unknown value, or nil for
+// [Options.EmptyKey].
 func (r *recorder) contextValue(c *eval.Call, ctx, key eval.Value) eval.Value {
 	return c.Map(ctx, func(ctx eval.Value) eval.Value {
 		var held *contextValue
@@ -128,7 +140,8 @@ func (r *recorder) contextValue(c *eval.Call, ctx, key eval.Value) eval.Value {
 	})
 }
 
-// contextKey spells the key of a value in a context by its type and its constant. It returns "" if that is not known.
+// contextKey returns a text that identifies a context key: its type and its constant, as in `app.key("user")`, or only
+// its type for an empty struct, as in "app.userKey{}". It returns "" for any other key.
 func (r *recorder) contextKey(key eval.Value) string {
 	boxed, isKnown := r.m.Resolve(key).(*eval.Interface)
 	if !isKnown || boxed.Type.Kind == ir.Pointer {
@@ -149,7 +162,8 @@ type base64Count int
 // An encoder is the note on a json.Encoder. It holds the writer.
 type encoder struct{ writer eval.Value }
 
-// callEncoder makes a call that encodes a value as JSON or as base64. It returns nil for any other.
+// callEncoder evaluates a call that encodes a value as JSON or as base64, or that decodes JSON which this call has
+// encoded. It returns nil for any other call.
 func (r *recorder) callEncoder(c *eval.Call) eval.Value {
 	encoded := func(from ...eval.Value) *eval.Unknown {
 		text := library.Something(c)
@@ -202,8 +216,8 @@ func (r *recorder) callEncoder(c *eval.Call) eval.Value {
 // A marshalled is the note on the JSON text of a value.
 type marshalled struct{ value eval.Value }
 
-// copyThroughJSON stands in for json.Unmarshal where a handler encodes one argument only to decode it as a string, a number or a boolean.
-// It returns nil if the target has another type.
+// copyThroughJSON stands in for json.Unmarshal where a handler has encoded a value only to decode it as a string, a
+// number or a boolean. It returns nil if the target has another type.
 func (r *recorder) copyThroughJSON(c *eval.Call, value eval.Value) eval.Value {
 	target, isKnown := c.Resolve(c.Arg(1)).(*eval.Interface)
 	if !isKnown || target.Type.Kind != ir.Pointer || !target.Type.Elem().IsBasic() || target.Type.Method("UnmarshalJSON") != nil {

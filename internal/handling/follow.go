@@ -9,28 +9,37 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file decides how far a call follows each function that has code. There are three cases:
+// This file decides how much work to spend on each call of a function whose code is available. There are three cases:
 //
-//   - A function that is given the arguments as a whole, or that makes the result, is a part of the handler.
-//   - A helper is given an argument or may act on the world. All helpers share a bound, and to pass it is a gap.
-//   - Any other function can only compute a value. It gets a small bound, past which its result is unknown.
+//   - A function is a part of the handler if it is a literal, is given the arguments as a whole, or returns the
+//     protocol's result or a function. It is followed with no bound of its own.
+//   - A helper is given an argument or a function, or may have effects. All helpers share one budget of steps, and to
+//     exceed it is a gap.
+//   - Any other function, called an aside, can only compute a value. It gets a small bound, past which its result is
+//     unknown. That is not a gap.
+//
+// Calls that depend on no argument may also be shared between handlers (connect.go), or between the calls of one
+// handler (replay.go). This file also resolves calls through interfaces whose dynamic type is unknown.
 
-// A follower is the state of one call's helpers.
+// A follower is the state that one call of a handler needs in order to decide what to follow.
 type follower struct {
-	// helperSteps is what they have taken so far, and isInHelper says that one is running.
+	// helperSteps counts the steps that helpers have taken so far.
 	helperSteps int
-	isInHelper  bool
-	// isInAside says that one of the other functions is running, within its own bound.
+	// isInHelper says that a helper is running. The helpers that it calls count against its bound.
+	isInHelper bool
+	// isInAside says that an aside is running. All that it calls counts against its bound.
 	isInAside bool
-	// isInConnector says that a function which only gets ready is running. See connect.go.
+	// isInConnector says that a connector is running. See connect.go.
 	isInConnector bool
-	// isReportingError says that a function is running which has been given an error, and no argument beside that.
+	// isReportingError says that a function is running which turns an error into a result: it takes an error, and is
+	// given no argument or function besides. Those of its callees that have no effects are treated as asides.
 	isReportingError bool
 	// dispatching has the IDs of the interface methods whose implementations are being tried.
 	dispatching []string
 }
 
-// callCode makes a call of a function that has code.
+// callCode evaluates a call of a function whose code is available. proceed evaluates the body. If the call is
+// independent of the arguments, it may be replaced with a connector's shared record or with a replay.
 func (r *recorder) callCode(c *eval.Call, code *ir.Func, proceed func() eval.Value) eval.Value {
 	if code.Unit.Library {
 		r.noteLibraryCall(c)
@@ -43,7 +52,8 @@ func (r *recorder) callCode(c *eval.Call, code *ir.Func, proceed func() eval.Val
 	r.record.Recovers = r.record.Recovers || code.Code().Recovers
 	marks := c.MarksOf(c.Args...)
 	r.noteBlankParameters(c, code)
-	// A function literal may have captured an argument.
+	// A call is independent if no argument can influence it. A function literal never counts as independent, nor does a
+	// call that is given a function, since a closure may have captured an argument.
 	isIndependent := r.sources.keysOn(marks) == nil && !r.sources.holdsWhole(marks) && code.Role != ir.Literal && c.Stack() != nil &&
 		!makesResult(code) && !holdsFunction(c)
 	follow := func() eval.Value { return r.follow(c, code, marks, proceed) }
@@ -62,7 +72,7 @@ func (r *recorder) callCode(c *eval.Call, code *ir.Func, proceed func() eval.Val
 	return follow()
 }
 
-// follow follows a call as far as its kind deserves. The marks are those of its arguments.
+// follow evaluates a call as a part of the handler, a helper or an aside. marks has the marks of the call's operands.
 func (r *recorder) follow(c *eval.Call, code *ir.Func, marks eval.Marks, proceed func() eval.Value) eval.Value {
 	switch {
 	case code.Unit.Client && !r.isGeneral && !r.isConcrete():
@@ -80,19 +90,19 @@ func (r *recorder) follow(c *eval.Call, code *ir.Func, marks eval.Marks, proceed
 		r.follower.isReportingError = r.follower.isReportingError || takesError && !r.isGivenArgument(c, code) && !holdsFunction(c)
 		return proceed()
 	case (r.follower.isReportingError || ir.LastName(code.ID) == "Error") && !r.program.mayAct(code):
-		// It can only word a failure.
+	// The function can only build an error message, so treat it as an aside.
 	case r.isGivenArgument(c, code) || r.program.mayAct(code) || holdsFunction(c) || r.Entry.MayWriteNull():
 		return r.followHelper(c, code, proceed)
 	}
 	return r.followAside(c, code, proceed)
 }
 
-// makesResult reports whether a function gives the answer to a request, a part of one, or a function.
+// makesResult reports whether a function returns a result of the protocol (see [isProtocolResult]), or a function.
 func makesResult(code *ir.Func) bool {
 	return slices.ContainsFunc(code.Code().Signature.Detail().Results, func(t *ir.Type) bool { return isProtocolResult(t) || t.Kind == ir.Signature })
 }
 
-// isGivenArgument reports whether a call is given an argument's data, other than in an error.
+// isGivenArgument reports whether an operand of a call holds an argument's data. Parameters of type error do not count.
 func (r *recorder) isGivenArgument(c *eval.Call, code *ir.Func) bool {
 	params := code.Code().Signature.Detail().Params
 	for i, arg := range c.Args {
@@ -104,11 +114,13 @@ func (r *recorder) isGivenArgument(c *eval.Call, code *ir.Func) bool {
 	return false
 }
 
+// holdsFunction reports whether an operand of a call is a function whose code is available.
 func holdsFunction(c *eval.Call) bool {
 	return slices.ContainsFunc(c.Args, func(v eval.Value) bool { return c.Code(c.Resolve(v)) != nil })
 }
 
-// followHelper follows a call within the bound that all helpers share.
+// followHelper follows a call within the budget that all helpers share. If that is exceeded, it notes a gap, and treats
+// the call as one that is not followed.
 func (r *recorder) followHelper(c *eval.Call, code *ir.Func, proceed func() eval.Value) eval.Value {
 	f := &r.follower
 	if f.isInHelper {
@@ -131,7 +143,8 @@ func (r *recorder) followHelper(c *eval.Call, code *ir.Func, proceed func() eval
 	return r.callOpaque(c, r.program.mayAct(code))
 }
 
-// followAside follows a function that bears on nothing but its own result, if that is cheap.
+// followAside follows a function that matters only for its result, within a small bound. Past that, the result is
+// unknown. The bound is smaller still if an operand is unknown, since little would then be known of the result anyway.
 func (r *recorder) followAside(c *eval.Call, code *ir.Func, proceed func() eval.Value) eval.Value {
 	if !r.costly[code] {
 		bound := bounds.Aside
@@ -147,17 +160,19 @@ func (r *recorder) followAside(c *eval.Call, code *ir.Func, proceed func() eval.
 	if r.isGeneral {
 		r.costly[code] = true
 	}
-	return r.opaqueResult(c, c.MarksOf(c.Args...)) // whatever uses its result uses those
+	return r.opaqueResult(c, c.MarksOf(c.Args...)) // a use of the result is a use of the operands
 }
 
-// callMethod makes a call through an interface whose value is not known, by calling each method that it may reach.
-// It returns nil if the program has none.
+// callMethod evaluates a call through an interface whose dynamic type is unknown, as a choice among all the methods in
+// the program that implement it. It returns nil if there are none. If there are more than [bounds.Implementations], it
+// follows none of them.
 func (r *recorder) callMethod(c *eval.Call) eval.Value {
 	methods := r.program.Implementations(c.ID)
 	if methods == nil {
 		return nil
 	}
-	// A decorator calls the same method of what it wraps. All that may be is being tried for the outer call already.
+	// A decorator calls the same interface method on the value that it wraps. The outer call is already trying every
+	// implementation, so do not try them again.
 	if slices.Contains(r.follower.dispatching, c.ID) {
 		return r.opaqueResult(c, r.sources.withoutWhole(c.MarksOf(c.Args...)))
 	}
@@ -179,8 +194,9 @@ func (r *recorder) callMethod(c *eval.Call) eval.Value {
 	return c.Call(either, c.Args[1:]...)
 }
 
-// noteBlankParameters takes a handler's input that is named _ for its author's word that those arguments are meant to go unread.
-// A blank request says no such thing, since the signature forces that parameter on every handler.
+// noteBlankParameters counts arguments as used if a handler receives them in a parameter that is unnamed or named _,
+// since its author then ignores them on purpose. A blank request parameter does not count, because the framework forces
+// it on every handler.
 func (r *recorder) noteBlankParameters(c *eval.Call, code *ir.Func) {
 	blanks, params := code.Code().Blank, code.Code().Signature.Detail().Params
 	isHandler := c.Stack() == nil || makesResult(code)

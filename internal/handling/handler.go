@@ -10,19 +10,30 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
+// This file defines the [Handler], through which rules ask for calls. There are four kinds of call, and each runs on a
+// new machine with a recorder of its own:
+//
+//   - [Handler.General] leaves every argument unknown. It is made once, and the others reuse what it has learned.
+//   - [Handler.Try] gives the arguments actual values. Its records are cached.
+//   - [Handler.Explore] leaves the values unknown, but fixes which arguments are present.
+//   - [Handler.Surroundings] runs only the middleware and the wrappers around a handler.
+
 // A Program is the code that the handlers of one package can reach. It is safe for concurrent use.
 type Program struct {
 	*eval.Program
+	// pkg is the package under analysis.
 	pkg *types.Package
-	// isInert reports whether a dependency that is not read imports nothing with which to act on the world.
+	// isInert reports whether the dependency with the given import path can have no effects, because it imports nothing
+	// with which to act on the world. Calls into it are harmless, although its code is not read.
 	isInert  func(path string) bool
 	reaches  sync.Map // from *ir.Func to bool; see [Program.mayAct]
 	mentions sync.Map // from *ir.Func to the result of [Program.mentionsIn]
-	// connectorRecords has, by *ir.Func, what gives the result of [Program.recordOfConnector].
+	// connectorRecords maps each connector's *ir.Func to a func() *Record, which evaluates the connector on first use.
+	// See [Program.recordOfConnector].
 	connectorRecords sync.Map
 }
 
-// NewProgram returns the program of a package. The units have its own code last.
+// NewProgram returns the program of a package. The last of the units must be the package's own.
 func NewProgram(pkg *types.Package, units []*ir.Unit, isInert func(path string) bool) *Program {
 	return &Program{Program: eval.NewProgram(model(), units, pkg.Name() == "main"), pkg: pkg, isInert: isInert}
 }
@@ -32,26 +43,32 @@ type Handler struct {
 	Entry *entry.Entry
 	Input *Input
 	Setup *Setup
-	// Server is never nil. It is empty if the server is not in sight.
+	// Server is the server that calls the handler. It is never nil, but is empty if the server is not known.
 	Server *Server
-	// Signature is that of the function that the framework calls.
+	// Signature is the signature of the function that the framework calls.
 	Signature *ir.Detail
 
 	program *Program
-	code    []*ir.Func
-	// isIndirect says that the bound function is not the handler, but returns it.
+	// code is [Setup.Code]: the handler's own function, and then those that it wraps.
+	code []*ir.Func
+	// isIndirect says that [Setup.Function] is not the handler itself, but a factory that returns it.
 	isIndirect bool
 
 	generalOnce sync.Once
 	general     *Record
-	// skipsMiddleware, costly, connectors and replays are what the general call has learned for the others.
-	// See [Handler.runGeneral], follow.go, connect.go and replay.go.
-	skipsMiddleware    bool
+	// The general call sets the fields from here to sites, and all later calls only read them.
+	//
+	// skipsMiddleware says that the server's middleware was not seen to call the handler, so that calls must bypass it.
+	skipsMiddleware bool
+	// costly has the functions that exceeded their bound, and are not tried again (follow.go). connectors has the
+	// functions whose record is shared by all handlers (connect.go).
 	costly, connectors map[*ir.Func]bool
-	replays            map[*ir.Func][]*replay
-	// sites has those of the general call's operations.
+	// replays has, by callee, the results that concrete calls may reuse (replay.go).
+	replays map[*ir.Func][]*replay
+	// sites has the site of each operation that the general call has recorded. See [recorder.noteVisit].
 	sites map[eval.Site]bool
 
+	// mu guards tried, which caches the record of each concrete call.
 	mu    sync.Mutex
 	tried map[trial]*Record
 }
@@ -78,7 +95,7 @@ func (h *Handler) Program() *eval.Program { return h.program.Program }
 // Package returns the path of the package under analysis.
 func (h *Handler) Package() string { return h.program.pkg.Path() }
 
-// IsInUserCode reports whether the user can edit the entry, or any part of its handler.
+// IsInUserCode reports whether the user can edit the entry, or any of the functions that make up its handler.
 func (h *Handler) IsInUserCode() bool {
 	return !h.Entry.Foreign || slices.ContainsFunc(h.code, func(fn *ir.Func) bool { return fn.Unit.Local })
 }
@@ -97,7 +114,8 @@ func (h *Handler) General() *Record {
 	return h.general
 }
 
-// runGeneral makes the general call. If the server's middleware is not seen to call the handler, it and all later calls go without.
+// runGeneral makes the general call. If the server's middleware is not seen to call the handler, it makes the call
+// again without middleware, and notes a gap. All later calls then bypass the middleware too.
 func (h *Handler) runGeneral() *Record {
 	r := newRecorder(h, nil, Options{})
 	r.isGeneral = true
@@ -112,8 +130,9 @@ func (h *Handler) runGeneral() *Record {
 	return r.record
 }
 
-// Surroundings returns the record of a general call in which only the server's middleware and the handler's wrappers run.
-// A stub takes the place of the function that is declared at the given place, and of all that this calls.
+// Surroundings returns the record of a call with unknown arguments, in which only the server's middleware and the
+// handler's wrappers run. The function that is declared at inner is replaced by a stub, which returns an unknown value.
+// An importer uses this to learn what it adds to a handler that its import has already evaluated.
 func (h *Handler) Surroundings(inner entry.Place) *Record {
 	r := newRecorder(h, nil, Options{})
 	r.stub = inner
@@ -124,19 +143,21 @@ func (h *Handler) Surroundings(inner entry.Place) *Record {
 	return r.record
 }
 
-// IsOpaque reports whether the arguments pass out of sight before any is read, so that no concrete call can show more than the general one.
+// IsOpaque reports whether the general call has a gap, and reads none of the declared arguments. The arguments have
+// then probably gone to code that is not followed, and no other call is expected to show more.
 func (h *Handler) IsOpaque() bool {
 	return h.General().Gap != nil && h.Input.Names != nil && !slices.ContainsFunc(h.Input.Names, h.General().IsRead)
 }
 
-// An Exploration is a call with unknown arguments of the right types, of which some are fixed.
+// An Exploration describes a call whose arguments have unknown values of the declared types, but in which some
+// arguments are known to be present or absent.
 type Exploration struct {
 	// Omitted has the keys of the arguments that are left out, and Given those that are there and not empty.
 	Omitted, Given []string
 }
 
-// Explore returns the record of such a call. If it has no path that succeeds, no call of that kind does.
-// It does not follow calls into other modules.
+// Explore returns the record of the call that e describes. Its paths cover all such calls, so if none of them succeeds,
+// no real call of that kind does. It does not follow calls into client libraries.
 func (h *Handler) Explore(e Exploration) *Record {
 	if h.IsOpaque() {
 		return h.General()
@@ -149,8 +170,9 @@ func (h *Handler) Explore(e Exploration) *Record {
 
 // Options say how a concrete call is made, and how much of it is recorded.
 type Options struct {
-	// IsThorough follows the paths on which an outside call or a setting causes an error, and the functions
-	// that no argument bears on. Without it, a call leaves out the first and takes the results of the second from the general call.
+	// IsThorough turns off two shortcuts. Without it, a concrete call leaves out the paths on which an outside call or
+	// a setting causes an error, and it reuses the general call's results of functions that depend on no argument
+	// (replay.go).
 	IsThorough bool
 	// MaxEffects, unless it is 0, stops the call once it has had so many effects. The record then has no outcome.
 	MaxEffects int
@@ -160,15 +182,17 @@ type Options struct {
 	ClientRefuses bool
 	// IsBare leaves out the parts of a request that a client need not send, such as its _meta.
 	IsBare bool
-	// EmptyKey is a key, from [Record.ContextReads], for which the context has no value.
+	// EmptyKey is a context key, as [Record.ContextReads] spells it, for which Context.Value is to return nil.
 	EmptyKey string
 }
 
-// Try returns the record of a concrete call. It does not ask whether the server would let the call through; see [Handler.Accepts].
+// Try returns the record of a concrete call. It does not check whether the server would let the call through; see
+// [Handler.Accepts].
 func (h *Handler) Try(call Call, options Options) *Record {
 	h.General()
 	record := h.try(call, options)
-	// Some calls succeed only if an outside one fails, as the test that a file is not there yet does.
+	// Some handlers succeed only if an outside call fails, such as one that checks that a file does not exist yet. So
+	// if the call cannot succeed where outside calls were assumed to, make it again without that assumption.
 	mayNeedFailure := !record.MaySucceed() && (record.Effects != nil || record.Outcomes == nil)
 	if record.hasAssumedSuccess && mayNeedFailure && options.MaxEffects == 0 {
 		options.IsThorough = true
@@ -177,6 +201,7 @@ func (h *Handler) Try(call Call, options Options) *Record {
 	return record
 }
 
+// try makes a concrete call with exactly the given options, or returns its cached record.
 func (h *Handler) try(call Call, options Options) *Record {
 	key := trial{call.key(), options}
 	h.mu.Lock()
@@ -189,7 +214,7 @@ func (h *Handler) try(call Call, options Options) *Record {
 	return h.tried[key]
 }
 
-// A trial is a concrete call, by its key, with its options.
+// A trial is the key under which the record of a concrete call is cached: the text of its arguments, and its options.
 type trial struct {
 	call    string
 	options Options

@@ -11,34 +11,44 @@ import (
 	"github.com/toolvet/toolvet/internal/support/uri"
 )
 
-// An Input is an entry's arguments, as far as they are objects inside objects.
-// The arguments of a prompt and the variables of a template count as properties of type string.
+// This file flattens an entry's input schema into a table of arguments by key. It descends into the properties of
+// objects, but not into the items of arrays. A schema with the property "page", an object with the property "size", has
+// the keys "page" and "page.size".
+
+// An Input describes the arguments that an entry declares. The arguments of a prompt and the variables of a template
+// count as properties of type string.
 type Input struct {
-	// Names has the properties at the top, and Keys those and the paths of their members, as in "page.size".
+	// Names has the names of the top-level properties. Keys has those and the paths of their members, as in
+	// "page.size", with each object before its members.
 	Names, Keys []string
 	Properties  map[string]*Property // by key
-	// IsClosed says that every argument that a model is told of is among the properties.
+	// IsClosed says that Properties has every argument that the schema offers a model: the schema is plain, has no
+	// patternProperties, and its additionalProperties is absent or false.
 	IsClosed bool
-	// IsPlain says that "required" is all that makes a call need an argument.
+	// IsPlain says that the schema is known, and has no keyword at its root, such as oneOf or if, that could require an
+	// argument which "required" does not list.
 	IsPlain bool
-	// IsKnown says that all of the schema is known, but perhaps for titles and descriptions.
+	// IsKnown says that the whole schema is known, except perhaps for titles and descriptions.
 	IsKnown bool
 	// IsEnforced says that the server refuses a call that does not fit the schema.
 	IsEnforced bool
 
+	// refuses reports whether some arguments are invalid. It compiles the schema when it is first called.
 	refuses func(arguments *jsontree.Value) bool
 }
 
 // A Property is one declared argument.
 type Property struct {
 	Schema *jsontree.Value
-	// Types has its JSON types, less null. It is empty if any will do, or if they are not known.
+	// Types has the JSON types that the schema allows, other than null. It is empty if any will do, or if they are not
+	// known.
 	Types      []string
 	IsRequired bool
 	// Default is the value of the default keyword, or nil.
 	Default *jsontree.Value
-	// Parent is the key of the object that it is a member of, and Members has the names of its own.
-	Parent  string
+	// Parent is the key of the object that the property is a member of, or "" at the top level.
+	Parent string
+	// Members has the names of the property's own declared members, if it is an object.
 	Members []string
 }
 
@@ -65,7 +75,8 @@ func InputOf(e *entry.Entry) *Input {
 	return in
 }
 
-// leadsOut reports whether the registry refuses to give some values to the variables of a template. See [uri.Refusal].
+// leadsOut reports whether the registry, which serves marked functions, would refuse any of the arguments as the value
+// of a template's variable. See [uri.Refusal].
 func leadsOut(template string, arguments *jsontree.Value) bool {
 	return slices.ContainsFunc(uri.Variables(template), func(v uri.Variable) bool {
 		isRefused := func(value *jsontree.Value) bool { return uri.Refusal(template, v, value.Str()) != "" }
@@ -73,7 +84,8 @@ func leadsOut(template string, arguments *jsontree.Value) bool {
 	})
 }
 
-// lacksOnlyProse reports whether a part of an entry's input is known, and the rest is only titles and descriptions.
+// lacksOnlyProse reports whether some keywords of an entry's input schema are unknown, and all of those are titles or
+// descriptions.
 func lacksOnlyProse(e *entry.Entry) bool {
 	for _, keywords := range e.Lacking {
 		if slices.ContainsFunc(keywords, func(keyword string) bool { return keyword != "description" && keyword != "title" }) {
@@ -107,7 +119,8 @@ func inputSchema(e *entry.Entry) *jsontree.Value {
 	return jsontree.Object().SetText("type", "object").Set("properties", properties).Set("required", required)
 }
 
-// addProperties adds those of an object, and returns their names.
+// addProperties adds the properties of an object's schema to the table, recursively, and returns their names. parent is
+// the object's key.
 func (in *Input) addProperties(object *jsontree.Value, parent string) (names []string) {
 	required := object.Required()
 	for _, m := range object.Get("properties").Pairs() {
@@ -143,7 +156,7 @@ func (p *Property) Has(jsonType string) bool {
 	return p == nil || len(p.Types) == 0 || slices.Contains(p.Types, jsonType)
 }
 
-// Description returns that of a property, which may be nil.
+// Description returns the description in a property's schema, or "" if p is nil.
 func (p *Property) Description() string {
 	if p == nil {
 		return ""
@@ -151,7 +164,7 @@ func (p *Property) Description() string {
 	return p.Schema.Get("description").Str()
 }
 
-// Declared returns those of some keys that the schema has.
+// Declared returns the keys, among the given ones, that the schema declares.
 func (in *Input) Declared(keys []string) []string {
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return in.Properties[key] == nil })
 }

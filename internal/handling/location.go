@@ -10,15 +10,21 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
+// This file defines the [Location] of an event, and chooses where a finding about it is reported. A fault often happens
+// deep in a helper or a dependency, while the user needs a line that they can edit. So several methods walk up the call
+// stack to a better location, and [Handler.Evidence] turns the stack into a trace.
+
 // A Location is a place in the source, with the call stack that led to it.
 type Location struct {
 	Site  eval.Site
 	Stack *eval.Stack
 }
 
+// here returns the machine's current location.
 func here(m *eval.Machine) Location { return Location{m.Site(), m.Stack()}.outsideLibrary() }
 
-// outsideLibrary drops the frames of a framework or of the standard library, whose places mean nothing to the user.
+// outsideLibrary drops the innermost stack frames that belong to a framework or to the standard library, whose places
+// mean nothing to the user.
 func (l Location) outsideLibrary() Location {
 	for l.Stack != nil && l.Stack.Func.Unit.Library {
 		l.Stack = l.Stack.Caller
@@ -26,7 +32,7 @@ func (l Location) outsideLibrary() Location {
 	return l
 }
 
-// IsValid reports whether the location is one at all.
+// IsValid reports whether the location has a site. The zero Location has none.
 func (l Location) IsValid() bool { return l.Site.Func != nil }
 
 // IsAt reports whether two locations are the same place in the source, however they were reached.
@@ -61,7 +67,8 @@ func (l Location) InUserCode() Location {
 	return l
 }
 
-// InHandler returns the call that leads from a handler to a location in one of its helpers.
+// InHandler walks up the call stack to the nearest function that has a handler's signature, and returns the location
+// there: that of the call which leads to l, or l itself.
 func (l Location) InHandler() Location {
 	for l.Stack != nil && l.Stack.Caller != nil && !actsAsHandler(l.Stack.Func) {
 		l = l.caller()
@@ -69,7 +76,8 @@ func (l Location) InHandler() Location {
 	return l
 }
 
-// OutsideConstructors returns the call that leads to a location in a helper which only wraps a value, as text(s) does.
+// OutsideConstructors walks up the call stack, out of the helpers that only build a result, such as textResult(s). It
+// returns the location in the nearest function that chooses among results. See [choosesResult].
 func (l Location) OutsideConstructors() Location {
 	for l.Stack != nil && l.Stack.Caller != nil && !choosesResult(l.Stack.Func) {
 		l = l.caller()
@@ -88,13 +96,14 @@ func choosesResult(fn *ir.Func) bool {
 	return count > 1 || actsAsHandler(fn)
 }
 
-// actsAsHandler reports whether a function takes a context and gives a result, as a handler does and a helper does not.
+// actsAsHandler reports whether a function takes a context first, and an MCP request too, as a handler does and most
+// helpers do not.
 func actsAsHandler(fn *ir.Func) bool {
 	d := fn.Code().Signature.Detail()
 	return len(d.Params) > 1 && isContext(d.Params[0]) && slices.ContainsFunc(d.Params, isRequest)
 }
 
-// Functions returns the functions that are in progress at the location, innermost first.
+// Functions returns the functions on the location's call stack, innermost first.
 func (l Location) Functions() (list []*ir.Func) {
 	for stack := l.Stack; stack != nil; stack = stack.Caller {
 		list = append(list, stack.Func)
@@ -133,8 +142,9 @@ func (h *Handler) nearest(l Location) token.Pos {
 	return token.NoPos
 }
 
-// Evidence returns the call of a record, with the way from the handler to a location, at which the given thing happens.
-// The trace starts where the record reads the argument with the given key, unless that is "".
+// Evidence returns the proof of a finding: the call of the record r, and a trace along the call stack from the handler
+// to the location at. happens is the message of the last step. The trace starts at the first read of the argument with
+// the given key, if there is one and it has another line number than at.
 func (h *Handler) Evidence(r *Record, key string, at Location, happens string) finding.Evidence {
 	var steps []finding.Step
 	add := func(l Location, message string) {
@@ -153,8 +163,9 @@ func (h *Handler) Evidence(r *Record, key string, at Location, happens string) f
 	return finding.Evidence{Call: h.request(r.Call), Trace: steps}
 }
 
-// Blame returns where a finding goes about something that is done with an argument. That is the place
-// itself, unless it is in a helper that was only given the argument's key.
+// Blame returns where to report a fault that involves the argument with the given key, and that happens at the location
+// at. That is at itself, unless the argument's first read is in a function further up the call stack, and the faulty
+// function has no read of it. The read is then blamed, such as the handler's call mustString(args, "id").
 func (r *Record) Blame(key string, at Location) Location {
 	first, isRead := r.FirstRead(key)
 	isReadThere := slices.ContainsFunc(r.Reads, func(read Read) bool { return read.Key == key && read.Site.Func == at.Site.Func })

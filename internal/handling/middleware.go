@@ -8,14 +8,16 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file calls a handler as its server would, inside the server's middleware. Middleware may read or
-// check an argument, take a lock, or turn an error into a result. To run it shows all of that.
+// This file calls a handler as its server would, inside the server's middleware. Middleware may read or validate an
+// argument, take a lock, or turn an error into a result. Evaluating it together with the handler shows all of that, so
+// no rule needs to recognize it. The handler is passed to the middleware as a builtin, through which the recorder
+// learns when control goes from one to the other.
 
 // A Middleware is a function that a server puts between itself and its handlers.
 type Middleware struct {
 	Function *eval.Snapshot
 	Form     MiddlewareForm
-	// Kind is that of the entries whose handlers it wraps. It is empty for [ForAllMethods].
+	// Kind is the kind of the entries whose handlers it wraps. It is empty for [ForAllMethods].
 	Kind kinds.Kind
 }
 
@@ -29,6 +31,7 @@ const (
 	ForAllMethods                       // it wraps the one function that answers every request, as in go-sdk
 )
 
+// methodOf has the MCP method by which a client calls each kind of entry.
 var methodOf = map[kinds.Kind]string{
 	kinds.Tool: "tools/call", kinds.Prompt: "prompts/get", kinds.Resource: "resources/read", kinds.Template: "resources/read",
 	kinds.Completion: "completion/complete",
@@ -47,7 +50,9 @@ func (h *Handler) middleware() (list []Middleware) {
 // HasMiddleware reports whether the server is seen to wrap the handler.
 func (h *Handler) HasMiddleware() bool { return h.middleware() != nil }
 
-// callThroughMiddleware makes the call, and returns its results in the form that the handler has them.
+// callThroughMiddleware builds the handler's parameters, and calls it through any middleware. It returns the results in
+// the form of the handler's own signature. If the arguments cannot be decoded into the parameters, it records an error
+// result and ends the path.
 func (r *recorder) callThroughMiddleware() eval.Value {
 	m := r.m
 	handler := m.Thaw(r.Setup.Function)
@@ -85,12 +90,15 @@ func (r *recorder) callThroughMiddleware() eval.Value {
 	return m.Call(r.wrapped(next, list, Wrapper), parameters...)
 }
 
+// function returns a function value of the machine's, whose calls run f.
 func function(f eval.Builtin) eval.Value { return &eval.Native{Data: f} }
 
-// wrapped returns a function inside the middleware of one form.
+// wrapped applies each middleware of the given form to next, and returns the resulting function. The first in the list
+// is outermost.
 func (r *recorder) wrapped(next eval.Value, list []Middleware, form MiddlewareForm) eval.Value {
 	for _, mw := range slices.Backward(list) {
-		// To take both ways at each optional one would double the work. A fault is one that stays with all of them.
+		// Middleware that the program installs only under some setting is applied too. Trying with and without each one
+		// would double the work, so only the faults that remain with all of them are found.
 		if mw.Form == form {
 			next = r.m.Call(r.m.Thaw(mw.Function), next)
 		}
@@ -98,7 +106,8 @@ func (r *recorder) wrapped(next eval.Value, list []Middleware, form MiddlewareFo
 	return next
 }
 
-// callThroughMethodHandlers calls a handler inside go-sdk's middleware, which sees the request and the result as interfaces.
+// callThroughMethodHandlers calls a handler inside go-sdk's middleware, which sees the request and the result as
+// interfaces.
 func (r *recorder) callThroughMethodHandlers(list []Middleware, parameters []eval.Value, callHandler func(...eval.Value) eval.Value) eval.Value {
 	m, resultType, isTyped := r.m, r.Signature.Results[0], len(r.Signature.Results) == 3
 	typedResults := m.New(eval.Zero{})
@@ -107,7 +116,9 @@ func (r *recorder) callThroughMethodHandlers(list []Middleware, parameters []eva
 			r.loseArguments("middleware that replaces the request")
 		}
 		results := callHandler(append([]eval.Value{c.Arg(0)}, parameters[1:]...)...)
-		if isTyped { // the SDK makes a result of them, which the middleware cannot change in a way that matters here
+		// A typed handler returns three results, from which the SDK builds the one that middleware sees. Middleware
+		// cannot change that in a way that matters here, so give it an unknown one, and keep the handler's own.
+		if isTyped {
 			c.Store(typedResults, results)
 			return eval.Tuple{c.Box(resultType, r.something()), eval.Zero{}}
 		}
@@ -147,7 +158,8 @@ var contextMakers = []string{
 	mcpGoServer + ".StdioServer.SetContextFunc",
 }
 
-// HasContextMaker reports whether the program may put values into a request's context other than by middleware.
+// HasContextMaker reports whether the program mentions one of [contextMakers], and so may put values into a request's
+// context other than by middleware.
 func (h *Handler) HasContextMaker() bool {
 	return slices.ContainsFunc(contextMakers, func(id string) bool { return h.program.Users(id) != nil })
 }

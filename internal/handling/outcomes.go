@@ -9,14 +9,24 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file records the ways in which a call returns.
+// This file computes the outcomes of a call, in two steps. While the handler runs, [recorder.Returning] remembers which
+// return statement gave each result. When the handler has returned, the machine has merged all paths into one tuple of
+// results, and [recorder.noteOutcomes] splits that into its cases again:
+//
+//	return nil, err                             // Failure
+//	return mcp.NewToolResultError("no"), nil    // ErrorResult
+//	return nil, nil                             // NoResult
+//	return mcp.NewToolResultText(text), nil     // Success
 
-// Returning is told of each return statement. It notes those that give the answer to a request.
+// Returning implements [eval.Observer]. In the handler, and in functions that return a result of the protocol, it
+// remembers the statement that gave each result. It reports whether the result is a tool's, with IsError certainly set.
+// In a concrete call that assumes success, it also ends each path that returns an error after an undecided branch.
 func (r *recorder) Returning(results []eval.Value) (isFailure bool) {
 	fn := r.m.Stack().Func
 	types := fn.Code().Signature.Detail().Results
 	if last := len(results) - 1; last >= 0 && last == len(types)-1 && isError(types[last]) && r.assumesSuccess() && r.m.HasForked() && !fn.Unit.Library {
-		// The error depends on an answer or a setting, since the arguments are known. Most of a call's work would go into such paths.
+		// The arguments are known, so a branch that could not be decided depends on an outside call or a setting. Drop
+		// the path if it returns an error, since most of a call's work would otherwise go into such paths.
 		if !r.m.May(r.m.IsZeroValue(results[last]), true) {
 			r.record.hasAssumedSuccess = true
 			r.m.Exit()
@@ -28,7 +38,9 @@ func (r *recorder) Returning(results []eval.Value) (isFailure bool) {
 		return false
 	}
 	event, last := r.eventWithAnswers(), len(types)-1
-	// The statement that counts is the innermost in a function that chooses among results. One that only wraps a text stands in until then.
+	// A result may pass through several return statements on its way out. Attribute it to the innermost one in a
+	// function that chooses among results. A statement in a mere constructor, such as textResult(s), counts only until
+	// a later one replaces it.
 	remember := func(key eval.Value) {
 		if earlier, isKnown := r.returns[key]; !isKnown || !choosesResult(earlier.Stack.Func) && !slices.Contains(r.code, earlier.Stack.Func) {
 			r.returns[key] = event
@@ -58,7 +70,8 @@ func (r *recorder) Returning(results []eval.Value) (isFailure bool) {
 	return isPointer && IsToolResult(types[0]) && !r.m.May(r.m.Field(r.m.Peek(pointer), "IsError"), false)
 }
 
-// identity returns what tells a result from others: its variable, or nil itself. For any other value it returns nil.
+// identity returns a map key that tells one result from another: the variable that a pointer points to, or Zero for
+// nil. For any other value it returns nil.
 func identity(result eval.Value) eval.Value {
 	switch v := result.(type) {
 	case *eval.Pointer:
@@ -69,14 +82,15 @@ func identity(result eval.Value) eval.Value {
 	return nil
 }
 
-// noteErrorReturn is told of a statement that returns an error beside a result.
+// noteErrorReturn adds a statement that returns a non-nil error to [Record.ErrorReturns], once for each location.
 func (r *recorder) noteErrorReturn(event Event, err eval.Value) {
 	if !slices.ContainsFunc(r.record.ErrorReturns, func(e ErrorReturn) bool { return e.Is(event.Location) }) {
 		r.record.ErrorReturns = append(r.record.ErrorReturns, ErrorReturn{event, r.describe(err, nil)})
 	}
 }
 
-// noteOutcomes is told of the results of the call, and takes them apart.
+// noteOutcomes splits the handler's merged results into outcomes: one for each alternative of the protocol's result
+// where the error is nil, and one [Failure] if the error may be non-nil.
 func (r *recorder) noteOutcomes(results eval.Value) {
 	m, types := r.m, r.Signature.Results
 	result := func(i int) eval.Value {
@@ -96,7 +110,8 @@ func (r *recorder) noteOutcomes(results eval.Value) {
 			return nil
 		}
 		return m.Each(result(0), func(answer eval.Value) eval.Value {
-			// Where many paths meet, the machine may lose track of which result goes with which error. The statements tell.
+			// Where many paths merge, the machine may lose track of which result goes with which error. returnsWell,
+			// which was filled in at the return statements, rules out the results that only come with an error.
 			kind := r.kindOf(answer, types)
 			isWell, isKnown := r.returnsWell[identity(answer)]
 			if isWell || !isKnown && kind != NoResult || kind == Success && answer == (eval.Zero{}) {
@@ -110,7 +125,8 @@ func (r *recorder) noteOutcomes(results eval.Value) {
 	})
 }
 
-// kindOf returns the kind of an outcome that has no error. The types are those of the other results.
+// kindOf returns the kind of an outcome whose error is nil. answer is the protocol's result, and types has the
+// handler's result types without the error.
 func (r *recorder) kindOf(answer eval.Value, types []*ir.Type) OutcomeKind {
 	pointer, isKnown := answer.(*eval.Pointer)
 	switch {
@@ -122,7 +138,9 @@ func (r *recorder) kindOf(answer eval.Value, types []*ir.Type) OutcomeKind {
 	return Success
 }
 
-// noteOutcome adds an outcome with no error. The answer is the result of the protocol, or nil if the handler gives none.
+// noteOutcome records an outcome whose error is nil. Unless it is an error result, the arguments that flow into it
+// count as used. answer is the protocol's result, or nil if the handler returns no such type, and result(i) gives the
+// handler's i'th result.
 func (r *recorder) noteOutcome(o Outcome, answer eval.Value, types []*ir.Type, result func(int) eval.Value) {
 	if statement, isKnown := r.returns[identity(answer)]; isKnown {
 		o.Event = statement
@@ -148,7 +166,7 @@ func (r *recorder) noteOutcome(o Outcome, answer eval.Value, types []*ir.Type, r
 		r.use(marks)
 		return
 	}
-	// To send the URI back is no use of its variables.
+	// A template's handler usually echoes the request's URI in its result. That is not a use of the URI's variables.
 	for path, part := range o.Result.All() {
 		if part.Parts == nil && part.Alternatives == nil && !strings.HasSuffix(path, ".URI") {
 			for _, key := range part.Arguments {

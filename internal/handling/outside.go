@@ -11,9 +11,13 @@ import (
 	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
-// This file makes the calls of functions whose code is not read, by what each kind does with its arguments.
+// This file evaluates outside calls: those of functions whose code is not followed. [recorder.callOutside] classifies
+// the callee as an effect, a logger, a function that this package models, a pure function that package library
+// computes, or an unknown function. The class decides three things: whether the arguments that flow into the call count
+// as used, which marks its result has, and whether it is listed in [Record.Unfollowed].
 
-// model is the standard library as handlers see it.
+// model returns the model of the standard library for calls of handlers. It extends [library.ForCalls] with values for
+// os.Stdout and os.Stderr that can be recognized.
 var model = sync.OnceValue(func() *eval.Model {
 	m := *library.ForCalls()
 	usual := m.Builtin
@@ -31,7 +35,7 @@ var model = sync.OnceValue(func() *eval.Model {
 
 var stderr = &eval.Native{Data: "os.Stderr"}
 
-// callOutside makes a call of a function that has no code, or that the table of effects describes.
+// callOutside evaluates a call of a function that has no code, or that the table of package effect lists.
 func (r *recorder) callOutside(c *eval.Call, proceed func() eval.Value) eval.Value {
 	r.noteLibraryCall(c)
 	if what := Print(c); what != "" {
@@ -67,7 +71,9 @@ func (r *recorder) callOutside(c *eval.Call, proceed func() eval.Value) eval.Val
 	return r.callOpaque(c, r.program.isUnreadAndMayAct(c.ID) && mayDoInput(c))
 }
 
-// noteLibraryCall is told of each call of a library's function, whether or not that has code.
+// noteLibraryCall is called for each call of a library function, whether or not that has code. It notes whether the
+// function's name suggests synchronization, and lets a concrete call suggest repairs. It records the call as an
+// [Operation], unless the callee is a logger, a closure or in mcp-go's package mcp, or the caller is itself a library.
 func (r *recorder) noteLibraryCall(c *eval.Call) {
 	r.record.Synchronizes = r.record.Synchronizes || slices.Contains([]string{"Lock", "TryLock", "Acquire", "CompareAndSwap", "Do"}, ir.LastName(c.ID)) && !strings.HasPrefix(c.ID, "net/")
 	if r.isConcrete() {
@@ -83,7 +89,8 @@ func (r *recorder) noteLibraryCall(c *eval.Call) {
 	}
 }
 
-// mayDoInput reports whether a function looks like one that does input or output: in Go, those take a context or return an error.
+// mayDoInput reports whether the callee looks as if it does I/O. By Go's conventions, such a function takes a context
+// or returns an error.
 func mayDoInput(c *eval.Call) bool {
 	if c.Signature == nil {
 		return true
@@ -92,10 +99,13 @@ func mayDoInput(c *eval.Call) bool {
 	return slices.ContainsFunc(d.Params, isContext) || slices.ContainsFunc(d.Results, isError)
 }
 
+// callLog evaluates a call that writes a log, a trace or a metric. The arguments that flow into it count as logged, but
+// not as used.
 func (r *recorder) callLog(c *eval.Call, proceed func() eval.Value) eval.Value {
 	for _, key := range r.sources.keysOn(c.MarksOf(c.Args...)) {
 		use := r.useOf(key)
-		use.IsLogged, use.IsUsed = true, use.IsUsed || r.isInMiddleware && !r.sources.holdsWhole(c.MarksOf(c.Args...)) // it is there for the server's log
+		// An argument that middleware picks out and logs does count as used: it exists for the server's log.
+		use.IsLogged, use.IsUsed = true, use.IsUsed || r.isInMiddleware && !r.sources.holdsWhole(c.MarksOf(c.Args...))
 	}
 	r.isInLibrary = true
 	if r.program.HasBuiltin(c.ID) && !strings.HasPrefix(c.ID, "fmt.") {
@@ -108,7 +118,8 @@ func (r *recorder) callLog(c *eval.Call, proceed func() eval.Value) eval.Value {
 	return result
 }
 
-// callPure makes a call of a function that the library computes.
+// callPure evaluates a call of a function that package library computes. In a concrete call, it records a [Join] for
+// functions such as path.Join and strings.Replace.
 func (r *recorder) callPure(c *eval.Call, proceed func() eval.Value) eval.Value {
 	result := proceed()
 	isJoin := strings.HasSuffix(c.ID, ".Join") || strings.HasSuffix(c.ID, ".JoinPath") || strings.HasPrefix(c.ID, "strings.Replace")
@@ -127,7 +138,8 @@ func (r *recorder) callPure(c *eval.Call, proceed func() eval.Value) eval.Value 
 	return result
 }
 
-// callUnknown makes a call of a function value that is not known, or of a method of an interface whose value is not.
+// callUnknown evaluates a call of an unknown function value, or of a method of an interface whose dynamic type is
+// unknown. For a function value, c.ID is "" and c.Arg(0) is the value itself.
 func (r *recorder) callUnknown(c *eval.Call) eval.Value {
 	callee, _ := c.Resolve(c.Arg(0)).(*eval.Unknown)
 	if send, isSend := noteOf[sender](callee); isSend {
@@ -144,7 +156,10 @@ func (r *recorder) callUnknown(c *eval.Call) eval.Value {
 	return r.callOpaque(c, !isFromLibrary)
 }
 
-// callOpaque makes a call of which nothing is known. It uses all that it is given, and its result is made of that.
+// callOpaque evaluates a call that is neither followed nor modelled. The arguments that flow into it count as used, and
+// usually taint its result. mayAct says that the callee may have effects, so that the call belongs in
+// [Record.Unfollowed]. A callee outside the standard library is taken to send any request or command that it is given,
+// and it is a gap to give it the arguments as a whole.
 func (r *recorder) callOpaque(c *eval.Call, mayAct bool) eval.Value {
 	marks := c.MarksOf(c.Args...)
 	name := "a function that is not known"
@@ -168,14 +183,17 @@ func (r *recorder) callOpaque(c *eval.Call, mayAct bool) eval.Value {
 	if !isValidator(c.ID) {
 		r.use(marks)
 	}
-	// What acts on the world and gives more than a verdict answers as a backend does. Anything else may be a guard or an escape.
+	// A function that may have effects, and that takes a context or returns more than errors, booleans and strings, is
+	// taken to return a backend's answer, which is not tainted. Any other may be a guard or a sanitizer, so its result
+	// keeps the marks.
 	if mayAct && !givesOnlyVerdictOrText(c) {
 		marks = nil
 	}
 	return r.opaqueResult(c, r.sources.withoutWhole(marks))
 }
 
-// isValidator reports whether a function checks a value against a JSON Schema, and puts nothing in it to use.
+// isValidator reports whether a function validates a value against a JSON Schema. To be validated is not a use of an
+// argument.
 func isValidator(id string) bool {
 	return strings.Contains(id, "jsonschema") && strings.HasSuffix(id, ".Validate")
 }
@@ -190,10 +208,11 @@ func givesOnlyVerdictOrText(c *eval.Call) bool {
 	return !slices.ContainsFunc(d.Params, isContext) && !slices.ContainsFunc(d.Results, isOther)
 }
 
-// opaqueResult lets the arguments of a call escape, and returns a result with the given marks. What the call may write to gets them too.
+// opaqueResult lets the operands of a call escape, and returns an unknown result with the given marks. Memory that the
+// callee could write to gets the marks too. If there are no marks, a concrete call may assume that the callee succeeds.
 func (r *recorder) opaqueResult(c *eval.Call, marks eval.Marks) eval.Value {
 	r.isInLibrary = true
-	// The arguments stay as they are, whoever reads them.
+	// The callee is assumed not to change the arguments, so an operand that holds them as a whole does not escape.
 	c.Args = slices.DeleteFunc(slices.Clone(c.Args), func(v eval.Value) bool { return r.sources.holdsWhole(c.MarksOf(v)) && c.Code(c.Resolve(v)) == nil })
 	c.Unfollowed()
 	c.MarkEscaped(marks, c.Args...)
@@ -205,9 +224,12 @@ func (r *recorder) opaqueResult(c *eval.Call, marks eval.Marks) eval.Value {
 	return result
 }
 
+// assumesSuccess reports whether this call leaves out the paths on which an outside call fails. See
+// [Options.IsThorough].
 func (r *recorder) assumesSuccess() bool { return r.isConcrete() && !r.options.IsThorough }
 
-// assumeSuccess returns the results of an outside call with nil for its error, if it has one and a concrete call may assume that.
+// assumeSuccess returns the unknown results of an outside call, with nil in place of the final error if there is one
+// and this call assumes success.
 func (r *recorder) assumeSuccess(c *eval.Call, results *eval.Unknown) eval.Value {
 	var types []*ir.Type
 	if c.Signature != nil {
@@ -231,7 +253,8 @@ func (r *recorder) assumeSuccess(c *eval.Call, results *eval.Unknown) eval.Value
 	return tuple
 }
 
-// callFormat makes a call of one of fmt's functions that print to a string or a writer.
+// callFormat evaluates a call of a function of package fmt, other than Print, Printf and Println. It computes the text
+// of the Sprint functions, and of the Fprint functions on a strings.Builder or a bytes.Buffer, and records their joins.
 func (r *recorder) callFormat(c *eval.Call, proceed func() eval.Value) eval.Value {
 	name := ir.LastName(c.ID)
 	switch writer, _ := c.Resolve(c.Arg(0)).(*eval.Interface); {
@@ -263,7 +286,9 @@ func (r *recorder) callFormat(c *eval.Call, proceed func() eval.Value) eval.Valu
 	return text
 }
 
-// printed returns what fmt prints for its i'th operand: the text of an error, text with an address in it, or else the operand.
+// printed returns the value to format in place of the i'th operand of a Sprint function. For an error, or a value that
+// would print as an address, that is an unknown string with a mark which says so (see [Origin]). Any other operand is
+// unchanged.
 func (r *recorder) printed(c *eval.Call, operand eval.Value, nodes []*ir.Node, i int) eval.Value {
 	if nodes != nil && nodes[i].Op == ir.OpBox && isError(nodes[i].Type) {
 		return c.Box(ir.StringType, r.errorText(operand))
@@ -276,7 +301,8 @@ func (r *recorder) printed(c *eval.Call, operand eval.Value, nodes []*ir.Node, i
 	return operand
 }
 
-// printsAddress reports whether %v prints a pointer in a value of the given type as a number.
+// printsAddress reports whether %v prints a pointer in a value of type t as a hexadecimal address. isTop says that the
+// value is the operand itself, and not a part of it.
 func printsAddress(t *ir.Type, isTop bool) bool {
 	return printsAddressIn(t, isTop, make(map[string]bool))
 }
@@ -287,7 +313,7 @@ func printsAddressIn(t *ir.Type, isTop bool, seen map[string]bool) bool {
 	}
 	seen[t.ID()] = true
 	switch t.Kind {
-	case ir.Pointer: // only one at the top, to a struct or a container, is followed
+	case ir.Pointer: // fmt dereferences only a pointer at the top, to a struct or a container
 		return !isTop || t.Elem().IsBasic() || printsAddressIn(t.Elem(), false, seen)
 	case ir.Slice, ir.Array, ir.Map:
 		return printsAddressIn(t.Elem(), false, seen)

@@ -9,10 +9,12 @@ import (
 	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
-// This file tells, from what a function mentions, whether a call of it may show in a record other than by its result.
+// This file tells whether a function may have side effects that a record would show. It evaluates nothing, but searches
+// the static call graph, whose edges are the references of each function ([ir.Func.Refs]). follow.go uses the answer to
+// choose the bound for a call.
 
-// mayAct reports whether a function, or any that it may call, mentions an effect, a print, a request
-// to the client, or code that is not read and may have an effect.
+// mayAct reports whether a function, or any that it may call, mentions an effect, a print, a request to the client, or
+// unread code that may have an effect. The result is cached.
 func (p *Program) mayAct(fn *ir.Func) bool {
 	if acts, isKnown := p.reaches.Load(fn); isKnown {
 		return acts.(bool)
@@ -39,7 +41,7 @@ func (p *Program) mayAct(fn *ir.Func) bool {
 	}
 	acts := visit(fn)
 	p.reaches.Store(fn, acts)
-	if !acts { // then none of those that it mentions does
+	if !acts { // then no function that the search has visited may act either
 		for other := range seen {
 			p.reaches.Store(other, false)
 		}
@@ -47,13 +49,16 @@ func (p *Program) mayAct(fn *ir.Func) bool {
 	return acts
 }
 
-// isNoted reports whether a record notes each use of the function or variable with the given ID.
+// isNoted reports whether a mention of the given ID is enough for [Program.mayAct]. That is so for the functions and
+// variables whose use a record notes, and for a field that holds a function, since a call of that may do anything.
 func isNoted(id string) bool {
 	_, acts := effect.Of(id)
 	return acts || effect.GivesScratchPlace(id) || id == ir.FunctionField || id == StdoutID || slices.Contains(plainPrints, id) || clientRequests[id] != "" || slices.Contains(notifiers, id)
 }
 
-// isUnreadAndMayAct reports whether an ID is from a dependency that is not read, and that has some means to act on the world.
+// isUnreadAndMayAct reports whether a function, whose code is not available, may have effects that the table of package
+// effect does not list. It may unless it is a logger, or is from the standard library, an MCP SDK or an inert
+// dependency.
 func (p *Program) isUnreadAndMayAct(id string) bool {
 	pkg := packageOf(id)
 	return !isStandard(pkg) && !isSDK(pkg) && !isLog(id) && !p.isInert(pkg)

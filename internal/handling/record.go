@@ -9,99 +9,129 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
+// This file defines the [Record], which is the result of evaluating one call of a handler, and the input of every rule
+// about handlers. A recorder (recorder.go) fills it in. The general call of this handler, for example, records the
+// following:
+//
+//	name := req.GetString("name", "")                // a Read of "name"
+//	data, err := os.ReadFile("/books/" + name)       // a Join, an Operation, and an Effect on "/books/{name}"
+//	if err != nil {
+//		return nil, err // an ErrorReturn, and an Outcome of the kind Failure
+//	}
+//	return mcp.NewToolResultText(string(data)), nil  // an Outcome of the kind Success
+
 // A Record is what one call of a handler may do, on any of its paths. Its lists are in the order of evaluation.
 //
-// An argument goes by its key: its name, or a path such as "page.size" for a member of an object.
+// Throughout this package, an argument is a value that the client sends, and is identified by its key. The key is its
+// name, or a path such as "page.size" for a member of an object.
 type Record struct {
-	// Call is nil if the arguments were unknown.
+	// Call holds the arguments of a concrete call. It is nil if the arguments were unknown.
 	Call *Call
-	// Options are those of a concrete call.
+	// Options are the options with which a concrete call was made.
 	Options Options
 
-	// Reads has each place where the handler asks for an argument, declared or not.
+	// Reads has each place where the handler reads an argument, whether or not the schema declares it.
 	Reads []Read
-	// Operations has each operation and each call of a library in which an argument takes part.
-	// A concrete call has them only if [Options] asks, and then has those without an argument too.
+	// Operations has the operations and library calls that have an operand tainted by an argument. A concrete call
+	// records them only under [Options.WithOperations], and then also records the untainted operations of the user's
+	// code, and untainted library calls.
 	Operations []Operation
-	// Joins has each place where an argument's text is put beside other text.
+	// Joins has each place where an argument's text is concatenated with other text, or formatted into it.
 	Joins []Join
-	// Effects has what the call does to the world.
+	// Effects has the call's requests, commands, SQL statements and uses of files. Those of middleware are left out.
 	Effects []Effect
-	// Unfollowed has the calls that may act on the world, and whose code is not read.
+	// Unfollowed has the calls that may have effects, and whose code was not followed. If there are any, Effects may be
+	// incomplete.
 	Unfollowed []Unfollowed
 	// Prints has the writes to standard output.
 	Prints []Action
 	// ClientRequests has the requests that the call sends to its client, such as one to ask the user.
 	ClientRequests []Action
-	// Notifications has the notifications that it sends by the name of their method.
+	// Notifications has the calls of the SDK functions that send the client a notification. See notifiers in
+	// request.go.
 	Notifications []Operation
-	// SharedWrites has the writes to a map that outlives the call, before any lock has been taken.
+	// SharedWrites has the writes to a map that other calls can reach, made before Synchronizes was set. Each may be a
+	// data race.
 	SharedWrites []Event
-	// ContextReads has the values that are looked up in the context and were not put there by this call, and ContextKeys those that were.
+	// ContextReads has the look-ups of context values that this call is not seen to have set. The What of each is the
+	// key. ContextKeys has the keys that the call passes to context.WithValue. Both are spelled by
+	// [recorder.contextKey].
 	ContextReads []Action
 	ContextKeys  []string
 
-	// Panics has the places where a path ends in a panic, and Outcomes the ways in which the others end.
+	// Panics has the locations where a path ends in a panic that nothing recovers from, other than in middleware.
+	// Outcomes has the ways in which the other paths return.
 	Panics   []Event
 	Outcomes []Outcome
-	// ErrorReturns has the statements of a handler that return an error beside its result.
+	// ErrorReturns has the return statements at which a tool's handler certainly returns a non-nil error.
 	ErrorReturns []ErrorReturn
 
-	// Uses says, for each argument of a call with unknown arguments, what its value has reached.
+	// Uses says, by key, where the value of each argument has flowed. It is meaningful only if the arguments were
+	// unknown.
 	Uses map[string]*Use
 
-	// Synchronizes says that the call has taken a lock, or used a channel. Recovers says that it has called recover.
+	// Synchronizes says that the call has used a channel, or called a library function that is named like a lock's (see
+	// [recorder.noteLibraryCall]). Recovers says that it has called a function whose code contains a call of recover.
 	Synchronizes, Recovers bool
 	// KeepsState says that the handler writes to memory which outlives the call.
 	KeepsState bool
 	// UsesScratchFiles says that it asks for a temporary file or directory, or for the user's cache.
 	UsesScratchFiles bool
-	// HasReplayedEffects says that a concrete call has effects that are not listed, in a function that it has not run again.
+	// HasReplayedEffects says that a concrete call has skipped a function which may have effects, and has reused its
+	// results from the general call. Those effects are missing from Effects. See replay.go.
 	HasReplayedEffects bool
-	// ActsAfterRefusal says that it has an effect, or may, after a request to the client has failed. See [Options.ClientRefuses].
+	// ActsAfterRefusal says that a concrete call has an effect, or may have one, after a request to the client has
+	// failed. See [Options.ClientRefuses].
 	ActsAfterRefusal bool
-	// ReadsUnknownName says that it looks up an argument by a name that is not known.
+	// ReadsUnknownName says that the handler looks up an argument by a name that is not a known constant, so that Reads
+	// may be incomplete.
 	ReadsUnknownName bool
 	// ReadsOptionalPart says that the call looks at a part of the request that a client need not send, such as its _meta.
 	ReadsOptionalPart bool
 
-	// Gap says why the handler was not read to its end, or is nil.
+	// Gap is the first reason why the handler could not be evaluated in full, or is nil.
 	Gap *Gap
-	// HasCutResult says that a result has more parts than are described.
+	// HasCutResult says that the description of a result in Outcomes was truncated at [bounds.Parts].
 	HasCutResult bool
-	// IsCut says that the call passed a bound, so that it is not known how it ends.
+	// IsCut says that the evaluation exceeded a bound and was abandoned, so that it is not known how the call ends.
 	IsCut bool
-	// IsOpen says that it calls something that the function which registers the handler is given, so that a caller may know more.
-	// HasOpenText says the same of some text in the target of an effect.
+	// IsOpen says that the handler calls a function or an interface that comes from a parameter of the root which
+	// registers it. A package that calls that root knows the parameter, and so may learn more. HasOpenText says that
+	// some text in the target of an effect, such as a base URL, comes from such a parameter.
 	IsOpen, HasOpenText bool
 
-	// visited has where a concrete call has made an operation that the general call has recorded.
+	// visited has the locations at which a concrete call has executed one of the general call's operations.
+	// [recorder.noteVisit] adds them, and [Handler.Reach] reads them.
 	visited []Location
-	// hasAssumedSuccess says that an outside call has been taken to return no error.
+	// hasAssumedSuccess says that a concrete call has left out a path on which something fails, such as an outside
+	// call. With [Options.IsThorough], the same call may then show more.
 	hasAssumedSuccess bool
-	// repairs has the changes to a concrete call that would take it the other way at some test. See search.go.
+	// repairs has the changes to a concrete call's arguments that might make it take the other branch at some test, in
+	// the order of the tests. See search.go.
 	repairs []repair
 }
 
-// An Event is something that happens at one location.
+// An Event is a location at which something happens, with the path condition under which it happens.
 type Event struct {
 	Location
-	// Conditions has the tests that the path has passed on its way there, and whose outcome is not known.
+	// Conditions is the path condition: the branches that the path has taken at tests which the evaluator could not
+	// decide. Only tests of arguments and of settings are listed.
 	Conditions []*Condition
-	// NeedsAnswer says that the path also needs some outside call to fail, or to give a particular answer.
-	// It is not set for a read or an operation.
+	// NeedsAnswer says that the path also requires some outside call to return a non-zero result, such as an error or a
+	// true flag. It is never set for a read, an operation, a panic or a shared write.
 	NeedsAnswer bool
 }
 
-// A Condition is a test whose outcome is not known, with the way that a path has taken.
+// A Condition is one term of a path condition: a test that the evaluator could not decide, and the branch that a path
+// took.
 type Condition struct {
-	// Arguments has the keys of those that the test depends on.
+	// Arguments has the keys of the arguments that the test depends on.
 	Arguments []string
-	// Holds says that the tested value is true, is there, or is not empty.
+	// Holds says that, on this path, the tested value is true, present or not empty.
 	Holds bool
-	// IsPresence says that the test is of whether its one argument is there.
+	// IsPresence says that the test is only of whether one argument is present, or of which JSON type it has.
 	IsPresence bool
-	// Equals is set if the test is whether its argument equals this constant.
+	// Equals is the constant that the test compares a value with, or nil if it is no test of equality.
 	Equals *jsontree.Value
 	// IsSetting says that the test is about something that an operator chooses, and not about an answer of a backend.
 	IsSetting bool
@@ -111,13 +141,16 @@ type Condition struct {
 	Variable string
 }
 
+// isLike reports whether a rule could not tell two conditions apart, so that one may stand for both. Tests of equality
+// are never alike.
 func (c *Condition) isLike(other *Condition) bool {
 	return c.Holds == other.Holds && c.IsPresence == other.IsPresence && c.IsSetting == other.IsSetting && c.IsSwitch == other.IsSwitch &&
 		c.Variable == other.Variable && slices.Equal(c.Arguments, other.Arguments) && c.Equals == nil && other.Equals == nil
 }
 
-// IsBehindUnknownGuard reports whether, in a concrete call, the path has passed a test of an argument that could
-// not be evaluated. That test may refuse the argument's value, so the event is then not proved to happen.
+// IsBehindUnknownGuard reports whether the event's path condition has a test of the argument with the given key. In a
+// concrete call, such a test is a guard that could not be evaluated. It may reject the argument's value, so the event
+// is then not proved to happen.
 func (e Event) IsBehindUnknownGuard(key string) bool {
 	return slices.ContainsFunc(e.Conditions, func(c *Condition) bool { return slices.Contains(c.Arguments, key) })
 }
@@ -128,21 +161,23 @@ type Action struct {
 	What string
 }
 
-// A Read is a handler's asking for an argument.
+// A Read is a place where a handler reads an argument: it looks up the key in the map of arguments, or selects the
+// field that the argument was decoded into.
 type Read struct {
 	Event
 	Key string
-	// IsInMiddleware says that it is the server's middleware that asks.
+	// IsInMiddleware says that the server's middleware makes the read, and not the handler.
 	IsInMiddleware bool
 }
 
-// An Operation is one that has an argument among its operands.
+// An Operation is one use of an operator, or one call of a library function, with what is known of its operands.
 type Operation struct {
 	Event
 	// Operator is one of the constants below, a binary operator of Go such as "/" or "<", or the ID of
 	// a function whose code is not read, as in "regexp.MustCompile" and "net/url.Values.Set".
 	Operator string
-	// Type is the one that is asserted or decoded into, the type of the left operand, or that of the container.
+	// Type is the type that is asserted or decoded into, the type of a binary operator's left operand, or the type of
+	// the container that is indexed, sliced or made. It is nil for a call.
 	Type *ir.Type
 	// Operands are in the order of the source. A method has its receiver first, and variadic arguments are one list.
 	Operands []*Value
@@ -179,61 +214,73 @@ func (op Operation) IsComparison() bool {
 	return slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, op.Operator)
 }
 
-// A Join is a place where an argument's text is put beside other text.
+// A Join is a place where an argument's text becomes a part of a longer string, as id does in these:
+//
+//	"/books/" + id
+//	fmt.Sprintf("/books/%s", id)
+//
+// A concrete call also records the joins made by functions such as path.Join and strings.Replace.
 type Join struct {
-	// Location is that of the operand, if IsOperand is set, and else that of the whole expression.
+	// Location is the location of the operand if IsOperand is set, and otherwise that of the whole expression.
 	Location
+	// Key is the key of the argument. Only a concrete call sets it, and Operand and Result.
 	Key string
-	// Operand is the text that the argument has there, and Result the text that is made.
+	// Operand is the text of the operand that holds the argument, and Result is the whole string that is made.
 	Operand, Result Text
-	// Value is the operand in the general call, which has no texts.
+	// Value describes the operand. Only the general call sets it.
 	Value *Value
-	// IsOperand says that the location is an operand of + or of a function such as Sprintf, and Type is then its static type.
-	// IsBoxed says that it is converted to an interface there.
+	// IsOperand says that Location is the position of an operand of + or of a function such as Sprintf, so that a fix
+	// can wrap that operand. Type is then its static type, and IsBoxed says that it is converted to an interface there.
 	IsOperand, IsBoxed bool
 	Type               *ir.Type
 }
 
-// IsAfter reports whether the operand directly follows one of some texts.
+// IsAfter reports whether, in the result, the operand directly follows any of the given texts.
 func (j Join) IsAfter(texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(j.Result.String(), text+j.Operand.String()) })
 }
 
-// An Effect is one thing that a call does to the world.
+// An Effect is one thing that a call does to the world outside the program: a request, a command, an SQL statement or a
+// use of a file. It is a sink for the arguments that reach its text.
 type Effect struct {
 	Event
 	Kind effect.Kind
-	// Function is the ID of the one that does it.
+	// Function is the ID of the library function that has the effect, as in "os.ReadFile".
 	Function string
-	// Method is that of an HTTP request, or "" if it is not known.
+	// Method is the method of an HTTP request, or "" if it is not known.
 	Method string
-	// Target is the URL, the path, the address or the statement. A command has its Words instead.
+	// Target is the URL, the file's path, the network address or the SQL statement. A command has Words instead, which
+	// are its program and its arguments.
 	Target Text
 	Words  []Text
-	// Arguments has the keys of all that reach the effect, in a header or a body too. InTarget has those
-	// in its target or words, less any that url.Values has encoded.
+	// Arguments has the keys of all the arguments that flow into the effect, even into a header or a body. InTarget has
+	// the keys of those that flow into Target or Words. Unless the call is concrete, an argument that is only in a
+	// query which url.Values has encoded is not among them.
 	Arguments, InTarget []string
-	// IsConfined says that its path cannot leave a directory, and IsClause that its text is only a part of a statement.
+	// IsConfined says that the path cannot leave a directory, as with os.Root. IsClause says that Target is only one
+	// clause of an SQL statement, as with gorm's Where.
 	IsConfined, IsClause bool
 }
 
-// An Unfollowed is a call that may act on the world, and whose code is not read.
+// An Unfollowed is a call that may have effects, and whose code was not followed.
 type Unfollowed struct {
 	Location
-	// Function is its ID, or "" for a function value that is not known.
+	// Function is the ID of the callee. It is "" for an unknown function value, and for a send on a channel.
 	Function string
-	// Arguments has the keys of those that it is given.
+	// Arguments has the keys of the handler's arguments that flow into the call.
 	Arguments []string
 }
 
 // An Outcome is one way in which a call returns.
 type Outcome struct {
-	// Event is the return statement, as far as that is known.
+	// Event is the return statement that gave the result. If that is not known, and always for a [Failure], the
+	// location is the start of the handler.
 	Event
 	Kind OutcomeKind
-	// Result is the result of the protocol, such as a *CallToolResult. It is nil if the handler has none.
+	// Result is the handler's result in the protocol's own type, such as a *CallToolResult. It is nil if the handler
+	// returns no such type.
 	Result *Value
-	// Output is the value that the framework encodes for the handler. It is nil if the handler has none.
+	// Output is the plain Go value that the handler returns for the framework to encode. It is nil if there is none.
 	Output *Value
 	// Error is set for a [Failure].
 	Error *Value
@@ -256,36 +303,38 @@ const (
 	NoResult                       // it returns nil and no error, where the framework needs a result
 )
 
-// A Use says what the value of one argument has reached.
+// A Use says where the value of one argument has flowed. uses.go computes it.
 type Use struct {
-	// IsUsed says that it reaches an outside call or a successful result, or decides which of those there are.
+	// IsUsed says that the argument makes a difference: it flows into an outside call or a successful result, or a
+	// branch on it decides which of those there are.
 	IsUsed bool
 	// IsStored says that it is put in memory that outlives the call, in a channel or in a context.
 	IsStored bool
 	// IsLogged says that it reaches a log.
 	IsLogged bool
-	// IsTested says that it is tested for its bounds or for being empty.
+	// IsTested says that a branch tests its range or whether it is empty. That alone does not make it used.
 	IsTested bool
 }
 
-// A Gap is a reason why a handler was not read to its end.
+// A Gap is a reason why a handler could not be evaluated in full, with the location where evaluation lost track.
 type Gap struct {
 	Location
 	Cause string
 }
 
-// MaySucceed reports whether some path of the call succeeds, or may.
+// MaySucceed reports whether some path of the call succeeds. It is also true if the call was cut, since its end is then
+// unknown.
 func (r *Record) MaySucceed() bool {
 	return r.IsCut || slices.ContainsFunc(r.Outcomes, func(o Outcome) bool { return o.Kind == Success })
 }
 
-// IsRead reports whether the call asks for an argument.
+// IsRead reports whether the call reads the argument with the given key.
 func (r *Record) IsRead(key string) bool {
 	_, isRead := r.FirstRead(key)
 	return isRead
 }
 
-// FirstRead returns where the call first asks for an argument, and whether it does.
+// FirstRead returns where the call first reads the argument with the given key, and whether it reads it at all.
 func (r *Record) FirstRead(key string) (Location, bool) {
 	if i := slices.IndexFunc(r.Reads, func(read Read) bool { return read.Key == key }); i >= 0 {
 		return r.Reads[i].Location, true
@@ -306,7 +355,8 @@ func (r *Record) EffectsAt(at Location) []Effect {
 	return slices.DeleteFunc(slices.Clone(r.Effects), func(e Effect) bool { return !e.Is(at) })
 }
 
-// OperationAt returns the first operation that is the same one of the source as another, and whether the call has it.
+// OperationAt returns the first operation that has the same operator and location as other, and whether there is one.
+// It finds, in a concrete call, the counterpart of an operation of the general call.
 func (r *Record) OperationAt(other Operation) (Operation, bool) {
 	if i := slices.IndexFunc(r.Operations, func(op Operation) bool { return op.Operator == other.Operator && op.Is(other.Location) }); i >= 0 {
 		return r.Operations[i], true
@@ -319,7 +369,15 @@ func (r *Record) Ends(kind OutcomeKind) []Outcome {
 	return slices.DeleteFunc(slices.Clone(r.Outcomes), func(o Outcome) bool { return o.Kind != kind })
 }
 
-// AreAlternatives reports whether some value that the call hands on is either one argument or any of some others.
+// AreAlternatives reports whether the argument with the given key is interchangeable with one of some others. That is
+// so if an operand or a result, or a part of one, is made of that argument alone on one path, and of one of the others
+// alone on another path:
+//
+//	id := req.GetString("id", "")
+//	if id == "" {
+//		id = req.GetString("book_id", "")
+//	}
+//	fetch(id)
 func (r *Record) AreAlternatives(key string, others []string) bool {
 	var handedOn []*Value
 	for _, op := range r.Operations {

@@ -11,41 +11,59 @@ import (
 	"github.com/toolvet/toolvet/internal/support/effect"
 )
 
+// This file connects the evaluator to a [Record]. While the machine runs a handler, it reports each call, operation,
+// assignment, return and panic to its [eval.Observer], which is a recorder. The recorder adds the event to the record,
+// with its location and path condition, and may supply a result in place of the machine's.
+//
+// The methods here mostly dispatch to the file that knows the subject. Two prefixes recur in the package: a method
+// callX evaluates a call of some kind and returns its result, and a method noteX updates the record or the recorder.
+
 // A recorder makes one call of a handler, and is the [eval.Observer] that fills in its record.
 type recorder struct {
 	*Handler
 	m      *eval.Machine
 	record *Record
 
-	// The call is the general one, an exploration, or concrete if record.Call is set.
+	// isGeneral says that this is the general call. A concrete call has record.Call set, and uses options. Any other
+	// call has unknown arguments, of which exploration may fix which are present.
 	isGeneral   bool
 	exploration Exploration
 	options     Options
-	// stub is set for [Handler.Surroundings], and hasReachedStub once that has been called.
+	// stub is where the function is declared that [Handler.Surroundings] replaces with a stub. It is zero in any other
+	// call. [recorder.callCode] sets hasReachedStub when that function is called.
 	stub           entry.Place
 	hasReachedStub bool
 
+	// These hold the state of sources.go, arguments.go, follow.go and uses.go, in that order.
 	sources   sources
 	arguments arguments
 	follower  follower
 	decisions decisions
-	// returns has the first return statement that gave each result.
+	// returns maps a result, by its [identity], to the return statement that its outcome is attributed to.
+	// [recorder.Returning] fills it in, and returnsWell too.
 	returns map[eval.Value]Event
-	// returnsWell says of each whether a statement has returned it with no error. It is false if one has only with an error.
+	// returnsWell maps a result, by its [identity], to true if some statement has returned it with a nil error, and to
+	// false if it has only been returned with a non-nil error.
 	returnsWell map[eval.Value]bool
-	// conditions has those that events have had so far, and lastConditions those of the last event.
-	conditions              map[decision]*Condition
+	// conditions caches the results of [recorder.conditionFor].
+	conditions map[decision]*Condition
+	// lastConditions is the path condition of the last event, which the next one shares if its own is equal. scratch is
+	// the buffer in which [recorder.event] builds the next.
 	lastConditions, scratch []*Condition
 	// unsent has the requests and the commands that have been made and not yet seen to be sent or started.
 	unsent []unsent
 
-	// callNode is the call that is about to be made.
+	// callNode is the call expression that the machine has most recently reported. [recorder.callFormat] takes the
+	// positions and static types of its operands from it.
 	callNode *ir.Node
-	// hasEnteredHandler says that any middleware has called the handler, and isInMiddleware that its own code is running.
+	// hasEnteredHandler says that the handler has been called, directly or by middleware. isInMiddleware says that the
+	// code now running is the middleware's, and not the handler's.
 	hasEnteredHandler, isInMiddleware bool
 	// wasRefused says that a request to the client has failed.
 	wasRefused bool
-	// isInLibrary says that a function without code is running, whose use of its arguments has been allowed for.
+	// isInLibrary says that the current call is of a function that is not followed, and that the use of its operands
+	// has been accounted for. [recorder.Losing] then ignores their escape. [recorder.Calling] restores it after each
+	// call.
 	isInLibrary bool
 }
 
@@ -58,7 +76,7 @@ func newRecorder(h *Handler, call *Call, options Options) *recorder {
 
 func (r *recorder) isConcrete() bool { return r.record.Call != nil }
 
-// run makes the call.
+// run evaluates the call and fills in the record. It gives up at once on a schema with too many properties.
 func (r *recorder) run() {
 	for _, key := range r.Input.Keys {
 		r.useOf(key)
@@ -75,7 +93,7 @@ func (r *recorder) run() {
 	})
 }
 
-// observe runs some code on a new machine, and records what it does.
+// observe runs some code on a new machine within [bounds.Handler], and then completes the record.
 func (r *recorder) observe(code func()) {
 	passed := r.program.Observe(r, r.isConcrete(), bounds.Handler, func(m *eval.Machine) {
 		r.m = m
@@ -90,7 +108,7 @@ func (r *recorder) observe(code func()) {
 	r.finishUses()
 }
 
-// giveUp notes the first reason why the handler is not read to its end.
+// giveUp sets the record's gap, unless it has one already. It does not stop the evaluation.
 func (r *recorder) giveUp(at Location, cause string) {
 	if !at.IsValid() {
 		at = r.Start()
@@ -100,7 +118,8 @@ func (r *recorder) giveUp(at Location, cause string) {
 	}
 }
 
-// event returns the current location, with the conditions of the current path.
+// event returns the current location with the current path condition, of which it keeps the tests of arguments and
+// settings.
 func (r *recorder) event() Event {
 	conditions := r.scratch[:0]
 	for c := range r.m.Conditions() {
@@ -109,14 +128,15 @@ func (r *recorder) event() Event {
 			conditions = append(conditions, condition)
 		}
 	}
-	// Most events have those of the one before.
+	// Most events have the same path condition as the one before, and can share its slice.
 	if r.scratch = conditions; !slices.Equal(conditions, r.lastConditions) {
 		r.lastConditions = slices.Clone(conditions)
 	}
 	return Event{Location: here(r.m), Conditions: r.lastConditions}
 }
 
-// conditionFor returns the one [Condition] for all the machine's that are alike.
+// conditionFor translates one of the machine's conditions into a [Condition]. It returns the same pointer each time for
+// one branch of one test, and reuses a condition of the last event if that is alike.
 func (r *recorder) conditionFor(c eval.Condition) *Condition {
 	if known := r.conditions[decision{c.ID, c.Holds}]; known != nil {
 		return known
@@ -138,23 +158,24 @@ func (r *recorder) conditionFor(c eval.Condition) *Condition {
 	return condition
 }
 
-// eventWithAnswers is like [recorder.event], and also says whether the path needs a particular answer.
+// eventWithAnswers is like [recorder.event], and also sets [Event.NeedsAnswer].
 func (r *recorder) eventWithAnswers() Event {
 	e := r.event()
 	e.NeedsAnswer = r.m.NeedsAnswer()
 	return e
 }
 
-// addAction adds an action at the current location to a list, unless the list has one there.
+// addAction adds an action at the current location to a list, unless the list has the same action there already.
 func (r *recorder) addAction(list *[]Action, what string) {
 	if at := here(r.m); !slices.ContainsFunc(*list, func(a Action) bool { return a.Is(at) && a.What == what }) {
 		*list = append(*list, Action{r.eventWithAnswers(), what})
 	}
 }
 
-// Calling makes a call.
+// Calling implements [eval.Observer]. It evaluates a call in one of three ways: as a decoding of the arguments
+// (decode.go), as an outside call (outside.go), or as a call of code that can be followed (follow.go).
 func (r *recorder) Calling(c *eval.Call, code *ir.Func, proceed func() eval.Value) eval.Value {
-	// The call may be a callback of a library's function, and is no part of what that does.
+	// This call may be a callback from a library function. What escapes in the callback has not been accounted for.
 	defer func(was bool) { r.isInLibrary = was }(r.isInLibrary)
 	r.isInLibrary = false
 	if result := r.decode(c); result != nil {
@@ -166,17 +187,18 @@ func (r *recorder) Calling(c *eval.Call, code *ir.Func, proceed func() eval.Valu
 	return r.callCode(c, code, proceed)
 }
 
-// Refused notes a call that is past a bound.
+// Refused implements [eval.Observer]. It notes a gap for a call that the machine does not follow because of a bound.
 func (r *recorder) Refused(passed *bounds.Bound) { r.giveUp(here(r.m), passed.String()) }
 
-// Panicking notes where a path panics.
+// Panicking implements [eval.Observer]. It records where a path panics, unless that is in middleware.
 func (r *recorder) Panicking() {
 	if _, isKnown := r.record.PanicAt(here(r.m)); !isKnown && !r.isInMiddleware {
 		r.record.Panics = append(r.record.Panics, r.event())
 	}
 }
 
-// Assigning notes an assignment to a field, or to a map's entry.
+// Assigning implements [eval.Observer]. An assignment to a map's entry may be a shared write, or copy an argument. An
+// assignment to a field, for which mp is nil, may give standard output to a logger or a child process.
 func (r *recorder) Assigning(target *ir.Node, t *ir.Type, mp, key, v eval.Value) {
 	if mp != nil {
 		r.noteMapWrite(mp)
@@ -186,14 +208,16 @@ func (r *recorder) Assigning(target *ir.Node, t *ir.Type, mp, key, v eval.Value)
 	}
 }
 
-// noteMapWrite is told of a change to a map.
+// noteMapWrite records a write to a map in [Record.SharedWrites], if the user's own code makes it, other calls can
+// reach the map, and this call has not synchronized yet.
 func (r *recorder) noteMapWrite(mp eval.Value) {
 	if !r.record.Synchronizes && !r.m.Stack().Func.Unit.Library && !here(r.m).IsInDependency() && r.m.IsShared(mp) {
 		r.record.SharedWrites = append(r.record.SharedWrites, r.event())
 	}
 }
 
-// Operating notes an operation, and gives its result where the machine's would say too little.
+// Operating implements [eval.Observer]. It records an operation of the language. It returns a result to use in place of
+// the machine's, or nil to let the machine compute it.
 func (r *recorder) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Value {
 	switch n.Op {
 	case ir.OpCall:
@@ -232,29 +256,33 @@ func (r *recorder) Operating(n *ir.Node, t *ir.Type, operands []eval.Value) eval
 		}
 	case ir.OpAssign:
 		if isDiscarded := len(operands) == 1 && n.Args[0] == nil; isDiscarded {
-			r.use(r.m.MarksOf(operands...)) // its author says that it is meant to go unused
+			r.use(r.m.MarksOf(operands...)) // "_ = x" says that x is unused on purpose
 		}
-	case ir.OpUnknown: // a channel, above all
+	case ir.OpUnknown: // most often an operation on a channel
 		return r.useChannel(n.Text, operands)
 	default:
 	}
 	return nil
 }
 
-// noteOperation adds an operation of the language to the record, if that is to have it.
+// noteOperation adds an operation of the language to [Record.Operations], if that is to have it. A call with unknown
+// arguments records those with a marked operand. A concrete call records none, unless [Options.WithOperations] is set:
+// it then records those, and all others in the user's code.
 func (r *recorder) noteOperation(operator string, t *ir.Type, operands []eval.Value) {
 	r.noteVisit()
 	isInUserCode := r.m.Stack().Func.Unit.Local
 	if r.options.WithOperations && isInUserCode || (r.options.WithOperations || !r.isConcrete()) && r.m.MarksOf(operands...) != nil {
 		types := make([]*ir.Type, len(operands))
-		if t != nil && t.IsBasic() && operator != Assert && operator != CheckedAssert { // it tells which zero an operand is
+		// The machine has one Zero for all types. The type tells whether it stands for 0, "" or false.
+		if t != nil && t.IsBasic() && operator != Assert && operator != CheckedAssert {
 			types[0] = t
 		}
 		r.addOperation(&r.record.Operations, operator, t, operands, types)
 	}
 }
 
-// noteVisit is told of each operation, and notes those of a concrete call that a rule may be looking for.
+// noteVisit is called for each operation. In a concrete call, it notes the current location if the general call has
+// recorded an operation at this site, so that [Handler.Reach] can tell that the call got there.
 func (r *recorder) noteVisit() {
 	if r.isConcrete() && r.sites[r.m.Site()] {
 		if at := here(r.m); !slices.ContainsFunc(r.record.visited, at.Is) {
@@ -263,6 +291,8 @@ func (r *recorder) noteVisit() {
 	}
 }
 
+// addOperation adds an operation at the current location to a list. types has the type of each operand, or nil where
+// that is not known.
 func (r *recorder) addOperation(list *[]Operation, operator string, t *ir.Type, operands []eval.Value, types []*ir.Type) {
 	op := Operation{Event: r.event(), Operator: operator, Type: t}
 	for i, operand := range operands {
@@ -274,6 +304,8 @@ func (r *recorder) addOperation(list *[]Operation, operator string, t *ir.Type, 
 	}
 }
 
+// binary records a binary operation. It returns the result of a concatenation that has a marked operand, since it needs
+// that for the [Join]. For any other operation it returns nil, and the machine computes the result.
 func (r *recorder) binary(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Value {
 	switch op := token.Token(n.Int); {
 	case op == token.LAND || op == token.LOR:
@@ -296,6 +328,8 @@ func (r *recorder) binary(n *ir.Node, t *ir.Type, operands []eval.Value) eval.Va
 	return nil
 }
 
+// builtin records a call of one of Go's built-in functions. It returns nil, except for the length of the arguments as a
+// whole.
 func (r *recorder) builtin(name string, t *ir.Type, operands []eval.Value) eval.Value {
 	switch name {
 	case "len":
@@ -314,7 +348,8 @@ func (r *recorder) builtin(name string, t *ir.Type, operands []eval.Value) eval.
 	return nil
 }
 
-// noteJoin is told that the call has made a string of some operands. The nodes are their expressions, or nil.
+// noteJoin is called when the string result has been built from some operands. It records a [Join] for each operand
+// that holds an argument, or exactly one argument in a concrete call. nodes has the operands' expressions, or is nil.
 func (r *recorder) noteJoin(result eval.Value, operands []eval.Value, nodes []*ir.Node, t *ir.Type) {
 	for i, operand := range operands {
 		keys := r.sources.keysIn(r.m.MarksOf(operand))

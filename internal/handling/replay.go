@@ -8,24 +8,28 @@ import (
 	"github.com/toolvet/toolvet/internal/support/bounds"
 )
 
-// This file spares concrete calls the work that no argument bears on. Most of a handler's steps go into that:
+// This file lets concrete calls skip the work that depends on no argument. Most of a handler's steps go into such work:
 //
 //	client, err := connect(ctx)   // reads settings, signs in, checks the server's version
 //	client.Shelf(ctx, label)
 //
-// The general call keeps a snapshot of what such a function returns when it succeeds. A concrete call
-// takes that in place of running the function again, unless it is looking for something inside it.
+// The general call keeps a snapshot of what a function like connect returns when it succeeds. A concrete call reuses
+// that snapshot, which is called a replay, instead of evaluating the function again. [Options.IsThorough] turns replays
+// off, and [Handler.Find] sets that if its goal is inside such a function.
 
-// A replay is what the general call has kept of one call that is given no argument.
+// A replay is what the general call has kept of one call that depends on no argument.
 type replay struct {
+	// at is the location of the call, and code is the callee.
 	at   Location
 	code *ir.Func
-	// results has a snapshot of each. It is nil if the call was made several times, so that they are not known.
+	// results has a snapshot of each result. It is nil if they are to be treated as unknown, because the call was made
+	// several times at this location, or always fails.
 	results []*eval.Snapshot
-	// acts says that the function has an effect, or may.
+	// acts says that the call added an effect or an unfollowed call to the general record.
 	acts bool
 }
 
+// replayOf returns the replay of a call of a function at a location, or nil.
 func (h *Handler) replayOf(code *ir.Func, at Location) *replay {
 	list := h.replays[code]
 	if i := slices.IndexFunc(list, func(kept *replay) bool { return kept.at.Is(at) }); i >= 0 {
@@ -34,7 +38,8 @@ func (h *Handler) replayOf(code *ir.Func, at Location) *replay {
 	return nil
 }
 
-// keepForReplay makes a call in the general call, and keeps its results if it took long.
+// keepForReplay evaluates a call, as a part of the general call, by calling follow. If that took at least
+// [bounds.Getter] steps, it keeps the results as a replay.
 func (r *recorder) keepForReplay(c *eval.Call, code *ir.Func, follow func() eval.Value) eval.Value {
 	at, steps, actions := here(r.m), c.Steps(), len(r.record.Effects)+len(r.record.Unfollowed)
 	result := follow()
@@ -52,7 +57,9 @@ func (r *recorder) keepForReplay(c *eval.Call, code *ir.Func, follow func() eval
 	return result
 }
 
-// snapshots returns one of each result of a call that succeeds. Such a call has no error, and then no nil beside that.
+// snapshots returns a snapshot of each of a call's results, for the case in which the call succeeds. The error is then
+// nil, and the other results are assumed not to be zero if they can be anything else. It returns nil if the call always
+// fails.
 func (r *recorder) snapshots(results eval.Value, types []*ir.Type) (list []*eval.Snapshot) {
 	freezer, mayFail := r.m.ExactFreezer(), len(types) > 0 && isError(types[len(types)-1])
 	for i, t := range types {
@@ -95,7 +102,8 @@ func (r *recorder) replayCall(c *eval.Call, kept *replay) eval.Value {
 	return results
 }
 
-// isReplayed reports whether a location is inside a call that concrete calls do not usually make.
+// isReplayed reports whether a location is inside a call that has a replay, so that only a thorough concrete call can
+// reach it.
 func (h *Handler) isReplayed(l Location) bool {
 	for ; l.Stack != nil && l.Stack.Caller != nil; l = l.caller() {
 		if h.replayOf(l.Stack.Func, l.caller()) != nil {

@@ -9,7 +9,9 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// This file makes what a framework passes to a handler. It and middleware.go are the only ones that know an SDK's types.
+// This file models the MCP SDKs, go-sdk and mcp-go, as a handler sees them. It recognizes their types of request and
+// result, builds the parameters that a framework passes to a handler, and evaluates the handler's calls of SDK
+// functions that have no code here, such as those that send a request to the client.
 
 const (
 	goSDKModule  = "github.com/modelcontextprotocol/go-sdk"
@@ -23,7 +25,7 @@ func isSDK(pkg string) bool {
 	return strings.HasPrefix(pkg, goSDKModule+"/") || strings.HasPrefix(pkg, mcpGoModule+"/")
 }
 
-// AsksUser is the [Action] of an elicitation.
+// AsksUser is the [Action.What] of a client request that is an elicitation.
 const AsksUser = "asks the user"
 
 // clientRequests has the functions by which a handler sends a request to its client, each with what it asks for.
@@ -38,18 +40,21 @@ var clientRequests = map[string]string{
 	mcpGoServer + ".MCPServer.RequestRoots":                "asks for the client's roots",
 }
 
-// notifiers has the functions that send a notification by the name of its method. Its parameters follow that name.
+// notifiers has the SDK functions that send the client a notification. Their calls go into [Record.Notifications].
 var notifiers = []string{
 	mcpGoServer + ".MCPServer.SendNotificationToClient", mcpGoServer + ".MCPServer.SendNotificationToSpecificClient",
 	mcpGoServer + ".MCPServer.SendNotificationToAllClients", goSDKPackage + ".ServerSession.NotifyProgress",
 }
 
-// requestParams has the names of the types of go-sdk's parameters, by the name that its request has in both SDKs.
+// requestParams maps the name of each type of request, which is the same in both SDKs, to the name of go-sdk's type for
+// its parameters. In go-sdk, a request type is an alias of ServerRequest[*Params].
 var requestParams = map[string]string{
 	"CallToolRequest": "CallToolParamsRaw", "GetPromptRequest": "GetPromptParams",
 	"ReadResourceRequest": "ReadResourceParams", "CompleteRequest": "CompleteParams",
 }
 
+// isRequest reports whether a type is one of the requests that an MCP handler is given, or a pointer to one. It goes by
+// the name alone.
 func isRequest(t *ir.Type) bool {
 	t = t.Deref()
 	for name, params := range requestParams {
@@ -64,7 +69,8 @@ func isRequest(t *ir.Type) bool {
 // IsToolResult reports whether a type is that of an MCP tool's result.
 func IsToolResult(t *ir.Type) bool { return t.Deref().Name == "CallToolResult" }
 
-// isProtocolResult reports whether a type is that of the answer to any request, or of the messages or the contents in one.
+// isProtocolResult reports whether a type is the protocol's result for a tool, a prompt or a resource, or the messages
+// or contents in such a result. It goes by the name alone.
 func isProtocolResult(t *ir.Type) bool {
 	if t.Kind == ir.Slice {
 		t = t.Elem()
@@ -75,7 +81,8 @@ func isProtocolResult(t *ir.Type) bool {
 func isContext(t *ir.Type) bool { return strings.HasSuffix(t.Deref().Name, "Context") }
 func isError(t *ir.Type) bool   { return t.Name == "error" && t.Package == "" }
 
-// IsHandler reports whether a type is that of an MCP server's handler of any tool.
+// IsHandler reports whether a type is that of an untyped MCP tool handler: a function of two parameters, of which the
+// second is the request, and of two results, of which the first is a tool's result.
 func IsHandler(t *ir.Type) bool {
 	d := t.Detail()
 	return t.Kind == ir.Signature && len(d.Params) == 2 && isRequest(d.Params[1]) && len(d.Results) == 2 && IsToolResult(d.Results[0])
@@ -96,12 +103,13 @@ func (h *Handler) AnswersDirectly() bool {
 	return h.Entry.MCP && len(h.Signature.Results) == 2 && IsToolResult(h.Signature.Results[0])
 }
 
-// parameters returns the values of the handler's parameters, and whether the arguments fit them.
+// parameters returns the values that the framework passes to the handler, and whether the arguments can be decoded into
+// their types.
 func (r *recorder) parameters() (list []eval.Value, fits bool) {
 	if r.Entry.Marked() && r.Entry.Binding.Params != nil {
 		return r.separateArguments()
 	}
-	// The first that is neither a context nor a request holds the arguments.
+	// The arguments are decoded into the first parameter that is neither a context nor a request.
 	isDecoded, hasRequest := false, false
 	list, fits = make([]eval.Value, len(r.Signature.Params)), true
 	for i, t := range r.Signature.Params {
@@ -116,7 +124,9 @@ func (r *recorder) parameters() (list []eval.Value, fits bool) {
 		}
 	}
 	if !isDecoded && !hasRequest {
-		r.use(r.arguments.marks) // it has no way to read any, as its author can see
+		// The signature gives the handler no way to read an argument. Its author can see that, so report none as
+		// unused.
+		r.use(r.arguments.marks)
 	}
 	return list, fits
 }
@@ -152,6 +162,8 @@ func (r *recorder) newRequest(t *ir.Type) eval.Value {
 	return s
 }
 
+// requestField returns the value of one field of a request, chosen by the field's name. The optional parts, Meta and
+// Context, may be nil in the general call, are nil under [Options.IsBare], and are otherwise present.
 func (r *recorder) requestField(f ir.Field) eval.Value {
 	isOptionalPart := f.Type.Kind == ir.Pointer && (f.Name == "Meta" || f.Name == "Context")
 	switch {
@@ -159,7 +171,7 @@ func (r *recorder) requestField(f ir.Field) eval.Value {
 		return eval.String(r.Entry.Name)
 	case f.Name == "URI":
 		return r.requestURI()
-	case f.Name == "RawArguments": // mcp-go's own methods do as well without the raw text
+	case f.Name == "RawArguments": // if this is nil, mcp-go's own methods use Arguments
 		return eval.Zero{}
 	case f.Name == "Arguments" && r.hasNoArguments(), isOptionalPart && r.options.IsBare:
 		return eval.Zero{}
@@ -178,7 +190,7 @@ func (r *recorder) requestField(f ir.Field) eval.Value {
 	return u
 }
 
-// requestURI returns the URI of a request to read.
+// requestURI returns the URI in a request to read a resource. For a template it has the marks of all the variables.
 func (r *recorder) requestURI() eval.Value {
 	marks := r.sources.withoutWhole(r.arguments.marks).Union(r.sources.mark(source{isURI: true}))
 	switch {
@@ -192,7 +204,8 @@ func (r *recorder) requestURI() eval.Value {
 	return u
 }
 
-// callSDK makes a call of a function of an MCP SDK whose code is not read.
+// callSDK evaluates a call of an MCP SDK's function whose code is not followed, and records any request or notification
+// that it sends to the client.
 func (r *recorder) callSDK(c *eval.Call) eval.Value {
 	if what, isRequest := clientRequests[c.ID]; isRequest {
 		r.addAction(&r.record.ClientRequests, what)

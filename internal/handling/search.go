@@ -14,32 +14,37 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
-// This file finds a valid call that gets to some place in a handler.
+// This file searches for a valid concrete call that reaches a goal, such as one operation in a handler. It is a simple
+// form of concolic testing, with heuristics in place of a solver.
 //
-// The first guess has the required arguments, and what the general call needed on its way there. The handler may
-// still refuse it:
+// It tries the smallest valid call first, and then a guess that satisfies the path condition which the general call
+// recorded for the goal. A guard may still reject that call:
 //
 //	if !strings.HasPrefix(receipt, "loan-") {
 //		return failure
 //	}
 //
-// So a concrete call notes, for each test of an argument, a value that would take it the other way. The search
-// applies the last of those, which is most often the one that has turned the call away, and tries again.
+// So at each test of an argument that it recognizes, a concrete call notes a repair: a value that might take the other
+// branch, here "loan-foo". The search applies the last untried repair, since the last test is most often the one that
+// rejected the call, and tries again. It gives up after [bounds.Repairs] tries.
 
 // A Goal is what [Handler.Find] looks for.
 type Goal struct {
-	// Event is from the general record. The search starts from its conditions.
+	// Event is the event of the general record that is to be reached. The search starts from its path condition. It may
+	// be zero.
 	Event Event
 	// With has the keys of the arguments that the call must have, and Without those that it must lack.
 	With, Without []string
 	Options       Options
-	// IsFailure says that the goal is on the way to an error.
+	// IsFailure says that the goal is on a path that returns an error, so that the search may need
+	// [Options.IsThorough].
 	IsFailure bool
-	// IsReached reports whether a record is one that is looked for.
+	// IsReached reports whether the record of a concrete call shows what is looked for.
 	IsReached func(*Record) bool
 }
 
-// A repair is a value that would take a call the other way at some test of an argument.
+// A repair is a new value for the argument with the given key, which might make a concrete call take the other branch
+// at some test.
 type repair struct {
 	key   string
 	value *jsontree.Value
@@ -57,7 +62,7 @@ func (h *Handler) Find(goal Goal) *Record {
 		return call
 	}
 	goal.Options.IsThorough = goal.Options.IsThorough || h.isReplayed(goal.Event.Location)
-	// Several rules make the smallest call, so it often costs nothing.
+	// Several rules make the smallest call, so its record is often cached already.
 	if record := h.Try(fitted(h.Minimal()), goal.Options); goal.IsReached(record) {
 		return record
 	}
@@ -89,7 +94,8 @@ func (h *Handler) Reach(op Operation) *Record {
 	return h.Find(Goal{Event: op.Event, With: h.Input.Declared(op.Arguments()), IsReached: hasVisited})
 }
 
-// ReachOutcome returns the record of a call that may end as the general call does, or nil if it finds none.
+// ReachOutcome returns the record of a concrete call that has the same outcome as o, by kind and location, or nil if it
+// finds none. The call may lack a required argument, if the server lets that through.
 func (h *Handler) ReachOutcome(o Outcome) *Record {
 	isSame := func(other Outcome) bool { return other.Kind == o.Kind && other.Is(o.Location) }
 	isReached := func(r *Record) bool { return slices.ContainsFunc(r.Outcomes, isSame) }
@@ -109,7 +115,8 @@ func (h *Handler) Ordinary(with ...string) *Record {
 	return h.Find(Goal{With: with, IsReached: (*Record).MaySucceed})
 }
 
-// Guess returns a call that passes the tests which the general call has passed on its way to an event, as far as they tell.
+// Guess returns a call that is meant to satisfy the path condition of an event. It starts from the smallest call, and
+// for each condition on a single declared argument it sets or adds that argument, if the call stays valid.
 func (h *Handler) Guess(event Event) Call {
 	call := h.Minimal()
 	for _, c := range event.Conditions {
@@ -132,7 +139,9 @@ func (h *Handler) Guess(event Event) Call {
 	return call
 }
 
-// repaired returns the call of a record with the last repair that has not been tried, and whether there is one.
+// repaired returns the call of a record with one repair applied, and whether it has found one. It takes the last repair
+// that is not in tried, is not for an omitted argument, and gives a different valid call. It adds those that it
+// considers to tried.
 func (h *Handler) repaired(record *Record, omitted []string, tried map[string]bool) (Call, bool) {
 	for _, r := range slices.Backward(record.repairs) {
 		id := r.key + " " + r.value.Identity()
@@ -147,7 +156,8 @@ func (h *Handler) repaired(record *Record, omitted []string, tried map[string]bo
 	return Call{}, false
 }
 
-// like returns a value for an argument, given one for its text or its number. That is put in a list if the argument is one.
+// like adapts a scalar to the type of an argument: it returns a list of that one element if the argument is an array,
+// and otherwise v itself.
 func (in *Input) like(key string, v *jsontree.Value) *jsontree.Value {
 	if p := in.Properties[key]; p != nil && slices.Equal(p.Types, []string{"array"}) {
 		return jsontree.Array(v)
@@ -155,14 +165,15 @@ func (in *Input) like(key string, v *jsontree.Value) *jsontree.Value {
 	return v
 }
 
-// suggest notes a repair, if a value is made of one argument.
+// suggest notes value as a repair for the argument that the tested value is computed from, if there is exactly one.
 func (r *recorder) suggest(tested eval.Value, value *jsontree.Value) {
 	if keys := r.sources.keysIn(r.m.MarksOf(tested)); len(keys) == 1 {
 		r.record.repairs = append(r.record.repairs, repair{keys[0], r.Input.like(keys[0], value)})
 	}
 }
 
-// noteComparison is told of a comparison in a concrete call.
+// noteComparison is called for each comparison in a concrete call. If it compares one argument, or its length, with an
+// unmarked constant, it suggests a repair that makes the two equal. A test of equality with zero suggests none.
 func (r *recorder) noteComparison(op token.Token, x, y eval.Value) {
 	argument, limit := eval.AsConst(r.m.Resolve(x)), eval.AsConst(r.m.Resolve(y))
 	if argument == nil || limit == nil {
@@ -181,7 +192,8 @@ func (r *recorder) noteComparison(op token.Token, x, y eval.Value) {
 	}
 }
 
-// suggestLength notes a repair for a test of the length of a string. The test may also be of the parts that it has been split into.
+// suggestLength notes a repair that pads a string argument from the length have to the length want. It does nothing
+// unless have is the length of the argument itself, since the test may instead count the parts that it was split into.
 func (r *recorder) suggestLength(key string, have, want int) {
 	const longestWorthTrying = 64
 	text := r.record.Call.Get(key).Str()
@@ -190,7 +202,8 @@ func (r *recorder) suggestLength(key string, have, want int) {
 	}
 }
 
-// noteTestingCall is told of a call of a library in a concrete call, which may be one that tests or parses an argument.
+// noteTestingCall is called for each library call in a concrete call. If the function tests or parses an argument's
+// text, it suggests a repair that would pass.
 func (r *recorder) noteTestingCall(c *eval.Call) {
 	text := func(i int) string { text, _ := eval.Text(c.Resolve(c.Arg(i))); return text }
 	suggest := func(operand int, value string) { r.suggest(c.Arg(operand), jsontree.String(value)) }
@@ -232,7 +245,8 @@ func (r *recorder) noteTestingCall(c *eval.Call) {
 	}
 }
 
-// noteTableLookup is told of a look-up in a concrete call, which may be that of an argument in a table of allowed values.
+// noteTableLookup is called for a map look-up in a concrete call. If the key is computed from an argument, the map may
+// be a table of allowed values, so it suggests the map's first key as a repair.
 func (r *recorder) noteTableLookup(table, key eval.Value) {
 	mp, isKnown := r.m.Resolve(table).(*eval.Map)
 	if !isKnown || mp.Watcher != nil || r.m.MarksOf(key) == nil {

@@ -8,20 +8,30 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/ir"
 )
 
-// A Setup is an entry's handler as the program has set it up. Package framework makes it.
+// This file defines what discovery hands to this package: a handler's function value as the program has built it, and
+// the server around it. A call starts from snapshots of these, so it sees the clients, tables and settings that the
+// handler has captured.
+
+// A Setup is an entry's handler as the program has set it up. Package track makes it for a registration, and
+// [Program.SetupOf] for a marked function.
 type Setup struct {
-	// Key is the same wherever one definition is set up with the same schemas and the same code. Schemas is the same whatever the code.
+	// Key is a hash of the entry's key, its schemas and the places of the functions in Code. Setups with equal keys
+	// need to be called only once. Schemas is the same hash without the code, so it stays the same when an importer
+	// wraps the handler. For a marked function, Key is a hash of its ID alone, and Schemas is zero.
 	Key, Schemas Key
-	// Function is the handler, with all that it has captured.
+	// Function is a snapshot of the handler's function value, with all that it has captured.
 	Function *eval.Snapshot
-	// Signature is its type. Code has its own function first, and then those that it wraps.
+	// Signature is the type of Function.
 	Signature *ir.Type
-	Code      []*ir.Func
+	// Code has the code of Function first, and then that of each function which it has captured, such as a handler that
+	// it wraps.
+	Code []*ir.Func
 	// Server is nil unless the entry is on an MCP server.
 	Server *Server
-	// IsOnStdio says that the server is seen to serve it on standard output.
+	// IsOnStdio says that the server is seen to serve the entry over the stdio transport, which owns standard output.
 	IsOnStdio bool
-	// RefusesClientRequests says that it is seen to serve revision 2026-07-28, on which a server sends its client no requests.
+	// RefusesClientRequests says that the server is seen to speak MCP revision 2026-07-28, in which a server sends its
+	// client no requests.
 	RefusesClientRequests bool
 }
 
@@ -30,17 +40,19 @@ type Key [sha256.Size]byte
 
 // A Server is what an MCP server does around the calls of its handlers.
 type Server struct {
-	// IsWhole says that a command makes it, so that nothing out of sight can add middleware.
+	// IsWhole says that the package under analysis is a command, and that all the server's options are known, so that
+	// Middleware is complete.
 	IsWhole bool
 	// Middleware has the functions that wrap its handlers, outermost first.
 	Middleware []Middleware
 	// ReadsErrors says that hooks, or code that takes handlers out of the server, may see the errors that they return.
 	ReadsErrors bool
-	// Recovers has the kinds of entry for which it turns a handler's panic into an error.
+	// Recovers has the kinds of entry for which the server turns a handler's panic into an error.
 	Recovers []kinds.Kind
 }
 
-// SetupOf returns the setup of a marked function, or nil if that has no code.
+// SetupOf returns the setup of the marked function with the given ID, or nil if the program lacks its code. The
+// receiver of a method is unknown.
 func (p *Program) SetupOf(id string) *Setup {
 	code := p.Func(id)
 	if code == nil {

@@ -6,11 +6,13 @@ import (
 	"github.com/toolvet/toolvet/internal/eval"
 )
 
-// This file gives meaning to the marks that the machine carries from value to value (see eval/marks.go).
+// This file defines the sources of the taint analysis. The machine carries marks from value to value (see
+// eval/marks.go), but to it the source of a mark is only a number. That number is an index into the recorder's table of
+// sources, and the methods here translate marks back into arguments and other origins.
 
-// A source is something that a call follows through the handler. Exactly one of its fields is set.
+// A source is something whose flow through the handler is tracked. Exactly one of its fields is set.
 type source struct {
-	// key is that of an argument.
+	// key is the key of one argument.
 	key string
 	// isWhole stands for the arguments as a map or as raw JSON, in which a key can still be looked up.
 	isWhole bool
@@ -20,10 +22,10 @@ type source struct {
 	errorText, address Location
 }
 
-// sources has those of one call, by the number in their marks.
+// sources is the table of one call's sources, indexed by [eval.Mark.Source].
 type sources []source
 
-// mark returns the marks of a source's own value.
+// mark returns the marks to put on the value of a source, and adds the source to the table if it is new.
 func (s *sources) mark(src source) eval.Marks {
 	i := slices.Index(*s, src)
 	if i < 0 {
@@ -32,7 +34,8 @@ func (s *sources) mark(src source) eval.Marks {
 	return eval.Marks{{Source: int32(i), How: eval.Data}}
 }
 
-// keysIn returns the keys of the arguments whose data a value with the given marks holds.
+// keysIn returns the keys of the arguments on which a value with the given marks has a data dependence: it holds their
+// content, or is computed from it.
 func (s sources) keysIn(marks eval.Marks) (keys []string) {
 	for _, mark := range marks {
 		if key := s[mark.Source].key; key != "" && mark.How == eval.Data {
@@ -42,7 +45,7 @@ func (s sources) keysIn(marks eval.Marks) (keys []string) {
 	return keys
 }
 
-// keysOn returns the keys of the arguments that a value with the given marks depends on in any way.
+// keysOn is like [sources.keysIn], but counts any dependence, such as one on an argument's length or on a test of it.
 func (s sources) keysOn(marks eval.Marks) (keys []string) {
 	for _, mark := range marks {
 		if key := s[mark.Source].key; key != "" {
@@ -57,11 +60,13 @@ func (s sources) holdsWhole(marks eval.Marks) bool {
 	return slices.ContainsFunc(marks, func(mark eval.Mark) bool { return mark.How == eval.Data && s[mark.Source].isWhole })
 }
 
-// withoutWhole returns the marks of a value that is made of the arguments, and in which no key can be looked up any more.
+// withoutWhole removes the mark of the arguments as a whole. The result suits a value that is computed from the
+// arguments, but in which no key can be looked up any more.
 func (s sources) withoutWhole(marks eval.Marks) eval.Marks {
 	return slices.DeleteFunc(slices.Clone(marks), func(mark eval.Mark) bool { return s[mark.Source].isWhole })
 }
 
+// originOf returns the sources, other than arguments, whose data a value with the given marks holds.
 func (s sources) originOf(marks eval.Marks) (origin Origin) {
 	for _, mark := range marks {
 		switch src := s[mark.Source]; {

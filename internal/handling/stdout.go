@@ -9,17 +9,28 @@ import (
 	"github.com/toolvet/toolvet/internal/eval/library"
 )
 
+// This file recognizes writes to standard output, which corrupt the protocol of a server on the stdio transport. It
+// also recognizes code that hands standard output to a logger or a child process:
+//
+//	fmt.Println("ready")
+//	log.SetOutput(os.Stdout)
+//	cmd.Stdout = os.Stdout
+//
+// It recognizes nothing in a program that assigns to os.Stdout. The functions are exported because discovery uses them
+// too, for the code that runs before a server starts to serve.
+
 // StdoutID names the variable that holds standard output.
 const StdoutID = "os.Stdout"
 
-// Stdout is the value of that variable.
+// Stdout is the value that the machine gives os.Stdout. It is recognized by identity, however it has been passed
+// around.
 var Stdout = &eval.Native{Data: StdoutID}
 
 var (
 	plainPrints = []string{"fmt.Print", "fmt.Printf", "fmt.Println"}
-	// writers are the starts of the IDs of functions that write to a file that they are given.
+	// writers has prefixes of the IDs of functions that write to their first operand or receiver.
 	writers = []string{"fmt.Fprint", "os.File.Write", "io.WriteString", "io.Copy", "encoding/json.NewEncoder"}
-	// loggers are the same for those that make a logger write to one.
+	// loggers has prefixes of the IDs of functions that direct a logger's output to one of their operands.
 	loggers = []string{
 		"log.New", "log.SetOutput", "log.Logger.SetOutput", "log/slog.NewTextHandler", "log/slog.NewJSONHandler",
 		"github.com/sirupsen/logrus.SetOutput", "github.com/sirupsen/logrus.Logger.SetOutput", "github.com/rs/zerolog.New",
@@ -31,12 +42,13 @@ func startsWithAny(id string, starts []string) bool {
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(id, start) })
 }
 
-// MayPrint reports whether some call of a function writes to standard output.
+// MayPrint reports whether the function with the given ID is one for which [Print] may return a description.
 func MayPrint(id string) bool {
 	return slices.Contains(plainPrints, id) || startsWithAny(id, writers) || startsWithAny(id, loggers)
 }
 
-// Print says how a call certainly writes to standard output, or returns "".
+// Print returns a description of a call that certainly writes to standard output, or directs a logger to it. It returns
+// "" for any other call.
 func Print(c *eval.Call) string {
 	if !MayPrint(c.ID) {
 		return ""
@@ -70,10 +82,11 @@ func redirectsStdout(program *eval.Program) bool {
 	})
 }
 
-// GivesChildStdout is the wording of a child process that inherits standard output.
+// GivesChildStdout is the description that [StdoutAssignment] returns when a child process inherits standard output.
 const GivesChildStdout = "a child process is given standard output"
 
-// StdoutAssignment says how a value that is put into a field hands standard output to a child process or a logger, or returns "".
+// StdoutAssignment returns a description of an assignment of v to a field of the type owner, if that hands standard
+// output to a child process or a logger. Otherwise it returns "".
 func StdoutAssignment(m *eval.Machine, owner *ir.Type, field string, v eval.Value) (what string) {
 	switch owner.Name + "." + field {
 	case "Cmd.Stdout", "Cmd.Stderr":

@@ -7,34 +7,39 @@ import (
 	"github.com/toolvet/toolvet/internal/eval"
 )
 
-// This file works out whether each argument makes any difference to what a call does.
+// This file computes [Record.Uses]: whether each argument makes any difference to what a call does.
 //
-// It does if its value reaches an outside call or a successful result, or if it is compared with anything. A test
-// of its bounds, or of whether it is there, counts only if that chooses between two ways to succeed:
+// An argument is used if it flows into an outside call or a successful result, or if a branch compares it with another
+// value, as in mode == "fast". A test of its range, or of whether it is zero, is a use only if it is not a guard. A
+// guard is a test at which every successful path takes the same branch:
 //
 //	if limit > 100 {
-//		return failure   // no use: each call that succeeds takes the other way
+//		return failure   // a guard, and so no use
 //	}
 //	if depth > 1 {
 //		listChildren()   // a use
 //	}
 //
-// A test of whether a string is empty never counts, since its text is then still ignored.
+// A branch on whether a string is empty never counts, since the string's text is then still ignored.
 
-// decisions has the tests of arguments that the paths of one call have taken.
+// decisions collects the branches that the paths of one call have taken, so that [recorder.finishUses] can tell guards
+// from other tests.
 type decisions struct {
-	// beforeActions has those that a path had taken one way when it acted or succeeded.
+	// beforeActions has each branch that was in the path condition when a path had a side effect or succeeded.
+	// [recorder.noteDecisions] adds them.
 	beforeActions map[decision]eval.Condition
-	// guards has those that every successful path has taken that way. It is nil until one has succeeded.
+	// guards has the branches that every successful path has taken. [recorder.noteSuccess] narrows it. It is nil until
+	// a path has succeeded.
 	guards map[decision]bool
 }
 
-// A decision is one way at one test.
+// A decision is one branch of one test: the ID of an [eval.Condition], and whether it holds.
 type decision struct {
 	condition int
 	holds     bool
 }
 
+// useOf returns the [Use] of an argument, which it adds to the record if need be.
 func (r *recorder) useOf(key string) *Use {
 	if r.record.Uses[key] == nil {
 		r.record.Uses[key] = new(Use)
@@ -42,7 +47,8 @@ func (r *recorder) useOf(key string) *Use {
 	return r.record.Uses[key]
 }
 
-// use notes that a value with the given marks makes a difference.
+// use counts as used each argument on which a value with the given marks depends. For a string argument, a dependence
+// on only its presence or emptiness does not count.
 func (r *recorder) use(marks eval.Marks) {
 	for _, mark := range marks {
 		key := r.sources[mark.Source].key
@@ -58,7 +64,7 @@ func (r *recorder) isString(key string) bool {
 	return p != nil && slices.Equal(p.Types, []string{"string"})
 }
 
-// store notes that a value with the given marks is kept for some other code to use.
+// store notes that a value with the given marks is stored for other code to use, which sets [Use.IsStored].
 func (r *recorder) store(marks eval.Marks) {
 	for _, key := range r.sources.keysOn(marks) {
 		r.useOf(key).IsStored = true
@@ -68,7 +74,8 @@ func (r *recorder) store(marks eval.Marks) {
 	}
 }
 
-// Losing notes what passes out of sight, other than as the argument of a call.
+// Losing implements [eval.Observer]. The arguments in values that are written to memory which outlives the call count
+// as stored. Those in values that escape count as used, unless the call that they escape to has accounted for them.
 func (r *recorder) Losing(how eval.Loss, values []eval.Value) {
 	switch {
 	case r.isInLibrary || r.isConcrete():
@@ -81,7 +88,9 @@ func (r *recorder) Losing(how eval.Loss, values []eval.Value) {
 	}
 }
 
-// noteTest is told of the condition of a branch or a loop.
+// noteTest is called with the condition of each branch or loop. A branch on a boolean argument, or one with a control
+// dependence on an argument, is a use at once. A test of a range or of emptiness only sets [Use.IsTested], and
+// [recorder.finishUses] decides later whether it is a use.
 func (r *recorder) noteTest(outcome eval.Value) {
 	if r.isConcrete() {
 		return
@@ -99,14 +108,15 @@ func (r *recorder) noteTest(outcome eval.Value) {
 	}
 }
 
-// noteRange is told of a loop over a value. How often that runs is a use of it.
+// noteRange is called for each range loop. To range over an unknown value is a use of the arguments in it, since they
+// decide how often the loop runs.
 func (r *recorder) noteRange(over eval.Value) {
 	if u, isUnknown := r.m.Resolve(over).(*eval.Unknown); isUnknown {
 		r.use(u.Marks)
 	}
 }
 
-// currentDecisions returns the tests of arguments that the current path has taken one way.
+// currentDecisions returns the branches in the current path condition, other than tests of settings.
 func (r *recorder) currentDecisions() map[decision]eval.Condition {
 	taken := make(map[decision]eval.Condition)
 	for c := range r.m.Conditions() {
@@ -117,7 +127,8 @@ func (r *recorder) currentDecisions() map[decision]eval.Condition {
 	return taken
 }
 
-// noteDecisions is told that the current path acts.
+// noteDecisions is called when the current path has a side effect, may have one, or succeeds. It adds the path
+// condition to decisions.beforeActions. In a concrete call it only updates [Record.ActsAfterRefusal].
 func (r *recorder) noteDecisions() {
 	if r.isConcrete() {
 		r.record.ActsAfterRefusal = r.record.ActsAfterRefusal || r.wasRefused
@@ -131,7 +142,7 @@ func (r *recorder) noteDecisions() {
 	}
 }
 
-// noteSuccess is told that the current path succeeds.
+// noteSuccess is called when the current path succeeds. It intersects decisions.guards with the path condition.
 func (r *recorder) noteSuccess() {
 	if r.isConcrete() {
 		return
@@ -147,13 +158,15 @@ func (r *recorder) noteSuccess() {
 	maps.DeleteFunc(d.guards, func(one decision, _ bool) bool { _, isTaken := taken[one]; return !isTaken })
 }
 
-// finishUses counts the tests that are no guards, and gives each declared argument its [Use].
+// finishUses runs when the call has ended. It counts as a use each branch that led to a side effect or to success, and
+// that is not a guard. It then propagates the uses of members to the objects that hold them.
 func (r *recorder) finishUses() {
 	if r.isConcrete() {
 		return
 	}
 	for one, c := range r.decisions.beforeActions {
-		// A getter tests whether an argument is there on behalf of any caller, so that alone decides nothing.
+		// A getter such as GetString tests for presence whatever its caller does with the value, so that test is no
+		// use.
 		if !r.decisions.guards[one] && r.decisions.guards != nil {
 			r.use(slices.DeleteFunc(slices.Clone(c.Marks()), func(mark eval.Mark) bool { return mark.How == eval.Presence }))
 		}

@@ -11,29 +11,34 @@ import (
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 )
 
+// This file defines [Value] and [Text], the forms in which rules see the program's values. The machine's own values
+// depend on its heap and on the current path, and so cannot be read once the call has ended. describe.go therefore
+// copies each into a plain tree, with its marks translated into the keys of arguments.
+
 // A Value is what a record knows of one of the program's values. Pointers and interfaces are looked through.
 //
 // It is a constant, a text, a container with parts, a choice among alternatives, or else unknown.
 type Value struct {
-	// Type is its type, as exactly as that is known. It may be nil.
+	// Type is the value's type, or the dynamic type if it was in an interface. It is nil if that is not known.
 	Type *ir.Type
 	// Constant is set for a boolean, a number or a string that is known, and is null for nil.
 	Constant *jsontree.Value
-	// Texts has each form of a string that is known in part.
+	// Texts has each text that the value may have, if it is a string that is known only in part.
 	Texts []Text
-	// IsContainer says that it is a struct, a map or a list, with the given Parts. HasMore says that it may have others too.
+	// IsContainer says that the value is a struct, a map or a list, with the given Parts. HasMore says that those are
+	// not exact: the elements of a list, or the keys of a map, are not all certain.
 	IsContainer, HasMore bool
 	Parts                []Part
 	// IsNonZero says that it is not known, but is neither nil nor zero.
 	IsNonZero bool
-	// Alternatives has what it may be, if that depends on the path.
+	// Alternatives has the values that it may be, if that depends on the path. None of them has alternatives itself.
 	Alternatives []*Value
 
-	// Argument is the key of the argument that it is, unchanged.
+	// Argument is the key of an argument if the value is that very argument, unchanged. Concrete calls do not set it.
 	Argument string
-	// Arguments has the keys of all that it is computed from, or holds.
+	// Arguments has the keys of all the arguments that the value is computed from, or holds.
 	Arguments []string
-	// Made is where a struct was written, or an error was made.
+	// Made is where the struct or the error was created, if the value is one and that is known.
 	Made Location
 
 	Origin
@@ -41,15 +46,16 @@ type Value struct {
 
 // An Origin says where a value comes from, besides the arguments.
 type Origin struct {
-	// IsFromURI says that it is made from the URI of the resource that is read.
+	// IsFromURI says that the value is computed from the URI of the resource that is being read.
 	IsFromURI bool
-	// ErrorText is where the text of an error was put into it, and Address where a pointer was printed into it.
+	// ErrorText is where the text of a non-nil error was taken, if that text is in the value. Address is where fmt
+	// printed a pointer as a number, if that is in the value. Each is otherwise not valid.
 	ErrorText, Address Location
 	// IsJSON says that it is a text that json.Marshal has made.
 	IsJSON bool
 	// Base64 counts how often its bytes have been encoded as base64.
 	Base64 int
-	// Cause says what kind of error it is.
+	// Cause says where the value comes from, if it is an error.
 	Cause ErrorCause
 }
 
@@ -60,18 +66,19 @@ type ErrorCause uint8
 const (
 	AnyCause     ErrorCause = iota
 	Cancellation            // the call's context is done
-	Encoding                // encoding/json has failed on a value that is not seen to have a part which it refuses
+	Encoding                // encoding/json has failed, although the value is not seen to have a part that it refuses
 	Malformed               // the arguments could not be decoded
 	OfSDK                   // it has a type or comes from a function of an MCP SDK
 )
 
-// A Part is a field by its name in Go, an entry by its key, or an element, whose name is "".
+// A Part is one part of a container. Name is the Go name of a struct's field, or the key of a map's entry. It is "" for
+// an element of a list, and for an entry whose key is not a known string.
 type Part struct {
 	Name string
 	*Value
 }
 
-// Cases yields each thing that the value may be. It yields nothing for nil.
+// Cases yields each alternative of the value, or the value itself if it has none. It yields nothing if v is nil.
 func (v *Value) Cases() iter.Seq[*Value] {
 	switch {
 	case v == nil:
@@ -131,7 +138,8 @@ func (v *Value) Names() (names []string) {
 	return names
 }
 
-// All yields the value and all that it may be or hold, each with its path of names.
+// All yields the value and, recursively, its alternatives and parts. Each comes with the path of names that leads to
+// it, as in ".Content..Text", where the empty name is that of a list's element.
 func (v *Value) All() iter.Seq2[string, *Value] {
 	return func(yield func(string, *Value) bool) { v.visit("", yield) }
 }
@@ -164,24 +172,28 @@ func (v *Value) Members() iter.Seq2[library.Member, *Value] {
 	}
 }
 
-// HasOwnJSON reports whether a type has a method that chooses its JSON.
+// HasOwnJSON reports whether a concrete type controls its own JSON encoding or decoding, with a method such as
+// MarshalJSON or UnmarshalText.
 func HasOwnJSON(t *ir.Type) bool {
 	return t.Kind != ir.Interface && slices.ContainsFunc(t.Methods(), func(m ir.Method) bool {
 		return strings.Contains(m.Name, "arshalJSON") || strings.HasSuffix(m.Name, "arshalText") || m.Name == "AppendText"
 	})
 }
 
-// A Text is a string that may have parts which are not known.
+// A Text is a string that may be known only in part, as a sequence of pieces. The text of "/books/" + id has two: the
+// constant "/books/", and an unknown piece whose Argument is "id".
 type Text []Piece
 
-// A Piece is constant text, or else a part that is not known.
+// A Piece is a part of a [Text]. It is the constant text in Constant, or else an unknown part that the other fields
+// describe.
 type Piece struct {
 	Constant string
 	// Argument is the key of the one argument that an unknown part is made of, or "".
 	Argument string
-	// IsOpaque says that code which is not read has made it of that argument.
+	// IsOpaque says that the part is the result of an unfollowed call which was given that argument, and which may have
+	// checked or escaped it.
 	IsOpaque bool
-	// IsRest says that an unknown part stands for text that was too varied to keep.
+	// IsRest says that the part stands for text that was dropped, because it had too many possible forms to keep.
 	IsRest bool
 	// IsErrorText says that an unknown part is the text of an error.
 	IsErrorText bool
@@ -223,7 +235,7 @@ func (t Text) HasConstant() bool {
 	return slices.ContainsFunc(t, func(p Piece) bool { return p.Constant != "" })
 }
 
-// Strings spells each of some texts.
+// Strings returns the result of [Text.String] for each of the texts.
 func Strings(texts []Text) []string {
 	list := make([]string, len(texts))
 	for i, text := range texts {

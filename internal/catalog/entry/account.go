@@ -4,10 +4,19 @@ import (
 	"slices"
 )
 
-// An Account says how an entry came to be seen. One registration may be seen several times:
-// from the function that holds it, and from each package that calls that function.
+// This file chooses among the accounts of an entry. The evaluator may reach one registration from several roots:
+//
+//	func Register(s *mcp.Server, prefix string) { mcp.AddTool(s, &mcp.Tool{Name: prefix + "search"}, search) }
+//	func main()                                 { ...; tools.Register(s, "books_") }
+//
+// With Register as the root, the tool's name is unknown. With main as the root, it is "books_search". Each root gives
+// an entry with an [Account], and [Best] keeps those that know most.
+
+// An Account says from which root an entry was seen, and what that root could tell of it. One registration may have
+// several accounts: one from the function that holds it, and one from each package that calls that function. Package
+// track sets the fields for a registration.
 type Account struct {
-	// Key is the same in all accounts of one definition. That of a marked function is its ID.
+	// Key identifies the definition, and is the same in all its accounts. The key of a marked function is its ID.
 	Key string `json:"key"`
 	// Root is the ID of the function or variable that evaluation began with.
 	Root string `json:"root,omitempty"`
@@ -18,28 +27,33 @@ type Account struct {
 	FromMain bool `json:"from_main,omitempty"`
 	// IsAPI says that the root is an exported function of a library, which only an importer would call.
 	IsAPI bool `json:"api,omitempty"`
-	// Uncalled says that the module has a command that serves, and that no command in sight reaches such a root.
-	// Only the merge of the fragments can tell.
+	// Uncalled says that the root is an exported function which no analysed command calls, although the module has a
+	// command that serves entries. That takes all the fragments to tell, so fragment.Partition sets it.
 	Uncalled bool `json:"-"`
-	// Always says that main lists it on each of its servers, whatever the settings.
+	// Always says that main lists the entry on each of its servers, whatever the settings.
 	Always bool `json:"always,omitempty"`
 	// Unnamed says that the entry's name is not known.
 	Unnamed bool `json:"unnamed,omitempty"`
-	// ServerUnknown says that it is not known which server has it.
+	// ServerUnknown says that the options of the entry's server are not known, as when the server is a parameter of the
+	// root, or was made by code that was not followed.
 	ServerUnknown bool `json:"server_unknown,omitempty"`
 }
 
-// A Coverage has the roots that a caller has evaluated again, knowing their arguments and what becomes of their results.
+// A Coverage has the IDs of the roots that were evaluated again from a caller, which knows their arguments and what
+// becomes of their results. ByCaller has all of them, and ByMain those whose caller is in a command.
 type Coverage struct{ ByMain, ByCaller map[string]bool }
 
-// Best returns the accounts that no other improves on.
+// Best returns the elements of all whose accounts no other account improves on. It drops these, in order:
 //
-// What main serves wins, and a root that main has followed defines nothing else. A library's
-// call of a root replaces only the entries that it has seen too, and those without a name, since
-// others may call that root in other ways. A tentative account yields to any that is not.
+//   - Every account from a root that a command has evaluated again, since the command's own accounts replace them. If
+//     only a library has evaluated the root again, just the accounts without a name are dropped here, since other code
+//     may call that root in other ways.
+//   - An account that is not from main, if main is seen to serve the same definition.
+//   - An account from a root that was evaluated again, if the definition also has an account from a root that was not.
+//   - A tentative account, if the definition has one that is not tentative.
 func Best[T any](all []T, accountOf func(T) Account, covered Coverage) []T {
 	all = slices.Clone(all)
-	// yield drops the accounts that give way, for each key of which some account wins.
+	// yield drops each account for which givesWay is true, if wins is true for some account with the same key.
 	yield := func(givesWay, wins func(Account) bool) {
 		won := make(map[string]bool)
 		for _, e := range all {
@@ -57,6 +71,7 @@ func Best[T any](all []T, accountOf func(T) Account, covered Coverage) []T {
 	return all
 }
 
-// Edit names the doubt that a package's tools of one framework are in, where their server is not known,
-// once a package that imports it is seen to make a server that edits or hides tools.
+// Edit returns the key under which a fragment says that the tools which pkg registers through a framework may be edited
+// or hidden. An importer of pkg lists that key in its Edits if it is seen to make a server that does so. The merge then
+// makes those tools unconfirmed, if their own server is not known.
 func Edit(framework, pkg string) string { return framework + " " + pkg }

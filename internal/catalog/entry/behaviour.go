@@ -12,10 +12,15 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A Place is a position that means the same on every machine.
+// This file defines positions that can cross package boundaries, and the [Behaviour] of a handler: the summary of its
+// effects that goes into facts, the document and the output of toolvet list.
+
+// A Place is a position as an import path, a file name, a line and a column. Unlike a token.Pos, it means the same in
+// every process, so facts can carry it.
 type Place = source.Place
 
-// A Spot is a place in any package, with the nearest position to it in the package under analysis.
+// A Spot is a place in any package, with a position in the package under analysis at which to report it. Pos is the
+// place itself if that is in the package, or else the nearest call that leads to it. It may be invalid.
 type Spot struct {
 	Place Place
 	Pos   token.Pos
@@ -28,28 +33,32 @@ type Print struct {
 	What string
 }
 
-// A Behaviour is what a handler is seen to do, in a form that a fact can carry.
+// A Behaviour is what a handler is seen to do, in a form that a fact can carry. The calls pass makes it from the record
+// of the general call.
 type Behaviour struct {
-	// Effects has, sorted, what it does to the world.
+	// Effects has the handler's effects, sorted as by [AddEffect].
 	Effects []Effect `json:"effects,omitempty"`
-	// Unread has, sorted, the names of the functions that it calls, that may have effects, and whose code is not read.
+	// Unread has the sorted names of the functions that the handler calls, that may have effects, and whose code was
+	// not followed.
 	Unread []string `json:"unread,omitempty"`
-	// IsComplete says that it has no other effects.
+	// IsComplete says that Effects lists all the handler's effects, and that none is too vague to say what it does.
 	IsComplete bool `json:"complete,omitempty"`
-	// KeepsState says that it changes the program's own memory, which is no effect and yet no mere read.
+	// KeepsState says that the handler writes to memory which outlives the call. That is not listed as an effect, but
+	// the handler does more than read.
 	KeepsState bool `json:"keeps_state,omitempty"`
-	// Mentions has the words that its messages call tools. See [ToolsNamedIn].
+	// Mentions has the names that a prompt's messages refer to as tools. See [ToolsNamedIn].
 	Mentions []string `json:"mentions,omitempty"`
 }
 
-// An Effect is one of the document's, with what only the checks and toolvet list need.
+// An Effect is an effect as the document has it, with a further field that only the checks and toolvet list need.
 type Effect struct {
 	manifest.Effect
-	// ControlledBy has the arguments that are its whole command, statement, URL or path.
+	// ControlledBy has the names of the arguments that supply the effect's whole command, statement, URL or path.
 	ControlledBy []string `json:"controlled_by,omitempty"`
 }
 
-// AddEffect adds an effect to a sorted list. If the list has one with the same kind, method and target, that gets its arguments.
+// AddEffect adds an effect to a list that is sorted by kind, target and method, and returns the list. If the list has
+// an effect that is equal in those three, the arguments of e are merged into that one.
 func AddEffect(list []Effect, e Effect) []Effect {
 	i, isThere := slices.BinarySearchFunc(list, e, func(a, b Effect) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Method, b.Method))
@@ -62,7 +71,7 @@ func AddEffect(list []Effect, e Effect) []Effect {
 	return list
 }
 
-// AddTo writes a behaviour, which may be nil, into an entry of the document.
+// AddTo sets the effects of an entry of the document. If b is nil or incomplete, it also lists "effects" as unresolved.
 func (b *Behaviour) AddTo(e *manifest.Entry) {
 	b = cmp.Or(b, new(Behaviour))
 	e.Effects = []manifest.Effect{}
@@ -74,7 +83,7 @@ func (b *Behaviour) AddTo(e *manifest.Entry) {
 	}
 }
 
-// Lines words a behaviour, which may be nil, with one line for each effect.
+// Lines describes a behaviour for a user: one line for each effect, and a last line if there may be more. b may be nil.
 func (b *Behaviour) Lines() (lines []string) {
 	if b == nil {
 		return []string{"its handler is not in sight"}

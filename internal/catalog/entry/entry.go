@@ -1,5 +1,5 @@
-// Package entry defines an agent, tool or graph as the checks see it: what the
-// document says of it, together with where that came from.
+// Package entry defines an entry, such as a tool, a prompt or an agent, as the checks see it: what the document says of
+// it, together with where it is declared and how its framework treats it.
 package entry
 
 import (
@@ -14,16 +14,18 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// An Entry is a marked function or a registration.
+// An Entry is a marked function, which a //toolvet: directive declares, or a registration, which the program makes
+// through a framework. The schemas pass makes the first kind, and the registrations pass the second.
 type Entry struct {
 	manifest.Entry
 
 	Kind      kinds.Kind
 	Pos       token.Pos // where findings about the whole entry go
 	Line, Col int       // within Source.File
-	// Input and Output are nil unless the schema was derived from a type in this package's sight.
+	// Input and Output are the schemas with the Go fields that they come from. Each is nil unless the schema was
+	// derived from a Go type that this package can see.
 	Input, Output *schema.Result
-	// State is the same for the state of a marked graph.
+	// State is the same for the type of a marked graph's state.
 	State *schema.Result
 
 	Account
@@ -32,52 +34,58 @@ type Entry struct {
 	Func     *types.Func
 	Binding  *Binding    // nil if the function cannot be called
 	InTest   bool        // checked, but never exported
-	ToolsPos []token.Pos // of each of Tools
-	EdgesPos []token.Pos // of each of Edges
+	ToolsPos []token.Pos // the position of each name in Tools
+	EdgesPos []token.Pos // the position of each edge in Edges
 
+	// SignatureProblems has the reasons why a marked function cannot be called with JSON.
 	SignatureProblems []SignatureProblem
 
 	// For registrations:
 	Reason        string    // "" if the name is known, and else why it is not
 	Handler       string    // the ID of the function that serves it
 	Server        string    // the name that its MCP server gives itself, if that is known
-	Earlier       *Entry    // a registration of the same name that it certainly overwrites
+	Earlier       *Entry    // an earlier registration of the same name, which this one certainly overwrites
 	Failures      []Failure // what the framework will fail on
 	Foreign       bool      // it is written in a dependency, which the user cannot edit
-	MCP           bool      // an MCP framework registers it; false for a marked function, however that is served
+	MCP           bool      // an MCP framework registers it; always false for a marked function
 	Validated     bool      // the framework checks arguments against the input schema
-	Defaulting    bool      // it also fills in the schema's defaults
-	ExactCase     bool      // it decodes an argument only into a field whose key has the same case
-	Concurrent    bool      // it may run several calls at once
+	Defaulting    bool      // the framework fills in the schema's defaults for absent arguments
+	ExactCase     bool      // the framework matches arguments with fields case-sensitively
+	Concurrent    bool      // the framework may run several calls of the handler at once
 	Partial       bool      // its input schema lacks parts that are not known
 	Handwritten   bool      // its input schema is not derived from a type
 	Indescribable bool      // the framework has no place for a description
-	Incomplete    bool      // a graph that may yet be added to
+	Incomplete    bool      // it is a graph to which more nodes or edges may yet be added
 	Dead          bool      // nothing refers to the function or variable that holds it
 	NilHandler    bool      // it is registered with nil for its handler
-	OpenHandler   bool      // a caller gives its handler
-	Gaps          []Gap
+	OpenHandler   bool      // its handler comes from a parameter of the root, so only a caller knows it
+	// Gaps has each thing about the entry that could not be read.
+	Gaps []Gap
 	// Quoted lists the environment variables whose values are served as a part of the entry.
 	Quoted []Quote
-	// Rivals has the other templates that its server has whenever it has this one, and that it tries first.
-	// With RivalsByChance, it tries them in any order.
+	// Rivals has, for a template, the other URI templates that its server always has along with it, and tries before
+	// it. RivalsByChance says that the server tries templates in no fixed order, so that any of them may come first.
 	Rivals         []string
 	RivalsByChance bool
-	// Via has the call by which each of the user's packages leads to the registration. An ignore directive works there too.
+	// Via has, for each of the user's packages on the call stack of the registration, its innermost call there. An
+	// ignore directive at one of these places applies to the entry too.
 	Via []Place
-	// Setup is the number, from 1, of the entry's handler among those that the package has set up. It is 0 if there is none to call.
+	// Setup is 1 plus the index of the entry's handler in the Setups of track.Found. It is 0 if there is no handler to
+	// call.
 	Setup int
-	// Behaviour is nil if the handler is not known. The handlers pass sets it.
+	// Behaviour is what the handler does, or nil if the handler is not known. The calls pass sets it.
 	Behaviour *Behaviour
-	// Lacking has, by path, the keywords of a partial input that are not known. "" stands for any.
+	// Lacking has the keywords of a Partial input schema whose values are not known, by the path of the subschema that
+	// they are in. The keyword "" means that any keyword there may be unknown. See [Entry.Knows].
 	Lacking map[string][]string
-	// Properties has, by path, where the properties of a handwritten input are written.
+	// Properties has, by path, the source position of each property of a Handwritten input schema.
 	Properties map[string]Spot
 }
 
-// A Quote is the value of an environment variable in the text of an entry.
+// A Quote says that the value of an environment variable is a part of an entry's text.
 type Quote struct {
-	// Variable is its name, and Key the key of the document whose value has it.
+	// Variable is the name of the environment variable. Key is the entry's key in the document, such as "description",
+	// whose text has the value.
 	Variable, Key string
 }
 
@@ -91,14 +99,14 @@ type Binding struct {
 	Input types.Type
 	// Protocol says that the function takes or returns types that only a framework can supply.
 	Protocol bool
-	// Unsupplied says that the registry cannot supply them.
+	// Unsupplied says that toolvet's own registry cannot supply those types, and so cannot call the function.
 	Unsupplied bool
 }
 
 // Marked reports whether a directive declares the entry.
 func (e *Entry) Marked() bool { return e.Func != nil }
 
-// ID returns what the entry goes by among those of its kind.
+// ID returns the key of the entry among those of its kind in the document, such as a tool's name or a resource's URI.
 func (e *Entry) ID() string { return kinds.Key(&e.Entry) }
 
 // AnswersTo reports whether a word is the entry's name, its URI or template, or one of its aliases.
@@ -122,10 +130,11 @@ func Label(kind kinds.Kind, id string) string {
 	return fmt.Sprintf("%s %q", kind, id)
 }
 
-// Known reports whether a key of the entry is resolved.
+// Known reports whether the value of one of the entry's keys in the document, such as "description", could be
+// determined.
 func (e *Entry) Known(key string) bool { return !slices.Contains(e.Unresolved, key) }
 
-// Results returns those of Input and Output that are there.
+// Results returns Input and Output, leaving out any that is nil.
 func (e *Entry) Results() []*schema.Result {
 	return slices.DeleteFunc([]*schema.Result{e.Input, e.Output}, func(r *schema.Result) bool { return r == nil })
 }
@@ -143,12 +152,13 @@ func (e *Entry) Place() Place {
 	return Place{Package: e.Source.Package, File: e.Source.File, Line: e.Line, Col: e.Col}
 }
 
-// ReadOnly reports whether the entry says that it changes nothing.
+// ReadOnly reports whether the entry has the annotation readOnlyHint, set to true.
 func (e *Entry) ReadOnly() bool {
 	return e.Annotations != nil && e.Annotations.ReadOnlyHint != nil && *e.Annotations.ReadOnlyHint
 }
 
-// MayWriteNull reports whether the entry's output has a field whose nil its schema forbids.
+// MayWriteNull reports whether the entry's output type has a field that is encoded as null when it is nil, although the
+// schema forbids null there.
 func (e *Entry) MayWriteNull() bool {
 	return e.Output != nil && slices.ContainsFunc(e.Output.Problems, func(p schema.Problem) bool { _, is := p.Code.(problem.NilAsNull); return is })
 }

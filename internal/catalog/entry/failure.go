@@ -2,6 +2,9 @@ package entry
 
 import "github.com/toolvet/toolvet/internal/schema"
 
+// This file defines the faults of a registration on which its framework will fail at run time. Discovery notes each as
+// a code in [Entry.Failures], and leaves the message to the check.
+
 // A Failure is something in a registration that its framework will fail on. The sdkschema check words it.
 type Failure struct {
 	Code      FailureCode
@@ -14,7 +17,7 @@ type FailureCode uint8
 
 // The kinds of failure.
 const (
-	NoInputSchema    FailureCode = iota // go-sdk's Server.AddTool derives none
+	NoInputSchema    FailureCode = iota // the tool has no input schema, and go-sdk's Server.AddTool derives none
 	SharedSubschema                     // one *jsonschema.Schema stands in two places
 	RootNotObject                       // the schema's type is not "object"
 	Uncompilable                        // google/jsonschema-go refuses the schema

@@ -7,25 +7,31 @@ import (
 	"strings"
 )
 
+// This file defines the [Gap], by which toolvet tells the user what it could not determine about an entry, and why. It
+// also has the methods by which a check asks whether a part of an input schema is known, before it reports on that
+// part.
+
 // A Gap is something about an entry that could not be read.
 type Gap struct {
-	// Key is a key of the entry in the document, or [Serving] or [Handler].
+	// Key says what is not known. It is one of the entry's keys in the document, such as "description", or else
+	// [Serving], [Handler] or [Library].
 	Key string `json:"key"`
 	// Cause names what stood in the way, as in "a call of os.ReadFile".
 	Cause string `json:"cause"`
 	// Place is where knowledge was lost.
 	Place Place `json:"place"`
-	// Open says that a package which imports this one may yet close the gap.
+	// Open says that the missing value comes from a parameter of the root, so that a package which calls the root may
+	// know it.
 	Open bool `json:"open,omitempty"`
-	// Shared says that it comes from a package variable, which a caller may have set.
+	// Shared says that the missing value comes from a package variable, which a caller may have set.
 	Shared bool `json:"-"`
-	// Pos is the place, or the nearest to it in the package under analysis.
+	// Pos is the position of Place, or the nearest position to it in the package under analysis.
 	Pos token.Pos `json:"-"`
 }
 
 // The keys of the gaps that are about no key of the document.
 const (
-	Serving = "unconfirmed" // it makes an entry unconfirmed
+	Serving = "unconfirmed" // the entry is not seen to reach a server or a request
 	Handler = "handler"     // the handler was not read to its end
 	Library = "library"     // the code uses a part of a framework that is not described
 )
@@ -45,7 +51,8 @@ func (g Gap) Explain() string {
 	return "has its " + g.Key + " from " + g.Cause + "; make it from constants, or read it from the running server with toolvet export -from-mcp"
 }
 
-// SetHandlerGap replaces any gap in what is known of the entry's handler. The new one may be nil.
+// SetHandlerGap replaces the entry's gap with the key [Handler]. A nil gap only removes it. A gap without a position
+// gets that of the entry.
 func (e *Entry) SetHandlerGap(gap *Gap) {
 	e.Gaps = slices.DeleteFunc(slices.Clone(e.Gaps), func(g Gap) bool { return g.Key == Handler })
 	if gap != nil {
@@ -53,12 +60,14 @@ func (e *Entry) SetHandlerGap(gap *Gap) {
 	}
 }
 
-// Knows reports whether a keyword is known, or known to be absent, in the part of the entry's input at a path.
+// Knows reports whether a keyword's value is known, or the keyword is known to be absent, in the subschema of the
+// entry's input at a path.
 func (e *Entry) Knows(path, keyword string) bool {
 	return !slices.Contains(e.Lacking[path], keyword) && !slices.Contains(e.Lacking[path], "")
 }
 
-// KnowsAllOf reports whether the part of the entry's input at a path is wholly known, with all that its parents say of it.
+// KnowsAllOf reports whether no keyword is unknown in the subschema of the entry's input at a path, nor in those that
+// enclose it. An enclosing one may have unknown "properties". For the path "", the whole input must be known.
 func (e *Entry) KnowsAllOf(path string) bool {
 	for at, keywords := range e.Lacking {
 		isParent := at == "" || strings.HasPrefix(path, at+".") || strings.HasPrefix(path, at+"[")
@@ -69,7 +78,8 @@ func (e *Entry) KnowsAllOf(path string) bool {
 	return true
 }
 
-// CopyHandler gives the entry the handler of another form of itself.
+// CopyHandler copies what is known of the handler from another version of the same entry: its setup, whether it is nil,
+// and its gap.
 func (e *Entry) CopyHandler(from *Entry) {
 	e.Setup, e.NilHandler = from.Setup, from.NilHandler
 	e.SetHandlerGap(from.HandlerGap())

@@ -5,6 +5,9 @@ import (
 	"go/types"
 )
 
+// This file defines the faults of a marked function's signature. Package marked notes each as a code in
+// [Entry.SignatureProblems] while it derives the function's schemas, and leaves the message to the check.
+
 // A SignatureProblem keeps a marked function from being called with JSON. The signature check words it.
 type SignatureProblem struct {
 	Code SignatureCode

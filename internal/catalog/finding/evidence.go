@@ -12,11 +12,14 @@ import (
 	"github.com/toolvet/toolvet/internal/support/display"
 )
 
+// This file defines the evidence of a finding about a handler: a call that shows the fault, and a trace through the
+// code. Both are attached to the diagnostic as its related information.
+
 // Evidence lets a user see a fault for themselves.
 type Evidence struct {
 	// Call shows the fault. It is nil if the finding is not about one call.
 	Call *Call
-	// Trace is the way from the handler to the fault.
+	// Trace has the steps from the handler to the fault, in that order.
 	Trace []Step
 }
 
@@ -36,6 +39,7 @@ func (c *Call) String() string {
 	return shellWord(c.Name) + " " + shellWord(string(c.Arguments))
 }
 
+// shellWord returns a text as one word of a POSIX shell, in single quotes if it needs them.
 func shellWord(text string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:%"
 	if text != "" && strings.Trim(text, plain) == "" {

@@ -1,5 +1,12 @@
-// Package finding reports what the checks find, and keeps quiet where it should:
-// under an ignore directive, in generated code, and about a field already reported.
+// Package finding defines what a check finds, and turns its findings into reports for a driver.
+//
+// A check makes a [Finding] with [About] or a similar function, and refines it with methods that each return a changed
+// copy:
+//
+//	finding.About(r, e, "panics on an empty list").At(spot).As(rule.Warning)
+//
+// A [Sieve] then drops the findings that are under an ignore directive or in generated code, merges those about the
+// same fault, and makes a [Report] of each that is left.
 package finding
 
 import (
@@ -19,7 +26,7 @@ import (
 // A Finding is one thing that is wrong.
 type Finding struct {
 	Rule *rule.Rule
-	// Level is the rule's, unless [Finding.As] has given another.
+	// Level is the rule's level, unless [Finding.As] has given another.
 	Level rule.Level
 	// Pos is in the package under analysis, as near to the fault as can be. It may be invalid if Place is set.
 	Pos token.Pos
@@ -31,24 +38,32 @@ type Finding struct {
 	// Evidence shows the fault, if it is about a call.
 	Evidence Evidence
 	Fix      *analysis.SuggestedFix
-	// Fatal says that a marked entry would be wrong, so that nothing may be exported. It is an error, whatever Level says.
+	// Fatal says that the fault would make a marked entry wrong in the document, so that nothing may be exported. The
+	// finding is then an error, whatever Level says.
 	Fatal bool
-	// InTag says that rewriting the field's tag may mend it.
+	// InTag says that the fault is in a struct field, and that rewriting the field's tag may fix it.
 	InTag bool
-	// IfUncalled says that it holds only if no command calls the entry's root. A driver that sees the whole module decides that.
+	// IfUncalled says that the finding holds only if no command calls the entry's root. A pass cannot know that, so a
+	// driver that sees the whole module decides.
 	IfUncalled bool
 	// Unsilenced says that no ignore directive applies, because the finding is about one.
 	Unsilenced bool
 
+	// entry is the entry that the finding is about, or nil. [Finding.For] sets it.
 	entry *entry.Entry
-	// others has the further entries that it stands for. See [Finding.AlsoAbout].
+	// others has further entries that share the fault. [Finding.AlsoAbout] sets it.
 	others []*entry.Entry
-	field  *schema.Field
-	same   string // findings about one field that agree on this are one finding
-	cause  string // see [Finding.Once]
+	// field is the struct field that the finding is about, or nil. [AboutField] sets it.
+	field *schema.Field
+	// same is the message without the entry's label. [AboutField] and [AboutProperty] set it, so that a fault in a
+	// field or a property that several entries share is reported once.
+	same string
+	// cause is the key by which [Finding.Once] merges findings, or "".
+	cause string
 	// isRevisable is set by [Finding.Revisable].
 	isRevisable bool
-	// elsewhere ends the message if the finding cannot be put at its Place.
+	// elsewhere is a suffix that tells where the fault is. It is appended to the message if the diagnostic cannot be
+	// put at Place, as when that is in another module.
 	elsewhere string
 }
 
@@ -95,8 +110,8 @@ func AboutProperty(r *rule.Rule, e *entry.Entry, path, text string) Finding {
 	return f
 }
 
-// AboutPath returns a finding on the part of an entry's input or output at a path, such as "filter.tags[]", or on the entry if that is "".
-// It is placed at the field or the option that declares the part, if that is in sight.
+// AboutPath returns a finding on the part of an entry's input or output at a path, such as "filter.tags[]", or on the
+// entry if the path is "". It is placed at the field or the option that declares the part, if that is known.
 func AboutPath(r *rule.Rule, e *entry.Entry, direction schema.Direction, path, text string) Finding {
 	result := e.Input
 	if direction == schema.Output {
@@ -113,13 +128,13 @@ func AboutPath(r *rule.Rule, e *entry.Entry, direction schema.Direction, path, t
 	return About(r, e, "has the output property %s, which %s", path, text).On("property " + path)
 }
 
-// For returns the finding as one about an entry, and at its place.
+// For returns a copy of the finding that is about the entry e, and is positioned at that entry.
 func (f Finding) For(e *entry.Entry) Finding {
 	f.entry, f.Pos, f.Place = e, e.Pos, e.Place()
 	return f
 }
 
-// AlsoAbout returns the finding as one that stands for some further entries too.
+// AlsoAbout returns a copy of the finding that is also about some other entries, which share the fault.
 func (f Finding) AlsoAbout(others ...*entry.Entry) Finding {
 	f.others = others
 	return f
@@ -140,7 +155,8 @@ func (f Finding) As(level rule.Level) Finding {
 // AtMost returns the finding with a level no higher than the given one.
 func (f Finding) AtMost(level rule.Level) Finding { return f.As(min(f.Level, level)) }
 
-// At returns the finding at a spot, if that is one.
+// At returns a copy of the finding that is positioned at a spot. Where the spot has no position or no place, the
+// finding keeps its own.
 func (f Finding) At(spot entry.Spot) Finding {
 	f.Pos = cmp.Or(spot.Pos, f.Pos)
 	if spot.Place.Package != "" {
@@ -155,14 +171,16 @@ func (f Finding) ShownBy(evidence Evidence) Finding {
 	return f
 }
 
-// Once returns a finding that is reported once for all those of its rule that have the same cause, wherever they are.
+// Once returns a copy of the finding with a key for merging. All findings of one rule that have the same cause become
+// one report, wherever in the package they are.
 func (f Finding) Once(cause string) Finding {
 	f.cause = f.Rule.Name + " " + cause
 	return f
 }
 
-// Revisable returns the finding as one about what a handler does. A command that serves the handler
-// may judge it again, knowing the server, and its verdict then replaces this one. A note is not worth that.
+// Revisable returns a copy of the finding that an importing command may overrule. It is for findings about what a
+// handler does. A command that serves the handler knows its server and middleware, so it judges the handler again, and
+// its verdict replaces this one. Revisable has no effect on a note, which is not worth the work.
 func (f Finding) Revisable() Finding {
 	f.isRevisable = f.Level > rule.Note
 	return f

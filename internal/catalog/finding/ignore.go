@@ -11,6 +11,11 @@ import (
 	"github.com/toolvet/toolvet/internal/gosrc/source"
 )
 
+// This file decides whether a //toolvet:ignore directive silences a finding. A directive in the package under analysis
+// is an [Ignore], which is matched by token.Pos. A finding may also be about code in an imported package of the same
+// module. Such a package exports its directives and its generated files in a fact, each as a [Silence], which is
+// matched by place.
+
 // An Ignore is one //toolvet:ignore directive.
 type Ignore struct {
 	Name       string // of a check or a rule
@@ -25,9 +30,12 @@ func (ignore Ignore) Covers(findings []Finding) bool {
 	})
 }
 
-// Used is the result of a check: the positions of the ignore directives that silenced something.
+// Used is the set of the positions of the ignore directives that have silenced a finding. It is a part of each check's
+// result.
 type Used map[token.Pos]bool
 
+// isIgnored reports whether a directive for the finding's rule or check covers the finding, its entry, its field, or a
+// field that encloses that one. It adds each of the ignores that does so to used.
 func (f Finding) isIgnored(ignores []Ignore, used Used) bool {
 	places := []token.Pos{f.Pos}
 	if f.entry != nil {
@@ -48,18 +56,20 @@ func (f Finding) isIgnored(ignores []Ignore, used Used) bool {
 	return silenced
 }
 
-// A Neighbour is an imported package of the same module.
+// A Neighbour is an imported package of the same module. A finding may be reported in its files, unless one of its
+// Silences covers it.
 type Neighbour struct {
 	Path     string
 	Silences []Silence
 }
 
-// A Silence is an ignore directive or a generated file, in the form that a fact can carry.
+// A Silence is the source range of an ignore directive or of a generated file, in a form that a fact can carry.
 type Silence struct {
 	Name       string // of a check or a rule; "" in a generated file
 	Start, End entry.Place
 }
 
+// holds reports whether a place is within the range.
 func (s Silence) holds(place entry.Place) bool {
 	return s.Start.Compare(place) <= 0 && place.Compare(s.End) <= 0
 }
@@ -80,7 +90,9 @@ func Silences(pass *analysis.Pass, ignores []Ignore) (list []Silence) {
 	return list
 }
 
-// isSilencedBy reports whether another package silences a finding: at the fault, or on the way to the registration.
+// isSilencedBy reports whether an imported package silences a finding. A directive there may cover the fault, the
+// entry, or a call that leads to the entry's registration. A generated file silences the faults in it, unless they are
+// fatal.
 func (f Finding) isSilencedBy(neighbour Neighbour) bool {
 	return slices.ContainsFunc(neighbour.Silences, func(s Silence) bool {
 		if s.Name == "" {

@@ -15,28 +15,38 @@ import (
 	"github.com/toolvet/toolvet/internal/support/display"
 )
 
-// A Report is a finding as a check hands it to a driver: a diagnostic, with what a diagnostic has no place for.
+// This file turns the findings of a check into reports. One fault is often found many times: for each tool that shares
+// a struct or a helper, and again in each package that imports those tools. [Sieve.Sift] merges the findings of one
+// package that are about the same fault. It recognizes those that an import has reported by their IDs, which the check
+// passes on in a fact.
+
+// A Report is a finding as a check hands it to a driver: an [analysis.Diagnostic], with the data that a diagnostic has
+// no fields for.
 type Report struct {
 	analysis.Diagnostic
 	Identity
 	Level rule.Level
-	// Call is the one that shows the fault, or nil. If it is set, the first of the related information spells it.
+	// Call is the call that shows the fault, or nil. If it is set, the first item of Related has it as text.
 	Call *Call
-	// ID is the same for one finding in every package that has it.
+	// ID identifies the finding, and is the same in every package that finds it.
 	ID string
-	// Revisable has the keys of the entries that it stands for, if a command may judge it again. See [Finding.Revisable].
+	// Revisable has the keys of the report's entries if a command may judge them again, and is otherwise nil. See
+	// [Finding.Revisable].
 	Revisable []string
-	keys      []string
-	// IsRepeat says that an imported package has reported it already.
+	// keys has the key of each entry that shares the fault, in the order of Entries.
+	keys []string
+	// IsRepeat says that an imported package has already reported or silenced the finding, so that it is not to be
+	// shown again.
 	IsRepeat bool
-	// IfUncalled is that of the [Finding]. Such a report is never a diagnostic.
+	// IfUncalled is copied from [Finding.IfUncalled]. Such a report is never passed to Pass.Report.
 	IfUncalled bool
 }
 
 // Keys returns the keys of the entries that the report stands for.
 func (r *Report) Keys() []string { return r.keys }
 
-// An Identity says what a finding is about, however it is worded and wherever its line has moved.
+// An Identity says what a finding is about, in terms that stay the same when its message is reworded or its line moves.
+// A baseline matches findings by it.
 type Identity struct {
 	Rule *rule.Rule
 	// Package is the path of the package that has the faulty line.
@@ -51,13 +61,16 @@ type Sieve struct {
 	Pass       *analysis.Pass
 	Ignores    []Ignore
 	Neighbours []Neighbour
-	// Judged has the IDs of the findings that an import has had. [Sieve.Sift] adds those of this package.
+	// Judged has the IDs of the findings that imported packages have reported or silenced. [Sieve.Sift] adds those of
+	// this package. It must not be nil.
 	Judged map[string]bool
 
-	generated map[*ast.File]bool // to tell, a file's comments are searched
+	generated map[*ast.File]bool // caches isGenerated, which has to search a file's comments
 }
 
-// Sift returns one report for each fault that is not silenced, and the ignore directives that it used.
+// Sift returns one report for each fault that is not silenced, and the ignore directives that silenced any. Findings
+// are about the same fault if they have the same cause (see [Finding.Once]), or else the same field and text, or else
+// the same ID. The report has the highest of their levels, and lists all their entries. Sift sorts findings in place.
 func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 	type fault struct {
 		field *types.Var
@@ -69,7 +82,8 @@ func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 	for _, f := range findings {
 		f = s.locate(f)
 		id := f.id()
-		// Another tool may share the faulty line without sharing the directive that silences it.
+		// A silenced finding is remembered for its own entry only, since another tool may share the faulty line without
+		// sharing the directive.
 		forThisEntry := id
 		if f.entry != nil {
 			forThisEntry += " " + f.entry.Key
@@ -106,7 +120,8 @@ func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 	return reports, used
 }
 
-// asNote starts the ID under which a note is judged.
+// asNote is the prefix of the ID under which a note is entered in [Sieve.Judged]. The note then makes a repeat only of
+// another note, and not of a warning or an error.
 const asNote = "note "
 
 // id returns a text that is the same for a finding in every package that has it.
@@ -117,6 +132,7 @@ func (f Finding) id() string {
 	return f.Place.String() + " " + cmp.Or(f.cause, f.same, f.Message)
 }
 
+// addEntries adds to a report those of some entries that it does not list yet. Any of them may be nil.
 func (r *Report) addEntries(entries []*entry.Entry) {
 	for _, e := range entries {
 		if e != nil && !slices.Contains(r.keys, e.Key) {
@@ -136,11 +152,13 @@ func (s *Sieve) locate(f Finding) Finding {
 	return f
 }
 
+// isSilenced reports whether an ignore directive or a generated file silences a finding, in this package or in a
+// neighbour.
 func (s *Sieve) isSilenced(f Finding, used Used) bool {
 	if f.isIgnored(s.Ignores, used) || slices.ContainsFunc(s.Neighbours, f.isSilencedBy) {
 		return true
 	}
-	// What stops the export must be seen, wherever it is.
+	// A fatal finding stops the export, so the user must see it even in generated code.
 	return !f.Fatal && !s.isInNeighbour(f) && s.isGenerated(f.Pos)
 }
 
@@ -159,6 +177,8 @@ func (s *Sieve) isGenerated(pos token.Pos) bool {
 	return s.generated[file]
 }
 
+// report makes the report of one finding, without its entries. The diagnostic goes at the finding's place if that is in
+// a neighbour, and otherwise at its position in this package. No fix is offered in generated code.
 func (s *Sieve) report(f Finding) *Report {
 	if f.Fatal {
 		f.Level = rule.Error

@@ -1,5 +1,8 @@
-// Package fragment holds each package's share of the document, in a form that
-// both facts and go vet's JSON stream can carry, and merges the shares.
+// Package fragment holds each package's share of the document, in a form that both facts and go vet's JSON stream can
+// carry, and merges the shares.
+//
+// The export pass makes a [Fragment] for each package, with a [Record] for each account of an entry. [Records] picks
+// the best accounts among all fragments, and [Merge] builds the document from them.
 package fragment
 
 import (
@@ -23,17 +26,20 @@ type Fragment struct {
 	Module string `json:"module,omitempty"`
 	// Command says that it is a main package.
 	Command bool `json:"command,omitempty"`
-	// Covers lists the roots that it has evaluated again, from a caller. See [entry.Best].
+	// Covers has the IDs of the roots that this package has evaluated again, from one of their callers. Its accounts
+	// may replace theirs. See [entry.Best].
 	Covers []string `json:"covers,omitempty"`
-	// Calls lists the exported functions that lead to a framework, and that it may call.
+	// Calls has the IDs of the exported functions that lead to a framework, and that this package may call. [Partition]
+	// uses it to find the entries that no command serves.
 	Calls []string `json:"calls,omitempty"`
-	// Edits lists the packages that it may hand a server which edits or hides tools. See [entry.Edit].
+	// Edits names the imported packages to which this one may pass a server that edits or hides tools. Each element is
+	// a result of [entry.Edit].
 	Edits []string `json:"edits,omitempty"`
 	// Errors are the faults that would make a marked entry wrong.
 	Errors []Error `json:"errors,omitempty"`
 }
 
-// A Place is a position that means the same on every machine.
+// A Place is a position that means the same in every process. See [entry.Place].
 type Place = entry.Place
 
 // An Error is a finding that stops the export.
@@ -45,14 +51,15 @@ type Error struct {
 
 func (e Error) Error() string { return fmt.Sprintf("%s: %s (%s)", e.Place, e.Message, e.Check) }
 
-// A Record is an entry. The fields that are not explained here are those of [entry.Entry].
+// A Record is one account of an entry, in a form that facts and JSON can carry. It is not related to handling.Record.
+// The fields that are not explained here are copied from [entry.Entry].
 type Record struct {
 	Kind   kinds.Kind `json:"kind"`
-	Name   string     `json:"name"` // its ID
+	Name   string     `json:"name"` // the result of [entry.Entry.ID]
 	Marked bool       `json:"marked,omitempty"`
 	Place  Place      `json:"place"`
-	// Entry is the JSON of a [manifest.Entry], which gob would not keep: it
-	// orders maps at random, and takes a pointer to false for nil.
+	// Entry is the JSON of a [manifest.Entry]. The struct itself would not survive gob, which encodes facts: gob writes
+	// maps in random order, and turns a pointer to false into nil.
 	Entry json.RawMessage `json:"entry"`
 
 	entry.Account
@@ -98,10 +105,11 @@ func (r *Record) Decode() (*manifest.Entry, error) {
 	return &e, nil
 }
 
-// A Package is all that is known of one package, for the checks.
+// A Package is all that is known of one package, for the checks. The schemas pass makes it, and the calls and export
+// passes each return a copy with more in it.
 type Package struct {
 	Entries []*entry.Entry
-	// Covers, Calls and Edits are those of its [Fragment].
+	// Covers, Calls and Edits are copied into the fields of the same names in the package's [Fragment].
 	Covers, Calls, Edits []string
 	Ignores              []finding.Ignore
 	Neighbours           []finding.Neighbour
@@ -110,16 +118,20 @@ type Package struct {
 	// MarkerFindings are the faults of directives, which are found as they are read.
 	MarkerFindings []finding.Finding
 
-	// The final pass fills in the rest.
+	// The export pass fills in the remaining fields.
 
+	// Own is the package's own fragment.
 	Own *Fragment
-	// Imports holds, by import path, the fragments that each direct import brings.
+	// Imports holds, by import path, the fragments in the fact of each direct import: its own and those that it has
+	// inherited.
 	Imports map[string][]*Fragment
-	// Inherited holds, once each, those of them that belong in this package's document.
+	// Inherited holds, once each, the fragments in Imports that belong in this package's document. They come from the
+	// imports that are in the same module or in the user's own code, other than imports that only tests have.
 	Inherited []*Fragment
-	// Nodes holds, by name, what the nodes of this package's marked graphs stand for.
+	// Nodes holds, by name, the tools, agents and graphs that a node of one of this package's marked graphs may refer
+	// to.
 	Nodes map[string]*Record
-	// UnknownNodes are the faults of edges whose node is not among Nodes.
+	// UnknownNodes has a finding for each edge that names a node which is not among Nodes.
 	UnknownNodes []finding.Finding
 }
 
@@ -131,7 +143,8 @@ func (r *Record) Label() string {
 	return entry.Label(r.Kind, r.Name)
 }
 
-// BehaviourOf returns all that any of some records of one entry may do. It is nil if none of their handlers is in sight.
+// BehaviourOf returns the union of the effects and the unread calls of some records of one entry. The result is
+// complete only if each of them is. It is nil if none of the records has a behaviour.
 func BehaviourOf(records []*Record) *entry.Behaviour {
 	all, isSeen := &entry.Behaviour{IsComplete: true}, false
 	for _, r := range records {

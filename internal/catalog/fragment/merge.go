@@ -12,6 +12,14 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
+// This file builds the document from the fragments of all packages. It takes the best account of each entry
+// (records.go), and adds them in a fixed order, so that the document does not depend on the order of analysis. Along
+// the way:
+//
+//   - A marked function that is also registered appears once, as its registration, with the marker's metadata added.
+//   - Different registrations of one name become variants of the first. Two marked functions of one name are an error.
+//   - An entry whose name is not known goes into the document's list of unresolved entries.
+
 // Errors are the reasons why there is no document.
 type Errors []Error
 
@@ -35,8 +43,8 @@ func Unique(fragments []*Fragment) []*Fragment {
 	return fragments
 }
 
-// Merge returns the document that the fragments make between them. If a marked
-// entry would be wrong, it also returns [Errors].
+// Merge returns the document that the fragments make together, and the place of each of its entries. If a marked entry
+// would be wrong, it returns [Errors] as well as the document. With any other error, the document is nil.
 func Merge(fragments []*Fragment) (*manifest.Document, map[*manifest.Entry]Place, error) {
 	return newMerger().merge(fragments)
 }
@@ -81,18 +89,27 @@ func (m *merger) merge(fragments []*Fragment) (*manifest.Document, map[*manifest
 	return m.doc, m.places, nil
 }
 
+// A merger is the state of one merge.
 type merger struct {
-	doc     *manifest.Document
-	places  map[*manifest.Entry]Place
-	records map[*manifest.Entry][]*Record // those that each entry of the document stands for
+	doc    *manifest.Document
+	places map[*manifest.Entry]Place
+	// records has the records that each entry of the document was made from.
+	records map[*manifest.Entry][]*Record
 	errors  Errors
+	// unnamed has the places of the entries without a known name that have been added to the document.
 	unnamed map[Place]bool
-	edited  map[string]bool    // see [entry.Edit]
-	marked  map[string]*Record // by key
-	renamed map[string]string  // from the name of a marked function to the one that it is registered under
+	// edited is the union of the Edits of all fragments. See [entry.Edit].
+	edited map[string]bool
+	// marked has the records of marked functions, by their keys, which are the functions' IDs.
+	marked map[string]*Record
+	// renamed maps the name of a marked function to the name that it is registered under.
+	renamed map[string]string
 }
 
-// choose returns the records that belong in the document, in order.
+// choose returns the records that belong in the document, and fills in m.marked and m.renamed. It drops each marked
+// function that is the handler of a registration. The result has marked functions first, then confirmed registrations,
+// then tentative ones, each sorted by place. Among records of one name, the first becomes the entry, and the others its
+// variants.
 func (m *merger) choose(records []*Record) []*Record {
 	for _, r := range records {
 		if r.Marked {
@@ -115,6 +132,7 @@ func (m *merger) choose(records []*Record) []*Record {
 	return records
 }
 
+// compareBools orders false before true.
 func compareBools(a, b bool) int {
 	switch {
 	case a == b:
@@ -125,7 +143,8 @@ func compareBools(a, b bool) int {
 	return -1
 }
 
-// markerOf returns the marked function that a registration serves, or nil.
+// markerOf returns the record of the marked function that is the handler of a registration. It returns nil if there is
+// none of the same kind, or if the registration's name is not known.
 func (m *merger) markerOf(r *Record) *Record {
 	if marked := m.marked[r.Handler]; marked != nil && marked.Kind == r.Kind && r.Reason == "" {
 		return marked
@@ -133,6 +152,7 @@ func (m *merger) markerOf(r *Record) *Record {
 	return nil
 }
 
+// add puts a record into the document, as an entry, a variant or an unresolved entry. A completion handler is left out.
 func (m *merger) add(r *Record) error {
 	e, err := r.Decode()
 	if err != nil || r.Kind == kinds.Completion {
@@ -149,7 +169,7 @@ func (m *merger) add(r *Record) error {
 	if mayBeEdited || r.Uncalled {
 		e.Unconfirmed = true
 	}
-	// The framework decides what is served; the marker adds what it has no place for.
+	// The registration says what is really served. The marker adds only what the framework has no field for.
 	if marked := m.markerOf(r); marked != nil {
 		declared, err := marked.Decode()
 		if err != nil {
@@ -179,7 +199,8 @@ func (m *merger) add(r *Record) error {
 	return nil
 }
 
-// addVariant makes an entry a variant of the first of its name, and returns it. If there is an equal one already, it returns that.
+// addVariant makes e a variant of the first entry of its name, and returns e. If that entry or one of its variants is
+// equal to e, it returns that one instead.
 func addVariant(first, e *manifest.Entry) *manifest.Entry {
 	for _, known := range append([]*manifest.Entry{first}, first.Variants...) {
 		if sameEntry(known, e) {
@@ -198,7 +219,8 @@ func DuplicateMessage(kind kinds.Kind, name string, first Place) string {
 	return fmt.Sprintf("%s %q has the name of the one at %s, so a model could not tell them apart; rename one with name=", kind, name, first)
 }
 
-// rename points agents and graphs at the names that their marked functions are registered under.
+// rename updates the tools, nodes and edges of agents and graphs. Where one names a marked function that is in the
+// document only under the name of its registration, it gets that name.
 func (m *merger) rename() {
 	update := func(name *string) {
 		if _, kept := m.doc.Lookup(*name); !kept {
@@ -219,13 +241,15 @@ func (m *merger) rename() {
 	}
 }
 
+// sameEntry reports whether two entries are equal, apart from their variants.
 func sameEntry(a, b *manifest.Entry) bool {
 	x, y := *a, *b
 	x.Variants, y.Variants = nil, nil
 	return reflect.DeepEqual(x, y)
 }
 
-// isOpen reports whether a caller might know more of a record, which then says less than one that a caller has given.
+// isOpen reports whether a record has a gap that a caller of its root might close. Such a record is sorted after the
+// others at its place, which may know more.
 func (r *Record) isOpen() bool {
 	return slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Open })
 }

@@ -7,14 +7,21 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/entry"
 )
 
+// This file picks the records that go into the document. It keeps the best accounts of each entry, and works out which
+// entries no command serves. Both take the fragments of all packages, since a package cannot know who imports it.
+
 // Records returns the best account of each entry of the fragments, less those that nothing can ever serve.
 func Records(fragments []*Fragment) []*Record {
 	records, _ := Partition(fragments)
 	return records
 }
 
-// Partition returns the best account of each entry of the fragments. Those that nothing can serve come apart, as dead:
-// their root is in an internal package, where no other module can call it, and no package of their own module refers to it.
+// Partition returns the best account of each entry of the fragments, divided into live and dead records.
+//
+// A record is uncalled if its root is an exported function that no command calls, its module has a command that serves
+// entries, and the same holds for every other account of its definition. It is then returned as a copy with Uncalled
+// set. An uncalled record is dead if nothing can ever serve it: it is from an internal package, which no other module
+// can import, and no analysed package calls its root. All other records are live.
 func Partition(fragments []*Fragment) (live, dead []*Record) {
 	var records []*Record
 	covered := entry.Coverage{ByMain: make(map[string]bool), ByCaller: make(map[string]bool)}
@@ -56,5 +63,6 @@ func Partition(fragments []*Fragment) (live, dead []*Record) {
 	return live, dead
 }
 
-// IsInternal reports whether the go command lets only the code around a package import it.
+// IsInternal reports whether an import path has the element "internal", so that the go command restricts who may import
+// it.
 func IsInternal(path string) bool { return slices.Contains(strings.Split(path, "/"), "internal") }

@@ -8,12 +8,17 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// A Server is the tools that one MCP server lists. Those whose server is not known count as one server's, with no name.
+// This file answers two questions about the merged fragments: which tools each MCP server lists, and which entries are
+// served whatever the settings.
+
+// A Server holds the tools that one MCP server lists. All tools whose server is not known are put on one Server, whose
+// Name is "".
 type Server struct {
 	Name   string
-	Tools  []*manifest.Entry // sorted by name, each the first of its variants
-	Places []Place           // of each of Tools
-	// Instructions is the server's own entry, at InstructionsPlace, or nil if it has none.
+	Tools  []*manifest.Entry // sorted by name; of a tool's variants, the first that this server has
+	Places []Place           // the place of each element of Tools
+	// Instructions is the entry that holds the server's instructions, or nil if it has none. InstructionsPlace is its
+	// place.
 	Instructions      *manifest.Entry
 	InstructionsPlace Place
 }
@@ -56,7 +61,8 @@ func Servers(fragments []*Fragment) (servers []*Server) {
 	return servers
 }
 
-// AlwaysServed returns the labels of the entries that each command among the fragments lists, whatever its settings.
+// AlwaysServed returns the sorted labels of the entries that every command among the fragments lists, whatever its
+// settings. Commands that have no entries are ignored.
 func AlwaysServed(fragments []*Fragment) (names []string) {
 	commands, counts := 0, make(map[string]int)
 	for _, f := range Unique(fragments) {

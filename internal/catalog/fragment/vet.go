@@ -16,9 +16,11 @@ import (
 	"github.com/toolvet/toolvet/manifest"
 )
 
-// go vet caches what a pass prints and does not run it again, so no pass may
-// write a file. Fragments leave it as the text of a diagnostic instead.
+// This file carries fragments out of go vet. go vet caches what a pass prints and does not run it again, so a pass
+// cannot rely on writing a file. Instead, the export pass reports the fragments as JSON in the text of a diagnostic
+// ([Message]), and toolvet export -from-vet reads them back from the output of go vet -json ([ReadVet]).
 
+// A message is the JSON form of that diagnostic's text. Version is the [manifest.Version] of the toolvet that wrote it.
 type message struct {
 	Version   int         `json:"version"`
 	Fragments []*Fragment `json:"fragments"`
@@ -67,6 +69,8 @@ func ReadVet(r io.Reader) ([]*Fragment, error) {
 	}
 }
 
+// readDiagnostics returns the fragments in what go vet has printed for the export pass of one package. That is a list
+// of diagnostics, an object with an error, or nothing.
 func readDiagnostics(data json.RawMessage) ([]*Fragment, error) {
 	var failure struct {
 		Error string `json:"error"`
@@ -95,6 +99,7 @@ func readDiagnostics(data json.RawMessage) ([]*Fragment, error) {
 	return fragments, nil
 }
 
+// whole reports whether a decoded message is well formed: it has a version, and no fragment or record in it is null.
 func (m message) whole() bool {
 	return m.Version > 0 && !slices.ContainsFunc(m.Fragments, func(f *Fragment) bool { return f == nil || slices.Contains(f.Records, nil) })
 }
