@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,5 +35,23 @@ func TestTerminal(t *testing.T) {
 	}
 	if text := coloured.String(); text == want || regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(text, "") != want {
 		t.Errorf("colour must add its codes, and nothing else: %q", text)
+	}
+}
+
+func TestTerminalFoldsEachRule(t *testing.T) {
+	repeat := func(r *rule.Rule, count int) []driver.Finding {
+		return slices.Repeat([]driver.Finding{{Identity: finding.Identity{Rule: r}, Level: rule.Warning, Message: r.Name}}, count)
+	}
+	var text strings.Builder
+	if err := Terminal(&text, slices.Concat(repeat(rule.HandlerUnread, 69), repeat(rule.InjectionSQL, 4)), "", false); err != nil {
+		t.Fatal(err)
+	}
+	for part, want := range map[string]int{
+		"warning: handler/unread": 3, "and 66 more warnings of handler/unread": 1,
+		"warning: injection/sql": 4, "of injection/sql": 0, // a line that counts one finding would save nothing
+	} {
+		if got := strings.Count(text.String(), part); got != want {
+			t.Errorf("%q stands %d times, want %d:\n%s", part, got, want, &text)
+		}
 	}
 }
