@@ -25,7 +25,7 @@ func revisit(c *check.Calls, h *calls.Handler) bool {
 
 // rules has those that need nothing but one handler. Each is in the file of its name.
 var rules = []check.Rule{
-	panics, wrongTypes, optionalNeeded, unread, unenforced, defaults, omittedZero, numberFormat, sharedMap, contextValue,
+	panics, divisor, wrongTypes, optionalNeeded, unread, unenforced, defaults, omittedZero, numberFormat, sharedMap, contextValue,
 	structuredContent, emptyOutput, errorAsSuccess, refusalAsSuccess, misnamed, pointerPrinted,
 }
 

@@ -103,6 +103,9 @@ var (
 	HandlerPanic = define("handler/panic", Error,
 		"a call that makes the handler panic: an argument is absent, has another type, or is out of range. "+
 			"It is a warning if that also takes a particular answer from a backend.")
+	HandlerDivisor = define("handler/divisor", Error,
+		"an argument that is used as the divisor of an integer, so that the handler panics if a call sets it to 0 or leaves it out. "+
+			"It is a warning if that also takes a particular answer from a backend.")
 	HandlerUndeclared = define("handler/undeclared", Error,
 		"an argument that the handler reads and the schema does not declare. It is a warning if calls can succeed without it.")
 	HandlerWrongType      = define("handler/wrong-type", Error, "an argument that is read as another type than the schema's.")
