@@ -19,7 +19,7 @@ import (
 //
 // A call that passes its own bound is undone and cut (cut.go), and its caller goes on with an unknown result. Both
 // limits are values of the counter Machine.steps: m.limit is for the innermost bounded call, and m.rootLimit for the
-// root. Recursion has limits of its own; see [Machine.refusal].
+// root. Recursion has limits of its own; see [Machine.refusalCause].
 //
 // The calls inside an observed call do not go through [Machine.follow], since the observer chooses which to follow.
 
@@ -54,12 +54,12 @@ func (m *Machine) follow(call invocation) Value {
 	if len(call.args) != fn.Code().Params {
 		return m.cutCall(call, "a call that toolvet does not follow")
 	}
-	if cause := m.refusal(fn, call.args); cause != "" {
+	if cause := m.refusalCause(fn, call.args); cause != "" {
 		return m.cutCall(call, cause)
 	}
 	switch {
 	case fn.Unit.Library:
-		return m.followWhole(call)
+		return m.followUnderRootBound(call)
 	case !m.program.Leads(fn):
 		return m.followUnlessFruitless(call, m.followHelper)
 	case m.program.IsTextOnly(fn):
@@ -111,7 +111,7 @@ func resultsOf(v Value) []Value {
 func (m *Machine) helperBound(call invocation) *bounds.Bound {
 	isCalledBack := m.inCallback && m.frame == m.interrupted
 	switch {
-	case !m.mayTeach(call):
+	case !m.mayAddKnowledge(call):
 		return bounds.IdleHelper
 	case isCalledBack:
 		return bounds.Callback
@@ -142,7 +142,7 @@ func (m *Machine) followWithin(steps *bounds.Bound, call invocation) Value {
 		passed, m.costs.overran[call.fn] = steps, steps
 	}
 	m.undoTo(before.journal)
-	m.forgetSince(before)
+	m.rollBackControl(before)
 	m.dead, m.exceeded, m.site = false, nil, site
 	return m.cutCall(call, passed.String())
 }
@@ -158,9 +158,9 @@ func (m *Machine) followAllWithin(steps *bounds.Bound, call invocation) Value {
 	return result
 }
 
-// followWhole follows a call with no bound but that of the root. If the caller is a helper, its limit is extended by
+// followUnderRootBound follows a call with no bound but that of the root. If the caller is a helper, its limit is extended by
 // the steps that the call takes, so that they are not charged to it.
-func (m *Machine) followWhole(call invocation) Value {
+func (m *Machine) followUnderRootBound(call invocation) Value {
 	limit, start := m.limit, m.steps
 	m.limit = max(limit, m.rootLimit)
 	result := m.enter(call.fn, call.closure, call.types, call.args)
@@ -175,7 +175,7 @@ func (m *Machine) followLeading(call invocation) Value {
 		return m.cutCall(call, bounds.Repeated.String())
 	}
 	left := m.stepsLeft()
-	result := m.followWhole(call)
+	result := m.followUnderRootBound(call)
 	// Short calls are not counted. A wrapper that is called once for each tool makes many, and all of them matter.
 	if spent := left - m.stepsLeft(); call.closure == nil && spent > bounds.Repeated.Limit/10 {
 		m.costs.repeats[call.fn] += spent
@@ -188,13 +188,13 @@ func (m *Machine) stepsLeft() int { return m.rootLimit - m.steps }
 
 const endlessRecursion = "recursion whose end is not known"
 
-// refusal returns the cause for which a call must not be followed at all, or "" if it may be. It refuses a call stack
+// refusalCause returns the cause for which a call must not be followed at all, or "" if it may be. It refuses a call stack
 // that is too deep, and recursion that might not end.
 //
 // Recursion under known conditions ends as it does in the real program. Under an unknown condition the machine takes
 // both branches, and so would recurse for ever. Such recursion is followed, up to [bounds.Recursion], only in library
 // code, or if each level is given different known data, as in a walk of a tree.
-func (m *Machine) refusal(fn *ir.Func, args []Value) string {
+func (m *Machine) refusalCause(fn *ir.Func, args []Value) string {
 	if m.frame == nil {
 		return ""
 	}
@@ -274,19 +274,19 @@ func (m *Machine) isKnownData(v Value) bool {
 	return false
 }
 
-// mayTeach reports whether following a call of a helper may add to what the machine knows. It may if the helper can
+// mayAddKnowledge reports whether following a call of a helper may add to what the machine knows. It may if the helper can
 // change known memory (it is a closure, may write to a package variable, or is given known data), or if it has a
 // result of a type whose values the machine can know.
-func (m *Machine) mayTeach(call invocation) bool {
+func (m *Machine) mayAddKnowledge(call invocation) bool {
 	if call.closure != nil || call.fn.Uses() != nil || slices.ContainsFunc(call.args, m.isKnownData) {
 		return true
 	}
-	return slices.ContainsFunc(call.fn.Code().Signature.Detail().Results, m.isData)
+	return slices.ContainsFunc(call.fn.Code().Signature.Detail().Results, m.isKnowableType)
 }
 
-// isData reports whether the machine can know the values of a type, or of the type that it points to. Errors do not
+// isKnowableType reports whether the machine can know the values of a type, or of the type that it points to. Errors do not
 // count, nor do the structs and interfaces of a package whose code the program lacks.
-func (m *Machine) isData(t *ir.Type) bool {
+func (m *Machine) isKnowableType(t *ir.Type) bool {
 	t = t.Deref()
 	if t.Package == "" {
 		return t.Name != "error"

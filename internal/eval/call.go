@@ -24,7 +24,7 @@ type frame struct {
 	depth  int // the number of frames below this one
 	types  typeScope
 
-	// args holds the arguments as they were passed. [Machine.refusal] compares them with those of a recursive call.
+	// args holds the arguments as they were passed. [Machine.refusalCause] compares them with those of a recursive call.
 	args []Value
 	// slots holds the captured values, the parameters, the results and the local variables. See [ir.Code].
 	slots []cell
@@ -35,8 +35,8 @@ type frame struct {
 	open int
 	// journaled says that the journal may hold writes to this frame's cells, which enter removes when the call ends.
 	journaled bool
-	// verdict holds the kind of return that the current path makes. See [Machine.combineReturns].
-	verdict cell
+	// returnKind holds the kind of return that the current path makes. See [Machine.combineReturns].
+	returnKind cell
 
 	// targets is the stack of the places that a return, break or continue can now jump to, with the innermost last.
 	// [Machine.region] pushes and pops it.
@@ -151,7 +151,7 @@ func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []
 	for i := range f.slots {
 		f.slots[i].serial, f.slots[i].kind, f.slots[i].cellDetails = m.next(), localCell, noDetails
 	}
-	f.verdict.kind, f.verdict.cellDetails = localCell, noDetails
+	f.returnKind.kind, f.returnKind.cellDetails = localCell, noDetails
 	if closure != nil {
 		f.types = closure.types
 		for i, v := range closure.captured {
@@ -177,7 +177,7 @@ func (m *Machine) enter(fn *ir.Func, closure *Closure, types []*ir.Type, args []
 	// The frame's cells end with the call, so the caller's forks need neither undo nor join the writes to them.
 	if f.journaled {
 		kept := slices.DeleteFunc(m.journal[mark:], func(w write) bool {
-			return w.cell.kind == localCell && w.cell.serial >= f.serial || w.cell == &f.verdict
+			return w.cell.kind == localCell && w.cell.serial >= f.serial || w.cell == &f.returnKind
 		})
 		m.journal = m.journal[:mark+len(kept)]
 	}
@@ -268,7 +268,7 @@ func (m *Machine) runRecovering(f *frame) {
 func (m *Machine) runDeferred(f *frame) {
 	for _, d := range slices.Backward(f.deferred) {
 		call := func() { m.Call(d.call[0], d.call[1:]...) }
-		if m.isMany(d.due.serial) && d.due.value != (Zero{}) {
+		if m.isSummary(d.due.serial) && d.due.value != (Zero{}) {
 			m.Repeat(call)
 		} else {
 			m.If(d.due.value, func() Value { call(); return nil }, nothing)

@@ -46,7 +46,7 @@ func (m *Machine) MayCall(f Value) {
 	if m.callbacks[f] == nil {
 		m.callbacks[f] = &callback{fn: f, active: m.Flag().cell, cut: m.Flag().cell}
 	}
-	m.handOver(m.callbacks[f])
+	m.activateCallback(m.callbacks[f])
 }
 
 // goCall evaluates a go statement. In an observed call the goroutine runs to its end at once. Otherwise it is a
@@ -55,21 +55,21 @@ func (m *Machine) goCall(f Value, args []Value) {
 	m.Each(f, func(f Value) Value {
 		switch _, isUnknown := f.(*Unknown); {
 		case m.observer != nil:
-			m.CallAtOnce(f, args...)
+			m.RunGoroutineNow(f, args...)
 		case isUnknown:
 			m.Escape(&Native{Builtin(func(c *Call) Value { return c.Call(f, args...) })})
 		default:
-			m.handOver(&callback{fn: f, args: args, isGoroutine: true, active: m.Flag().cell, cut: m.Flag().cell})
+			m.activateCallback(&callback{fn: f, args: args, isGoroutine: true, active: m.Flag().cell, cut: m.Flag().cell})
 		}
 		return nil
 	})
 }
 
-// handOver makes a callback active on the current path and runs it for the first time, unless it is active already.
+// activateCallback makes a callback active on the current path and runs it for the first time, unless it is active already.
 //
 // A callback is not run if it could change only package variables, or if it is a request handler that leads to no
 // goal. It is then recorded as skipped, so that the variables that it may write become unknown (globals.go).
-func (m *Machine) handOver(cb *callback) {
+func (m *Machine) activateCallback(cb *callback) {
 	if cb.active.value == True || cb.busy || m.dead {
 		return
 	}
@@ -90,20 +90,20 @@ func (m *Machine) handOver(cb *callback) {
 		m.postponed = append(m.postponed, cb.fn)
 		return
 	case cb.runs > bounds.Runs.Limit:
-		m.abandon(cb, bounds.Runs.String())
+		m.cutCallback(cb, bounds.Runs.String())
 		return
 	case m.calledBack[fn]:
 		// The same code is already running as a callback. Callbacks that can reach one another would otherwise be run
 		// in every possible order.
-		m.abandon(cb, endlessRecursion)
+		m.cutCallback(cb, endlessRecursion)
 		return
 	}
 	m.set(cb.active, True)
 	m.runCallback(cb)
 }
 
-// abandon cuts a callback on the current path. All that it holds escapes, so it never needs to be run again.
-func (m *Machine) abandon(cb *callback, cause string) {
+// cutCallback cuts a callback on the current path. All that it holds escapes, so it never needs to be run again.
+func (m *Machine) cutCallback(cb *callback, cause string) {
 	fn, holds := m.reachOf(cb)
 	m.set(cb.active, True)
 	m.set(cb.cut, True)
@@ -113,7 +113,7 @@ func (m *Machine) abandon(cb *callback, cause string) {
 // reachOf returns the code of a callback, or nil if it has none, and the values that it starts with: what it has
 // captured or its receiver, and the arguments of a goroutine.
 func (m *Machine) reachOf(cb *callback) (*ir.Func, []Value) {
-	fn, holds := m.describe(cb.fn)
+	fn, holds := m.codeAndCaptures(cb.fn)
 	return fn, append(slices.Clip(holds), cb.args...)
 }
 
@@ -140,7 +140,7 @@ func (m *Machine) runCallback(cb *callback) {
 		// A write to one entry of a map makes the whole map unknown.
 		if isEntry := p.cell.container != nil && p.cell.array == nil; isEntry {
 			m.Escape(p.cell.value)
-			m.forget(p.cell.container, nil, nil)
+			m.markEscapedAt(p.cell.container, nil, nil)
 		}
 		m.Escape(p)
 	}
@@ -190,9 +190,9 @@ func (m *Machine) rerun(cb *callback, changed *Pointer, home *cell) {
 	_, hasEscaped := m.rawAt(changed.cell.value, changed.path).(*escaped)
 	switch {
 	case hasCode && cb.runs > bounds.Runs.Limit:
-		m.abandon(cb, bounds.Runs.String())
+		m.cutCallback(cb, bounds.Runs.String())
 	case hasCode && m.costs.reruns > bounds.Reruns.Limit: // one run can set off the next, so they share a bound
-		m.abandon(cb, bounds.Reruns.String())
+		m.cutCallback(cb, bounds.Reruns.String())
 	case !hasEscaped && cb.runs > bounds.Runs.Limit/2:
 		// The place keeps changing, so let it escape. That runs the callback once more, with the place unknown, and
 		// later writes to the place cannot change the result of that run.

@@ -25,7 +25,7 @@ import (
 
 // Resolve simplifies v by what the current path knows. A [Choice] whose condition is decided becomes the selected
 // alternative, and an [Unknown] that has been found to be zero becomes [Zero]. A choice among slices becomes the slice
-// that [Machine.Single] has made for it, if any. Resolve does not look inside the result.
+// that [Machine.MergeSlices] has made for it, if any. Resolve does not look inside the result.
 func (m *Machine) Resolve(v Value) Value {
 	for {
 		switch u := v.(type) {
@@ -269,20 +269,20 @@ func (m *Machine) flatten(v Value) Value {
 			leaves = append(leaves, absent{})
 		}
 	}
-	flat := m.among(leaves)
+	flat := m.choiceAmong(leaves)
 	if choice, ok := flat.(*Choice); ok {
 		choice.cond.mark(tested)
 	}
 	return flat
 }
 
-// among returns a value that may be any of the given ones, as a balanced tree of choices on new conditions. There must
+// choiceAmong returns a value that may be any of the given ones, as a balanced tree of choices on new conditions. There must
 // be at least one.
-func (m *Machine) among(leaves []Value) Value {
+func (m *Machine) choiceAmong(leaves []Value) Value {
 	if len(leaves) == 1 {
 		return leaves[0]
 	}
-	return newChoice(m.newCondition(), m.among(leaves[:len(leaves)/2]), m.among(leaves[len(leaves)/2:]), len(leaves))
+	return newChoice(m.newCondition(), m.choiceAmong(leaves[:len(leaves)/2]), m.choiceAmong(leaves[len(leaves)/2:]), len(leaves))
 }
 
 // Map applies f to each value that v may be, and joins the results under the same conditions. While f runs, the
@@ -296,7 +296,7 @@ func (m *Machine) Map(v Value, f func(Value) Value) Value {
 		return f(v)
 	}
 	cond := choice.cond
-	if m.isMany(cond.serial) {
+	if m.isSummary(cond.serial) {
 		return m.join(m.anotherLike(cond), m.Map(choice.Yes, f), m.Map(choice.No, f))
 	}
 	before := cond.value

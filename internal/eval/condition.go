@@ -2,7 +2,7 @@ package eval
 
 // This file tracks what the current path knows of each unknown condition, and branches on booleans.
 //
-// A condition is a cell of kind factCell. It holds True or Zero on a path that has decided it, and undecided on any
+// A condition is a cell of kind conditionCell. It holds True or Zero on a path that has decided it, and undecided on any
 // other. It is written through the journal like other memory, so undoing a path also undoes what the path learned. An
 // unknown value has one condition, which says whether it is zero, and all tests of that share it:
 //
@@ -16,9 +16,9 @@ package eval
 // undecided is the content of a condition about which the current path knows nothing.
 var undecided = &Native{}
 
-// newCondition returns a new, undecided condition. Inside [Machine.decidedBy], it has the marks that were given there.
+// newCondition returns a new, undecided condition. Inside [Machine.withConditionMarks], it has the marks that were given there.
 func (m *Machine) newCondition() *cell {
-	cond := makeCell(factCell, m.next(), undecided)
+	cond := makeCell(conditionCell, m.next(), undecided)
 	if m.observer == nil { // an observer never asks for the cause of a choice
 		cond.details().site = m.site
 	}
@@ -30,7 +30,7 @@ func (m *Machine) newCondition() *cell {
 }
 
 // anotherLike returns a new condition with the marks of cond. It is used in place of a condition that was made in a
-// finished loop. That one stands for a different test in each round, so no path may decide it; see [Machine.isMany].
+// finished loop. That one stands for a different test in each round, so no path may decide it; see [Machine.isSummary].
 func (m *Machine) anotherLike(cond *cell) *cell {
 	another := m.newCondition()
 	another.mark(cond.allMarks())
@@ -75,7 +75,7 @@ func (m *Machine) decided(cond *cell) (truth, known bool) {
 
 // decide records the truth of a condition on the current path, unless it stands for many tests of a finished loop.
 func (m *Machine) decide(cond *cell, truth bool) {
-	if !m.isMany(cond.serial) {
+	if !m.isSummary(cond.serial) {
 		m.set(cond, Bool(truth))
 	}
 }
@@ -90,8 +90,8 @@ func (m *Machine) IsZeroValue(v Value) Value {
 				return Zero{}
 			}
 			if v.isZero == nil {
-				v.isZero = makeCell(factCell, v.serial, undecided)
-				v.isZero.tested, v.isZero.incidental, v.isZero.setting = v, v.Why.Outcome, !v.Why.Outcome
+				v.isZero = makeCell(conditionCell, v.serial, undecided)
+				v.isZero.tested, v.isZero.isCallOutcome, v.isZero.setting = v, v.Why.Outcome, !v.Why.Outcome
 				m.listCondition(v.isZero)
 			}
 			if truth, known := m.decided(v.isZero); known {
@@ -99,7 +99,7 @@ func (m *Machine) IsZeroValue(v Value) Value {
 			}
 			return newChoice(v.isZero, True, Zero{}, 2)
 		case *Const:
-			if v.Soft() && !m.inLibrary() {
+			if v.IsReplaceable() && !m.inLibrary() {
 				return m.softUnknown(v)
 			}
 			return Bool(v.Int == 0 && v.Float == 0 && v.Text == "")
@@ -113,7 +113,7 @@ func (m *Machine) IsZeroValue(v Value) Value {
 }
 
 // softUnknown returns the unknown result of a test on a soft string, which is a constant that the linker or a setting
-// may replace. See [Const.Soft].
+// may replace. See [Const.IsReplaceable].
 func (m *Machine) softUnknown(c *Const) *Unknown {
 	if c.Linkable {
 		return m.Unknown("a variable that the linker can set")
@@ -126,11 +126,11 @@ func (m *Machine) softUnknown(c *Const) *Unknown {
 func (m *Machine) inLibrary() bool { return m.frame != nil && m.frame.inFramework }
 
 // Not returns the negation of a boolean. If the boolean is unknown, Not also records that its condition is about a
-// boolean; see [Condition.IsSwitch].
+// boolean; see [Condition.IsBooleanTest].
 func (m *Machine) Not(v Value) Value {
 	opposite := m.IsZeroValue(v)
 	if u, ok := m.Resolve(v).(*Unknown); ok && u.isZero != nil {
-		u.isZero.isSwitch = true
+		u.isZero.isBooleanTest = true
 	}
 	return opposite
 }
@@ -192,7 +192,7 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	}
 	// If the boolean depends on a single condition, fork on that, so that the joined values stay correlated with it.
 	if choice, ok := cond.(*Choice); ok && choice.leafCount == 2 && AsConst(choice.Yes) != nil && AsConst(choice.No) != nil {
-		choice.cond.branch = choice.cond.branch || m.ownCode() && !choice.cond.incidental
+		choice.cond.isProgramBranch = choice.cond.isProgramBranch || m.ownCode() && !choice.cond.isCallOutcome
 		if IsZero(choice.Yes) {
 			return m.forkInOrder(choice.cond, false, yes, no)
 		}
@@ -208,8 +208,8 @@ func (m *Machine) If(cond Value, yes, no func() Value) Value {
 	}
 	test := m.newCondition()
 	test.mark(m.MarksOf(cond))
-	test.incidental = isIncidental(cond)
-	test.branch = m.ownCode() && !test.incidental
+	test.isCallOutcome = isIncidental(cond)
+	test.isProgramBranch = m.ownCode() && !test.isCallOutcome
 	if m.observer != nil {
 		test.setting = m.BySetting(cond) && test.marks == nil
 		m.listCondition(test)
@@ -234,7 +234,7 @@ func isIncidental(cond Value) bool {
 	case *Unknown:
 		return cond.Why.Outcome
 	case *Choice:
-		return cond.cond.incidental || isIncidental(cond.Yes) || isIncidental(cond.No)
+		return cond.cond.isCallOutcome || isIncidental(cond.Yes) || isIncidental(cond.No)
 	}
 	return false
 }
@@ -252,5 +252,5 @@ func (m *Machine) ByBranches(v Value) bool {
 	if !ok {
 		return true
 	}
-	return choice.cond.branch && !m.isMany(choice.cond.serial) && m.ByBranches(choice.Yes) && m.ByBranches(choice.No)
+	return choice.cond.isProgramBranch && !m.isSummary(choice.cond.serial) && m.ByBranches(choice.Yes) && m.ByBranches(choice.No)
 }

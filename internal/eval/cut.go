@@ -33,7 +33,7 @@ func (m *Machine) cut(fn *ir.Func, cause string, reach ...Value) *Unknown {
 // is cut, and what it has captured escapes.
 func (m *Machine) Cut(f Value, cause string) {
 	for _, f := range m.Alternatives(f) {
-		if fn, holds := m.describe(f); fn != nil {
+		if fn, holds := m.codeAndCaptures(f); fn != nil {
 			m.cut(fn, cause, holds...)
 		}
 	}

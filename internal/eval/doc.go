@@ -13,7 +13,7 @@
 // These words recur:
 //   - To follow a call is to evaluate the body of the callee.
 //   - A goal is a function or a type that the model cares about, such as the function that registers a tool.
-//   - A function leads to the model if it mentions a goal, or one of [Model.Means], directly or through other
+//   - A function leads to the model if it mentions a goal, or one of [Model.Prerequisites], directly or through other
 //     functions. Any other function is a helper.
 //   - Library code is that of a framework or another dependency, or stands in for the standard library. Positions in
 //     it are not shown to the user.
@@ -53,7 +53,7 @@
 //     (escape.go), and each function that it can reach may be called at any time (callback.go).
 //  3. A package variable is unknown once any function that may write to it may have run without being followed
 //     (globals.go). Package summary finds which functions those are (writers.go).
-//  4. The arrays of slices that may alias are twins, and a write to one makes the others' elements unknown (slice.go).
+//  4. If the arrays of two slices may alias, a write to one makes the elements of the other unknown (slice.go).
 //
 // TestAgainstCompiler tests soundness, by comparing the machine with the real compiler on generated programs. The ways
 // in which a real program can still differ are in docs/frameworks.md, under "What is assumed".

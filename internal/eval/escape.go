@@ -18,7 +18,7 @@ import (
 //
 // The content of an escaped cell, or of an escaped field, is replaced by an *escaped marker. That write goes through
 // the journal, so other paths are not affected until they are joined with this one. Each read of the marker gives a
-// new [Unknown]; see [Machine.reveal].
+// new [Unknown]; see [Machine.materializeEscaped].
 
 // Escape hands values to code that is not followed. All memory that is reachable from them becomes unknown, each
 // reachable function may be called at any time, and so may the methods of each reachable interface value.
@@ -66,7 +66,7 @@ func (m *Machine) Escape(values ...Value) {
 		}
 	})
 	for _, p := range places {
-		m.forget(p.cell, p.path, settled)
+		m.markEscapedAt(p.cell, p.path, settled)
 	}
 	m.set(settled, True)
 	for _, f := range funcs {
@@ -84,7 +84,7 @@ func (m *Machine) Forget(values ...Value) {
 		}
 	})
 	for _, p := range places {
-		m.forget(p.cell, p.path, nil)
+		m.markEscapedAt(p.cell, p.path, nil)
 	}
 }
 
@@ -101,14 +101,14 @@ func isSettled(v Value) bool {
 	return flag != nil && flag.value == True
 }
 
-// forget replaces the part of c at the given path by an *escaped marker. It does not recurse: the caller must see to
+// markEscapedAt replaces the part of c at the given path by an *escaped marker. It does not recurse: the caller must see to
 // the memory that the old content refers to. settled is the flag that the caller sets once that is done, or nil.
-func (m *Machine) forget(c *cell, path []step, settled *cell) {
+func (m *Machine) markEscapedAt(c *cell, path []step, settled *cell) {
 	if c.value == nil {
 		return
 	}
 	if c.array != nil { // the arrays that may alias this element's array may be written through it too
-		m.spoilTwins(c.array, 0)
+		m.invalidateAliases(c.array, 0)
 	}
 	old := m.rawAt(c.value, path)
 	if _, already := old.(*escaped); already {

@@ -214,7 +214,7 @@ func (m *Machine) NewStruct(t *ir.Type, names []string, fields []Value) *Struct 
 
 // evalField evaluates the selection of a field, x.f.
 func (m *Machine) evalField(n *ir.Node) Value {
-	m.tell(n)
+	m.notifyOperation(n)
 	// Read only the field, and not the whole struct, so that a loop or a callback does not seem to depend on other
 	// fields.
 	var v Value
@@ -260,7 +260,7 @@ func (m *Machine) address(n *ir.Node) Value {
 	case ir.OpDeref:
 		return m.eval(n.Args[0])
 	case ir.OpField:
-		m.tell(n)
+		m.notifyOperation(n)
 		return m.extend(m.address(n.Args[0]), step{field: n.Text})
 	case ir.OpIndex:
 		if n.Type.Kind == ir.Array {
@@ -268,7 +268,7 @@ func (m *Machine) address(n *ir.Node) Value {
 		}
 		container, index := m.eval(n.Args[0]), m.eval(n.Args[1])
 		m.at(n)
-		m.tell(n, container, index)
+		m.notifyOperation(n, container, index)
 		return m.elementAddress(container, index)
 	}
 	return m.New(m.eval(n))
@@ -281,15 +281,15 @@ func (m *Machine) evalBinary(n *ir.Node) Value {
 	second := func() Value { return m.eval(n.Args[1]) }
 	switch op {
 	case token.LAND:
-		m.tell(n, x)
+		m.notifyOperation(n, x)
 		return m.If(x, second, func() Value { return Zero{} })
 	case token.LOR:
-		m.tell(n, x)
+		m.notifyOperation(n, x)
 		return m.If(x, func() Value { return True }, second)
 	}
 	y := second()
 	m.at(n)
-	if result := m.tell(n, x, y); result != nil {
+	if result := m.notifyOperation(n, x, y); result != nil {
 		return result
 	}
 	return m.Binary(op, m.typeOf(n.Type), x, y)
@@ -312,7 +312,7 @@ func (m *Machine) assert(v Value, t *ir.Type, checked bool) Value {
 				return Tuple{v.Value, True}
 			}
 		}
-		return m.decidedBy(m.MarksOf(v).As(Presence), func() Value {
+		return m.withConditionMarks(m.MarksOf(v).As(Presence), func() Value {
 			return m.Join(Tuple{m.CopyOf(m.Derived(v), v), True}, Tuple{Zero{}, Zero{}})
 		})
 	})

@@ -94,10 +94,10 @@ type pair struct {
 	a, b Value
 }
 
-// combine joins two paths cell by cell, and returns the path that is a if cond holds, and b if not. Both must be
+// joinPaths joins two paths cell by cell, and returns the path that is a if cond holds, and b if not. Both must be
 // relative to the current state, which supplies the value of a cell that only one of them has changed. Their memory is
 // reused, so the caller must not use them again.
-func (m *Machine) combine(cond *cell, a, b path) path {
+func (m *Machine) joinPaths(cond *cell, a, b path) path {
 	m.steps += (len(a) + len(b)) / 16
 	m.stamp++
 	stamp := m.stamp
@@ -145,7 +145,7 @@ func (m *Machine) combine(cond *cell, a, b path) path {
 	for _, p := range pairs {
 		switch {
 		case p.cell == cond: // after the join, the fork's own condition is undecided again
-		case p.cell.kind == factCell:
+		case p.cell.kind == conditionCell:
 			if fact := joinFacts(cond, p.a, p.b); fact != p.cell.value {
 				combined = append(combined, write{p.cell, fact})
 			}
@@ -184,7 +184,7 @@ func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() 
 	if m.dead {
 		return Zero{}
 	}
-	if m.isMany(cond.serial) {
+	if m.isSummary(cond.serial) {
 		cond = m.anotherLike(cond)
 	}
 	mark, site := len(m.journal), m.site
@@ -219,7 +219,7 @@ func (m *Machine) forkInOrder(cond *cell, firstTruth bool, first, second func() 
 	if !firstTruth {
 		a, b, firstPath, secondPath = b, a, secondPath, firstPath
 	}
-	m.apply(m.combine(cond, firstPath, secondPath))
+	m.apply(m.joinPaths(cond, firstPath, secondPath))
 	return m.join(cond, a, b)
 }
 
@@ -281,7 +281,7 @@ func (m *Machine) combineReturns(paths []path) (combined path) {
 	var groups [len(verdicts)][]path
 	for _, p := range paths {
 		var verdict Value
-		if i := slices.IndexFunc(p, func(w write) bool { return w.cell == &f.verdict }); i >= 0 {
+		if i := slices.IndexFunc(p, func(w write) bool { return w.cell == &f.returnKind }); i >= 0 {
 			verdict = p[i].value
 		}
 		i := slices.Index(verdicts[:], verdict)
@@ -306,14 +306,14 @@ func (m *Machine) combineReturns(paths []path) (combined path) {
 func (m *Machine) combineUnrelated(a, b path) path {
 	cond := m.newCondition()
 	if m.observer == nil {
-		return m.combine(cond, a, b)
+		return m.joinPaths(cond, a, b)
 	}
 	m.stamp++
 	for i, y := range b {
 		y.cell.stamp, y.cell.slot = m.stamp, int32(i)
 	}
 	for _, x := range a {
-		if x.cell.kind != factCell || x.value == undecided || x.cell.stamp != m.stamp {
+		if x.cell.kind != conditionCell || x.value == undecided || x.cell.stamp != m.stamp {
 			continue
 		}
 		if other := b[x.cell.slot].value; other != x.value && other != undecided {
@@ -323,7 +323,7 @@ func (m *Machine) combineUnrelated(a, b path) path {
 	if cond.marks != nil {
 		m.conditions = append(m.conditions, cond)
 	}
-	return m.combine(cond, a, b)
+	return m.joinPaths(cond, a, b)
 }
 
 // returnObserved evaluates a return statement in an observed call, and tells the observer of the results. If the error
@@ -333,7 +333,7 @@ func (m *Machine) returnObserved() {
 	leave := func() Value {
 		if m.observer.Returning(resultsOf(m.results())) {
 			m.frame.journaled = true
-			m.set(&m.frame.verdict, withFailure)
+			m.set(&m.frame.returnKind, withFailure)
 		}
 		if !m.dead {
 			m.jump(ir.OpReturn, "")
@@ -367,7 +367,7 @@ func (m *Machine) pathTo(t *target) path {
 	if f.code.Results > 0 {
 		last := f.code.Results - 1
 		if result := m.result(last); !m.May(m.IsZeroValue(result), true) {
-			p = append(slices.DeleteFunc(p, func(w write) bool { return w.cell == &f.verdict }), write{&f.verdict, withLastResult})
+			p = append(slices.DeleteFunc(p, func(w write) bool { return w.cell == &f.returnKind }), write{&f.returnKind, withLastResult})
 			// Only this path's conditions say that the result is not zero, and the join may lose them. So return a
 			// copy of the value that has NonZero set.
 			if u, ok := result.(*Unknown); ok && !u.NonZero && !f.code.Boxed[last] {

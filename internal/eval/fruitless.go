@@ -52,7 +52,7 @@ func (m *Machine) followUnlessFruitless(call invocation, follow func(invocation)
 	}
 	now := m.blindCalls[call.fn] // a recursive call may have changed it
 	now.steps += spent
-	now.isFruitful = now.isFruitful || m.teaches(result, 0) || m.hasStoredKnown(m.journal[min(mark, len(m.journal)):], start)
+	now.isFruitful = now.isFruitful || m.hasKnownPart(result, 0) || m.hasStoredKnown(m.journal[min(mark, len(m.journal)):], start)
 	if u := m.firstUnknown(resultsOf(result)[0]); u != nil && u.Why != m.Computed(call.args...).Why {
 		now.why = u.Why
 	}
@@ -61,23 +61,23 @@ func (m *Machine) followUnlessFruitless(call invocation, follow func(invocation)
 }
 
 // cutBlind cuts a blind call, and returns its unknown result. The cause of that is why, or that of the arguments if
-// why is nil. Unlike [Machine.cut], it emits [Deferred] and not [Cut], since the callee can still be evaluated as a
+// why is nil. Unlike [Machine.cut], it emits [CutAsFruitless] and not [Cut], since the callee can still be evaluated as a
 // root.
 func (m *Machine) cutBlind(call invocation, why *Why) Value {
 	result := m.Computed(call.args...)
 	result.Why = cmp.Or(why, result.Why)
 	if m.program.LeadsToGoal(call.fn) {
-		m.Emit(Deferred{call.fn, m.Stack()})
+		m.Emit(CutAsFruitless{call.fn, m.Stack()})
 	}
 	m.skip(call.fn)
 	m.Escape(call.args...)
 	return result
 }
 
-// Deferred is the event that a blind call of a function which leads to a goal was cut. The call was given no known
+// CutAsFruitless is the event that a blind call of a function which leads to a goal was cut. The call was given no known
 // memory, so the function can be evaluated as a root in its place; see [Model.StandsAlone]. It has nothing to do with
 // Go's defer statement.
-type Deferred struct {
+type CutAsFruitless struct {
 	Func *ir.Func
 	// Callers is the call stack at the call that was cut.
 	Callers *Stack
@@ -124,11 +124,11 @@ func (m *Machine) reachesKnown(v Value, depth int) bool {
 	}
 }
 
-// teaches reports whether a value has a known part that an entry, such as a tool's definition, could be built from.
+// hasKnownPart reports whether a value has a known part that an entry, such as a tool's definition, could be built from.
 // Zero values do not count. Nor do the constants in a choice, unless they are strings and no alternative is unknown.
-func (m *Machine) teaches(v Value, depth int) bool {
+func (m *Machine) hasKnownPart(v Value, depth int) bool {
 	anyOf := func(values ...Value) bool {
-		return slices.ContainsFunc(values, func(v Value) bool { return m.teaches(v, depth+1) })
+		return slices.ContainsFunc(values, func(v Value) bool { return m.hasKnownPart(v, depth+1) })
 	}
 	if depth > maxLookDepth {
 		return true
@@ -160,10 +160,10 @@ func (m *Machine) teaches(v Value, depth int) bool {
 }
 
 // hasStoredKnown reports whether any of the given writes is to a heap cell that is older than the serial before, and
-// that now holds something known, as [Machine.teaches] defines it.
+// that now holds something known, as [Machine.hasKnownPart] defines it.
 func (m *Machine) hasStoredKnown(writes []write, before int) bool {
 	m.steps += len(writes) / 16
 	return slices.ContainsFunc(writes, func(w write) bool {
-		return w.cell.kind == plainCell && w.cell.serial < before && m.teaches(w.cell.value, 0)
+		return w.cell.kind == plainCell && w.cell.serial < before && m.hasKnownPart(w.cell.value, 0)
 	})
 }

@@ -9,15 +9,15 @@ import (
 // This file answers questions about function values ([Func] and [Closure]): which code they run, which values they
 // hold, and what their type is. It also calls them with unknown arguments.
 
-// describe returns the code of a function value, or nil if it has none, and the values that it holds: what a closure
+// codeAndCaptures returns the code of a function value, or nil if it has none, and the values that it holds: what a closure
 // has captured, or the bound receiver of a [Func], which may be nil. It looks through adapters; see [Func.Adapts].
-func (m *Machine) describe(f Value) (*ir.Func, []Value) {
+func (m *Machine) codeAndCaptures(f Value) (*ir.Func, []Value) {
 	switch f := f.(type) {
 	case *Closure:
 		return f.Func, f.captured
 	case *Func:
 		if f.Adapts {
-			return m.describe(f.Receiver)
+			return m.codeAndCaptures(f.Receiver)
 		}
 		return m.program.Func(f.ID), []Value{f.Receiver}
 	}
@@ -26,7 +26,7 @@ func (m *Machine) describe(f Value) (*ir.Func, []Value) {
 
 // Code returns the code of a function value, or nil.
 func (m *Machine) Code(f Value) *ir.Func {
-	fn, _ := m.describe(f)
+	fn, _ := m.codeAndCaptures(f)
 	return fn
 }
 
@@ -107,6 +107,6 @@ func (m *Machine) Signature(f Value) *ir.Type {
 // Captured returns the values that a function value holds: what a closure has captured, or the bound receiver of a
 // [Func], which may be nil.
 func (m *Machine) Captured(f Value) []Value {
-	_, holds := m.describe(f)
+	_, holds := m.codeAndCaptures(f)
 	return holds
 }

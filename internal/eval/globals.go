@@ -27,7 +27,7 @@ type global struct {
 	id   string
 	fn   *ir.Func // the variable's declaration, whose code is its initializer
 	cell *cell
-	busy bool // it is being initialized or made to escape, so allowForOthers must not be called for it
+	busy bool // it is being initialized or made to escape, so escapeIfWrittenElsewhere must not be called for it
 	// used says that the current root has used the variable, and so may hold references to its memory.
 	// [Machine.global] sets it, and [Machine.Run] clears it.
 	used bool
@@ -64,7 +64,7 @@ func (m *Machine) global(id string, isError bool) Value {
 	// path.
 	g.used = !m.starting
 	if !g.busy {
-		m.allowForOthers(g)
+		m.escapeIfWrittenElsewhere(g)
 	}
 	return &Pointer{cell: g.cell}
 }
@@ -133,24 +133,24 @@ func (m *Machine) loadedGlobals() []*global {
 	return slices.SortedFunc(maps.Values(m.globals), func(a, b *global) int { return cmp.Compare(a.id, b.id) })
 }
 
-// allowForOthers lets a variable escape if code that is not followed may write to it. That includes a library's
+// escapeIfWrittenElsewhere lets a variable escape if code that is not followed may write to it. That includes a library's
 // exported variable that is zero or true and that the program never writes, since it is there for importers to set.
-func (m *Machine) allowForOthers(g *global) {
+func (m *Machine) escapeIfWrittenElsewhere(g *global) {
 	if _, gone := g.cell.value.(*escaped); gone || m.dead {
 		return
 	}
 	if len(m.skipped) == 0 && m.root == nil && m.detached == 0 {
 		return
 	}
-	if m.root != nil && (g.cell.value == Zero{} || g.cell.value == True) && m.program.isSwitch(g.fn) {
-		m.expose(g, "a package that imports it")
+	if m.root != nil && (g.cell.value == Zero{} || g.cell.value == True) && m.program.isImporterOption(g.fn) {
+		m.escapeVariable(g, "a package that imports it")
 	}
 	w := m.program.writersOf(g.fn)
 	if w.reaching == nil {
 		return
 	}
 	if writer := m.otherWriter(w); writer != "" {
-		m.expose(g, writer)
+		m.escapeVariable(g, writer)
 	}
 }
 
@@ -176,8 +176,8 @@ func (m *Machine) otherWriter(w *writers) string {
 	return ""
 }
 
-// expose lets a variable escape, and names writer in the cause of its unknown value.
-func (m *Machine) expose(g *global, writer string) {
+// escapeVariable lets a variable escape, and names writer in the cause of its unknown value.
+func (m *Machine) escapeVariable(g *global, writer string) {
 	g.busy = true
 	m.Escape(&Pointer{cell: g.cell})
 	if state, ok := g.cell.value.(*escaped); ok && writer != "" {
@@ -213,7 +213,7 @@ func (m *Machine) addSkip(s skip) {
 	// it.
 	for _, g := range m.loadedGlobals() {
 		if !g.busy && g.used {
-			m.allowForOthers(g)
+			m.escapeIfWrittenElsewhere(g)
 		}
 	}
 }

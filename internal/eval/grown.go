@@ -45,8 +45,8 @@ func (m *Machine) joinGrown(cond *cell, a, b Value) Value {
 		}
 		m.steps += len(values) / 8
 		joined := &array{values: values, from: base, state: m.newCell(stateCell, Zero{})}
-		m.entangle(joined, a)
-		m.entangle(joined, b)
+		m.addAliases(joined, a)
+		m.addAliases(joined, b)
 		return &Slice{array: joined, high: len(values), shape: form}
 	}
 	return nil

@@ -20,7 +20,7 @@ import (
 //     during or after a loop or a call.
 //
 // A store is a strong update, which replaces the old value. The exception is a cell that stands for the allocations of
-// all the rounds of a loop: it gets a weak update, which joins the new value with the old. See [Machine.isMany].
+// all the rounds of a loop: it gets a weak update, which joins the new value with the old. See [Machine.isSummary].
 
 // A cell is a unit of mutable state: a variable, an allocation, an element of a slice, an entry of a map, or the truth
 // of a condition.
@@ -35,19 +35,19 @@ type cell struct {
 	slot  int32
 	kind  cellKind
 	// holdsEscaped says that the cell or a part of it has escaped on some path, so that loads and stores must look for
-	// *escaped markers in its value. [Machine.forget] sets it.
+	// *escaped markers in its value. [Machine.markEscapedAt] sets it.
 	holdsEscaped bool
-	// branch says that the cell is a condition on which the program's own code has branched, and that is not
+	// isProgramBranch says that the cell is a condition on which the program's own code has branched, and that is not
 	// incidental. It is false for a condition that only expresses the machine's imprecision. [Machine.If] sets it.
-	branch bool
-	// incidental says that the cell is a condition about what some call happened to return, such as an error.
+	isProgramBranch bool
+	// isCallOutcome says that the cell is a condition about what some call happened to return, such as an error.
 	// [Machine.IsZeroValue] and [Machine.If] set it.
-	incidental bool
+	isCallOutcome bool
 	// setting says that the cell is a condition about a setting, which here is any unknown value that is not what a
 	// call happened to return. [Machine.IsZeroValue] and [Machine.If] set it.
 	setting bool
-	// isSwitch says that the cell is the condition that an unknown boolean is false. [Machine.Not] sets it.
-	isSwitch bool
+	// isBooleanTest says that the cell is the condition that an unknown boolean is false. [Machine.Not] sets it.
+	isBooleanTest bool
 	// isShared says that the cell existed before the observed call and outlives it, so that other calls can reach it.
 	// It is set when the cell is made from a snapshot (thaw.go).
 	isShared bool
@@ -114,11 +114,11 @@ func (m *Machine) ownedCell(kind cellKind, v Value) *cell {
 type cellKind uint8
 
 const (
-	plainCell cellKind = iota // the program's heap: a variable, an allocation, an element or an entry
-	localCell                 // a slot of a frame
-	factCell                  // a condition: True, Zero, undecided, or a Choice among those
-	flagCell                  // a boolean of the machine or the model, which the program cannot reach
-	stateCell                 // the state of an array or a map as a whole: Zero if intact, else *escaped or *spoiled
+	plainCell     cellKind = iota // the program's heap: a variable, an allocation, an element or an entry
+	localCell                     // a slot of a frame
+	conditionCell                 // a condition: True, Zero, undecided, or a Choice among those
+	flagCell                      // a boolean of the machine or the model, which the program cannot reach
+	stateCell                     // the state of an array or a map as a whole: Zero if intact, else *escaped or *spoiled
 )
 
 // A write pairs a cell with a value. In the journal that is the cell's old value, and in a [path] its new one.
@@ -177,10 +177,10 @@ func (m *Machine) undoTo(mark int) {
 	m.journal = m.journal[:mark]
 }
 
-// isMany reports whether the cell or condition with the given serial was created inside a finished [Machine.repeat].
+// isSummary reports whether the cell or condition with the given serial was created inside a finished [Machine.repeat].
 // It is then a summary node: it stands for the separate instances that any number of rounds would have created. A
 // store to such a cell is a weak update, and such a condition cannot be decided.
-func (m *Machine) isMany(serial int) bool {
+func (m *Machine) isSummary(serial int) bool {
 	i := sort.Search(len(m.loops), func(i int) bool { return m.loops[i][1] >= serial })
 	return i < len(m.loops) && m.loops[i][0] < serial
 }
@@ -243,10 +243,10 @@ func (m *Machine) peek(c *cell, path []step) Value {
 		v = m.part(v, s)
 	}
 	if c.holdsEscaped {
-		v = m.reveal(v)
+		v = m.materializeEscaped(v)
 	}
 	if c.serial < m.detached && c.kind != localCell {
-		v = m.later(c, v)
+		v = m.loadLater(c, v)
 	}
 	return m.Resolve(v)
 }
@@ -266,18 +266,18 @@ func (m *Machine) part(v Value, s step) Value {
 	return m.fieldOfUnknown(v, s.field)
 }
 
-// reveal returns v with each *escaped marker in it replaced by an [Unknown]. Each call makes new ones, since escaped
+// materializeEscaped returns v with each *escaped marker in it replaced by an [Unknown]. Each call makes new ones, since escaped
 // memory may change between two reads.
-func (m *Machine) reveal(v Value) Value {
+func (m *Machine) materializeEscaped(v Value) Value {
 	switch v := v.(type) {
 	case *escaped:
 		return m.newUnknown(v.why, []Value{v})
 	case *Struct:
-		return &Struct{Origin: v.Origin, Names: v.Names, Fields: mapValues(v.Fields, m.reveal)}
+		return &Struct{Origin: v.Origin, Names: v.Names, Fields: mapValues(v.Fields, m.materializeEscaped)}
 	case *Array:
-		return &Array{mapValues(v.Elems, m.reveal)}
+		return &Array{mapValues(v.Elems, m.materializeEscaped)}
 	case *Choice:
-		return newChoice(v.cond, m.reveal(v.Yes), m.reveal(v.No), v.leafCount)
+		return newChoice(v.cond, m.materializeEscaped(v.Yes), m.materializeEscaped(v.No), v.leafCount)
 	}
 	return v
 }
@@ -303,13 +303,13 @@ func (m *Machine) Store(p, v Value) {
 	case Zero:
 		m.panicked()
 	default:
-		m.storeOutOfSight(p, v)
+		m.storeToUnknown(p, v)
 	}
 }
 
-// storeOutOfSight evaluates a store into an unknown map, or through an unknown pointer. The stored values and all that
+// storeToUnknown evaluates a store into an unknown map, or through an unknown pointer. The stored values and all that
 // the container may alias escape. In an observed call, a store into shared state is only reported to the observer.
-func (m *Machine) storeOutOfSight(container Value, values ...Value) {
+func (m *Machine) storeToUnknown(container Value, values ...Value) {
 	if m.observer != nil && m.IsShared(container) {
 		m.lose(Stored, values...)
 		return
@@ -336,7 +336,7 @@ func (m *Machine) write(c *cell, path []step, v Value, kind accessKind) {
 	if c.array != nil && !m.writeElement(c.array, v) {
 		return
 	}
-	if m.isMany(c.serial) { // a weak update: only one of the cells that c stands for changes
+	if m.isSummary(c.serial) { // a weak update: only one of the cells that c stands for changes
 		v = m.Join(m.peek(c, path), v)
 	}
 	var lost []Value

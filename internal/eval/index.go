@@ -58,7 +58,7 @@ func (m *Machine) slot(s *Slice, index Value) (int, bool) {
 // index returns container[index], where t is the container's type: a slice, an array or a string.
 func (m *Machine) index(t *ir.Type, container, index Value) Value {
 	if t.Kind == ir.Slice {
-		container = m.Single(container)
+		container = m.MergeSlices(container)
 	}
 	return m.Each(container, func(container Value) Value {
 		return m.Each(index, func(index Value) Value {
@@ -75,7 +75,7 @@ func (m *Machine) index(t *ir.Type, container, index Value) Value {
 					return m.Resolve(container.get(i))
 				}
 			case *Const:
-				if i, known := m.inRange(index, len(container.Text)); known && !container.Soft() {
+				if i, known := m.inRange(index, len(container.Text)); known && !container.IsReplaceable() {
 					return Int(int(container.Text[i]))
 				}
 			case Zero:
@@ -103,14 +103,14 @@ func (m *Machine) anyOf(items []Item) Value {
 	for i, item := range items {
 		values[i] = m.fresh(item.Value)
 	}
-	return m.flatten(m.among(values))
+	return m.flatten(m.choiceAmong(values))
 }
 
 // elementAddress returns &container[index], for a slice. If the index is not known, the result is a choice among the
 // addresses of all the elements, or for a long slice an unknown pointer that may alias it.
 func (m *Machine) elementAddress(container, index Value) Value {
 	return m.Each(index, func(index Value) Value {
-		switch s := m.Single(container).(type) {
+		switch s := m.MergeSlices(container).(type) {
 		case *Slice:
 			if i, known := m.slot(s, index); known {
 				return &Pointer{cell: s.array.cell(i)}
@@ -120,7 +120,7 @@ func (m *Machine) elementAddress(container, index Value) Value {
 				for i := range places {
 					places[i] = &Pointer{cell: s.array.cell(s.low + i)}
 				}
-				return m.among(places)
+				return m.choiceAmong(places)
 			}
 		case Zero:
 			m.panicked()
@@ -160,13 +160,13 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 		}
 	}
 	m.at(n)
-	m.tell(n, operands...)
+	m.notifyOperation(n, operands...)
 	if slices.ContainsFunc(operands[1:], isOutOfAnyRange) {
 		m.panicked()
 		return Zero{}
 	}
 	if n.Type.Kind == ir.Slice {
-		operand = m.Single(operand)
+		operand = m.MergeSlices(operand)
 	}
 	low, high, limit := limits[0], limits[1], limits[2]
 	return m.Map(operand, func(v Value) Value {
@@ -185,13 +185,13 @@ func (m *Machine) evalSlice(n *ir.Node) Value {
 					return &Slice{array: s.array, low: s.low + low, high: s.low + high, full: full}
 				}
 			}
-		case n.Type.Kind == ir.String && AsConst(v) != nil && !AsConst(v).Soft():
+		case n.Type.Kind == ir.String && AsConst(v) != nil && !AsConst(v).IsReplaceable():
 			text, end := AsConst(v).Text, high
 			if end < 0 {
 				end = len(text)
 			}
 			if low <= end && end <= len(text) {
-				return m.Made(text[low:end], v)
+				return m.NewString(text[low:end], v)
 			}
 			if m.observer != nil && v == operand {
 				m.panicked()
@@ -228,7 +228,7 @@ func (m *Machine) lengthOf(v Value) Value {
 		case Zero:
 			return v
 		case *Const:
-			if v.Soft() && !m.inLibrary() {
+			if v.IsReplaceable() && !m.inLibrary() {
 				return m.softUnknown(v)
 			}
 			return Int(len(v.Text))
@@ -270,7 +270,7 @@ func (m *Machine) builtin(name string, t *ir.Type, args []Value) Value {
 			return Int(int(t.Detail().Len))
 		}
 		if _, uncertain := m.Resolve(args[0]).(*Choice); uncertain && t.Kind == ir.Slice && m.isSliceOrNil(args[0]) {
-			return m.Len(m.Single(args[0]))
+			return m.Len(m.MergeSlices(args[0]))
 		}
 		return m.Len(args[0])
 	case "append":
@@ -345,7 +345,7 @@ func (m *Machine) makeValue(t *ir.Type, args []Value) Value {
 // if both have the same shape. Otherwise the destination and the source's elements escape.
 func (m *Machine) copyElements(to, from Value) Value {
 	source := m.Items(from)
-	s, ok := m.Single(to).(*Slice)
+	s, ok := m.MergeSlices(to).(*Slice)
 	if values, exact := source.Exact(); ok && exact && m.shapeOf(s) == nil {
 		count := min(len(values), s.len())
 		for i, v := range values[:count] {
@@ -354,7 +354,7 @@ func (m *Machine) copyElements(to, from Value) Value {
 		return Int(count)
 	}
 	values, _ := source.Exact()
-	if original, same := m.Single(from).(*Slice); ok && same && m.shapeOf(s) == m.shapeOf(original) && m.shapeOf(s) != lostShape {
+	if original, same := m.MergeSlices(from).(*Slice); ok && same && m.shapeOf(s) == m.shapeOf(original) && m.shapeOf(s) != lostShape {
 		for i, v := range values {
 			m.write(s.array.cell(s.low+i), nil, v, writing)
 		}

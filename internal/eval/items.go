@@ -92,7 +92,7 @@ func (m *Machine) Items(v Value) Items {
 // mergeItems returns the elements of a slice that is a if cond holds, and b if not. It aligns the two lists greedily,
 // as a simple diff does. Elements that match (see [related]) are joined into one, and the others become Maybe.
 func (m *Machine) mergeItems(cond *cell, a, b Items) Items {
-	if m.isMany(cond.serial) {
+	if m.isSummary(cond.serial) {
 		cond = m.anotherLike(cond)
 	}
 	merged := Items{List: make([]Item, 0, max(len(a.List), len(b.List))), Shuffled: a.Shuffled || b.Shuffled}
@@ -137,12 +137,12 @@ func related(a, b Value) bool {
 	return fromOneLiteral || bothUnknown || same(a, b)
 }
 
-// withItems returns a slice with the given items, in a new array. The array is recorded as a twin of those of the
+// withItems returns a slice with the given items, in a new array. The array is recorded as an alias of those of the
 // slices that older may be, since it may alias them (slice.go).
 func (m *Machine) withItems(older Value, items []Item, shuffled bool) *Slice {
 	values, form := shaped(items, shuffled)
 	s := &Slice{array: m.newArray(values), high: len(values), shape: form}
-	m.entangle(s.array, older)
+	m.addAliases(s.array, older)
 	return s
 }
 
@@ -189,7 +189,7 @@ func (m *Machine) shapeOf(s *Slice) *shape {
 }
 
 // Rearrange reorders a slice in place, as sorting does. items holds its elements in their new order, and v must be a
-// result of [Machine.Single]. If the new order cannot be represented, the slice escapes.
+// result of [Machine.MergeSlices]. If the new order cannot be represented, the slice escapes.
 func (m *Machine) Rearrange(v Value, items Items) {
 	s, ok := v.(*Slice)
 	values, form := shaped(items.List, items.Shuffled)
@@ -210,10 +210,10 @@ func (m *Machine) Rearrange(v Value, items Items) {
 	}
 }
 
-// Single turns a choice among slices into one slice with their merged elements, which may alias each of them. If an
+// MergeSlices turns a choice among slices into one slice with their merged elements, which may alias each of them. If an
 // alternative is neither a known slice nor nil, they all escape and the result is unknown. Any value other than a
 // choice is only resolved.
-func (m *Machine) Single(v Value) Value {
+func (m *Machine) MergeSlices(v Value) Value {
 	choice, ok := m.Resolve(v).(*Choice)
 	if !ok {
 		return m.Resolve(v)
@@ -229,7 +229,7 @@ func (m *Machine) Single(v Value) Value {
 		s.shape = &shape{mayBeNil: true}
 	}
 	// From now on the choice resolves to s on this path, so that other holders of the choice see the writes to s.
-	choice.merged = makeCell(factCell, s.array.state.serial, undecided)
+	choice.merged = makeCell(conditionCell, s.array.state.serial, undecided)
 	m.set(choice.merged, s)
 	return s
 }

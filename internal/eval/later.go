@@ -31,8 +31,8 @@ func (m *Machine) Later(run func()) {
 // variable, and globals.go checks for that.
 func mayChangeLater(c *cell) bool { return c.global == nil }
 
-// later returns the result of loading v from c inside [Machine.Later], where c is older than that call.
-func (m *Machine) later(c *cell, v Value) Value {
+// loadLater returns the result of loading v from c inside [Machine.Later], where c is older than that call.
+func (m *Machine) loadLater(c *cell, v Value) Value {
 	if mayChangeLater(c) && !staysFixed(v) {
 		return m.Unknown(changingState)
 	}

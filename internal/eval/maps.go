@@ -157,7 +157,7 @@ func (m *Machine) SetKey(mp, key, v Value) {
 		case Zero:
 			m.panicked()
 		default:
-			m.storeOutOfSight(mp, key, v)
+			m.storeToUnknown(mp, key, v)
 		}
 		return nil
 	})
@@ -204,7 +204,7 @@ func (m *Machine) setEntry(mp *Map, key, v Value) {
 // Lookup evaluates "v, present := mp[key]". In an observed call, the results have a control dependence on the key's
 // marks.
 func (m *Machine) Lookup(mp, key Value) (v, present Value) {
-	found := m.decidedBy(m.MarksOf(key).As(Control), func() Value {
+	found := m.withConditionMarks(m.MarksOf(key).As(Control), func() Value {
 		return m.Map(mp, func(mp Value) Value {
 			return m.Map(key, func(key Value) Value { return m.find(mp, key) })
 		})
@@ -239,7 +239,7 @@ func (m *Machine) find(v, key Value) Value {
 	hash, known := m.hash(key)
 	// The running program may have another string in place of a soft one. Such a key is exact only if the map has an
 	// entry under the same soft string. Otherwise it is treated as unknown.
-	if c, ok := key.(*Const); ok && c.Soft() && !m.inLibrary() {
+	if c, ok := key.(*Const); ok && c.IsReplaceable() && !m.inLibrary() {
 		own := mp.entries[hash]
 		known = own != nil && same(own.key, key)
 	}
@@ -260,12 +260,12 @@ func (m *Machine) find(v, key Value) Value {
 		m.steps += len(values)
 		// Join with absent last, so that the top condition says whether the key is present, which is what callers
 		// test.
-		if some := m.present(m.flatten(m.among(values))); some != nil {
+		if some := m.withoutAbsent(m.flatten(m.choiceAmong(values))); some != nil {
 			found = m.Join(some, absent{})
 		}
 	}
 	if mp.others != nil {
-		if other := m.present(m.peek(mp.others.cell, nil)); other != nil {
+		if other := m.withoutAbsent(m.peek(mp.others.cell, nil)); other != nil {
 			found = m.Join(m.fresh(other), found)
 		}
 	}
@@ -283,7 +283,7 @@ func (m *Machine) find(v, key Value) Value {
 // itself stores under an unknown key.
 func (m *Machine) rangeLookup(mp *Map) func(key Value) (v, present Value) {
 	others := mp.others
-	if others == nil || mp.Watcher != nil || m.present(m.peek(others.cell, nil)) == nil {
+	if others == nil || mp.Watcher != nil || m.withoutAbsent(m.peek(others.cell, nil)) == nil {
 		return func(key Value) (Value, Value) { return m.Lookup(mp, key) }
 	}
 	atStart := others.cell.value
@@ -330,16 +330,16 @@ func (m *Machine) lostEntry(mp *Map) Value {
 	if mp.state.value == nil {
 		return m.Unknown("memory that is made on another path")
 	}
-	return m.reveal(mp.state.value)
+	return m.materializeEscaped(mp.state.value)
 }
 
-// present returns the content v of a map's entry without the alternative that it is absent, or nil if it certainly is.
-func (m *Machine) present(v Value) Value {
+// withoutAbsent returns the content v of a map's entry without the alternative that it is absent, or nil if it certainly is.
+func (m *Machine) withoutAbsent(v Value) Value {
 	switch v := m.Resolve(v).(type) {
 	case absent:
 		return nil
 	case *Choice:
-		return m.join(v.cond, m.present(v.Yes), m.present(v.No))
+		return m.join(v.cond, m.withoutAbsent(v.Yes), m.withoutAbsent(v.No))
 	default:
 		return v
 	}
@@ -353,7 +353,7 @@ func (m *Machine) fresh(v Value) Value {
 	case *Unknown:
 		return m.CopyOf(m.Derived(v), v)
 	case *Choice:
-		return m.among(mapValues(m.Alternatives(v), m.fresh))
+		return m.choiceAmong(mapValues(m.Alternatives(v), m.fresh))
 	}
 	return v
 }
@@ -399,12 +399,12 @@ func (m *Machine) pairsOf(mp *Map) []Pair {
 	pairs := make([]Pair, 0, len(mp.order))
 	for _, e := range mp.order {
 		held := m.peek(e.cell, nil)
-		if v := m.present(held); v != nil {
+		if v := m.withoutAbsent(held); v != nil {
 			pairs = append(pairs, Pair{e.key, v, m.mayBeAbsent(held)})
 		}
 	}
 	if mp.others != nil {
-		if v := m.present(m.peek(mp.others.cell, nil)); v != nil {
+		if v := m.withoutAbsent(m.peek(mp.others.cell, nil)); v != nil {
 			pairs = append(pairs, Pair{m.Derived(mp.others.key), v, true})
 		}
 	}

@@ -149,9 +149,9 @@ func (c *cell) allMarks() (marks Marks) {
 	return marks
 }
 
-// decidedBy calls run, and puts the given marks on each condition that is created meanwhile. For example, whether a map
+// withConditionMarks calls run, and puts the given marks on each condition that is created meanwhile. For example, whether a map
 // has an entry depends on the key, so [Machine.Lookup] passes the marks of the key.
-func (m *Machine) decidedBy(marks Marks, run func() Value) Value {
+func (m *Machine) withConditionMarks(marks Marks, run func() Value) Value {
 	outer := m.conditionMarks
 	m.conditionMarks = marks
 	defer func() { m.conditionMarks = outer }()

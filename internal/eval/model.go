@@ -35,13 +35,13 @@ type Model struct {
 	// a tool. A function "leads to" a goal if it mentions the goal, directly or through other functions and variables
 	// (see [Program.Leads]). Calls of such a function are not held to the small bounds that apply to other helpers.
 	Goals []string
-	// Means lists the IDs that matter only because a goal needs them, such as the type of the server that tools are
+	// Prerequisites lists the IDs that matter only because a goal needs them, such as the type of the server that tools are
 	// added to. Code that leads to one is followed like code that leads to a goal, but cutting it emits no [Cut] event.
-	Means []string
-	// Data lists the goals that are passive data, such as the struct type of a tool. To mention one registers nothing,
+	Prerequisites []string
+	// PassiveGoals lists the goals that are passive data, such as the struct type of a tool. To mention one registers nothing,
 	// so a function leads to it only by way of a literal of the type, or of a variable that mentions it. See
 	// [Program.Goals].
-	Data []string
+	PassiveGoals []string
 
 	// Share reports whether the data of a [Native] can be used by several machines at once, and returns the form of it
 	// that a [Snapshot] should keep. A Native that cannot be shared becomes unknown in the snapshot.
@@ -65,7 +65,7 @@ type Model struct {
 	// is limited only by the bound of the root.
 	Bound func(*ir.Func) *bounds.Bound
 	// StandsAlone reports whether evaluating a function that leads to a goal as a root shows all that a call with
-	// unknown arguments would. The machine may then cut such calls if they are costly, and emit [Deferred] for them.
+	// unknown arguments would. The machine may then cut such calls if they are costly, and emit [CutAsFruitless] for them.
 	StandsAlone func(*ir.Func) bool
 	// Made is called with the value of each struct literal that is evaluated. Like the hooks below, it is not called
 	// while the machine has an [Observer].

@@ -62,11 +62,11 @@ type observation struct {
 	observer Observer
 	// isConcrete says that this is a concrete call: the arguments are constants, so constants carry marks too.
 	isConcrete bool
-	// conditionMarks holds the marks to put on each new condition. [Machine.decidedBy] sets it.
+	// conditionMarks holds the marks to put on each new condition. [Machine.withConditionMarks] sets it.
 	conditionMarks Marks
-	// conditions lists the conditions, created on any path, that test a marked value or a setting. answers lists those
+	// conditions lists the conditions, created on any path, that test a marked value or a setting. outcomeConditions lists those
 	// that test whether an unmarked result of a call is zero, such as the error of an outside call.
-	conditions, answers []*cell
+	conditions, outcomeConditions []*cell
 	// recovered counts the panics that happened inside a function which defers a call of recover.
 	recovered int
 	// memos holds the values of [Machine.Memo] by name, such as the addresses of package variables.
@@ -82,7 +82,7 @@ type observation struct {
 // exceeded, or nil. Set isConcrete for a concrete call, in which constants carry marks too. Several calls of Observe
 // may run at once on one program.
 func (p *Program) Observe(o Observer, isConcrete bool, steps *bounds.Bound, run func(*Machine)) (exceeded *bounds.Bound) {
-	m := p.Idle()
+	m := p.NewMachine()
 	m.observer, m.isConcrete = o, isConcrete
 	return m.Try(steps, func() { run(m) })
 }
@@ -118,7 +118,7 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 		case builtin != nil:
 			return m.callBuiltin(builtin, c)
 		case code != nil && code.Code().Params == len(c.Args):
-			if m.refusal(code, c.Args) == "" {
+			if m.refusalCause(code, c.Args) == "" {
 				return m.enter(code, c.Closure, c.Types, c.Args)
 			}
 			// The other refusals are for recursion. The observer has seen the body of such a function in the outer
@@ -131,9 +131,9 @@ func (m *Machine) callObserved(f Value, args []Value) Value {
 	})
 }
 
-// tell reports an operation to the observer, if there is one. It returns the observer's replacement for the result, or
+// notifyOperation reports an operation to the observer, if there is one. It returns the observer's replacement for the result, or
 // nil.
-func (m *Machine) tell(n *ir.Node, operands ...Value) Value {
+func (m *Machine) notifyOperation(n *ir.Node, operands ...Value) Value {
 	if m.observer == nil || m.dead {
 		return nil
 	}
@@ -162,7 +162,7 @@ func (m *Machine) Attempt(steps int, run func() Value) (result Value, spent int)
 	result = run()
 	if m.exceeded != nil {
 		m.undoTo(before.journal)
-		m.forgetSince(before)
+		m.rollBackControl(before)
 		result, m.dead, m.exceeded, m.site = nil, false, nil, outer.site
 	}
 	spent = m.steps - start
@@ -180,10 +180,10 @@ func (m *Machine) Steps() int { return m.steps }
 // Stop ends every path at once, because the observer has seen what it was waiting for.
 func (m *Machine) Stop() { m.isStopped, m.dead = true, true }
 
-// CallAtOnce runs a goroutine of an observed call synchronously, which is one of the schedules that the real program
+// RunGoroutineNow runs a goroutine of an observed call synchronously, which is one of the schedules that the real program
 // allows. If the goroutine does not return, because it blocks, exits or panics, its writes are undone and the caller
 // continues as if the goroutine had not started yet.
-func (m *Machine) CallAtOnce(f Value, args ...Value) {
+func (m *Machine) RunGoroutineNow(f Value, args ...Value) {
 	if m.dead {
 		return
 	}
@@ -193,7 +193,7 @@ func (m *Machine) CallAtOnce(f Value, args ...Value) {
 	m.open--
 	if m.dead && m.exceeded == nil && !m.isStopped {
 		m.undoTo(before.journal)
-		m.forgetSince(before)
+		m.rollBackControl(before)
 		m.dead, m.site = false, site
 	}
 }
@@ -260,15 +260,15 @@ func (m *Machine) listCondition(cond *cell) {
 	case cond.setting || cond.allMarks() != nil:
 		m.conditions = append(m.conditions, cond)
 	case cond.tested != nil:
-		m.answers = append(m.answers, cond)
+		m.outcomeConditions = append(m.outcomeConditions, cond)
 	}
 }
 
-// NeedsAnswer reports whether the current path is taken only if some outside call returns a result that is not zero, as
+// RequiresNonZeroOutcome reports whether the current path is taken only if some outside call returns a result that is not zero, as
 // the body of "if err != nil" is. Results that carry marks do not count: see [Machine.Conditions] for those.
-func (m *Machine) NeedsAnswer() bool {
-	m.steps += len(m.answers) / 16
-	return slices.ContainsFunc(m.answers, func(cond *cell) bool { isZero, known := m.decided(cond); return known && !isZero })
+func (m *Machine) RequiresNonZeroOutcome() bool {
+	m.steps += len(m.outcomeConditions) / 16
+	return slices.ContainsFunc(m.outcomeConditions, func(cond *cell) bool { isZero, known := m.decided(cond); return known && !isZero })
 }
 
 // Conditions yields the path condition of an observed call: each test of a marked value or of a setting whose outcome
@@ -281,7 +281,7 @@ func (m *Machine) Conditions() iter.Seq[Condition] {
 				continue
 			}
 			truth, known := m.decided(cond)
-			c := Condition{ID: cond.serial, Holds: truth != (cond.tested != nil), Tested: cond.tested, IsSwitch: cond.isSwitch, IsSetting: cond.setting, cond: cond}
+			c := Condition{ID: cond.serial, Holds: truth != (cond.tested != nil), Tested: cond.tested, IsSwitch: cond.isBooleanTest, IsSetting: cond.setting, cond: cond}
 			if known && !yield(c) {
 				return
 			}
@@ -292,11 +292,11 @@ func (m *Machine) Conditions() iter.Seq[Condition] {
 // Marks returns the marks of the values that the condition tests.
 func (c Condition) Marks() Marks { return c.cond.allMarks() }
 
-// ByChance reports whether every condition that selects the value of the boolean v tests the outcome of a call, such as
+// DependsOnlyOnOutcomes reports whether every condition that selects the value of the boolean v tests the outcome of a call, such as
 // an error, and not a setting. It is true for any value that is not a [Choice].
-func (m *Machine) ByChance(v Value) bool {
+func (m *Machine) DependsOnlyOnOutcomes(v Value) bool {
 	choice, ok := m.Resolve(v).(*Choice)
-	return !ok || choice.cond.incidental && m.ByChance(choice.Yes) && m.ByChance(choice.No)
+	return !ok || choice.cond.isCallOutcome && m.DependsOnlyOnOutcomes(choice.Yes) && m.DependsOnlyOnOutcomes(choice.No)
 }
 
 // BySetting reports whether a boolean may depend on a setting, such as a flag. Any unknown value that is not the

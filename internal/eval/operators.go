@@ -20,11 +20,11 @@ import (
 //	"v" + version   // unknown, but not empty
 //	len(name) > 0   // in an observed call, a test of whether the length is zero
 
-// Made returns a string constant that was computed from the given values. It inherits their marks, and is Defaulted or
+// NewString returns a string constant that was computed from the given values. It inherits their marks, and is Defaulted or
 // Linkable if any of them is. Its Site is that of the operand that was written in the outermost call on the call stack,
 // which is where a user would look for the text. If no operand comes from an outer call, it is the current site. A text
 // that is longer than [bounds.Bytes] gives an unknown value.
-func (m *Machine) Made(text string, from ...Value) Value {
+func (m *Machine) NewString(text string, from ...Value) Value {
 	m.steps += len(text) / 256
 	if len(text) > bounds.Bytes.Limit {
 		return m.PastBound(bounds.Bytes)
@@ -190,8 +190,8 @@ func (m *Machine) compute(op token.Token, t *ir.Type, a, b *Const) Value {
 		if len(a.Text)+len(b.Text) > bounds.Bytes.Limit {
 			return m.PastBound(bounds.Bytes)
 		}
-		return m.Made(a.Text+b.Text, a, b)
-	case t.Kind == ir.String && (a.Soft() || b.Soft()):
+		return m.NewString(a.Text+b.Text, a, b)
+	case t.Kind == ir.String && (a.IsReplaceable() || b.IsReplaceable()):
 		return nil
 	case t.Kind == ir.String:
 		order = cmp.Compare(a.Text, b.Text)
@@ -303,9 +303,9 @@ func (m *Machine) Equal(x, y Value) Value {
 		b := AsConst(y)
 		switch {
 		case b == nil:
-		case a == b || m.inLibrary() || !a.Soft() && !b.Soft():
+		case a == b || m.inLibrary() || !a.IsReplaceable() && !b.IsReplaceable():
 			return Bool(a.Int == b.Int && a.Float == b.Float && a.Text == b.Text)
-		case a.Soft():
+		case a.IsReplaceable():
 			return m.softUnknown(a)
 		default:
 			return m.softUnknown(b)
@@ -321,7 +321,7 @@ func (m *Machine) Equal(x, y Value) Value {
 		// Only two cases are certain: the same address, and different variables. Different paths into one cell can be
 		// one address, as those of a struct and its first field are. Elements of different arrays may be aliases
 		// (slice.go). Go does not specify whether pointers to empty structs are equal.
-		if b, ok := y.(*Pointer); ok && !m.isMany(a.cell.serial) {
+		if b, ok := y.(*Pointer); ok && !m.isSummary(a.cell.serial) {
 			areApart := a.cell != b.cell && a.cell.array == nil && !isEmpty(a.cell.value)
 			if same(a, b) || areApart {
 				return Bool(same(a, b))
@@ -404,7 +404,7 @@ func (m *Machine) convertEach(v Value, from, to *ir.Type) Value {
 		case c == nil:
 		case from.Kind == ir.String && to.IsBytes():
 			return m.NewBytes(&Const{Kind: ir.String, Text: c.Text, Site: c.Site, Defaulted: c.Defaulted, Linkable: c.Linkable, marks: c.marks}, nil)
-		case from.Kind == ir.String && to.Kind == ir.Slice && !c.Soft():
+		case from.Kind == ir.String && to.Kind == ir.Slice && !c.IsReplaceable():
 			var runes []Value
 			for _, r := range c.Text {
 				runes = append(runes, Int(int(r)))
@@ -415,7 +415,7 @@ func (m *Machine) convertEach(v Value, from, to *ir.Type) Value {
 		case from.Kind == ir.Int && to.Kind == ir.Int:
 			return wrap(to, c.Int)
 		case from.Kind == ir.Int && to.Kind == ir.String && int64(rune(c.Int)) == c.Int:
-			return m.Made(string(rune(c.Int)))
+			return m.NewString(string(rune(c.Int)))
 		case from.Kind == ir.Int && to.Kind == ir.Float && c.Int > -1<<53 && c.Int < 1<<53 && (c.Int >= 0 || !from.Unsigned()):
 			return m.round(to, float64(c.Int))
 		case from.Kind == ir.Float && to.Kind == ir.Float:
@@ -449,5 +449,5 @@ func (m *Machine) runesToString(v Value) Value {
 		}
 		runes[i] = rune(c.Int)
 	}
-	return m.Made(string(runes))
+	return m.NewString(string(runes))
 }

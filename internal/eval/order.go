@@ -59,7 +59,7 @@ func (m *Machine) inAnyOrder(n *ir.Node, visits []visit, over *Map, round func(k
 		return
 	}
 	m.undoTo(before.journal)
-	m.forgetSince(before)
+	m.rollBackControl(before)
 	m.dead = false
 	if !grew && !order.leaves && m.inEveryOrder(visits, round) {
 		grew = over != nil && len(over.order) > entries
@@ -67,7 +67,7 @@ func (m *Machine) inAnyOrder(n *ir.Node, visits []visit, over *Map, round func(k
 			return
 		}
 		m.undoTo(before.journal)
-		m.forgetSince(before)
+		m.rollBackControl(before)
 	}
 	// Forking once for each entry takes quadratic time. With this many entries, any text built from them would be
 	// unknown anyway. So if the loop can produce nothing but text, use one unknown entry for all of them.
@@ -202,7 +202,7 @@ func (m *Machine) inEveryOrder(visits []visit, round func(key, v Value)) bool {
 	before, all := m.checkpoint(), newOrderCheck(m.next())
 	undo := func() {
 		m.undoTo(before.journal)
-		m.forgetSince(before)
+		m.rollBackControl(before)
 		m.dead = m.exceeded != nil
 	}
 	var idle, writing []visit

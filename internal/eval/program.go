@@ -55,7 +55,7 @@ type callee struct {
 // them, so the package under analysis is last. isCommand says that it is a main package.
 func NewProgram(model *Model, units []*ir.Unit, isCommand bool) *Program {
 	p := &Program{model: model, units: units, closed: isCommand, byPath: make(map[string]*ir.Unit)}
-	p.leadingIDs = sync.OnceValue(func() map[string]bool { return p.reaching(slices.Concat(p.Goals(), model.Means), false) })
+	p.leadingIDs = sync.OnceValue(func() map[string]bool { return p.reaching(slices.Concat(p.Goals(), model.Prerequisites), false) })
 	p.toGoal = sync.OnceValue(func() map[string]bool { return p.reaching(p.Goals(), false) })
 	p.summaries = summary.New(summarized{p})
 	for _, unit := range units {
@@ -142,7 +142,7 @@ func (p *Program) LeadsToGoal(fn *ir.Func) bool { return p.isAmong(fn, p.toGoal(
 // MentionsGoal reports whether a function's own code mentions a goal, or a library's function that leads to one.
 func (p *Program) MentionsGoal(fn *ir.Func) bool {
 	return p.LeadsToGoal(fn) && slices.ContainsFunc(fn.Refs, func(id string) bool {
-		if slices.Contains(p.model.Data, id) {
+		if slices.Contains(p.model.PassiveGoals, id) {
 			return fn.Role == ir.Variable || makes(fn.Code().Body, id)
 		}
 		if other := p.Func(id); other != nil && other.Unit.Library && p.toGoal()[id] {
@@ -157,7 +157,7 @@ func (p *Program) MentionsGoal(fn *ir.Func) bool {
 // lead to a goal.
 func (p *Program) Goals() (ids []string) {
 	for _, id := range p.model.Goals {
-		if !slices.Contains(p.model.Data, id) {
+		if !slices.Contains(p.model.PassiveGoals, id) {
 			ids = append(ids, id)
 			continue
 		}
@@ -186,12 +186,12 @@ func makes(body *ir.Node, typeName string) bool {
 // isAmong reports whether fn is in a set of IDs that [Program.reaching] returned. A function literal has the ID of its
 // enclosing declaration, so it counts only if its own body also mentions a member of the set, or an ID in Model.Data.
 func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
-	return ids[fn.ID] && (fn.Role != ir.Literal || slices.ContainsFunc(fn.Refs, func(id string) bool { return ids[id] || slices.Contains(p.model.Data, id) }))
+	return ids[fn.ID] && (fn.Role != ir.Literal || slices.ContainsFunc(fn.Refs, func(id string) bool { return ids[id] || slices.Contains(p.model.PassiveGoals, id) }))
 }
 
-// Idle returns a new machine that has not run package initialization. It initializes each package variable on first
+// NewMachine returns a new machine that has not run package initialization. It initializes each package variable on first
 // use.
-func (p *Program) Idle() *Machine {
+func (p *Program) NewMachine() *Machine {
 	return &Machine{
 		program: p, model: p.model, costs: newCosts(), globals: make(map[string]*global), supposed: make(map[string]Value),
 		callbacks: make(map[Value]*callback), calledBack: make(map[*ir.Func]bool), blindCalls: make(map[*ir.Func]blindCalls),
@@ -200,7 +200,7 @@ func (p *Program) Idle() *Machine {
 
 // Start returns a machine that has initialized the program's variables and run its init functions.
 func (p *Program) Start() *Machine {
-	m := p.Idle()
+	m := p.NewMachine()
 	m.starting, m.limit, m.rootLimit = true, bounds.Root.Limit, bounds.Root.Limit
 	for _, unit := range p.units {
 		for _, fn := range unit.Content().Funcs {

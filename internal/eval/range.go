@@ -32,7 +32,7 @@ func (m *Machine) execRange(n *ir.Node) {
 		return
 	}
 	m.at(n)
-	if replaced := m.tell(n, over); replaced != nil {
+	if replaced := m.notifyOperation(n, over); replaced != nil {
 		over = replaced
 	}
 	round := func(key, v Value) {
@@ -41,7 +41,7 @@ func (m *Machine) execRange(n *ir.Node) {
 		m.runRound(n, n.Args[1])
 	}
 	if t.Kind == ir.Slice {
-		over = m.Single(over)
+		over = m.MergeSlices(over)
 	}
 	m.Each(over, func(over Value) Value {
 		if _, unknown := over.(*Unknown); t.Kind == ir.Signature && !unknown {
@@ -137,7 +137,7 @@ func (m *Machine) visits(t *ir.Type, over Value) (visits []visit, shuffled, know
 		for i := range int(t.Detail().Len) {
 			add(Int(i), m.part(over, step{index: i}))
 		}
-	case c == nil || c.Soft() || t.Kind == ir.Array || c.Int > int64(bounds.Rounds.Limit) || t.Kind == ir.Chan:
+	case c == nil || c.IsReplaceable() || t.Kind == ir.Array || c.Int > int64(bounds.Rounds.Limit) || t.Kind == ir.Chan:
 		return nil, false, false
 	case t.Kind == ir.Int:
 		for i := range int(c.Int) {

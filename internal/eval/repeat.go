@@ -23,8 +23,8 @@ import (
 // Only the last run counts. It assumed no more than holds in any real iteration, so its result is right for the end of
 // every one. The state after the loop is the join of that result with the state before the loop.
 
-// A variant is a loop-carried variable or field: one that the body both reads and changes. [Machine.vary] creates it.
-type variant struct {
+// A loopCarried is a loop-carried variable or field: one that the body both reads and changes. [Machine.widenPart] creates it.
+type loopCarried struct {
 	// cell and path locate it in memory.
 	cell *cell
 	path []step
@@ -55,12 +55,12 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 	}
 	start, mark := m.next(), len(m.journal)
 	m.open++
-	var variants []*variant
+	var variants []*loopCarried
 	for round := 0; ; round++ {
 		before := m.checkpoint()
 		accesses = m.watch(func() {
 			body()
-			m.followPlaceholders(variants)
+			m.updatePlaceholders(variants)
 		})
 		if m.dead { // no path reaches the end of the body, so there is no second iteration
 			m.dead = m.exceeded != nil || m.isStopped
@@ -86,14 +86,14 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 			// What the body learned about conditions does not hold after the loop.
 			m.apply(changes)
 			m.narrow(variants)
-			final := slices.DeleteFunc(m.changesSince(mark), func(w write) bool { return w.cell.kind == factCell })
+			final := slices.DeleteFunc(m.changesSince(mark), func(w write) bool { return w.cell.kind == conditionCell })
 			m.undoTo(mark)
-			m.apply(m.combine(m.newCondition(), final, nil))
+			m.apply(m.joinPaths(m.newCondition(), final, nil))
 			m.forgetFirstTexts(variants)
 			break
 		}
 		m.recycle(changes)
-		m.forgetSince(before)
+		m.rollBackControl(before)
 		// These escapes made the callbacks that read the memory run again, but those runs were undone with the
 		// iteration. The memory now starts out escaped, so no later iteration will trigger them. Do it here.
 		for _, p := range escapedNow {
@@ -106,7 +106,7 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 	}
 	m.open--
 	// Record the range of serials that the loop allocated: each such cell stands for one in every iteration (see
-	// [Machine.isMany]). The range replaces those of nested loops, which have ended earlier and so are last in the
+	// [Machine.isSummary]). The range replaces those of nested loops, which have ended earlier and so are last in the
 	// list.
 	for len(m.loops) > 0 && m.loops[len(m.loops)-1][0] > start {
 		m.loops = m.loops[:len(m.loops)-1]
@@ -115,10 +115,10 @@ func (m *Machine) repeat(body func(), atMostOnce bool) (changed []*Pointer, acce
 	return changed, accesses
 }
 
-// followPlaceholders runs at the end of an iteration. In the next iteration, each placeholder stands for the value that
+// updatePlaceholders runs at the end of an iteration. In the next iteration, each placeholder stands for the value that
 // its variable holds now. So the placeholder takes on that value's marks and may alias it, and if the placeholder has
 // escaped, so does the value.
-func (m *Machine) followPlaceholders(variants []*variant) {
+func (m *Machine) updatePlaceholders(variants []*loopCarried) {
 	for _, v := range variants {
 		if m.dead {
 			return
@@ -154,11 +154,11 @@ func (m *Machine) rawAt(v Value, path []step) Value {
 //
 // stable says that nothing needed widening, so the state is a fixed point. changed points to the memory from before the
 // loop that the iteration changed, and escapedNow to the part of it that widening has just marked as escaped.
-func (m *Machine) widen(variants *[]*variant, changes path, start int, accesses []access) (stable bool, changed, escapedNow []*Pointer) {
+func (m *Machine) widen(variants *[]*loopCarried, changes path, start int, accesses []access) (stable bool, changed, escapedNow []*Pointer) {
 	// Restore the cells that the loop allocated, since the placeholders may refer to them.
 	mark := len(m.journal)
 	for _, w := range changes {
-		if w.cell.serial > start && w.cell.kind != factCell {
+		if w.cell.serial > start && w.cell.kind != conditionCell {
 			m.set(w.cell, w.value)
 		}
 	}
@@ -166,14 +166,14 @@ func (m *Machine) widen(variants *[]*variant, changes path, start int, accesses 
 	stable = true
 	for _, w := range changes {
 		c := w.cell
-		if c.serial > start || c.kind == factCell || c.value == nil || w.value == nil {
+		if c.serial > start || c.kind == conditionCell || c.value == nil || w.value == nil {
 			continue
 		}
 		differences(c.value, w.value, nil, func(at []step, old, now Value) {
 			if c.kind != stateCell {
 				changed = append(changed, &Pointer{c, at})
 			}
-			if field, home := fieldOf(c, at); isRead(home, field) && m.vary(variants, c, at, old, now) {
+			if field, home := fieldOf(c, at); isRead(home, field) && m.widenPart(variants, c, at, old, now) {
 				stable = false
 				if hasEscaped(now) {
 					escapedNow = append(escapedNow, &Pointer{c, at})
@@ -223,9 +223,9 @@ func differences(old, now Value, at []step, visit func(at []step, old, now Value
 	}
 }
 
-// vary widens one part of the cell c, at the path at, which an iteration has changed from old to now. As a rule it adds
+// widenPart widens one part of the cell c, at the path at, which an iteration has changed from old to now. As a rule it adds
 // a variant, and stores the variant's placeholder there. It reports false if the state covered the change already.
-func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value) bool {
+func (m *Machine) widenPart(variants *[]*loopCarried, c *cell, at []step, old, now Value) bool {
 	put := func(v Value) { m.set(c, m.replace(c.value, at, v, false, new([]Value))) }
 	_, wasEscaped := old.(*escaped)
 	if _, isEscaped := now.(*escaped); wasEscaped {
@@ -250,7 +250,7 @@ func (m *Machine) vary(variants *[]*variant, c *cell, at []step, old, now Value)
 		put(m.orAbsent(c, v.placeholder))
 		return true
 	}
-	v := &variant{cell: c, path: at, first: old, placeholder: m.Unknown("a value that changes in a loop", now)}
+	v := &loopCarried{cell: c, path: at, first: old, placeholder: m.Unknown("a value that changes in a loop", now)}
 	if u := m.firstUnknown(now); u != nil {
 		v.placeholder.Why, v.placeholder.Source = u.Why, u.Source
 	}
@@ -313,7 +313,7 @@ func (m *Machine) extends(longer, shorter Value) bool {
 // its placeholder, some path through the body left it unchanged, so its value before the loop takes the placeholder's
 // place. A slice that was only appended to becomes its first elements, followed by any number of those that one
 // iteration adds.
-func (m *Machine) narrow(variants []*variant) {
+func (m *Machine) narrow(variants []*loopCarried) {
 	for _, v := range variants {
 		now := m.rawAt(v.cell.value, v.path)
 		if _, ok := now.(*escaped); ok {
@@ -335,7 +335,7 @@ func (m *Machine) narrow(variants []*variant) {
 			if i := slices.Index(leaves, Value(v.placeholder)); i >= 0 {
 				leaves[i] = v.first
 			}
-			now = m.among(leaves)
+			now = m.choiceAmong(leaves)
 		}
 		m.set(v.cell, m.replace(v.cell.value, v.path, now, false, new([]Value)))
 	}
@@ -349,7 +349,7 @@ func (m *Machine) narrow(variants []*variant) {
 //
 // Otherwise "", the value after no iterations, would be reported as a name that the program uses. [Zero] has no type,
 // so the same happens to a variable of any type that starts as zero.
-func (m *Machine) forgetFirstTexts(variants []*variant) {
+func (m *Machine) forgetFirstTexts(variants []*loopCarried) {
 	for _, v := range variants {
 		if first := AsConst(v.first); first == nil || first.Int != 0 || first.Float != 0 || v.cell.value == nil {
 			continue

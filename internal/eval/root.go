@@ -10,7 +10,7 @@ import (
 // serves for all the roots of a package. Loops and bounded calls use the same checkpoints to abandon an attempt.
 
 // A checkpoint records a state that the machine can roll back to. [Machine.undoTo] restores the cells from its journal
-// length, and [Machine.forgetSince] restores the control state and the events.
+// length, and [Machine.rollBackControl] restores the control state and the events.
 type checkpoint struct {
 	// These are the lengths of the machine's lists of the same names, and its count of open forks.
 	journal, events, skipped, open int
@@ -29,9 +29,9 @@ func (m *Machine) checkpoint() checkpoint {
 	return c
 }
 
-// forgetSince drops the events and the pending jumps since a checkpoint, and returns to its frame. It does not restore
+// rollBackControl drops the events and the pending jumps since a checkpoint, and returns to its frame. It does not restore
 // cells.
-func (m *Machine) forgetSince(c checkpoint) {
+func (m *Machine) rollBackControl(c checkpoint) {
 	m.events, m.open, m.frame = m.events[:c.events], c.open, c.frame
 	for i, n := range c.paths {
 		m.frame.targets[i].paths = m.frame.targets[i].paths[:n]
@@ -51,7 +51,7 @@ func (m *Machine) Try(steps *bounds.Bound, run func()) (exceeded *bounds.Bound) 
 		exceeded = steps
 	}
 	m.undoTo(before.journal)
-	m.forgetSince(before)
+	m.rollBackControl(before)
 	m.skipped = m.skipped[:before.skipped]
 	outer.journal = m.journal // the same entries, perhaps in a larger array
 	m.resume(outer, start)
@@ -83,16 +83,16 @@ func (m *Machine) Run(root *ir.Func, steps *bounds.Bound, before func(), finish 
 		}
 		var results Value = Zero{}
 		if root != nil {
-			results = m.CallAlone(root)
+			results = m.CallWithUnknownArgs(root)
 		}
 		finish(results)
 		m.root = nil
 	})
 }
 
-// CallAlone calls a function with unknown arguments and returns its results. If fn is a package variable, it returns
+// CallWithUnknownArgs calls a function with unknown arguments and returns its results. If fn is a package variable, it returns
 // its value.
-func (m *Machine) CallAlone(fn *ir.Func) Value {
+func (m *Machine) CallWithUnknownArgs(fn *ir.Func) Value {
 	m.site = Site{Func: fn, Pos: fn.Pos}
 	if fn.Role == ir.Variable {
 		return m.Load(m.global(fn.ID, false))

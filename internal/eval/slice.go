@@ -12,10 +12,10 @@ import (
 //
 // Whether append reuses the backing array depends on a capacity that the Go runtime chooses. So unless the machine
 // knows that there is room, it copies the elements to a new array. If the old array may have had room, it records the
-// two as twins, which means that they may alias. A write to one array spoils its twins: their elements become unknown.
+// two as aliases, since they may share memory. A write to one array spoils its aliases: their elements become unknown.
 //
 //	a := append([]int{1}, 2)
-//	b := append(a, 3)   // the arrays of a and b are twins
+//	b := append(a, 3)   // the arrays of a and b are aliases
 //	b[0] = 9            // a[0] is 1 or 9, depending on cap(a), so it becomes unknown
 
 // A Slice is a view of the elements low to high of a backing array. A slice that is certainly nil is [Zero] instead.
@@ -41,27 +41,27 @@ type array struct {
 	// cells holds, by index, the elements that have been written to or had their address taken. [array.cell] creates
 	// them.
 	cells map[int]*cell
-	// twins is the set of arrays that may alias this one, itself included, or nil. [Machine.entangle] sets it.
-	twins *twins
+	// aliases is the set of arrays that may alias this one, itself included, or nil. [Machine.addAliases] sets it.
+	aliases *aliasSet
 	// reshaped holds the shape that overrides that of the array's slices, once [Machine.Rearrange] has changed their
 	// order.
 	reshaped *cell
-	// shifted says that an index here may not be the same index in a twin, as after append(s[1:], x).
+	// shifted says that an index here may not be the same index in an alias, as after append(s[1:], x).
 	shifted bool
 	// used lets [Machine.appendExactly] extend values without copying it. Arrays whose values share memory also share
 	// this counter, which says how much of that memory is occupied.
 	used *int
 	// from is the slice, or the Zero, that was appended to in order to make this array. It is nil if there is none.
 	from Value
-	// alone holds the size that the set of twins had when this array last spoiled all the others on the current path.
-	// Until the set grows, [Machine.spoilTwins] has nothing more to do.
-	alone *cell
+	// aliasCountAtLastWrite holds the size that the set of aliases had when this array last spoiled all the others on the current path.
+	// Until the set grows, [Machine.invalidateAliases] has nothing more to do.
+	aliasCountAtLastWrite *cell
 	// note is what a model knows about the bytes in text. [Machine.NewBytes] sets it.
 	note any
 }
 
-// twins is a set of arrays that may alias one another.
-type twins struct {
+// aliasSet is a set of arrays that may alias one another.
+type aliasSet struct {
 	arrays  []*array
 	longest int // the length of the longest of them
 }
@@ -101,7 +101,7 @@ func (c *cell) slotInArray() int {
 // lostElement returns the unknown value of an element of an array that is spoiled or has escaped.
 func (m *Machine) lostElement(a *array) *Unknown {
 	if state, ok := a.state.value.(*escaped); ok {
-		return m.reveal(state).(*Unknown)
+		return m.materializeEscaped(state).(*Unknown)
 	}
 	u := m.Unknown("a slice that may share its memory with one that is written to")
 	u.reach = []Value{familyContents{a}}
@@ -112,18 +112,18 @@ func (m *Machine) lostElement(a *array) *Unknown {
 // of an array's elements, but not for the array's own memory.
 type contents struct{ array *array }
 
-// familyContents is like [contents], for an array together with all its twins.
+// familyContents is like [contents], for an array together with all its aliases.
 type familyContents struct{ array *array }
 
 func (contents) value()       {}
 func (familyContents) value() {}
 
-// family returns the array and its twins.
+// family returns the array and its aliases.
 func (a *array) family() []*array {
-	if a.twins == nil {
+	if a.aliases == nil {
 		return []*array{a}
 	}
-	return a.twins.arrays
+	return a.aliases.arrays
 }
 
 // held returns the last value stored in each element, even if the array is spoiled or has escaped.
@@ -178,7 +178,7 @@ func (m *Machine) Bytes(v Value) (text Value, note any) {
 			}
 			data[i] = byte(c.Int)
 		}
-		return m.Inherit(m.Made(string(data)), Data, v)
+		return m.Inherit(m.NewString(string(data)), Data, v)
 	}), nil
 }
 
@@ -200,7 +200,7 @@ func (m *Machine) element(a *array, i int) Value {
 		return m.lostElement(a)
 	case c != nil:
 		return m.peek(c, nil)
-	case a.text != nil && a.text.Soft():
+	case a.text != nil && a.text.IsReplaceable():
 		return m.softUnknown(a.text)
 	}
 	return m.Resolve(a.first(i))
@@ -223,49 +223,49 @@ func (a *array) cell(i int) *cell {
 	return a.cells[i]
 }
 
-// writeElement prepares for storing v in an element of a, by spoiling the array's twins. If the array has escaped, v
+// writeElement prepares for storing v in an element of a, by spoiling the array's aliases. If the array has escaped, v
 // escapes too, and writeElement reports false: there is nothing to store.
 func (m *Machine) writeElement(a *array, v Value) bool {
 	if _, ok := a.state.value.(*escaped); ok {
 		m.Escape(v)
 		return false
 	}
-	m.spoilTwins(a, 0)
+	m.invalidateAliases(a, 0)
 	return true
 }
 
-// spoilTwins accounts for a write to a at the index from or later. It makes the elements of a's twins unknown from that
+// invalidateAliases accounts for a write to a at the index from or later. It makes the elements of a's aliases unknown from that
 // index onwards, or all of them where the indexes are shifted. It leaves alone a itself and the arrays in spared.
-func (m *Machine) spoilTwins(a *array, from int, spared ...*array) {
-	if a.twins == nil || a.twins.longest <= from && !a.shifted {
+func (m *Machine) invalidateAliases(a *array, from int, spared ...*array) {
+	if a.aliases == nil || a.aliases.longest <= from && !a.shifted {
 		return
 	}
-	if a.alone == nil {
-		a.alone = makeCell(factCell, a.state.serial, Zero{})
+	if a.aliasCountAtLastWrite == nil {
+		a.aliasCountAtLastWrite = makeCell(conditionCell, a.state.serial, Zero{})
 	}
-	if count := AsConst(a.alone.value); count != nil && int(count.Int) == len(a.twins.arrays) {
+	if count := AsConst(a.aliasCountAtLastWrite.value); count != nil && int(count.Int) == len(a.aliases.arrays) {
 		return
 	}
 	if from == 0 && spared == nil {
-		m.set(a.alone, Int(len(a.twins.arrays)))
+		m.set(a.aliasCountAtLastWrite, Int(len(a.aliases.arrays)))
 	}
-	m.steps += len(a.twins.arrays) / 64
-	for _, twin := range a.twins.arrays {
+	m.steps += len(a.aliases.arrays) / 64
+	for _, alias := range a.aliases.arrays {
 		first := from
-		if a.shifted || twin.shifted {
+		if a.shifted || alias.shifted {
 			first = 0
 		}
-		if twin != a && twin.state.value != nil && first < min(twin.len(), twin.lostFrom()) && !slices.Contains(spared, twin) {
-			m.log(twin.state, nil, writing)
-			m.set(twin.state, &spoiled{first})
-			m.changed(twin.state)
+		if alias != a && alias.state.value != nil && first < min(alias.len(), alias.lostFrom()) && !slices.Contains(spared, alias) {
+			m.log(alias.state, nil, writing)
+			m.set(alias.state, &spoiled{first})
+			m.changed(alias.state)
 		}
 	}
 }
 
-// entangle records that the new array a may alias the array of each slice that with may be, by merging their sets of
-// twins. If one of those arrays has escaped, a is marked as escaped too.
-func (m *Machine) entangle(a *array, with Value) {
+// addAliases records that the new array a may alias the array of each slice that with may be, by merging their sets of
+// aliases. If one of those arrays has escaped, a is marked as escaped too.
+func (m *Machine) addAliases(a *array, with Value) {
 	for _, v := range m.Alternatives(with) {
 		s, ok := v.(*Slice)
 		if !ok {
@@ -276,12 +276,12 @@ func (m *Machine) entangle(a *array, with Value) {
 		if state, ok := other.state.value.(*escaped); ok {
 			m.set(a.state, m.alsoEscaped(state, contents{a}))
 		}
-		if other.twins == nil {
-			other.twins = &twins{arrays: []*array{other}, longest: other.len()}
+		if other.aliases == nil {
+			other.aliases = &aliasSet{arrays: []*array{other}, longest: other.len()}
 		}
-		if group := other.twins; a.twins != group {
+		if group := other.aliases; a.aliases != group {
 			for _, member := range a.family() {
-				group.arrays, group.longest, member.twins = append(group.arrays, member), max(group.longest, member.len()), group
+				group.arrays, group.longest, member.aliases = append(group.arrays, member), max(group.longest, member.len()), group
 			}
 		}
 	}
@@ -324,7 +324,7 @@ func (m *Machine) AppendItems(v Value, added Items) Value {
 		switch leaf := leaf.(type) {
 		case *Slice:
 			if !leaf.full || !slices.ContainsFunc(added.List, func(item Item) bool { return !item.Maybe }) {
-				m.spoilTwinsPast(leaf)
+				m.invalidateSpareCapacity(leaf)
 				shared = m.Join(shared, leaf)
 			}
 		case *Unknown:
@@ -338,9 +338,9 @@ func (m *Machine) AppendItems(v Value, added Items) Value {
 	return longer
 }
 
-// spoilTwinsPast accounts for an append to s that may write into its spare capacity. The elements past the end of s
-// become unknown, in its own array and in the twins.
-func (m *Machine) spoilTwinsPast(s *Slice) {
+// invalidateSpareCapacity accounts for an append to s that may write into its spare capacity. The elements past the end of s
+// become unknown, in its own array and in the aliases.
+func (m *Machine) invalidateSpareCapacity(s *Slice) {
 	end := s.high
 	var shorter []*array
 	if form := m.shapeOf(s); form != nil {
@@ -358,7 +358,7 @@ func (m *Machine) spoilTwinsPast(s *Slice) {
 			}
 		}
 	}
-	m.spoilTwins(s.array, end, shorter...)
+	m.invalidateAliases(s.array, end, shorter...)
 	if a := s.array; s.high < min(a.len(), a.lostFrom()) {
 		m.log(a.state, nil, writing)
 		m.set(a.state, &spoiled{s.high})
@@ -367,7 +367,7 @@ func (m *Machine) spoilTwinsPast(s *Slice) {
 }
 
 // appendExactly is the fast path of append, for known values and a slice whose elements are all known. It writes in
-// place if the array has room, and otherwise creates a twin, as a rule without copying the old elements. It returns nil
+// place if the array has room, and otherwise creates an alias, as a rule without copying the old elements. It returns nil
 // if the general path is needed.
 func (m *Machine) appendExactly(s *Slice, values []Value) Value {
 	a := s.array
@@ -383,7 +383,7 @@ func (m *Machine) appendExactly(s *Slice, values []Value) Value {
 		return nil
 	}
 	m.log(a.state, nil, reading)
-	m.spoilTwins(a, s.high)
+	m.invalidateAliases(a, s.high)
 	base := a.values
 	if a.used == nil || *a.used != len(base) {
 		base, a.used = slices.Clip(base), nil
@@ -394,7 +394,7 @@ func (m *Machine) appendExactly(s *Slice, values []Value) Value {
 		longer.used = new(int)
 	}
 	*longer.used, longer.from = longer.len(), s
-	m.entangle(longer, s)
+	m.addAliases(longer, s)
 	return &Slice{array: longer, high: longer.len()}
 }
 
@@ -407,7 +407,7 @@ func (m *Machine) Overwrite(old, with Value) Value {
 		case Zero:
 			return with
 		case *Slice:
-			m.spoilTwins(s.array, 0)
+			m.invalidateAliases(s.array, 0)
 			result := m.withItems(s, items.List, items.Shuffled)
 			if s.array.lostFrom() > s.low {
 				m.log(s.array.state, nil, writing)

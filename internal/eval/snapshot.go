@@ -253,7 +253,7 @@ func (f *Freezer) entries(mp *Map) Value {
 		isWhole := t == sure && mp.others == nil
 		for _, e := range mp.order {
 			f.read = append(f.read, write{e.cell, e.cell.value})
-			if held := f.m.present(e.cell.value); held != nil {
+			if held := f.m.withoutAbsent(e.cell.value); held != nil {
 				isWhole = isWhole && !f.m.mayBeAbsent(e.cell.value)
 				index[e.cell.key[1:]] = len(frozen.keys)
 				frozen.keys, frozen.values = append(frozen.keys, f.value(e.key, sure)), append(frozen.values, f.value(held, t))
@@ -270,7 +270,7 @@ func (f *Freezer) entries(mp *Map) Value {
 // variable.
 func (p *Program) frozenVariable(variable *ir.Func) *Snapshot {
 	return p.variables.get(variable, func() (snapshot *Snapshot) {
-		m := p.Idle()
+		m := p.NewMachine()
 		address := m.global(variable.ID, false)
 		return m.ExactFreezer().Freeze(address)
 	})

@@ -39,7 +39,7 @@ func (m *Machine) exec(n *ir.Node) {
 	case ir.OpIf:
 		cond := m.eval(n.Args[0])
 		m.at(n.Args[0])
-		m.tell(n, cond)
+		m.notifyOperation(n, cond)
 		m.If(cond, func() Value { m.exec(n.Args[1]); return nil }, func() Value { m.exec(n.Args[2]); return nil })
 	case ir.OpLoop:
 		m.region(&target{op: ir.OpBreak, label: n.Text, onlyLabel: n.Flag}, func() { m.execLoop(n) })
@@ -107,7 +107,7 @@ func (m *Machine) assign(n *ir.Node) {
 			places[i].base, places[i].key = m.eval(target.Args[0]), m.eval(target.Args[1])
 		case target.Op == ir.OpField: // not m.address(target), which would report a read of the field to the observer
 			owner := m.address(target.Args[0])
-			m.spellOut(owner, m.typeOf(target.Type))
+			m.expandUnknownStruct(owner, m.typeOf(target.Type))
 			places[i].base = m.extend(owner, step{field: target.Text})
 		default:
 			places[i].base = m.address(target)
@@ -116,7 +116,7 @@ func (m *Machine) assign(n *ir.Node) {
 	for _, source := range sources {
 		values = append(values, m.eval(source))
 	}
-	m.tell(n, values...)
+	m.notifyOperation(n, values...)
 	for i, v := range values {
 		switch p := places[i]; {
 		case p.node == nil:
@@ -133,9 +133,9 @@ func (m *Machine) assign(n *ir.Node) {
 	}
 }
 
-// spellOut prepares for an assignment to a field in an observed call. If pointer points to an unknown struct of type t,
+// expandUnknownStruct prepares for an assignment to a field in an observed call. If pointer points to an unknown struct of type t,
 // it replaces that by a struct whose fields are each unknown, so that the assigned field can have a value of its own.
-func (m *Machine) spellOut(pointer Value, t *ir.Type) {
+func (m *Machine) expandUnknownStruct(pointer Value, t *ir.Type) {
 	p, isKnown := pointer.(*Pointer)
 	if !isKnown || m.observer == nil || m.dead || p.cell.isShared || p.cell.holdsEscaped {
 		return
@@ -210,7 +210,7 @@ func (m *Machine) execLoop(n *ir.Node) {
 			return True
 		}
 		cond := m.eval(n.Args[0])
-		m.tell(n, cond)
+		m.notifyOperation(n, cond)
 		return cond
 	}
 	round := func() Value { //nolint:unparam // Machine.If needs this signature.

@@ -22,11 +22,11 @@ import (
 //
 // The function may build some, as one that prints their documentation does. But it is not main or a method, its
 // parameters and results are only basic types, slices of those, and errors, and it has no outlet (see
-// [Program.hasOutlet]).
+// [Program.canLeakGoalValues]).
 func (p *Program) IsTextOnly(fn *ir.Func) bool {
 	return p.textOnly.get(fn, func() bool {
 		isPlain := fn.Role == ir.Function && fn.Name != "main" && isPlainSignature(fn.Code().Signature)
-		return isPlain && !p.hasOutlet(fn, make(map[*ir.Func]bool))
+		return isPlain && !p.canLeakGoalValues(fn, make(map[*ir.Func]bool))
 	})
 }
 
@@ -53,10 +53,10 @@ func isPlainSignature(signature *ir.Type) bool {
 	return !slices.ContainsFunc(signature.Detail().Params, holdsMore) && !slices.ContainsFunc(signature.Detail().Results, holdsMore)
 }
 
-// hasOutlet reports whether fn, or any code outside libraries that it mentions directly or indirectly, could pass on a
+// canLeakGoalValues reports whether fn, or any code outside libraries that it mentions directly or indirectly, could pass on a
 // tool other than by returning it. That is so if it assigns to a package variable that may hold one, or mentions one of
 // the model's Means, or a goal that is not in Model.Data.
-func (p *Program) hasOutlet(fn *ir.Func, seen map[*ir.Func]bool) bool {
+func (p *Program) canLeakGoalValues(fn *ir.Func, seen map[*ir.Func]bool) bool {
 	if fn == nil || fn.Unit.Library || seen[fn] {
 		return false
 	}
@@ -74,7 +74,7 @@ func (p *Program) hasOutlet(fn *ir.Func, seen map[*ir.Func]bool) bool {
 		return fn.Code().Params > 0 && !isPlainSignature(fn.Code().Signature)
 	}
 	return slices.ContainsFunc(fn.Uses(), stores) || slices.ContainsFunc(fn.Refs, func(id string) bool {
-		acts := slices.Contains(p.model.Goals, id) && !slices.Contains(p.model.Data, id) || slices.Contains(p.model.Means, id)
-		return acts || p.hasOutlet(p.Func(id), seen)
+		acts := slices.Contains(p.model.Goals, id) && !slices.Contains(p.model.PassiveGoals, id) || slices.Contains(p.model.Prerequisites, id)
+		return acts || p.canLeakGoalValues(p.Func(id), seen)
 	})
 }

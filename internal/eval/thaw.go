@@ -42,7 +42,7 @@ func (m *Machine) thaw(v Value) Value {
 		}
 		return &Pointer{m.thawedCells[v.cell], v.path}
 	case *frozenChoice:
-		return m.among(mapValues(v.alternatives, m.thaw))
+		return m.choiceAmong(mapValues(v.alternatives, m.thaw))
 	case *frozenClosure, *frozenSlice, *frozenMap, *frozenUnknown:
 		if m.thawedValues[v] == nil {
 			m.thawReference(v)

@@ -32,7 +32,7 @@ type Const struct {
 	Defaulted bool
 	// Linkable says that the string is the initial value of a variable that the linker can set, with -ldflags -X.
 	Linkable bool
-	// Site is where a string was written in the source, if that is known. See [Machine.Made].
+	// Site is where a string was written in the source, if that is known. See [Machine.NewString].
 	Site Site
 
 	// marks holds the taint marks of a constant in a concrete call, or nil. [Const.Marked] sets it.
@@ -109,7 +109,7 @@ type Choice struct {
 	cond      *cell
 	Yes, No   Value
 	leafCount int // the number of leaves in the tree
-	// merged is set when [Machine.Single] turns a choice among slices into one slice. On the paths where this cell
+	// merged is set when [Machine.MergeSlices] turns a choice among slices into one slice. On the paths where this cell
 	// holds that slice, the choice resolves to it.
 	merged *cell
 }
@@ -291,9 +291,9 @@ func integer(n int64) *Const {
 // String returns a string constant that has no site in the source.
 func String(text string) *Const { return &Const{Kind: ir.String, Text: text} }
 
-// Soft reports whether the running program may have another string in place of c, because c is a default or the linker
+// IsReplaceable reports whether the running program may have another string in place of c, because c is a default or the linker
 // can set it.
-func (c *Const) Soft() bool { return c.Defaulted || c.Linkable }
+func (c *Const) IsReplaceable() bool { return c.Defaulted || c.Linkable }
 
 var zeroConst Const
 
@@ -319,7 +319,7 @@ func Text(v Value) (string, bool) {
 // IsZero reports whether v is certainly nil, false, 0 or "".
 func IsZero(v Value) bool {
 	c := AsConst(v)
-	return c != nil && c.Int == 0 && c.Float == 0 && c.Text == "" && !c.Soft()
+	return c != nil && c.Int == 0 && c.Float == 0 && c.Text == "" && !c.IsReplaceable()
 }
 
 // Get returns the named field. It does not turn an escaped field into an unknown value, as [Machine.Load] does, so
@@ -370,7 +370,7 @@ func same(a, b Value) bool {
 		return IsZero(b)
 	case *Const:
 		b := AsConst(b)
-		return b != nil && a.Text == b.Text && a.Int == b.Int && a.Float == b.Float && a.Soft() == b.Soft()
+		return b != nil && a.Text == b.Text && a.Int == b.Int && a.Float == b.Float && a.IsReplaceable() == b.IsReplaceable()
 	case *Pointer:
 		b, ok := b.(*Pointer)
 		return ok && a.cell == b.cell && slices.Equal(a.path, b.path)

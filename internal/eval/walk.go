@@ -1,7 +1,7 @@
 package eval
 
 // This file traverses the abstract heap, as the mark phase of a garbage collector does. Starting from some values, it
-// follows pointers, fields, elements, map entries, both sides of each choice, the twins of each slice, and all that an
+// follows pointers, fields, elements, map entries, both sides of each choice, the aliases of each slice, and all that an
 // unknown value may alias. [Machine.Escape] uses it to find the memory that code which is not followed can reach.
 
 // Reachable calls visit for the given values and for each value that is reachable from them, except for those that can
@@ -38,7 +38,7 @@ type walker struct {
 
 	seen     map[Value]int  // the values that have been visited
 	places   map[field]int  // the cells and fields that pointers have led to
-	families map[*array]int // the sets of twins that have been entered, each by its first array
+	families map[*array]int // the sets of aliases that have been entered, each by its first array
 }
 
 // A field identifies the target of a pointer: a whole cell, or a direct field or element of one.
@@ -94,8 +94,8 @@ func (w *walker) value(v Value) {
 		if family := v.array.family(); v.array != family[0] {
 			w.value(familyContents{family[0]})
 		} else {
-			for _, twin := range family {
-				w.value(contents{twin})
+			for _, alias := range family {
+				w.value(contents{alias})
 			}
 		}
 	case *Map:
@@ -135,20 +135,20 @@ func (w *walker) pointer(p *Pointer) {
 // state visits the cell that stands for the memory of a slice or a map.
 func (w *walker) state(c *cell) { w.value(&Pointer{cell: c}) }
 
-// slice visits the array of a slice and all its twins, since the slice may alias any of them.
+// slice visits the array of a slice and all its aliases, since the slice may share memory with any of them.
 func (w *walker) slice(s *Slice) {
 	if s.shape != nil {
 		w.all(s.shape.when)
 	}
 	family := s.array.family()
-	// Go through a set of twins only once in a walk. To do so for each of its slices would take quadratic time.
+	// Go through a set of aliases only once in a walk. To do so for each of its slices would take quadratic time.
 	if !isFirst(w.families, family[0], w.number) {
 		family = []*array{s.array}
 	}
-	for _, twin := range family {
-		if (twin == s.array || twin.state.value != nil) && w.seen[contents{twin}] != w.number {
-			w.state(twin.state)
-			w.value(contents{twin})
+	for _, alias := range family {
+		if (alias == s.array || alias.state.value != nil) && w.seen[contents{alias}] != w.number {
+			w.state(alias.state)
+			w.value(contents{alias})
 		}
 	}
 }

@@ -46,9 +46,9 @@ func (w *writers) affectedBy(s skip) bool {
 	return slices.ContainsFunc(s.fn.Refs, func(id string) bool { return id != w.variable && w.reaching[id] })
 }
 
-// isSwitch reports whether a variable looks like an option for importers to set, as "var Debug bool" does: it is
+// isImporterOption reports whether a variable looks like an option for importers to set, as "var Debug bool" does: it is
 // exported, the program is not a command, and the program's own code only reads it.
-func (p *Program) isSwitch(variable *ir.Func) bool {
+func (p *Program) isImporterOption(variable *ir.Func) bool {
 	if p.closed || !variable.Exported || variable.Unit.Library {
 		return false
 	}

@@ -63,7 +63,7 @@ func (w argumentMap) LookedUp(m *eval.Machine, key eval.Value) eval.Value {
 		// The result gets no marks. If it had those of every argument, each effect that it reaches would list them all.
 		w.use(w.arguments.marks)
 		w.record.ReadsUnknownName = true
-		anyOne := w.something()
+		anyOne := w.unknownNonZero()
 		anyOne.NonZero = false
 		return anyOne
 	}
@@ -76,7 +76,7 @@ func (w argumentMap) LookedUp(m *eval.Machine, key eval.Value) eval.Value {
 			at = Location{name.Site, l.Stack}
 		}
 	}
-	a := w.ask(jsontree.JoinPath(w.parent, name.Text), at)
+	a := w.recordRead(jsontree.JoinPath(w.parent, name.Text), at)
 	if w.elem.Kind == ir.Interface {
 		return a.held
 	}
@@ -94,7 +94,7 @@ func (w argumentMap) Ranged(*eval.Machine) (keys []eval.Value, others []eval.Pai
 		keys = append(keys, eval.String(name))
 	}
 	if w.isGeneral {
-		others = []eval.Pair{{Key: w.arguments.otherKey, Value: w.something(), Maybe: true}}
+		others = []eval.Pair{{Key: w.arguments.otherKey, Value: w.unknownNonZero(), Maybe: true}}
 	}
 	return keys, others
 }
@@ -113,7 +113,7 @@ func (r *recorder) noteKeyTest(x, y eval.Value) {
 		x, y = y, x
 	}
 	if key, known := eval.Text(y); known && key != "" && r.isOtherKey(x) {
-		r.ask(key, here(r.m))
+		r.recordRead(key, here(r.m))
 		r.useOf(key).IsUsed = true
 	}
 }
@@ -140,7 +140,7 @@ func (r *recorder) noteLookup(t *ir.Type, in, key eval.Value) {
 	case isKnown && slices.Contains(r.arguments.copies, mp):
 		isOwnEntry := slices.ContainsFunc(r.m.Pairs(mp), func(p eval.Pair) bool { return eval.Same(p.Key, key) })
 		if r.Input.Properties[name] == nil && !isOwnEntry {
-			r.ask(name, here(r.m))
+			r.recordRead(name, here(r.m))
 			r.useOf(name).IsUsed = true
 		}
 	case r.isConcrete():

@@ -47,8 +47,8 @@ type argument struct {
 	// value is the argument's JSON in a concrete call, or the default that the framework fills in. It is nil if the
 	// argument is absent, or the call is not concrete.
 	value *jsontree.Value
-	// isThere is the machine's boolean that says whether the argument is present. It may depend on the path.
-	isThere eval.Value
+	// isPresent is the machine's boolean that says whether the argument is present. It may depend on the path.
+	isPresent eval.Value
 	// held is what a look-up in a map[string]any gives: the value in an interface, or [eval.Absent] where isThere is
 	// false.
 	held eval.Value
@@ -98,9 +98,9 @@ func (r *recorder) makeArguments() {
 		a.marks = a.marks.Union(r.sources.mark(source{key: key}))
 	}
 	a.all = r.newArgumentMap("", ir.AnyType)
-	a.raw = r.something()
+	a.raw = r.unknownNonZero()
 	a.raw.Marks, a.raw.Note = a.marks, rawArguments{}
-	a.otherKey = r.something()
+	a.otherKey = r.unknownNonZero()
 	// Make the declared arguments now. If one were first made inside a loop of the handler, the machine would take it
 	// to be a different value in each iteration.
 	for _, key := range r.Input.Keys {
@@ -111,9 +111,9 @@ func (r *recorder) makeArguments() {
 // rawArguments is the note on the JSON text of the arguments.
 type rawArguments struct{}
 
-// something returns a new unknown value that is not nil or zero, such as a context or a part of a request. It is not a
+// unknownNonZero returns a new unknown value that is not nil or zero, such as a context or a part of a request. It is not a
 // setting, so a test of it is not listed in a path condition unless the value is given marks.
-func (r *recorder) something() *eval.Unknown {
+func (r *recorder) unknownNonZero() *eval.Unknown {
 	u := r.m.Unknown("a part of a request")
 	u.NonZero, u.Why.Outcome = true, true
 	return u
@@ -145,15 +145,15 @@ func (r *recorder) argument(key string) *argument {
 		if a.value == nil && hasDefault {
 			a.value = p.Default
 		}
-		a.isThere = eval.Bool(a.value != nil)
+		a.isPresent = eval.Bool(a.value != nil)
 	case hasDefault, slices.Contains(r.exploration.Given, key):
-		a.isThere = eval.True
+		a.isPresent = eval.True
 	case slices.Contains(r.exploration.Omitted, key):
-		a.isThere = eval.Zero{}
+		a.isPresent = eval.Zero{}
 	case p != nil && p.IsRequired && !mayBeMalformed:
-		a.isThere = eval.True
+		a.isPresent = eval.True
 	default:
-		_, a.isThere = r.m.Either(r.sources.mark(source{key: key}).As(eval.Presence), eval.True, eval.Zero{})
+		_, a.isPresent = r.m.Either(r.sources.mark(source{key: key}).As(eval.Presence), eval.True, eval.Zero{})
 	}
 	a.held = r.ifThere(a, func() eval.Value { return r.boxed(a, mayBeMalformed && p != nil) }, eval.Absent())
 	return a
@@ -162,11 +162,11 @@ func (r *recorder) argument(key string) *argument {
 // ifThere returns a choice that is value() on the paths where an argument is present, and otherwise on those where it
 // is absent. It does not call value if the argument is certainly absent.
 func (r *recorder) ifThere(a *argument, value func() eval.Value, otherwise eval.Value) eval.Value {
-	if eval.IsZero(a.isThere) {
+	if eval.IsZero(a.isPresent) {
 		return otherwise
 	}
 	v := value()
-	return r.m.Map(a.isThere, func(isThere eval.Value) eval.Value {
+	return r.m.Map(a.isPresent, func(isThere eval.Value) eval.Value {
 		if eval.IsZero(isThere) {
 			return otherwise
 		}
@@ -221,7 +221,7 @@ func (r *recorder) unknownValue(key string, t *ir.Type) eval.Value {
 	case hasMembers && t == ir.ObjectType:
 		return r.newArgumentMap(key, ir.AnyType)
 	}
-	u := r.something()
+	u := r.unknownNonZero()
 	u.Marks = r.marksOf(key)
 	u.NonZero, r.arguments.own[u] = slices.Contains(r.exploration.Given, key), key
 	return u
@@ -245,7 +245,7 @@ func (r *recorder) constant(v *jsontree.Value, key string, t *ir.Type) eval.Valu
 			return r.m.New(elem)
 		}
 	case HasOwnJSON(ir.PointerTo(t)) || t.IsBytes() || t.Kind == ir.Array:
-		u := r.something()
+		u := r.unknownNonZero()
 		u.Marks, u.NonZero = marks, false
 		return u
 	case t.Kind == ir.String && v.Kind == jsontree.KindString:
@@ -315,9 +315,9 @@ func (r *recorder) constantObject(object *jsontree.Value, key string, t *ir.Type
 	return s
 }
 
-// ask records a [Read] of an argument at a location, and returns the argument. If a concrete call lacks a declared
+// recordRead records a [Read] of an argument at a location, and returns the argument. If a concrete call lacks a declared
 // argument that is read, it also suggests adding it as a repair (search.go).
-func (r *recorder) ask(key string, at Location) *argument {
+func (r *recorder) recordRead(key string, at Location) *argument {
 	a := r.argument(key)
 	if !slices.ContainsFunc(r.record.Reads, func(read Read) bool { return read.Key == key && read.IsAt(at) }) {
 		read := Read{r.event(), key, r.isInMiddleware}

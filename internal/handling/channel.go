@@ -69,9 +69,9 @@ func (r *recorder) send(c *eval.Call, own *ownChannel) eval.Value {
 	if own != nil {
 		own.marks = own.marks.Union(r.sources.withoutWhole(marks))
 	}
-	isJob := r.sources.keysOn(marks) != nil || c.Code(Unboxed(r.m, c.Arg(1))) != nil
+	isJob := r.sources.keysInfluencing(marks) != nil || c.Code(Unboxed(r.m, c.Arg(1))) != nil
 	if own == nil && isJob && !r.isInMiddleware {
-		r.record.Unfollowed = append(r.record.Unfollowed, Unfollowed{Location: here(r.m), Arguments: r.sources.keysIn(marks)})
+		r.record.Unfollowed = append(r.record.Unfollowed, Unfollowed{Location: here(r.m), Arguments: r.sources.keysFlowingInto(marks)})
 	}
 	if own == nil { // the worker may run a function that it is sent, and write through a pointer
 		r.m.Escape(c.Args...)

@@ -20,10 +20,10 @@ import (
 // any other function. If that exceeds [bounds.Connect], it is instead evaluated by itself, with unknown operands, and
 // the record is cached in the [Program]. Each handler then gets the effects of that record, and an unknown result.
 
-// isConnector reports whether a call looks like one of a connector. It must have no type arguments, be given no string
+// isSetupCall reports whether a call looks like one of a connector. It must have no type arguments, be given no string
 // of which anything is known, and return no string or slice. Such an operand could select a route or a statement, and
 // such a result could become one.
-func isConnector(c *eval.Call, code *ir.Func) bool {
+func isSetupCall(c *eval.Call, code *ir.Func) bool {
 	isText := func(t *ir.Type) bool { return t.Kind == ir.String || t.Kind == ir.Slice }
 	hasKnownText := func(v eval.Value) bool {
 		return slices.ContainsFunc(c.Alternatives(Unboxed(c.Machine, v)), func(v eval.Value) bool {
@@ -94,7 +94,7 @@ func (p *Program) recordOfConnector(code *ir.Func) *Record {
 		h := p.New(&entry.Entry{Kind: kinds.Tool}, &Setup{Signature: code.Code().Signature, Code: []*ir.Func{code}})
 		r := newRecorder(h, nil, Options{})
 		r.isGeneral, r.follower.isInConnector = true, true
-		r.observe(func() { r.m.CallAlone(code) })
+		r.observe(func() { r.m.CallWithUnknownArgs(code) })
 		return r.record
 	}))
 	return once.(func() *Record)()

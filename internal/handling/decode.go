@@ -273,7 +273,7 @@ func (r *recorder) noteField(owner *ir.Type, name string) {
 	}
 	if len(r.arguments.fields) > 0 {
 		for _, key := range r.arguments.fields[fieldID{owner.ID(), name}] {
-			r.ask(key, here(r.m))
+			r.recordRead(key, here(r.m))
 		}
 	}
 }

@@ -118,7 +118,7 @@ func constantOf(c *eval.Const, t *ir.Type) *jsontree.Value {
 // and its note.
 func (d *describer) unknown(v eval.Value, t *ir.Type) *Value {
 	marks := d.m.MarksOf(v)
-	described := &Value{Type: t, Arguments: d.sources.keysIn(marks), Origin: d.sources.originOf(marks)}
+	described := &Value{Type: t, Arguments: d.sources.keysFlowingInto(marks), Origin: d.sources.originOf(marks)}
 	u, isUnknown := v.(*eval.Unknown)
 	if !isUnknown {
 		return described
@@ -226,7 +226,7 @@ func (r *recorder) text(text string) (pieces Text) {
 			continue
 		}
 		piece := Piece{IsRest: hole.Why.Kind == eval.Truncated, IsErrorText: r.sources.originOf(hole.Marks).ErrorText.IsValid()}
-		if keys := r.sources.keysIn(hole.Marks); len(keys) == 1 && !piece.IsRest {
+		if keys := r.sources.keysFlowingInto(hole.Marks); len(keys) == 1 && !piece.IsRest {
 			piece.Argument, piece.IsOpaque = keys[0], hole.Why.Kind == eval.Opaque
 		}
 		pieces = append(pieces, piece)

@@ -100,7 +100,7 @@ func (r *recorder) effectsOf(c *eval.Call, f effect.Function) (list []Effect) {
 // keysInText returns the keys of the arguments that a text is made of, less those that are only in an encoded query.
 func (r *recorder) keysInText(v eval.Value) []string {
 	if r.isConcrete() {
-		return r.sources.keysIn(r.m.MarksOf(v))
+		return r.sources.keysFlowingInto(r.m.MarksOf(v))
 	}
 	var marks eval.Marks
 	for _, text := range r.m.TextsOf(v) {
@@ -110,7 +110,7 @@ func (r *recorder) keysInText(v eval.Value) []string {
 			}
 		}
 	}
-	return r.sources.keysIn(marks)
+	return r.sources.keysFlowingInto(marks)
 }
 
 // targets returns each text that the target of an effect may have. It sets [Record.HasOpenText] if a part of one comes
@@ -131,9 +131,9 @@ func (r *recorder) addEffects(marks eval.Marks, effects ...Effect) {
 	if r.isInMiddleware {
 		return
 	}
-	r.noteDecisions()
+	r.notePathCondition()
 	for _, e := range effects {
-		e.Arguments = r.sources.keysIn(marks)
+		e.Arguments = r.sources.keysFlowingInto(marks)
 		isSame := func(other Effect) bool {
 			return other.Is(e.Location) && other.Method == e.Method && slices.Equal(other.Target, e.Target) &&
 				slices.EqualFunc(other.Words, e.Words, slices.Equal) && slices.Equal(other.Arguments, e.Arguments)
@@ -157,7 +157,7 @@ func (r *recorder) newCommand(c *eval.Call, program int) eval.Value {
 func (r *recorder) newHTTPRequest(c *eval.Call, method, address eval.Value) eval.Value {
 	parsed := library.ParseURL(c, address)
 	return c.If(c.IsZeroValue(c.Extract(parsed, 1)), func() eval.Value {
-		body := r.something()
+		body := r.unknownNonZero()
 		body.Marks, body.NonZero = r.sources.withoutWhole(c.MarksOf(c.Arg(len(c.Args)-1))), false
 		request := r.newPending(c, requestType, []string{"Method", "URL", "Header", "Body"}, method, c.Extract(parsed, 0), c.NewMap(), body)
 		if pkg := packageOf(c.ID); pkg != "net/http" { // retryablehttp embeds it in a request of its own
@@ -172,12 +172,12 @@ func (r *recorder) newHTTPRequest(c *eval.Call, method, address eval.Value) eval
 func (r *recorder) newPending(c *eval.Call, t *ir.Type, names []string, fields ...eval.Value) eval.Value {
 	s := c.NewStruct(t, names, fields)
 	if t == commandType {
-		s = s.With("Process", r.something()).With("ProcessState", c.Result())
+		s = s.With("Process", r.unknownNonZero()).With("ProcessState", c.Result())
 	}
 	if r.isGeneral && !r.isInMiddleware {
 		effects := r.pendingEffects(c, s)
 		for i := range effects {
-			effects[i].Arguments = r.sources.keysIn(c.MarksOf(s))
+			effects[i].Arguments = r.sources.keysFlowingInto(c.MarksOf(s))
 		}
 		r.unsent = append(r.unsent, unsent{s.Origin, effects})
 	}
@@ -264,7 +264,7 @@ func (r *recorder) pendingEffects(c *eval.Call, s *eval.Struct) (list []Effect) 
 // commandEffects returns a copy of base for each command line that the slice words may hold. If a word would take the
 // number of lines past [bounds.Texts], it becomes an unknown piece.
 func (r *recorder) commandEffects(base Effect, words eval.Value) (list []Effect) {
-	base.InTarget = r.sources.keysIn(r.m.MarksOf(words))
+	base.InTarget = r.sources.keysFlowingInto(r.m.MarksOf(words))
 	for _, words := range r.m.Alternatives(words) {
 		lines := [][]Text{nil}
 		for _, item := range r.m.Present(words).List {

@@ -82,7 +82,7 @@ func (r *recorder) causesOf(v eval.Value) (causes []ErrorCause) {
 // errorText returns the unknown text of an error. If the error is certainly not nil, the text gets a mark with the
 // current location, which becomes [Origin.ErrorText].
 func (r *recorder) errorText(err eval.Value) eval.Value {
-	text := r.something()
+	text := r.unknownNonZero()
 	text.Marks = r.inError(r.m.MarksOf(err))
 	if !r.m.May(r.m.IsZeroValue(err), true) {
 		text.Marks = text.Marks.Union(r.sources.mark(source{errorText: here(r.m)}))
@@ -108,7 +108,7 @@ func (r *recorder) callContext(c *eval.Call) eval.Value {
 		return ctx
 	case "context.WithCancel", "context.WithTimeout", "context.WithDeadline", "context.WithCancelCause":
 		r.use(c.MarksOf(c.Args...))
-		return eval.Tuple{c.Arg(0), function(func(*eval.Call) eval.Value { return nil })}
+		return eval.Tuple{c.Arg(0), builtinFunc(func(*eval.Call) eval.Value { return nil })}
 	case "context.WithoutCancel":
 		return c.Arg(0)
 	case "context.Context.Value":

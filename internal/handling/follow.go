@@ -54,10 +54,10 @@ func (r *recorder) callCode(c *eval.Call, code *ir.Func, proceed func() eval.Val
 	r.noteBlankParameters(c, code)
 	// A call is independent if no argument can influence it. A function literal never counts as independent, nor does a
 	// call that is given a function, since a closure may have captured an argument.
-	isIndependent := r.sources.keysOn(marks) == nil && !r.sources.holdsWhole(marks) && code.Role != ir.Literal && c.Stack() != nil &&
+	isIndependent := r.sources.keysInfluencing(marks) == nil && !r.sources.holdsWhole(marks) && code.Role != ir.Literal && c.Stack() != nil &&
 		!makesResult(code) && !holdsFunction(c)
 	follow := func() eval.Value { return r.follow(c, code, marks, proceed) }
-	if inner := follow; isIndependent && r.program.mayAct(code) && isConnector(c, code) {
+	if inner := follow; isIndependent && r.program.mayHaveEffects(code) && isSetupCall(c, code) {
 		follow = func() eval.Value { return r.followConnector(c, code, inner) }
 	}
 	switch {
@@ -78,7 +78,7 @@ func (r *recorder) follow(c *eval.Call, code *ir.Func, marks eval.Marks, proceed
 	case code.Unit.Client && !r.isGeneral && !r.isConcrete():
 		r.use(marks)
 		return r.opaqueResult(c, nil)
-	case code.Unit.Client && r.program.mayAct(code) && isGivenRequest(c) && r.sendAll(c):
+	case code.Unit.Client && r.program.mayHaveEffects(code) && isGivenRequest(c) && r.sendAll(c):
 		// All that is left for a client to do with a finished request is to sign it, retry it and read the answer.
 		r.use(marks)
 		return r.opaqueResult(c, nil)
@@ -89,12 +89,12 @@ func (r *recorder) follow(c *eval.Call, code *ir.Func, marks eval.Marks, proceed
 		takesError := slices.ContainsFunc(code.Code().Signature.Detail().Params, isError)
 		r.follower.isReportingError = r.follower.isReportingError || takesError && !r.isGivenArgument(c, code) && !holdsFunction(c)
 		return proceed()
-	case (r.follower.isReportingError || ir.LastName(code.ID) == "Error") && !r.program.mayAct(code):
+	case (r.follower.isReportingError || ir.LastName(code.ID) == "Error") && !r.program.mayHaveEffects(code):
 	// The function can only build an error message, so treat it as an aside.
-	case r.isGivenArgument(c, code) || r.program.mayAct(code) || holdsFunction(c) || r.Entry.MayWriteNull():
+	case r.isGivenArgument(c, code) || r.program.mayHaveEffects(code) || holdsFunction(c) || r.Entry.MayWriteNull():
 		return r.followHelper(c, code, proceed)
 	}
-	return r.followAside(c, code, proceed)
+	return r.followValueOnly(c, code, proceed)
 }
 
 // makesResult reports whether a function returns a result of the protocol (see [isProtocolResult]), or a function.
@@ -107,7 +107,7 @@ func (r *recorder) isGivenArgument(c *eval.Call, code *ir.Func) bool {
 	params := code.Code().Signature.Detail().Params
 	for i, arg := range c.Args {
 		at := i - (len(c.Args) - len(params)) // a receiver is no parameter
-		if (at < 0 || !isError(params[at])) && r.sources.keysIn(c.MarksOf(arg)) != nil {
+		if (at < 0 || !isError(params[at])) && r.sources.keysFlowingInto(c.MarksOf(arg)) != nil {
 			return true
 		}
 	}
@@ -140,12 +140,12 @@ func (r *recorder) followHelper(c *eval.Call, code *ir.Func, proceed func() eval
 		r.costly[code] = true
 	}
 	r.giveUp(here(r.m), bounds.HandlerHelper.String())
-	return r.callOpaque(c, r.program.mayAct(code))
+	return r.callOpaque(c, r.program.mayHaveEffects(code))
 }
 
-// followAside follows a function that matters only for its result, within a small bound. Past that, the result is
+// followValueOnly follows a function that matters only for its result, within a small bound. Past that, the result is
 // unknown. The bound is smaller still if an operand is unknown, since little would then be known of the result anyway.
-func (r *recorder) followAside(c *eval.Call, code *ir.Func, proceed func() eval.Value) eval.Value {
+func (r *recorder) followValueOnly(c *eval.Call, code *ir.Func, proceed func() eval.Value) eval.Value {
 	if !r.costly[code] {
 		bound := bounds.Aside
 		if slices.ContainsFunc(c.Args, func(v eval.Value) bool { _, isUnknown := Unboxed(r.m, v).(*eval.Unknown); return isUnknown }) {
@@ -179,7 +179,7 @@ func (r *recorder) callMethod(c *eval.Call) eval.Value {
 	r.follower.dispatching = append(r.follower.dispatching, c.ID)
 	defer func() { r.follower.dispatching = r.follower.dispatching[:len(r.follower.dispatching)-1] }()
 	if len(methods) > bounds.Implementations.Limit {
-		mayAct := slices.ContainsFunc(methods, r.program.mayAct)
+		mayAct := slices.ContainsFunc(methods, r.program.mayHaveEffects)
 		if mayAct && c.MarksOf(c.Args...) != nil {
 			r.giveUp(here(r.m), fmt.Sprintf("a call of %s, which %d types implement", eval.ShortName(c.ID), len(methods)))
 		}

@@ -26,7 +26,7 @@ type Program struct {
 	// isInert reports whether the dependency with the given import path can have no effects, because it imports nothing
 	// with which to act on the world. Calls into it are harmless, although its code is not read.
 	isInert  func(path string) bool
-	reaches  sync.Map // from *ir.Func to bool; see [Program.mayAct]
+	reaches  sync.Map // from *ir.Func to bool; see [Program.mayHaveEffects]
 	mentions sync.Map // from *ir.Func to the result of [Program.mentionsIn]
 	// connectorRecords maps each connector's *ir.Func to a func() *Record, which evaluates the connector on first use.
 	// See [Program.recordOfConnector].

@@ -58,7 +58,7 @@ func InputOf(e *entry.Entry) *Input {
 	in := &Input{Properties: make(map[string]*Property), IsEnforced: e.Validated || e.Kind.HasURI()}
 	refuser := sync.OnceValue(func() func(*jsontree.Value) bool { return validate.Refuser(root) })
 	in.refuses = func(arguments *jsontree.Value) bool {
-		return root != nil && refuser()(arguments) || e.Marked() && leadsOut(e.URITemplate, arguments)
+		return root != nil && refuser()(arguments) || e.Marked() && isRefusedByRegistry(e.URITemplate, arguments)
 	}
 	if !root.Is(jsontree.KindObject) {
 		return in
@@ -75,9 +75,9 @@ func InputOf(e *entry.Entry) *Input {
 	return in
 }
 
-// leadsOut reports whether the registry, which serves marked functions, would refuse any of the arguments as the value
+// isRefusedByRegistry reports whether the registry, which serves marked functions, would refuse any of the arguments as the value
 // of a template's variable. See [uri.Refusal].
-func leadsOut(template string, arguments *jsontree.Value) bool {
+func isRefusedByRegistry(template string, arguments *jsontree.Value) bool {
 	return slices.ContainsFunc(uri.Variables(template), func(v uri.Variable) bool {
 		isRefused := func(value *jsontree.Value) bool { return uri.Refusal(template, v, value.Str()) != "" }
 		return isRefused(arguments.Get(v.Name)) || slices.ContainsFunc(arguments.Get(v.Name).Elems(), isRefused)
@@ -87,12 +87,12 @@ func leadsOut(template string, arguments *jsontree.Value) bool {
 // lacksOnlyProse reports whether some keywords of an entry's input schema are unknown, and all of those are titles or
 // descriptions.
 func lacksOnlyProse(e *entry.Entry) bool {
-	for _, keywords := range e.Lacking {
+	for _, keywords := range e.UnknownKeywords {
 		if slices.ContainsFunc(keywords, func(keyword string) bool { return keyword != "description" && keyword != "title" }) {
 			return false
 		}
 	}
-	return len(e.Lacking) > 0
+	return len(e.UnknownKeywords) > 0
 }
 
 // inputSchema returns the schema of what an entry's handler is given, or nil if that is not known.

@@ -79,19 +79,19 @@ func (r *recorder) callThroughMiddleware() eval.Value {
 	if list[0].Form == ForAllMethods {
 		return r.callThroughMethodHandlers(list, parameters, callHandler)
 	}
-	next := function(func(c *eval.Call) eval.Value { return callHandler(c.Args...) })
+	next := builtinFunc(func(c *eval.Call) eval.Value { return callHandler(c.Args...) })
 	for _, mw := range list {
 		if mw.Form == Hook {
 			request := m.New(parameters[1])
-			m.Call(m.Thaw(mw.Function), parameters[0], r.something(), request)
+			m.Call(m.Thaw(mw.Function), parameters[0], r.unknownNonZero(), request)
 			parameters[1] = m.Load(request)
 		}
 	}
 	return m.Call(r.wrapped(next, list, Wrapper), parameters...)
 }
 
-// function returns a function value of the machine's, whose calls run f.
-func function(f eval.Builtin) eval.Value { return &eval.Native{Data: f} }
+// builtinFunc returns a function value of the machine's, whose calls run f.
+func builtinFunc(f eval.Builtin) eval.Value { return &eval.Native{Data: f} }
 
 // wrapped applies each middleware of the given form to next, and returns the resulting function. The first in the list
 // is outermost.
@@ -111,7 +111,7 @@ func (r *recorder) wrapped(next eval.Value, list []Middleware, form MiddlewareFo
 func (r *recorder) callThroughMethodHandlers(list []Middleware, parameters []eval.Value, callHandler func(...eval.Value) eval.Value) eval.Value {
 	m, resultType, isTyped := r.m, r.Signature.Results[0], len(r.Signature.Results) == 3
 	typedResults := m.New(eval.Zero{})
-	next := function(func(c *eval.Call) eval.Value {
+	next := builtinFunc(func(c *eval.Call) eval.Value {
 		if request, isKnown := c.Resolve(c.Arg(2)).(*eval.Interface); !isKnown || !r.sources.holdsWhole(c.MarksOf(request)) && r.Input.Keys != nil {
 			r.loseArguments("middleware that replaces the request")
 		}
@@ -120,7 +120,7 @@ func (r *recorder) callThroughMethodHandlers(list []Middleware, parameters []eva
 		// cannot change that in a way that matters here, so give it an unknown one, and keep the handler's own.
 		if isTyped {
 			c.Store(typedResults, results)
-			return eval.Tuple{c.Box(resultType, r.something()), eval.Zero{}}
+			return eval.Tuple{c.Box(resultType, r.unknownNonZero()), eval.Zero{}}
 		}
 		return c.Map(results, func(results eval.Value) eval.Value {
 			return eval.Tuple{c.Box(resultType, c.Extract(results, 0)), c.Extract(results, 1)}
@@ -133,7 +133,7 @@ func (r *recorder) callThroughMethodHandlers(list []Middleware, parameters []eva
 	}
 	return m.Map(m.Load(typedResults), func(own eval.Value) eval.Value {
 		if isRefused := own == (eval.Zero{}); isRefused {
-			return eval.Tuple{eval.Zero{}, eval.Zero{}, r.something()}
+			return eval.Tuple{eval.Zero{}, eval.Zero{}, r.unknownNonZero()}
 		}
 		return own
 	})
@@ -147,7 +147,7 @@ func (h *Handler) ContextKeysSetFor(kind kinds.Kind) []string {
 		r.makeArguments()
 		isForKind := func(mw Middleware) bool { return methodOf[mw.Kind] == methodOf[kind] }
 		list := slices.DeleteFunc(slices.Clone(h.Server.Middleware), func(mw Middleware) bool { return !isForKind(mw) })
-		m.Call(r.wrapped(function(func(c *eval.Call) eval.Value { return c.Result() }), list, Wrapper), r.something(), r.something())
+		m.Call(r.wrapped(builtinFunc(func(c *eval.Call) eval.Value { return c.Result() }), list, Wrapper), r.unknownNonZero(), r.unknownNonZero())
 	})
 	return r.record.ContextKeys
 }

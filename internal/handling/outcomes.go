@@ -52,7 +52,7 @@ func (r *recorder) Returning(results []eval.Value) (isFailure bool) {
 	}
 	for _, v := range r.m.Alternatives(results[0]) {
 		if isCertain := eval.AsConst(r.m.Resolve(noError)) != nil; isCertain && identity(v) != nil {
-			r.returnsWell[identity(v)] = r.returnsWell[identity(v)] || r.m.May(noError, true)
+			r.returnedWithoutError[identity(v)] = r.returnedWithoutError[identity(v)] || r.m.May(noError, true)
 		}
 	}
 	if !r.m.May(noError, true) {
@@ -110,10 +110,10 @@ func (r *recorder) noteOutcomes(results eval.Value) {
 			return nil
 		}
 		return m.Each(result(0), func(answer eval.Value) eval.Value {
-			// Where many paths merge, the machine may lose track of which result goes with which error. returnsWell,
+			// Where many paths merge, the machine may lose track of which result goes with which error. returnedWithoutError,
 			// which was filled in at the return statements, rules out the results that only come with an error.
 			kind := r.kindOf(answer, types)
-			isWell, isKnown := r.returnsWell[identity(answer)]
+			isWell, isKnown := r.returnedWithoutError[identity(answer)]
 			if isWell || !isKnown && kind != NoResult || kind == Success && answer == (eval.Zero{}) {
 				r.noteOutcome(Outcome{Kind: kind}, answer, types, result)
 			}

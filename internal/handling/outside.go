@@ -61,14 +61,14 @@ func (r *recorder) callOutside(c *eval.Call, proceed func() eval.Value) eval.Val
 	case pkg == "fmt" && !slices.Contains(plainPrints, c.ID):
 		return r.callFormat(c, proceed)
 	case c.ID == "golang.org/x/sync/errgroup.Group.Go" || c.ID == "sync.WaitGroup.Go":
-		c.CallAtOnce(c.Arg(1))
+		c.RunGoroutineNow(c.Arg(1))
 		return eval.Zero{}
 	case r.program.HasBuiltin(c.ID) && pkg != "fmt" && pkg != "encoding/json":
 		return r.callPure(c, proceed)
 	case c.ID == "" || r.program.Has(pkg) && !r.program.Unit(pkg).Library:
 		return r.callUnknown(c)
 	}
-	return r.callOpaque(c, r.program.isUnreadAndMayAct(c.ID) && mayDoInput(c))
+	return r.callOpaque(c, r.program.isUnreadAndMayAct(c.ID) && mayDoIO(c))
 }
 
 // noteLibraryCall is called for each call of a library function, whether or not that has code. It notes whether the
@@ -77,21 +77,21 @@ func (r *recorder) callOutside(c *eval.Call, proceed func() eval.Value) eval.Val
 func (r *recorder) noteLibraryCall(c *eval.Call) {
 	r.record.Synchronizes = r.record.Synchronizes || slices.Contains([]string{"Lock", "TryLock", "Acquire", "CompareAndSwap", "Do"}, ir.LastName(c.ID)) && !strings.HasPrefix(c.ID, "net/")
 	if r.isConcrete() {
-		r.noteTestingCall(c)
+		r.suggestRepairForCall(c)
 	}
 	isFramework := strings.HasPrefix(c.ID, mcpGoPackage+".") || c.Stack() != nil && c.Stack().Func.Unit.Library
 	if isFramework || c.Closure != nil || isLog(c.ID) {
 		return
 	}
 	r.noteVisit()
-	if r.options.WithOperations || !r.isConcrete() && r.sources.keysIn(c.MarksOf(c.Args...)) != nil {
+	if r.options.WithOperations || !r.isConcrete() && r.sources.keysFlowingInto(c.MarksOf(c.Args...)) != nil {
 		r.addOperation(&r.record.Operations, c.ID, nil, c.Args, parameterTypes(c))
 	}
 }
 
-// mayDoInput reports whether the callee looks as if it does I/O. By Go's conventions, such a function takes a context
+// mayDoIO reports whether the callee looks as if it does I/O. By Go's conventions, such a function takes a context
 // or returns an error.
-func mayDoInput(c *eval.Call) bool {
+func mayDoIO(c *eval.Call) bool {
 	if c.Signature == nil {
 		return true
 	}
@@ -102,12 +102,12 @@ func mayDoInput(c *eval.Call) bool {
 // callLog evaluates a call that writes a log, a trace or a metric. The arguments that flow into it count as logged, but
 // not as used.
 func (r *recorder) callLog(c *eval.Call, proceed func() eval.Value) eval.Value {
-	for _, key := range r.sources.keysOn(c.MarksOf(c.Args...)) {
+	for _, key := range r.sources.keysInfluencing(c.MarksOf(c.Args...)) {
 		use := r.useOf(key)
 		// An argument that middleware picks out and logs does count as used: it exists for the server's log.
 		use.IsLogged, use.IsUsed = true, use.IsUsed || r.isInMiddleware && !r.sources.holdsWhole(c.MarksOf(c.Args...))
 	}
-	r.isInLibrary = true
+	r.isInUnfollowedCall = true
 	if r.program.HasBuiltin(c.ID) && !strings.HasPrefix(c.ID, "fmt.") {
 		return proceed() // it may end the program
 	}
@@ -177,8 +177,8 @@ func (r *recorder) callOpaque(c *eval.Call, mayAct bool) eval.Value {
 		}
 	}
 	if mayAct && !r.isInMiddleware {
-		r.noteDecisions()
-		r.record.Unfollowed = append(r.record.Unfollowed, Unfollowed{here(r.m), c.ID, r.sources.keysIn(marks)})
+		r.notePathCondition()
+		r.record.Unfollowed = append(r.record.Unfollowed, Unfollowed{here(r.m), c.ID, r.sources.keysFlowingInto(marks)})
 	}
 	if !isValidator(c.ID) {
 		r.use(marks)
@@ -211,7 +211,7 @@ func givesOnlyVerdictOrText(c *eval.Call) bool {
 // opaqueResult lets the operands of a call escape, and returns an unknown result with the given marks. Memory that the
 // callee could write to gets the marks too. If there are no marks, a concrete call may assume that the callee succeeds.
 func (r *recorder) opaqueResult(c *eval.Call, marks eval.Marks) eval.Value {
-	r.isInLibrary = true
+	r.isInUnfollowedCall = true
 	// The callee is assumed not to change the arguments, so an operand that holds them as a whole does not escape.
 	c.Args = slices.DeleteFunc(slices.Clone(c.Args), func(v eval.Value) bool { return r.sources.holdsWhole(c.MarksOf(v)) && c.Code(c.Resolve(v)) == nil })
 	c.Unfollowed()

@@ -13,9 +13,9 @@ import (
 // the static call graph, whose edges are the references of each function ([ir.Func.Refs]). follow.go uses the answer to
 // choose the bound for a call.
 
-// mayAct reports whether a function, or any that it may call, mentions an effect, a print, a request to the client, or
+// mayHaveEffects reports whether a function, or any that it may call, mentions an effect, a print, a request to the client, or
 // unread code that may have an effect. The result is cached.
-func (p *Program) mayAct(fn *ir.Func) bool {
+func (p *Program) mayHaveEffects(fn *ir.Func) bool {
 	if acts, isKnown := p.reaches.Load(fn); isKnown {
 		return acts.(bool)
 	}
@@ -49,7 +49,7 @@ func (p *Program) mayAct(fn *ir.Func) bool {
 	return acts
 }
 
-// isNoted reports whether a mention of the given ID is enough for [Program.mayAct]. That is so for the functions and
+// isNoted reports whether a mention of the given ID is enough for [Program.mayHaveEffects]. That is so for the functions and
 // variables whose use a record notes, and for a field that holds a function, since a call of that may do anything.
 func isNoted(id string) bool {
 	_, acts := effect.Of(id)

@@ -117,9 +117,9 @@ type Event struct {
 	// Conditions is the path condition: the branches that the path has taken at tests which the evaluator could not
 	// decide. Only tests of arguments and of settings are listed.
 	Conditions []*Condition
-	// NeedsAnswer says that the path also requires some outside call to return a non-zero result, such as an error or a
+	// NeedsOutsideResult says that the path also requires some outside call to return a non-zero result, such as an error or a
 	// true flag. It is never set for a read, an operation, a panic or a shared write.
-	NeedsAnswer bool
+	NeedsOutsideResult bool
 }
 
 // A Condition is one term of a path condition: a test that the evaluator could not decide, and the branch that a path
@@ -135,8 +135,8 @@ type Condition struct {
 	Equals *jsontree.Value
 	// IsSetting says that the test is about something that an operator chooses, and not about an answer of a backend.
 	IsSetting bool
-	// IsSwitch says that the test is of a boolean or a comparison, and not of whether a value is empty.
-	IsSwitch bool
+	// IsBooleanTest says that the test is of a boolean or a comparison, and not of whether a value is empty.
+	IsBooleanTest bool
 	// Variable is the name of the environment variable that is tested, or "".
 	Variable string
 }
@@ -144,7 +144,7 @@ type Condition struct {
 // isLike reports whether a rule could not tell two conditions apart, so that one may stand for both. Tests of equality
 // are never alike.
 func (c *Condition) isLike(other *Condition) bool {
-	return c.Holds == other.Holds && c.IsPresence == other.IsPresence && c.IsSetting == other.IsSetting && c.IsSwitch == other.IsSwitch &&
+	return c.Holds == other.Holds && c.IsPresence == other.IsPresence && c.IsSetting == other.IsSetting && c.IsBooleanTest == other.IsBooleanTest &&
 		c.Variable == other.Variable && slices.Equal(c.Arguments, other.Arguments) && c.Equals == nil && other.Equals == nil
 }
 

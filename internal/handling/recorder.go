@@ -40,11 +40,11 @@ type recorder struct {
 	follower  follower
 	decisions decisions
 	// returns maps a result, by its [identity], to the return statement that its outcome is attributed to.
-	// [recorder.Returning] fills it in, and returnsWell too.
+	// [recorder.Returning] fills it in, and returnedWithoutError too.
 	returns map[eval.Value]Event
-	// returnsWell maps a result, by its [identity], to true if some statement has returned it with a nil error, and to
+	// returnedWithoutError maps a result, by its [identity], to true if some statement has returned it with a nil error, and to
 	// false if it has only been returned with a non-nil error.
-	returnsWell map[eval.Value]bool
+	returnedWithoutError map[eval.Value]bool
 	// conditions caches the results of [recorder.conditionFor].
 	conditions map[decision]*Condition
 	// lastConditions is the path condition of the last event, which the next one shares if its own is equal. scratch is
@@ -61,16 +61,16 @@ type recorder struct {
 	hasEnteredHandler, isInMiddleware bool
 	// wasRefused says that a request to the client has failed.
 	wasRefused bool
-	// isInLibrary says that the current call is of a function that is not followed, and that the use of its operands
+	// isInUnfollowedCall says that the current call is of a function that is not followed, and that the use of its operands
 	// has been accounted for. [recorder.Losing] then ignores their escape. [recorder.Calling] restores it after each
 	// call.
-	isInLibrary bool
+	isInUnfollowedCall bool
 }
 
 func newRecorder(h *Handler, call *Call, options Options) *recorder {
 	return &recorder{
 		Handler: h, options: options, record: &Record{Call: call, Options: options, Uses: make(map[string]*Use)},
-		returns: make(map[eval.Value]Event), returnsWell: make(map[eval.Value]bool), conditions: make(map[decision]*Condition),
+		returns: make(map[eval.Value]Event), returnedWithoutError: make(map[eval.Value]bool), conditions: make(map[decision]*Condition),
 	}
 }
 
@@ -142,7 +142,7 @@ func (r *recorder) conditionFor(c eval.Condition) *Condition {
 		return known
 	}
 	marks := c.Marks()
-	condition := &Condition{Arguments: r.sources.keysOn(marks), Holds: c.Holds, IsSwitch: c.IsSwitch}
+	condition := &Condition{Arguments: r.sources.keysInfluencing(marks), Holds: c.Holds, IsBooleanTest: c.IsSwitch}
 	condition.IsSetting = c.IsSetting && condition.Arguments == nil
 	condition.IsPresence = len(marks) == 1 && marks[0].How == eval.Presence
 	if c.Tested != nil {
@@ -158,10 +158,10 @@ func (r *recorder) conditionFor(c eval.Condition) *Condition {
 	return condition
 }
 
-// eventWithAnswers is like [recorder.event], and also sets [Event.NeedsAnswer].
+// eventWithAnswers is like [recorder.event], and also sets [Event.NeedsOutsideResult].
 func (r *recorder) eventWithAnswers() Event {
 	e := r.event()
-	e.NeedsAnswer = r.m.NeedsAnswer()
+	e.NeedsOutsideResult = r.m.RequiresNonZeroOutcome()
 	return e
 }
 
@@ -176,8 +176,8 @@ func (r *recorder) addAction(list *[]Action, what string) {
 // (decode.go), as an outside call (outside.go), or as a call of code that can be followed (follow.go).
 func (r *recorder) Calling(c *eval.Call, code *ir.Func, proceed func() eval.Value) eval.Value {
 	// This call may be a callback from a library function. What escapes in the callback has not been accounted for.
-	defer func(was bool) { r.isInLibrary = was }(r.isInLibrary)
-	r.isInLibrary = false
+	defer func(was bool) { r.isInUnfollowedCall = was }(r.isInUnfollowedCall)
+	r.isInUnfollowedCall = false
 	if result := r.decode(c); result != nil {
 		return result
 	}
@@ -352,7 +352,7 @@ func (r *recorder) builtin(name string, t *ir.Type, operands []eval.Value) eval.
 // that holds an argument, or exactly one argument in a concrete call. nodes has the operands' expressions, or is nil.
 func (r *recorder) noteJoin(result eval.Value, operands []eval.Value, nodes []*ir.Node, t *ir.Type) {
 	for i, operand := range operands {
-		keys := r.sources.keysIn(r.m.MarksOf(operand))
+		keys := r.sources.keysFlowingInto(r.m.MarksOf(operand))
 		join := Join{Location: here(r.m), Type: t}
 		switch {
 		case r.isGeneral && keys != nil:

@@ -83,9 +83,9 @@ func (r *recorder) snapshots(results eval.Value, types []*ir.Type) (list []*eval
 
 // replayCall gives a concrete call the results that the general call has kept.
 func (r *recorder) replayCall(c *eval.Call, kept *replay) eval.Value {
-	r.record.hasAssumedSuccess, r.isInLibrary = true, true
+	r.record.hasAssumedSuccess, r.isInUnfollowedCall = true, true
 	if kept.acts && !r.isInMiddleware {
-		r.noteDecisions()
+		r.notePathCondition()
 		r.record.HasReplayedEffects = true
 	}
 	c.Forget(c.Args...)

@@ -120,7 +120,7 @@ func (r *recorder) parameters() (list []eval.Value, fits bool) {
 			list[i], fits = r.decoded(t, eval.Zero{}, r.Entry.ExactCase)
 			isDecoded = true
 		default:
-			list[i] = r.something()
+			list[i] = r.unknownNonZero()
 		}
 	}
 	if !isDecoded && !hasRequest {
@@ -141,10 +141,10 @@ func (r *recorder) separateArguments() (list []eval.Value, fits bool) {
 	}
 	for _, t := range r.Signature.Params {
 		if isSupplied(t) || keys == nil {
-			list = append(list, r.something())
+			list = append(list, r.unknownNonZero())
 			continue
 		}
-		a := r.ask(keys[0], r.Start())
+		a := r.recordRead(keys[0], r.Start())
 		list, keys = append(list, r.ifThere(a, func() eval.Value { return r.valueOf(a, t) }, eval.Zero{})), keys[1:]
 	}
 	return list, !slices.Contains(list, nil)
@@ -181,11 +181,11 @@ func (r *recorder) requestField(f ir.Field) eval.Value {
 	case isOptionalPart && r.isGeneral && f.Name == "Context":
 		return r.m.Join(r.newRequest(f.Type), eval.Zero{})
 	case isOptionalPart && r.isGeneral:
-		return r.m.Join(r.something(), eval.Zero{})
+		return r.m.Join(r.unknownNonZero(), eval.Zero{})
 	case f.Name == "Params", f.Type.Deref().Name == "CompleteContext":
 		return r.newRequest(f.Type)
 	}
-	u := r.something()
+	u := r.unknownNonZero()
 	u.NonZero = isOptionalPart
 	return u
 }
@@ -199,7 +199,7 @@ func (r *recorder) requestURI() eval.Value {
 	case r.isConcrete():
 		return eval.String(r.uri(*r.record.Call)).Marked(marks)
 	}
-	u := r.something()
+	u := r.unknownNonZero()
 	u.Marks = marks
 	return u
 }

@@ -75,7 +75,7 @@ func (h *Handler) Find(goal Goal) *Record {
 		if goal.IsReached(record) {
 			return record
 		}
-		if (goal.Event.NeedsAnswer || goal.IsFailure) && record.hasAssumedSuccess {
+		if (goal.Event.NeedsOutsideResult || goal.IsFailure) && record.hasAssumedSuccess {
 			goal.Options.IsThorough = true
 			continue
 		}
@@ -126,7 +126,7 @@ func (h *Handler) Guess(event Event) Call {
 		key, changed := c.Arguments[0], call
 		switch p := h.Input.Properties[key]; {
 		case c.Equals != nil && c.Holds:
-			changed = h.With(call, key, h.Input.like(key, c.Equals))
+			changed = h.With(call, key, h.Input.wrapIfArray(key, c.Equals))
 		case c.Equals == nil && !c.IsPresence && slices.Equal(p.Types, []string{"boolean"}) && (c.Holds || call.Get(key) != nil):
 			changed = h.With(call, key, jsontree.Bool(c.Holds))
 		case c.Equals == nil && c.Holds:
@@ -156,9 +156,9 @@ func (h *Handler) repaired(record *Record, omitted []string, tried map[string]bo
 	return Call{}, false
 }
 
-// like adapts a scalar to the type of an argument: it returns a list of that one element if the argument is an array,
+// wrapIfArray adapts a scalar to the type of an argument: it returns a list of that one element if the argument is an array,
 // and otherwise v itself.
-func (in *Input) like(key string, v *jsontree.Value) *jsontree.Value {
+func (in *Input) wrapIfArray(key string, v *jsontree.Value) *jsontree.Value {
 	if p := in.Properties[key]; p != nil && slices.Equal(p.Types, []string{"array"}) {
 		return jsontree.Array(v)
 	}
@@ -167,8 +167,8 @@ func (in *Input) like(key string, v *jsontree.Value) *jsontree.Value {
 
 // suggest notes value as a repair for the argument that the tested value is computed from, if there is exactly one.
 func (r *recorder) suggest(tested eval.Value, value *jsontree.Value) {
-	if keys := r.sources.keysIn(r.m.MarksOf(tested)); len(keys) == 1 {
-		r.record.repairs = append(r.record.repairs, repair{keys[0], r.Input.like(keys[0], value)})
+	if keys := r.sources.keysFlowingInto(r.m.MarksOf(tested)); len(keys) == 1 {
+		r.record.repairs = append(r.record.repairs, repair{keys[0], r.Input.wrapIfArray(keys[0], value)})
 	}
 }
 
@@ -202,9 +202,9 @@ func (r *recorder) suggestLength(key string, have, want int) {
 	}
 }
 
-// noteTestingCall is called for each library call in a concrete call. If the function tests or parses an argument's
+// suggestRepairForCall is called for each library call in a concrete call. If the function tests or parses an argument's
 // text, it suggests a repair that would pass.
-func (r *recorder) noteTestingCall(c *eval.Call) {
+func (r *recorder) suggestRepairForCall(c *eval.Call) {
 	text := func(i int) string { text, _ := eval.Text(c.Resolve(c.Arg(i))); return text }
 	suggest := func(operand int, value string) { r.suggest(c.Arg(operand), jsontree.String(value)) }
 	switch c.ID {

@@ -16,9 +16,9 @@ import (
 // [Program.SetupOf] for a marked function.
 type Setup struct {
 	// Key is a hash of the entry's key, its schemas and the places of the functions in Code. Setups with equal keys
-	// need to be called only once. Schemas is the same hash without the code, so it stays the same when an importer
-	// wraps the handler. For a marked function, Key is a hash of its ID alone, and Schemas is zero.
-	Key, Schemas Key
+	// need to be called only once. SchemaKey is the same hash without the code, so it stays the same when an importer
+	// wraps the handler. For a marked function, Key is a hash of its ID alone, and SchemaKey is zero.
+	Key, SchemaKey Key
 	// Function is a snapshot of the handler's function value, with all that it has captured.
 	Function *eval.Snapshot
 	// Signature is the type of Function.
@@ -40,9 +40,9 @@ type Key [sha256.Size]byte
 
 // A Server is what an MCP server does around the calls of its handlers.
 type Server struct {
-	// IsWhole says that the package under analysis is a command, and that all the server's options are known, so that
+	// HasAllMiddleware says that the package under analysis is a command, and that all the server's options are known, so that
 	// Middleware is complete.
-	IsWhole bool
+	HasAllMiddleware bool
 	// Middleware has the functions that wrap its handlers, outermost first.
 	Middleware []Middleware
 	// ReadsErrors says that hooks, or code that takes handlers out of the server, may see the errors that they return.
@@ -58,7 +58,7 @@ func (p *Program) SetupOf(id string) *Setup {
 	if code == nil {
 		return nil
 	}
-	m, function := p.Idle(), &eval.Func{ID: id}
+	m, function := p.NewMachine(), &eval.Func{ID: id}
 	if code.Role == ir.MethodFunc {
 		function.Receiver = m.Unknown("the receiver")
 	}

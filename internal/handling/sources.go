@@ -34,9 +34,9 @@ func (s *sources) mark(src source) eval.Marks {
 	return eval.Marks{{Source: int32(i), How: eval.Data}}
 }
 
-// keysIn returns the keys of the arguments on which a value with the given marks has a data dependence: it holds their
+// keysFlowingInto returns the keys of the arguments on which a value with the given marks has a data dependence: it holds their
 // content, or is computed from it.
-func (s sources) keysIn(marks eval.Marks) (keys []string) {
+func (s sources) keysFlowingInto(marks eval.Marks) (keys []string) {
 	for _, mark := range marks {
 		if key := s[mark.Source].key; key != "" && mark.How == eval.Data {
 			keys = append(keys, key)
@@ -45,8 +45,8 @@ func (s sources) keysIn(marks eval.Marks) (keys []string) {
 	return keys
 }
 
-// keysOn is like [sources.keysIn], but counts any dependence, such as one on an argument's length or on a test of it.
-func (s sources) keysOn(marks eval.Marks) (keys []string) {
+// keysInfluencing is like [sources.keysFlowingInto], but counts any dependence, such as one on an argument's length or on a test of it.
+func (s sources) keysInfluencing(marks eval.Marks) (keys []string) {
 	for _, mark := range marks {
 		if key := s[mark.Source].key; key != "" {
 			keys = append(keys, key)

@@ -26,7 +26,7 @@ import (
 // from other tests.
 type decisions struct {
 	// beforeActions has each branch that was in the path condition when a path had a side effect or succeeded.
-	// [recorder.noteDecisions] adds them.
+	// [recorder.notePathCondition] adds them.
 	beforeActions map[decision]eval.Condition
 	// guards has the branches that every successful path has taken. [recorder.noteSuccess] narrows it. It is nil until
 	// a path has succeeded.
@@ -66,11 +66,11 @@ func (r *recorder) isString(key string) bool {
 
 // store notes that a value with the given marks is stored for other code to use, which sets [Use.IsStored].
 func (r *recorder) store(marks eval.Marks) {
-	for _, key := range r.sources.keysOn(marks) {
+	for _, key := range r.sources.keysInfluencing(marks) {
 		r.useOf(key).IsStored = true
 	}
 	if marks != nil {
-		r.noteDecisions()
+		r.notePathCondition()
 	}
 }
 
@@ -78,11 +78,11 @@ func (r *recorder) store(marks eval.Marks) {
 // as stored. Those in values that escape count as used, unless the call that they escape to has accounted for them.
 func (r *recorder) Losing(how eval.Loss, values []eval.Value) {
 	switch {
-	case r.isInLibrary || r.isConcrete():
+	case r.isInUnfollowedCall || r.isConcrete():
 	case how == eval.Stored:
 		r.record.KeepsState = r.record.KeepsState || !r.isInMiddleware && !here(r.m).IsInDependency()
 		r.store(r.m.MarksOf(values...))
-		r.noteDecisions()
+		r.notePathCondition()
 	default:
 		r.use(r.m.MarksOf(values...))
 	}
@@ -127,9 +127,9 @@ func (r *recorder) currentDecisions() map[decision]eval.Condition {
 	return taken
 }
 
-// noteDecisions is called when the current path has a side effect, may have one, or succeeds. It adds the path
+// notePathCondition is called when the current path has a side effect, may have one, or succeeds. It adds the path
 // condition to decisions.beforeActions. In a concrete call it only updates [Record.ActsAfterRefusal].
-func (r *recorder) noteDecisions() {
+func (r *recorder) notePathCondition() {
 	if r.isConcrete() {
 		r.record.ActsAfterRefusal = r.record.ActsAfterRefusal || r.wasRefused
 		return
@@ -147,7 +147,7 @@ func (r *recorder) noteSuccess() {
 	if r.isConcrete() {
 		return
 	}
-	r.noteDecisions()
+	r.notePathCondition()
 	taken, d := r.currentDecisions(), &r.decisions
 	if d.guards == nil {
 		d.guards = make(map[decision]bool)

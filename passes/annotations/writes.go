@@ -80,7 +80,7 @@ func writes(h *calls.Handler) []finding.Finding {
 // isHousekeeping reports whether an effect may only keep the program's own state, as that of a cache, a token or a cursor does.
 // No argument chooses its target, and either the source does not name that or only some calls have it.
 func isHousekeeping(general, shown handling.Effect) bool {
-	isSometimes := shown.NeedsAnswer || slices.ContainsFunc(shown.Conditions, func(c *handling.Condition) bool { return c.IsSetting && c.Holds })
+	isSometimes := shown.NeedsOutsideResult || slices.ContainsFunc(shown.Conditions, func(c *handling.Condition) bool { return c.IsSetting && c.Holds })
 	isOwnFile := general.Kind == effect.Write && (len(general.Target) == 0 || general.Target[0].Constant == "")
 	return general.InTarget == nil && (isSometimes || isOwnFile) || general.Kind == effect.Write && isSometimes
 }

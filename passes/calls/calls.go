@@ -110,8 +110,8 @@ func setupOf(e *entry.Entry, found *track.Found) *handling.Setup {
 	case e.Marked() && e.Binding != nil && handling.HasHandler(e.Kind):
 		e.Validated, e.Defaulting, e.Concurrent = true, true, true // as the registry calls it
 		return found.Program.SetupOf(e.Key)
-	case e.Setup > 0:
-		return found.Setups[e.Setup-1]
+	case e.SetupNumber > 0:
+		return found.Setups[e.SetupNumber-1]
 	}
 	return nil
 }
@@ -129,7 +129,7 @@ type inherited struct {
 
 // wrappedBy returns the summary of a handler that a new one is a wrapper around, or nil.
 func (known *inherited) wrappedBy(h *Handler) *Summary {
-	for _, s := range slices.Backward(known.bySchemas[h.Setup.Schemas]) {
+	for _, s := range slices.Backward(known.bySchemas[h.Setup.SchemaKey]) {
 		if slices.ContainsFunc(h.Code(), func(fn *ir.Func) bool { return handling.PlaceOf(eval.Site{Func: fn, Pos: fn.Pos}) == s.Function }) {
 			return s
 		}

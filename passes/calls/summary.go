@@ -48,7 +48,7 @@ func (h *Handler) summarize(known *inherited, wantsWholeText bool) {
 		return
 	}
 	h.Summary = &Summary{
-		Key: h.Setup.Key, Entry: h.Entry.Key, Package: h.Package(), Schemas: h.Setup.Schemas, Function: h.Start().Place(),
+		Key: h.Setup.Key, Entry: h.Entry.Key, Package: h.Package(), Schemas: h.Setup.SchemaKey, Function: h.Start().Place(),
 		Behaviour: behaviourOf(h.Handler), Gap: h.gap(), Prints: general.Prints != nil, AsksClient: general.ClientRequests != nil,
 		MayPanic: general.Panics != nil && !h.Input.IsEnforced, IsOpen: general.IsOpen, HasOpenText: general.HasOpenText,
 	}

@@ -106,7 +106,7 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 	}
 	add(rule.DescriptionInvisible, "", hiddenFault(e.Title+e.Description, "description"))
 	switch {
-	case e.Indescribable || e.Kind == kinds.Graph || e.Reason != "" || !e.Known("description"):
+	case e.NoDescriptionField || e.Kind == kinds.Graph || e.Reason != "" || !e.Known("description"):
 	case strings.TrimSpace(e.Description) != "" && e.Marked():
 		addIfEmpty("", e.Description, e.Name, e.Func.Name())
 	case strings.TrimSpace(e.Description) != "":

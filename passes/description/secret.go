@@ -16,7 +16,7 @@ var secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PASS
 //
 //	mcp.Description(fmt.Sprintf("the password (default: %s)", os.Getenv("DB_PASSWORD")))
 func secrets(e *entry.Entry) (findings []finding.Finding) {
-	for _, quote := range e.Quoted {
+	for _, quote := range e.ExposedVariables {
 		if secretName.MatchString(quote.Variable) {
 			f := finding.About(rule.DescriptionSecret, e,
 				"has the value of $%s in its %s, which every client and model is sent; name the variable, and leave its value out", quote.Variable, quote.Key)

@@ -67,7 +67,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	pkg.Own = &fragment.Fragment{
 		Package: pass.Pkg.Path(), Module: source.Module(pass), Command: pass.Pkg.Name() == "main",
-		Covers: pkg.Covers, Calls: pkg.Calls, Edits: pkg.Edits, Errors: fatalErrors(pass, &pkg),
+		ReevaluatedRoots: pkg.ReevaluatedRoots, CalledExports: pkg.CalledExports, EditedImports: pkg.EditedImports, Errors: fatalErrors(pass, &pkg),
 	}
 	for _, e := range pkg.Entries {
 		if e.InTest || e.Dead {
@@ -81,7 +81,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 
 	all := slices.Clip(pkg.Inherited)
-	if pkg.Own.Records != nil || pkg.Own.Errors != nil || pkg.Covers != nil || pkg.Calls != nil || pkg.Edits != nil {
+	if pkg.Own.Records != nil || pkg.Own.Errors != nil || pkg.ReevaluatedRoots != nil || pkg.CalledExports != nil || pkg.EditedImports != nil {
 		all = append(all, pkg.Own)
 	}
 	if len(all) > 0 {

@@ -63,7 +63,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) (findings []finding.Findin
 			if text, r := compare(e, b); text != "" {
 				findings = append(findings, finding.About(r, e, "%s%s", text, remedy))
 			}
-		case !e.Binding.Protocol: // earlier releases left all such functions out
+		case !e.Binding.UsesProtocolTypes: // earlier releases left all such functions out
 			findings = append(findings, finding.About(rule.GeneratedBinding, e, "is not in %s, so the registry lacks it%s", fileName, remedy))
 		}
 		delete(bindings, e.Func)

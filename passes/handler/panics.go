@@ -136,7 +136,7 @@ func suspects(h *calls.Handler, event handling.Event) (keys []string) {
 func isCertain(r *handling.Record, at handling.Location) bool {
 	_, panics := r.PanicAt(at)
 	// A call that is refused in the end has got past the place, and the panic there is one that the evaluator only allows for.
-	isLater := func(o handling.Outcome) bool { return !o.NeedsAnswer }
+	isLater := func(o handling.Outcome) bool { return !o.NeedsOutsideResult }
 	return panics && !r.MaySucceed() && !slices.ContainsFunc(r.Outcomes, isLater)
 }
 

@@ -47,7 +47,7 @@ func errorAsSuccess(h *calls.Handler) []finding.Finding {
 	for _, o := range h.General().Outcomes {
 		isErrorText := func(v *handling.Value) bool {
 			if v.Texts == nil { // JSON may have the error of one item among the results of others
-				return v.ErrorText.IsValid() && (o.NeedsAnswer || !v.IsJSON)
+				return v.ErrorText.IsValid() && (o.NeedsOutsideResult || !v.IsJSON)
 			}
 			return v.ErrorText.IsValid() && slices.ContainsFunc(v.Texts, endsInError)
 		}

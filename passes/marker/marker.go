@@ -64,7 +64,7 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 	for _, ignore := range pkg.Ignores {
 		if isIdle(pass, ignore, findings) && !mayServeImporter(pass, pkg, ignore) {
 			f := finding.New(rule.MarkerIgnore, ignore.Pos, "%signore %s has nothing to ignore; remove it", directive.Prefix, ignore.Name)
-			f.Unsilenced = true
+			f.CannotBeIgnored = true
 			idle = append(idle, f.On(ignore.Name))
 		}
 	}

@@ -25,7 +25,7 @@ import (
 func isSafeToRewrite(raw rawError) bool {
 	h := raw.handler
 	isUnwrapped := raw.Site.Func == h.Code()[0] && len(raw.Functions()) == 1
-	return h.Server.IsWhole && !h.HasMiddleware() && !h.Server.ReadsErrors && isUnwrapped && h.IsCalledOnlyByServer()
+	return h.Server.HasAllMiddleware && !h.HasMiddleware() && !h.Server.ReadsErrors && isUnwrapped && h.IsCalledOnlyByServer()
 }
 
 // hasNamedResults reports whether the innermost function among some nodes names its results.

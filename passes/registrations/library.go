@@ -43,7 +43,7 @@ type code struct {
 	Unit *ir.Unit
 	Size int // of its source, in bytes
 	// Silences has the parts of it in which a check reports nothing.
-	Silences []finding.Silence
+	Silences []finding.SilencedRange
 	// Distance is the least number of imports that lead to it.
 	Distance int
 	// Reaches says that it may register tools itself.

@@ -45,8 +45,8 @@ func find(c *check.Calls) (findings []finding.Finding) {
 		} else if !hasScheme.MatchString(e.ID()) {
 			findings = append(findings, finding.About(rule.ResourceScheme, e, "has no scheme, which MCP requires, so clients may refuse it; start it with one, as in docs://"))
 		}
-		if e.Earlier != nil {
-			f := finding.About(rule.ResourceDuplicate, e, "overwrites the one registered at %s, which is never served; change or remove one", e.Earlier.Place())
+		if e.Overwrites != nil {
+			f := finding.About(rule.ResourceDuplicate, e, "overwrites the one registered at %s, which is never served; change or remove one", e.Overwrites.Place())
 			findings = append(findings, f)
 		}
 		findings = append(findings, checkHidden(e, pkg.Entries)...)
@@ -90,7 +90,7 @@ func startUpFault(e *entry.Entry) string {
 }
 
 func checkHidden(e *entry.Entry, all []*entry.Entry) []finding.Finding {
-	rivals := e.Rivals
+	rivals := e.ShadowedBy
 	for _, other := range all { // the registry serves through go-sdk, which sorts them
 		if e.Marked() && other.Marked() && other.Kind == kinds.Template && other.URITemplate < e.URITemplate {
 			rivals = append(rivals, other.URITemplate)

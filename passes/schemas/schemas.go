@@ -58,7 +58,7 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, e := range result.Entries {
 		pass.ExportObjectFact(e.Func, &schemaFact{e.Kind, e.Name, e.InputSchema, e.OutputSchema})
 	}
-	result.Prints, result.Neighbours, result.Calls = found.Prints, found.Neighbours, found.Calls
-	result.Entries, result.Covers, result.Edits = append(result.Entries, found.Entries...), found.Covers, found.Edits
+	result.Prints, result.Neighbours, result.CalledExports = found.Prints, found.Neighbours, found.Calls
+	result.Entries, result.ReevaluatedRoots, result.EditedImports = append(result.Entries, found.Entries...), found.Covers, found.Edits
 	return result, nil
 }

@@ -21,7 +21,7 @@ import (
 func nilOutputs(c *check.Calls) []finding.Finding {
 	findings := c.Apply(provenNils)
 	for _, e := range c.Entries {
-		if e.Setup == 0 && e.Behaviour == nil && e.MayWriteNull() { // its handler is not in sight
+		if e.SetupNumber == 0 && e.Behaviour == nil && e.MayWriteNull() { // its handler is not in sight
 			for _, f := range nilProblems(e) {
 				findings = append(findings, f.As(rule.Note).Revisable())
 			}

@@ -58,15 +58,15 @@ var debugVariable = regexp.MustCompile(`(?i)debug|verbos|trace`)
 func levelOf(print handling.Event) rule.Level {
 	// A switch, such as a flag for debugging or the name of a mode, is the operator's to leave off.
 	isSwitch := func(c *handling.Condition) bool {
-		return c.IsSetting && (c.IsSwitch || debugVariable.MatchString(c.Variable))
+		return c.IsSetting && (c.IsBooleanTest || debugVariable.MatchString(c.Variable))
 	}
 	isSetting := func(c *handling.Condition) bool { return c.IsSetting && c.Holds }
 	switch {
 	case slices.ContainsFunc(print.Conditions, isSwitch):
 		return rule.Note
-	case print.IsInDependency() && print.NeedsAnswer: // a client's own switch is a field whose value is not known
+	case print.IsInDependency() && print.NeedsOutsideResult: // a client's own switch is a field whose value is not known
 		return rule.Note
-	case slices.ContainsFunc(print.Conditions, isSetting), print.NeedsAnswer, print.IsInDependency():
+	case slices.ContainsFunc(print.Conditions, isSetting), print.NeedsOutsideResult, print.IsInDependency():
 		return rule.Warning
 	}
 	return rule.Error

@@ -39,8 +39,8 @@ func find(pass *analysis.Pass, pkg *fragment.Package) []finding.Finding {
 		if ok, allowed := provider.CommonName(e.Name); named && !ok && (e.Name != "" || !e.Marked()) {
 			findings = append(findings, finding.About(rule.NameInvalid, e, "has a name that OpenAI, Anthropic and Bedrock refuse; use %s", allowed))
 		}
-		if e.Earlier != nil && !e.Kind.HasURI() { // the resource check has those
-			findings = append(findings, finding.About(rule.NameDuplicate, e, "overwrites the one registered at %s, which is never served; rename or remove one", e.Earlier.Place()))
+		if e.Overwrites != nil && !e.Kind.HasURI() { // the resource check has those
+			findings = append(findings, finding.About(rule.NameDuplicate, e, "overwrites the one registered at %s, which is never served; rename or remove one", e.Overwrites.Place()))
 		}
 	}
 	return slices.Concat(findings, ownDuplicates(pkg), importedDuplicates(pass, pkg))

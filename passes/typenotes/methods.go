@@ -39,7 +39,7 @@ func (n *notes) readMethods(obj *types.TypeName) *typeinfo.Methods {
 	for _, decl := range n.methods[obj] {
 		switch decl.Name.Name {
 		case "JSONSchema":
-			if tree := framework.Returned(n.pass, decl); tree != nil && validate.Embeddable(tree) == nil {
+			if tree := framework.ReturnedJSON(n.pass, decl); tree != nil && validate.Embeddable(tree) == nil {
 				read.Schema = tree.String()
 			}
 		case "JSONSchemaAlias":

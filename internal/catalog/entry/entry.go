@@ -41,49 +41,49 @@ type Entry struct {
 	SignatureProblems []SignatureProblem
 
 	// For registrations:
-	Reason        string    // "" if the name is known, and else why it is not
-	Handler       string    // the ID of the function that serves it
-	Server        string    // the name that its MCP server gives itself, if that is known
-	Earlier       *Entry    // an earlier registration of the same name, which this one certainly overwrites
-	Failures      []Failure // what the framework will fail on
-	Foreign       bool      // it is written in a dependency, which the user cannot edit
-	MCP           bool      // an MCP framework registers it; always false for a marked function
-	Validated     bool      // the framework checks arguments against the input schema
-	Defaulting    bool      // the framework fills in the schema's defaults for absent arguments
-	ExactCase     bool      // the framework matches arguments with fields case-sensitively
-	Concurrent    bool      // the framework may run several calls of the handler at once
-	Partial       bool      // its input schema lacks parts that are not known
-	Handwritten   bool      // its input schema is not derived from a type
-	Indescribable bool      // the framework has no place for a description
-	Incomplete    bool      // it is a graph to which more nodes or edges may yet be added
-	Dead          bool      // nothing refers to the function or variable that holds it
-	NilHandler    bool      // it is registered with nil for its handler
-	OpenHandler   bool      // its handler comes from a parameter of the root, so only a caller knows it
+	Reason             string    // "" if the name is known, and else why it is not
+	Handler            string    // the ID of the function that serves it
+	Server             string    // the name that its MCP server gives itself, if that is known
+	Overwrites         *Entry    // an earlier registration of the same name, which this one certainly overwrites
+	Failures           []Failure // what the framework will fail on
+	Foreign            bool      // it is written in a dependency, which the user cannot edit
+	MCP                bool      // an MCP framework registers it; always false for a marked function
+	Validated          bool      // the framework checks arguments against the input schema
+	Defaulting         bool      // the framework fills in the schema's defaults for absent arguments
+	ExactCase          bool      // the framework matches arguments with fields case-sensitively
+	Concurrent         bool      // the framework may run several calls of the handler at once
+	Partial            bool      // its input schema lacks parts that are not known
+	Handwritten        bool      // its input schema is not derived from a type
+	NoDescriptionField bool      // the framework has no place for a description
+	Incomplete         bool      // it is a graph to which more nodes or edges may yet be added
+	Dead               bool      // nothing refers to the function or variable that holds it
+	NilHandler         bool      // it is registered with nil for its handler
+	OpenHandler        bool      // its handler comes from a parameter of the root, so only a caller knows it
 	// Gaps has each thing about the entry that could not be read.
 	Gaps []Gap
-	// Quoted lists the environment variables whose values are served as a part of the entry.
-	Quoted []Quote
-	// Rivals has, for a template, the other URI templates that its server always has along with it, and tries before
+	// ExposedVariables lists the environment variables whose values are served as a part of the entry.
+	ExposedVariables []EnvReference
+	// ShadowedBy has, for a template, the other URI templates that its server always has along with it, and tries before
 	// it. RivalsByChance says that the server tries templates in no fixed order, so that any of them may come first.
-	Rivals         []string
+	ShadowedBy     []string
 	RivalsByChance bool
-	// Via has, for each of the user's packages on the call stack of the registration, its innermost call there. An
+	// CallChain has, for each of the user's packages on the call stack of the registration, its innermost call there. An
 	// ignore directive at one of these places applies to the entry too.
-	Via []Place
-	// Setup is 1 plus the index of the entry's handler in the Setups of track.Found. It is 0 if there is no handler to
+	CallChain []Place
+	// SetupNumber is 1 plus the index of the entry's handler in the Setups of track.Found. It is 0 if there is no handler to
 	// call.
-	Setup int
+	SetupNumber int
 	// Behaviour is what the handler does, or nil if the handler is not known. The calls pass sets it.
 	Behaviour *Behaviour
-	// Lacking has the keywords of a Partial input schema whose values are not known, by the path of the subschema that
+	// UnknownKeywords has the keywords of a Partial input schema whose values are not known, by the path of the subschema that
 	// they are in. The keyword "" means that any keyword there may be unknown. See [Entry.Knows].
-	Lacking map[string][]string
-	// Properties has, by path, the source position of each property of a Handwritten input schema.
-	Properties map[string]Spot
+	UnknownKeywords map[string][]string
+	// PropertySpots has, by path, the source position of each property of a Handwritten input schema.
+	PropertySpots map[string]Spot
 }
 
-// A Quote says that the value of an environment variable is a part of an entry's text.
-type Quote struct {
+// An EnvReference says that the value of an environment variable is a part of an entry's text.
+type EnvReference struct {
 	// Variable is the name of the environment variable. Key is the entry's key in the document, such as "description",
 	// whose text has the value.
 	Variable, Key string
@@ -97,10 +97,10 @@ type Binding struct {
 	Results []string
 	// Input is the type to decode into for a parameter of interface type.
 	Input types.Type
-	// Protocol says that the function takes or returns types that only a framework can supply.
-	Protocol bool
-	// Unsupplied says that toolvet's own registry cannot supply those types, and so cannot call the function.
-	Unsupplied bool
+	// UsesProtocolTypes says that the function takes or returns types that only a framework can supply.
+	UsesProtocolTypes bool
+	// RegistryCannotCall says that toolvet's own registry cannot supply those types, and so cannot call the function.
+	RegistryCannotCall bool
 }
 
 // Marked reports whether a directive declares the entry.

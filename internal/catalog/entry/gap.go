@@ -23,8 +23,8 @@ type Gap struct {
 	// Open says that the missing value comes from a parameter of the root, so that a package which calls the root may
 	// know it.
 	Open bool `json:"open,omitempty"`
-	// Shared says that the missing value comes from a package variable, which a caller may have set.
-	Shared bool `json:"-"`
+	// FromPackageVariable says that the missing value comes from a package variable, which a caller may have set.
+	FromPackageVariable bool `json:"-"`
 	// Pos is the position of Place, or the nearest position to it in the package under analysis.
 	Pos token.Pos `json:"-"`
 }
@@ -63,13 +63,13 @@ func (e *Entry) SetHandlerGap(gap *Gap) {
 // Knows reports whether a keyword's value is known, or the keyword is known to be absent, in the subschema of the
 // entry's input at a path.
 func (e *Entry) Knows(path, keyword string) bool {
-	return !slices.Contains(e.Lacking[path], keyword) && !slices.Contains(e.Lacking[path], "")
+	return !slices.Contains(e.UnknownKeywords[path], keyword) && !slices.Contains(e.UnknownKeywords[path], "")
 }
 
 // KnowsAllOf reports whether no keyword is unknown in the subschema of the entry's input at a path, nor in those that
 // enclose it. An enclosing one may have unknown "properties". For the path "", the whole input must be known.
 func (e *Entry) KnowsAllOf(path string) bool {
-	for at, keywords := range e.Lacking {
+	for at, keywords := range e.UnknownKeywords {
 		isParent := at == "" || strings.HasPrefix(path, at+".") || strings.HasPrefix(path, at+"[")
 		if at == path || path == "" || isParent && slices.ContainsFunc(keywords, func(k string) bool { return k != "properties" }) {
 			return false
@@ -81,7 +81,7 @@ func (e *Entry) KnowsAllOf(path string) bool {
 // CopyHandler copies what is known of the handler from another version of the same entry: its setup, whether it is nil,
 // and its gap.
 func (e *Entry) CopyHandler(from *Entry) {
-	e.Setup, e.NilHandler = from.Setup, from.NilHandler
+	e.SetupNumber, e.NilHandler = from.SetupNumber, from.NilHandler
 	e.SetHandlerGap(from.HandlerGap())
 }
 

@@ -46,8 +46,8 @@ type Finding struct {
 	// IfUncalled says that the finding holds only if no command calls the entry's root. A pass cannot know that, so a
 	// driver that sees the whole module decides.
 	IfUncalled bool
-	// Unsilenced says that no ignore directive applies, because the finding is about one.
-	Unsilenced bool
+	// CannotBeIgnored says that no ignore directive applies, because the finding is about one.
+	CannotBeIgnored bool
 
 	// entry is the entry that the finding is about, or nil. [Finding.For] sets it.
 	entry *entry.Entry
@@ -55,16 +55,16 @@ type Finding struct {
 	others []*entry.Entry
 	// field is the struct field that the finding is about, or nil. [AboutField] sets it.
 	field *schema.Field
-	// same is the message without the entry's label. [AboutField] and [AboutProperty] set it, so that a fault in a
+	// sharedText is the message without the entry's label. [AboutField] and [AboutProperty] set it, so that a fault in a
 	// field or a property that several entries share is reported once.
-	same string
-	// cause is the key by which [Finding.Once] merges findings, or "".
-	cause string
+	sharedText string
+	// mergeKey is the key by which [Finding.Once] merges findings, or "".
+	mergeKey string
 	// isRevisable is set by [Finding.Revisable].
 	isRevisable bool
-	// elsewhere is a suffix that tells where the fault is. It is appended to the message if the diagnostic cannot be
+	// placeSuffix is a suffix that tells where the fault is. It is appended to the message if the diagnostic cannot be
 	// put at Place, as when that is in another module.
-	elsewhere string
+	placeSuffix string
 }
 
 // New returns a finding that is about no entry.
@@ -87,13 +87,13 @@ func AboutArgument(r *rule.Rule, e *entry.Entry, key, format string, args ...any
 func AboutField(r *rule.Rule, e *entry.Entry, f *schema.Field, format string, args ...any) Finding {
 	text := fmt.Sprintf(format, args...)
 	finding := New(r, e.Pos, "%s: %s %s", e.Label(), f.Label(), text).For(e).On(f.Label())
-	finding.field, finding.same = f, text
+	finding.field, finding.sharedText = f, text
 	switch {
 	case !f.Editable:
 	case f.Syntax != nil:
 		finding.Pos, finding.Place = f.Var.Pos(), entry.Place{}
 	case f.Place.Package != "":
-		finding.Place, finding.elsewhere = f.Place, "; it is declared in "+f.Place.Package
+		finding.Place, finding.placeSuffix = f.Place, "; it is declared in "+f.Place.Package
 	}
 	return finding
 }
@@ -104,8 +104,8 @@ func AboutProperty(r *rule.Rule, e *entry.Entry, path, text string) Finding {
 		return About(r, e, "has an input schema that %s", text)
 	}
 	f := New(r, e.Pos, "%s: property %s %s", e.Label(), path, text).For(e).On("property " + path)
-	if at := e.Properties[path]; at.Place.Package != "" {
-		f.Pos, f.Place, f.same = cmp.Or(at.Pos, f.Pos), at.Place, path+" "+text
+	if at := e.PropertySpots[path]; at.Place.Package != "" {
+		f.Pos, f.Place, f.sharedText = cmp.Or(at.Pos, f.Pos), at.Place, path+" "+text
 	}
 	return f
 }
@@ -160,7 +160,7 @@ func (f Finding) AtMost(level rule.Level) Finding { return f.As(min(f.Level, lev
 func (f Finding) At(spot entry.Spot) Finding {
 	f.Pos = cmp.Or(spot.Pos, f.Pos)
 	if spot.Place.Package != "" {
-		f.Place, f.elsewhere = spot.Place, " (at "+spot.Place.String()+")"
+		f.Place, f.placeSuffix = spot.Place, " (at "+spot.Place.String()+")"
 	}
 	return f
 }
@@ -174,7 +174,7 @@ func (f Finding) ShownBy(evidence Evidence) Finding {
 // Once returns a copy of the finding with a key for merging. All findings of one rule that have the same cause become
 // one report, wherever in the package they are.
 func (f Finding) Once(cause string) Finding {
-	f.cause = f.Rule.Name + " " + cause
+	f.mergeKey = f.Rule.Name + " " + cause
 	return f
 }
 

@@ -15,7 +15,7 @@ func TestSift(t *testing.T) {
 	a, b, c := scope.Lookup("a").Pos(), scope.Lookup("b").Pos(), scope.Lookup("c").Pos()
 
 	ignores := []Ignore{{Name: "handler/panic", Pos: b, Start: b, End: b}, {Name: "handler/unread", Pos: c, Start: c, End: c}}
-	sieve := &Sieve{Pass: pass, Ignores: ignores, Judged: make(map[string]bool)}
+	sieve := &Sieve{Pass: pass, Ignores: ignores, SeenIDs: make(map[string]bool)}
 	diagnostics, used := sieve.Sift([]Finding{
 		New(rule.HandlerPanic, c, "last \x1b[2J"), New(rule.HandlerPanic, b, "ignored"),
 		New(rule.HandlerPanic, a, "first"), New(rule.HandlerPanic, a, "first"),

@@ -13,7 +13,7 @@ import (
 
 // This file decides whether a //toolvet:ignore directive silences a finding. A directive in the package under analysis
 // is an [Ignore], which is matched by token.Pos. A finding may also be about code in an imported package of the same
-// module. Such a package exports its directives and its generated files in a fact, each as a [Silence], which is
+// module. Such a package exports its directives and its generated files in a fact, each as a [SilencedRange], which is
 // matched by place.
 
 // An Ignore is one //toolvet:ignore directive.
@@ -60,31 +60,31 @@ func (f Finding) isIgnored(ignores []Ignore, used Used) bool {
 // Silences covers it.
 type Neighbour struct {
 	Path     string
-	Silences []Silence
+	Silences []SilencedRange
 }
 
-// A Silence is the source range of an ignore directive or of a generated file, in a form that a fact can carry.
-type Silence struct {
+// A SilencedRange is the source range of an ignore directive or of a generated file, in a form that a fact can carry.
+type SilencedRange struct {
 	Name       string // of a check or a rule; "" in a generated file
 	Start, End entry.Place
 }
 
 // holds reports whether a place is within the range.
-func (s Silence) holds(place entry.Place) bool {
+func (s SilencedRange) holds(place entry.Place) bool {
 	return s.Start.Compare(place) <= 0 && place.Compare(s.End) <= 0
 }
 
 // Silences returns the parts of a package in which its importers are to report nothing.
-func Silences(pass *analysis.Pass, ignores []Ignore) (list []Silence) {
+func Silences(pass *analysis.Pass, ignores []Ignore) (list []SilencedRange) {
 	for _, ignore := range ignores {
-		list = append(list, Silence{ignore.Name, source.PlaceOf(pass, ignore.Start), source.PlaceOf(pass, ignore.End)})
+		list = append(list, SilencedRange{ignore.Name, source.PlaceOf(pass, ignore.Start), source.PlaceOf(pass, ignore.End)})
 	}
 	for _, file := range source.Files(pass) {
 		if source.Generated(file) {
 			start := source.PlaceOf(pass, file.Package)
 			end := start
 			end.Line = math.MaxInt32
-			list = append(list, Silence{Start: start, End: end})
+			list = append(list, SilencedRange{Start: start, End: end})
 		}
 	}
 	return list
@@ -94,11 +94,11 @@ func Silences(pass *analysis.Pass, ignores []Ignore) (list []Silence) {
 // entry, or a call that leads to the entry's registration. A generated file silences the faults in it, unless they are
 // fatal.
 func (f Finding) isSilencedBy(neighbour Neighbour) bool {
-	return slices.ContainsFunc(neighbour.Silences, func(s Silence) bool {
+	return slices.ContainsFunc(neighbour.Silences, func(s SilencedRange) bool {
 		if s.Name == "" {
 			return !f.Fatal && s.holds(f.Place)
 		}
-		atRegistration := f.entry != nil && (s.holds(f.entry.Place()) || slices.ContainsFunc(f.entry.Via, s.holds))
+		atRegistration := f.entry != nil && (s.holds(f.entry.Place()) || slices.ContainsFunc(f.entry.CallChain, s.holds))
 		return f.Rule.IsCalled(s.Name) && (s.holds(f.Place) || atRegistration)
 	})
 }

@@ -61,9 +61,9 @@ type Sieve struct {
 	Pass       *analysis.Pass
 	Ignores    []Ignore
 	Neighbours []Neighbour
-	// Judged has the IDs of the findings that imported packages have reported or silenced. [Sieve.Sift] adds those of
+	// SeenIDs has the IDs of the findings that imported packages have reported or silenced. [Sieve.Sift] adds those of
 	// this package. It must not be nil.
-	Judged map[string]bool
+	SeenIDs map[string]bool
 
 	generated map[*ast.File]bool // caches isGenerated, which has to search a file's comments
 }
@@ -88,17 +88,17 @@ func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 		if f.entry != nil {
 			forThisEntry += " " + f.entry.Key
 		}
-		if !f.Unsilenced && s.isSilenced(f, used) {
+		if !f.CannotBeIgnored && s.isSilenced(f, used) {
 			judged = append(judged, forThisEntry)
 			continue
 		}
-		key := fault{text: cmp.Or(f.cause, id)}
-		if f.cause == "" && f.field != nil {
-			key = fault{f.field.Var.Origin(), f.same}
+		key := fault{text: cmp.Or(f.mergeKey, id)}
+		if f.mergeKey == "" && f.field != nil {
+			key = fault{f.field.Var.Origin(), f.sharedText}
 		}
 		if seen[key] == nil {
 			seen[key] = s.report(f)
-			seen[key].IsRepeat = s.Judged[id] || s.Judged[forThisEntry] || s.Judged[asNote+id] && f.Level == rule.Note
+			seen[key].IsRepeat = s.SeenIDs[id] || s.SeenIDs[forThisEntry] || s.SeenIDs[asNote+id] && f.Level == rule.Note
 			reports = append(reports, seen[key])
 		} else if f.Level > seen[key].Level { // the fault is worse for this entry
 			worse := s.report(f)
@@ -115,21 +115,21 @@ func (s *Sieve) Sift(findings []Finding) (reports []*Report, used Used) {
 		judged = append(judged, id)
 	}
 	for _, id := range judged {
-		s.Judged[id] = true
+		s.SeenIDs[id] = true
 	}
 	return reports, used
 }
 
-// asNote is the prefix of the ID under which a note is entered in [Sieve.Judged]. The note then makes a repeat only of
+// asNote is the prefix of the ID under which a note is entered in [Sieve.SeenIDs]. The note then makes a repeat only of
 // another note, and not of a warning or an error.
 const asNote = "note "
 
 // id returns a text that is the same for a finding in every package that has it.
 func (f Finding) id() string {
-	if f.cause != "" && f.entry != nil {
-		return f.entry.Place().String() + " " + f.cause
+	if f.mergeKey != "" && f.entry != nil {
+		return f.entry.Place().String() + " " + f.mergeKey
 	}
-	return f.Place.String() + " " + cmp.Or(f.cause, f.same, f.Message)
+	return f.Place.String() + " " + cmp.Or(f.mergeKey, f.sharedText, f.Message)
 }
 
 // addEntries adds to a report those of some entries that it does not list yet. Any of them may be nil.
@@ -147,7 +147,7 @@ func (s *Sieve) locate(f Finding) Finding {
 		f.Pos = s.Pass.Files[0].Package
 	}
 	if f.Place.Package == "" || f.Place.Package == s.Pass.Pkg.Path() {
-		f.Place, f.elsewhere = source.PlaceOf(s.Pass, f.Pos), ""
+		f.Place, f.placeSuffix = source.PlaceOf(s.Pass, f.Pos), ""
 	}
 	return f
 }
@@ -189,7 +189,7 @@ func (s *Sieve) report(f Finding) *Report {
 		r.Pos = source.PosOf(s.Pass, f.Place)
 	}
 	if !r.Pos.IsValid() {
-		r.Pos, r.Message = f.Pos, display.Printable(f.Message+f.elsewhere)
+		r.Pos, r.Message = f.Pos, display.Printable(f.Message+f.placeSuffix)
 	}
 	if f.Fix != nil && !s.isGenerated(f.Pos) {
 		r.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}

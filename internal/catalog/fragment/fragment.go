@@ -26,15 +26,15 @@ type Fragment struct {
 	Module string `json:"module,omitempty"`
 	// Command says that it is a main package.
 	Command bool `json:"command,omitempty"`
-	// Covers has the IDs of the roots that this package has evaluated again, from one of their callers. Its accounts
+	// ReevaluatedRoots has the IDs of the roots that this package has evaluated again, from one of their callers. Its accounts
 	// may replace theirs. See [entry.Best].
-	Covers []string `json:"covers,omitempty"`
-	// Calls has the IDs of the exported functions that lead to a framework, and that this package may call. [Partition]
+	ReevaluatedRoots []string `json:"covers,omitempty"`
+	// CalledExports has the IDs of the exported functions that lead to a framework, and that this package may call. [Partition]
 	// uses it to find the entries that no command serves.
-	Calls []string `json:"calls,omitempty"`
-	// Edits names the imported packages to which this one may pass a server that edits or hides tools. Each element is
+	CalledExports []string `json:"calls,omitempty"`
+	// EditedImports names the imported packages to which this one may pass a server that edits or hides tools. Each element is
 	// a result of [entry.Edit].
-	Edits []string `json:"edits,omitempty"`
+	EditedImports []string `json:"edits,omitempty"`
 	// Errors are the faults that would make a marked entry wrong.
 	Errors []Error `json:"errors,omitempty"`
 }
@@ -109,10 +109,10 @@ func (r *Record) Decode() (*manifest.Entry, error) {
 // passes each return a copy with more in it.
 type Package struct {
 	Entries []*entry.Entry
-	// Covers, Calls and Edits are copied into the fields of the same names in the package's [Fragment].
-	Covers, Calls, Edits []string
-	Ignores              []finding.Ignore
-	Neighbours           []finding.Neighbour
+	// ReevaluatedRoots, CalledExports and EditedImports are copied into the fields of the same names in the package's [Fragment].
+	ReevaluatedRoots, CalledExports, EditedImports []string
+	Ignores                                        []finding.Ignore
+	Neighbours                                     []finding.Neighbour
 	// Prints lists the writes to standard output that come before a server starts to serve on it.
 	Prints []entry.Print
 	// MarkerFindings are the faults of directives, which are found as they are read.

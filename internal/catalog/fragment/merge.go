@@ -73,7 +73,7 @@ func (m *merger) merge(fragments []*Fragment) (*manifest.Document, map[*manifest
 	fragments = Unique(fragments)
 	for _, f := range fragments {
 		m.errors = append(m.errors, f.Errors...)
-		for _, edit := range f.Edits {
+		for _, edit := range f.EditedImports {
 			m.edited[edit] = true
 		}
 	}
@@ -98,7 +98,7 @@ type merger struct {
 	errors  Errors
 	// unnamed has the places of the entries without a known name that have been added to the document.
 	unnamed map[Place]bool
-	// edited is the union of the Edits of all fragments. See [entry.Edit].
+	// edited is the union of the EditedImports of all fragments. See [entry.Edit].
 	edited map[string]bool
 	// marked has the records of marked functions, by their keys, which are the functions' IDs.
 	marked map[string]*Record

@@ -28,7 +28,7 @@ func TestMergeKeepsTheBestAccount(t *testing.T) {
 	}{
 		"main's replaces that of the root it covers": {
 			library: fragment.Fragment{Records: record(t, "alone", entry.Account{Key: "a", Root: "lib.Add"})},
-			command: fragment.Fragment{Records: record(t, "called", entry.Account{Key: "b"}), Command: true, Covers: []string{"lib.Add"}},
+			command: fragment.Fragment{Records: record(t, "called", entry.Account{Key: "b"}), Command: true, ReevaluatedRoots: []string{"lib.Add"}},
 			want:    "called",
 		},
 		"a served one replaces one that is only built": {
@@ -38,12 +38,12 @@ func TestMergeKeepsTheBestAccount(t *testing.T) {
 		},
 		"a server that edits puts a tool on an unknown server in doubt": {
 			library: fragment.Fragment{Records: record(t, "loose", entry.Account{Key: "a", ServerUnknown: true})},
-			command: fragment.Fragment{Edits: []string{entry.Edit("f", "lib")}},
+			command: fragment.Fragment{EditedImports: []string{entry.Edit("f", "lib")}},
 			want:    "loose", unconfirmed: true,
 		},
 		"but not one on a server that is known": {
 			library: fragment.Fragment{Records: record(t, "moored", entry.Account{Key: "a"})},
-			command: fragment.Fragment{Edits: []string{entry.Edit("f", "lib")}},
+			command: fragment.Fragment{EditedImports: []string{entry.Edit("f", "lib")}},
 			want:    "moored",
 		},
 	} {

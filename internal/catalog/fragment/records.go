@@ -32,10 +32,10 @@ func Partition(fragments []*Fragment) (live, dead []*Record) {
 			records, fragmentOf[r] = append(records, r), f
 			hasServer[f.Module] = hasServer[f.Module] || r.FromMain && !r.Tentative && r.Kind.IsListed()
 		}
-		for _, root := range f.Covers {
+		for _, root := range f.ReevaluatedRoots {
 			covered.ByMain[root], covered.ByCaller[root] = covered.ByMain[root] || f.Command, true
 		}
-		for _, id := range f.Calls {
+		for _, id := range f.CalledExports {
 			calledByMain[id], calledByAny[id] = calledByMain[id] || f.Command, true
 		}
 	}

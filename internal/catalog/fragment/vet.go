@@ -91,7 +91,7 @@ func readDiagnostics(data json.RawMessage) ([]*Fragment, error) {
 		if m.Version > manifest.Version {
 			return nil, fmt.Errorf("the export data has version %d, and this toolvet reads up to %d; use one toolvet for both commands", m.Version, manifest.Version)
 		}
-		if err != nil || !m.whole() {
+		if err != nil || !m.isWellFormed() {
 			return nil, errors.New("the export data is damaged; run go vet again")
 		}
 		fragments = append(fragments, m.Fragments...)
@@ -99,7 +99,7 @@ func readDiagnostics(data json.RawMessage) ([]*Fragment, error) {
 	return fragments, nil
 }
 
-// whole reports whether a decoded message is well formed: it has a version, and no fragment or record in it is null.
-func (m message) whole() bool {
+// isWellFormed reports whether a decoded message is well formed: it has a version, and no fragment or record in it is null.
+func (m message) isWellFormed() bool {
 	return m.Version > 0 && !slices.ContainsFunc(m.Fragments, func(f *Fragment) bool { return f == nil || slices.Contains(f.Records, nil) })
 }

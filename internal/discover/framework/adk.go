@@ -20,7 +20,7 @@ import (
 // adkModule is the module path of the ADK.
 const adkModule = "google.golang.org/adk"
 
-var adkPackages = within([]string{adkModule, adkModule + "/v2"}, "/tool/functiontool")
+var adkPackages = importPaths([]string{adkModule, adkModule + "/v2"}, "/tool/functiontool")
 
 var adk = framework{module: adkModule, packages: adkPackages, install: installADK, surface: surface{tools: []string{"Tool"}, options: []string{"Config"}}}
 
@@ -28,13 +28,13 @@ var adk = framework{module: adkModule, packages: adkPackages, install: installAD
 const adkLongRunning = "NOTE: This is a long-running operation. " +
 	"Do not call this tool again if it has already returned some intermediate or pending status."
 
-// refusedField is a field that the model adds to a definition. It holds the name of the input type if the ADK refuses
+// refusedInputField is a field that the model adds to a definition. It holds the name of the input type if the ADK refuses
 // that type, so that readADK can record the failure.
-const refusedField = "refused"
+const refusedInputField = "refused"
 
 func installADK(env *env) {
 	tool := &track.Form{Kind: kinds.Tool, Library: "adk", Read: readADK}
-	dialect := env.google("the ADK", "returns an error")
+	dialect := env.googleDialect("the ADK", "returns an error")
 	dialect.Validates = true
 	// schemaOf returns the schema in a field of the Config, or else derives it. The direction is also the index of the
 	// type argument.
@@ -50,10 +50,10 @@ func installADK(env *env) {
 		config := c.Arg(0)
 		v := track.Plain(c.Field(config, "Name"), c.Field(config, "Description"), schemaOf(c, schema.Input, "InputSchema"), output)
 		if env.AtLeast(adkModule, "v0.3.0") && !isStructOrMap(c.Type(0)) {
-			v = v.With(refusedField, eval.String(eval.ShortName(c.Type(0).ID())))
+			v = v.With(refusedInputField, eval.String(eval.ShortName(c.Type(0).ID())))
 		}
 		env.Register(c.Machine, tool, v.With("IsLongRunning", c.Field(config, "IsLongRunning")), nil, c.Arg(1))
-		return library.OK(forwardedTool(c))
+		return library.OK(registeredToolValue(c))
 	}
 	for _, pkg := range adkPackages {
 		env.DefineGoals(pkg, map[string]eval.Builtin{
@@ -81,7 +81,7 @@ func readADK(r *track.Reader, v eval.Value) {
 		}
 		r.Description += adkLongRunning
 	}
-	if refused, _ := eval.Text(r.Machine.Field(v, refusedField)); refused != "" {
+	if refused, _ := eval.Text(r.Machine.Field(v, refusedInputField)); refused != "" {
 		r.Failures = append(r.Failures, entry.Failure{Code: entry.InputNotStruct, Detail: refused})
 	}
 }

@@ -35,7 +35,7 @@ func installAnthropic(env *env) {
 	tool := track.PlainForm(kinds.Tool, "anthropic")
 	register := func(c *eval.Call, input *library.Encoded) eval.Value {
 		env.Register(c.Machine, tool, track.Plain(c.Arg(0), c.Arg(1), env.AsValue(c.Machine, input), track.None), nil, c.Arg(len(c.Args)-1))
-		return forwardedTool(c)
+		return registeredToolValue(c)
 	}
 	for _, root := range anthropicRoots {
 		env.DefineGoals(root+"/toolrunner", map[string]eval.Builtin{
@@ -45,14 +45,14 @@ func installAnthropic(env *env) {
 			"NewBetaToolFromBytes": func(c *eval.Call) eval.Value {
 				input := env.Parse(c.Machine, c.Arg(2))
 				if input.Tree.Is(jsontree.KindObject) {
-					input.Tree = env.anthropicParam(input.Tree.Clone())
+					input.Tree = env.afterAnthropicDecoding(input.Tree.Clone())
 				}
 				return library.OK(register(c, input))
 			},
 			"NewBetaTool": func(c *eval.Call) eval.Value { return register(c, env.anthropicInput(c.Machine, c.Arg(2))) },
 		})
 		installOptionals(env, root)
-		env.Fallbacks[root] = env.sends
+		env.Fallbacks[root] = env.registerSentTools
 		for _, name := range []string{"ToolParam", "BetaToolParam"} {
 			env.Track(root+"."+name, &track.Form{Kind: kinds.Tool, Library: "anthropic", Read: func(r *track.Reader, v eval.Value) {
 				r.Description = r.ReadText("description", r.Machine.Field(v, "Description", "Value"))
@@ -94,9 +94,9 @@ func (env *env) anthropicInput(m *eval.Machine, param eval.Value) *library.Encod
 	})
 }
 
-// anthropicParam edits a schema, in place, into what the SDK sends after decoding it into a BetaToolInputSchemaParam.
+// afterAnthropicDecoding edits a schema, in place, into what the SDK sends after decoding it into a BetaToolInputSchemaParam.
 // Before v1.75.0, only the keywords type, properties and required survive that.
-func (env *env) anthropicParam(s *jsontree.Value) *jsontree.Value {
+func (env *env) afterAnthropicDecoding(s *jsontree.Value) *jsontree.Value {
 	if !env.AtLeast(anthropicModule, "v1.75.0") {
 		s.Members = slices.DeleteFunc(s.Members, func(m jsontree.Member) bool {
 			return m.Key != "type" && m.Key != "properties" && m.Key != "required"
@@ -119,7 +119,7 @@ func (env *env) anthropicSchema(t types.Type) *track.Derived {
 		return &track.Derived{Unresolved: true}
 	}
 	known := setInvopopID(d.Tree.SetText("$schema", jsonschema.Version), t)
-	d.Tree = env.anthropicParam(d.Tree)
+	d.Tree = env.afterAnthropicDecoding(d.Tree)
 	if !known && d.Tree.Get("$id") != nil {
 		return &track.Derived{Unresolved: true, Results: d.Results}
 	}

@@ -41,9 +41,9 @@ var eino = framework{
 // of its tools from it. description is nil for a tool.
 type einoComponent struct{ name, description eval.Value }
 
-// An einoHarmless stands for an option of a tool that does not change its schema. Any other option, such as a schema
+// An einoNeutralOption stands for an option of a tool that does not change its schema. Any other option, such as a schema
 // modifier, makes the derived schema unknown.
-type einoHarmless struct{}
+type einoNeutralOption struct{}
 
 func installEino(env *env) {
 	tool := env.Track(einoSchema+".ToolInfo", &track.Form{Kind: kinds.Tool, Library: "eino", Read: readEinoTool, ServedFrom: "Info"})
@@ -52,7 +52,7 @@ func installEino(env *env) {
 	// params returns the input schema that eino derives from the call's first type argument.
 	params := func(c *eval.Call) eval.Value {
 		for _, option := range c.Items(c.Arg(len(c.Args) - 1)).List {
-			if _, harmless := library.Data[einoHarmless](option.Value); !harmless {
+			if _, harmless := library.Data[einoNeutralOption](option.Value); !harmless {
 				return c.Computed(option.Value)
 			}
 		}
@@ -78,7 +78,7 @@ func installEino(env *env) {
 		utils["New"+kind] = func(c *eval.Call) eval.Value { return register(c, c.Load(c.Arg(0)), c.Arg(1)) }
 	}
 	env.DefineGoals(einoUtils, utils)
-	harmless := func(*eval.Call) eval.Value { return &eval.Native{Data: einoHarmless{}} }
+	harmless := func(*eval.Call) eval.Value { return &eval.Native{Data: einoNeutralOption{}} }
 	env.Define(einoUtils, map[string]eval.Builtin{"WithUnmarshalArguments": harmless, "WithMarshalOutput": harmless})
 	env.Define(einoSchema, map[string]eval.Builtin{
 		"NewParamsOneOfByJSONSchema": func(c *eval.Call) eval.Value { return c.Box(c.Signature.Detail().Params[0], c.Arg(0)) },

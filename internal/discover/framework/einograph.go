@@ -36,7 +36,7 @@ var einoNodeKinds = map[string]string{
 
 func installEinoGraphs(env *env) {
 	graphForm := env.Track(einoGraph.ID(), &track.Form{Kind: kinds.Graph, Library: "eino", Read: readEinoGraph})
-	env.EvalModel.Means = append(env.EvalModel.Means, einoCompose+".Graph")
+	env.EvalModel.Prerequisites = append(env.EvalModel.Prerequisites, einoCompose+".Graph")
 
 	inner := func(c *eval.Call) eval.Value { return c.Load(c.Address(c.Arg(0), "graph")) }
 	add := func(c *eval.Call, graph eval.Value, list string, row ...eval.Value) eval.Value {
@@ -48,7 +48,7 @@ func installEinoGraphs(env *env) {
 	branch := func(c *eval.Call) eval.Value { return c.New(option("Ends", c.Arg(1))) }
 	builtins := map[string]eval.Builtin{
 		"NewGraph": func(c *eval.Call) eval.Value {
-			fields := []eval.Value{c.Made(c.Site().Func.Name), optionField(c, c.Arg(0), "State"), env.graphSchema(c, 0, schema.Input), env.graphSchema(c, 1, schema.Output)}
+			fields := []eval.Value{c.NewString(c.Site().Func.Name), optionField(c, c.Arg(0), "State"), env.graphSchema(c, 0, schema.Input), env.graphSchema(c, 1, schema.Output)}
 			return c.New(option("graph", c.New(c.NewStruct(einoGraph, []string{"Name", "State", "Input", "Output"}, fields))))
 		},
 		"Graph.AddEdge": func(c *eval.Call) eval.Value { return add(c, inner(c), "Edges", c.Arg(1), c.Arg(2), track.None) },
@@ -108,7 +108,7 @@ func (env *env) graphSchema(c *eval.Call, i int, direction schema.Direction) eva
 // readEinoGraph reads a graph's schemas, nodes and edges. One that was not seen to be compiled is marked as incomplete.
 func readEinoGraph(r *track.Reader, v eval.Value) {
 	m := r.Machine
-	r.Indescribable, r.Incomplete = true, !r.IsServed
+	r.NoDescriptionField, r.Incomplete = true, !r.IsServed
 	schemaOf := func(field string) *library.Encoded {
 		if e, ok := library.Data[*library.Encoded](m.Field(v, field)); ok {
 			return e

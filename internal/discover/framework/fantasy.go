@@ -34,9 +34,9 @@ func installFantasy(env *env) {
 			return d
 		})
 		env.Register(c.Machine, tool, track.Plain(c.Arg(0), c.Arg(1), env.AsValue(c.Machine, input), track.None), nil, c.Arg(2))
-		return forwardedTool(c)
+		return registeredToolValue(c)
 	}
 	env.DefineGoals(fantasyModule, map[string]eval.Builtin{"NewAgentTool": newTool, "NewParallelAgentTool": newTool})
 	env.trackSent(fantasyModule+".FunctionTool", "fantasy", "InputSchema")
-	env.Fallbacks[fantasyModule] = env.sends
+	env.Fallbacks[fantasyModule] = env.registerSentTools
 }

@@ -22,7 +22,7 @@ import (
 const genkitModule = "github.com/firebase/genkit/go"
 
 var genkit = framework{
-	module: genkitModule, packages: within([]string{genkitModule}, "/genkit", "/ai", "/core", "/genkit/exp", "/ai/exp"), install: installGenkit,
+	module: genkitModule, packages: importPaths([]string{genkitModule}, "/genkit", "/ai", "/core", "/genkit/exp", "/ai/exp"), install: installGenkit,
 	surface: surface{tools: []string{"Tool", "ToolDef", "ToolAction", "InterruptibleTool", "ToolOption", "Flow"}},
 }
 
@@ -34,7 +34,7 @@ func installGenkit(env *env) {
 	toolForm := track.PlainForm(kinds.Tool, "genkit")
 	flowForm := &track.Form{Kind: kinds.Agent, Library: "genkit", Read: func(r *track.Reader, v eval.Value) {
 		track.ReadPlain(r, v)
-		r.Indescribable = true
+		r.NoDescriptionField = true
 	}}
 
 	// tool, withSchema and flow return the builtin for one constructor. first is the index of the name among its
@@ -58,14 +58,14 @@ func installGenkit(env *env) {
 				}
 			}
 			env.Register(c.Machine, toolForm, track.Plain(c.Arg(first), c.Arg(first+1), input, output).With("Strict", strict), nil, c.Arg(first+2))
-			return forwardedTool(c)
+			return registeredToolValue(c)
 		}
 	}
 	withSchema := func(first int) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
 			input, output := c.Box(ir.ObjectType, c.Arg(first+2)), env.genkitSchema(c, 0, schema.Output, kinds.Tool)
 			env.Register(c.Machine, toolForm, track.Plain(c.Arg(first), c.Arg(first+1), input, output), nil, c.Arg(first+3))
-			return forwardedTool(c)
+			return registeredToolValue(c)
 		}
 	}
 	flow := func(first int) eval.Builtin {

@@ -29,9 +29,9 @@ const (
 
 var googleLibrary = framework{module: googleModule, packages: []string{googlePackage}, install: installGoogle}
 
-// google returns the dialect of the release of google/jsonschema-go that is in use. library and failure are for the
+// googleDialect returns the dialect of the release of google/jsonschema-go that is in use. library and failure are for the
 // wording of findings: who derives the schema, and what it does with a type that it refuses.
-func (env *env) google(library, failure string) schema.Google {
+func (env *env) googleDialect(library, failure string) schema.Google {
 	return schema.Google{
 		Library: library, Failure: failure,
 		Bounds: env.AtLeast(googleModule, "v0.4.0"), TextKeys: env.AtLeast(googleModule, "v0.4.3"),
@@ -70,7 +70,7 @@ func installGoogle(env *env) {
 // and a nil error. Where the real function would fail, this one goes on, so that the tool is seen and the cause is
 // reported. If the options are not known, neither result is.
 func (env *env) googleFor(c *eval.Call, t *ir.Type, options eval.Value) eval.Value {
-	dialect := env.google("google/jsonschema-go", "returns an error")
+	dialect := env.googleDialect("google/jsonschema-go", "returns an error")
 	var key any = "For"
 	var lost eval.Value
 	if options != track.None {

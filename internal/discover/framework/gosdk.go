@@ -31,9 +31,9 @@ var goSDK = framework{
 	surface: surface{servers: []string{"Server"}, options: []string{"ServerOptions"}},
 }
 
-// typedField is a field that the model adds to the copy of a tool that the generic AddTool makes, so that readGoSDK can
+// genericAddToolField is a field that the model adds to the copy of a tool that the generic AddTool makes, so that readGoSDK can
 // tell how the tool was registered.
-const typedField = "typed"
+const genericAddToolField = "typed"
 
 // completeGoSDK returns a copy of a tool in which each nil schema is derived from a type argument of the call, as the
 // generic AddTool does. The type any gives {"type": "object"} as an input, and no schema as an output.
@@ -42,7 +42,7 @@ func (env *env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
 	if !ok {
 		return v
 	}
-	dialect := env.google("go-sdk", "panics at start-up")
+	dialect := env.googleDialect("go-sdk", "panics at start-up")
 	dialect.Validates = true
 	for direction, field := range []string{schema.Input: "InputSchema", schema.Output: "OutputSchema"} {
 		direction := schema.Direction(direction)
@@ -61,7 +61,7 @@ func (env *env) completeGoSDK(c *eval.Call, v eval.Value) eval.Value {
 			}))
 		}))
 	}
-	return tool.With(typedField, eval.True)
+	return tool.With(genericAddToolField, eval.True)
 }
 
 // encodeGoSDK returns the JSON that go-sdk lists for a tool, a prompt, a resource or a template.
@@ -76,7 +76,7 @@ func encodeGoSDK(r *track.Reader, v eval.Value) *library.Encoded {
 
 // readGoSDK reads an mcp.Tool. It also records how go-sdk treats calls of it, and what AddTool will fail on.
 func readGoSDK(r *track.Reader, v eval.Value) {
-	m, typed := r.Machine, r.Machine.Field(v, typedField) != track.None
+	m, typed := r.Machine, r.Machine.Field(v, genericAddToolField) != track.None
 	r.ReadMCPTool(encodeGoSDK(r, v))
 	r.Validated, r.Defaulting, r.Concurrent = typed, typed, true
 	r.ExactCase = r.Env.AtLeast(goSDKModule, "v1.3.1")

@@ -20,8 +20,8 @@ const goSDKName = "go-sdk"
 
 func installGoSDK(env *env) {
 	tool := env.Track(goSDKTool, &track.Form{Kind: kinds.Tool, Library: goSDKName, Read: readGoSDK})
-	env.EvalModel.Data = append(env.EvalModel.Data, goSDKTool)
-	env.EvalModel.Means = append(env.EvalModel.Means, goSDKPackage+".Server")
+	env.EvalModel.PassiveGoals = append(env.EvalModel.PassiveGoals, goSDKTool)
+	env.EvalModel.Prerequisites = append(env.EvalModel.Prerequisites, goSDKPackage+".Server")
 	// The MarshalJSON methods of the two types of annotations only encode their fields.
 	plainFields := func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value { return e.Fields(t, v, nil) }
 	env.Encoders[goSDKPackage+".ToolAnnotations"], env.Encoders[goSDKPackage+".Annotations"] = plainFields, plainFields
@@ -98,17 +98,17 @@ func (env *env) addGoSDKMiddleware(c *eval.Call) eval.Value {
 		c.Emit(track.Editing{Library: goSDKName})
 		env.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
 			for _, item := range slices.Backward(c.Items(c.Arg(1)).List) {
-				s.AddView(k.Kind, track.Sometimes(c.Machine, item.Maybe, listMiddleware(item.Value, k, ir.PointerTo(result))))
+				s.AddView(k.Kind, track.Sometimes(c.Machine, item.Maybe, listView(item.Value, k, ir.PointerTo(result))))
 			}
 		})
 	}
 	return nil
 }
 
-// listMiddleware returns the view that a middleware is of the list of one kind. The view calls the middleware for a
+// listView returns the view that a middleware is of the list of one kind. The view calls the middleware for a
 // request such as tools/list, with a next handler that answers with the list, and takes the list from what comes back.
 // result is the type of the answer, such as *ListToolsResult.
-func listMiddleware(middleware eval.Value, k track.ListedKind, result *ir.Type) track.View {
+func listView(middleware eval.Value, k track.ListedKind, result *ir.Type) track.View {
 	field := k.TypeName + "s"
 	return func(m *eval.Machine, list eval.Value) eval.Value {
 		items := m.Items(list)

@@ -35,9 +35,9 @@ var mcpGo = framework{
 	surface: surface{servers: []string{"MCPServer", "ServerOption", "ServerTool", "ServerTaskTool", "ServerPrompt", "ServerResource", "ServerResourceTemplate"}},
 }
 
-// derivedField, followed by "input" or "output", names a field that the model adds to a tool. It holds a derivation
+// failedDerivationField, followed by "input" or "output", names a field that the model adds to a tool. It holds a derivation
 // that failed. mcp-go then leaves the tool as it was, but readMCPGo still has to pass on the type's problems.
-const derivedField = "derived"
+const failedDerivationField = "derived"
 
 // validatedField is a field that the model adds to a tool on a server that may check results against the output schema.
 const validatedField = "validated"
@@ -45,7 +45,7 @@ const validatedField = "validated"
 func installMCPGo(env *env) {
 	declared := cmp.Or(env.DeclaredType(mcpGoPackage, "Tool"), &ir.Declared{Type: ir.Hidden(mcpGoPackage, "Tool")})
 	tool := env.Track(mcpGoPackage+".Tool", &track.Form{Kind: kinds.Tool, Library: mcpGoName, Read: readMCPGo, Type: declared.Type})
-	env.EvalModel.Data = append(env.EvalModel.Data, mcpGoPackage+".Tool")
+	env.EvalModel.PassiveGoals = append(env.EvalModel.PassiveGoals, mcpGoPackage+".Tool")
 	installMCPGoServer(env, tool)
 
 	// typed returns the builtin for an option such as WithInputSchema. That derives the schema of its type argument,
@@ -55,7 +55,7 @@ func installMCPGo(env *env) {
 			e := env.Derive(maker.Machine, maker.Type(0), [2]any{mcpGoModule, direction}, func(t types.Type) *track.Derived { return env.mcpGoSchema(t, direction) })
 			return &eval.Native{Data: eval.Builtin(func(c *eval.Call) eval.Value {
 				if d, _ := env.Notes[e.Tree].(*track.Derived); d != nil && d.Tree == nil && d.Results[direction] != nil && !d.Results[direction].Unresolved && env.AtLeast(mcpGoModule, "v0.46.0") {
-					c.Store(c.Address(c.Arg(0), derivedField+direction.String()), &eval.Native{Data: d})
+					c.Store(c.Address(c.Arg(0), failedDerivationField+direction.String()), &eval.Native{Data: d})
 				} else if e.Tree != nil || !e.Complete() {
 					apply(c, e)
 				}
@@ -87,7 +87,7 @@ func (env *env) mcpGoDialect() schema.Dialect {
 	if !env.AtLeast(mcpGoModule, "v0.46.0") {
 		return schema.Invopop{Library: "mcp-go", Open: true, V014: env.Versions[invopopModule] != "" && env.AtLeast(invopopModule, "v0.14.0")}
 	}
-	google := env.google("mcp-go", "serves the tool with an empty schema")
+	google := env.googleDialect("mcp-go", "serves the tool with an empty schema")
 	google.SkipInvalid, google.MayValidateOutput = true, true
 	google.EnumTags = env.AtLeast(mcpGoModule, "v0.57.0")
 	google.ArraySizes = env.AtLeast(mcpGoModule, "v1.4.0")
@@ -138,17 +138,17 @@ func readMCPGo(r *track.Reader, v eval.Value) {
 	// mcp-go cannot encode a tool that has both a raw and a built schema. Record the failure, and drop the built one so
 	// that the rest of the tool can be read.
 	for direction, field := range []string{schema.Input: "InputSchema", schema.Output: "OutputSchema"} {
-		if isSet(r, tool.Get("Raw"+field)) && isBuilt(r, tool, field) {
+		if isSet(r, tool.Get("Raw"+field)) && usesStructuredSchema(r, tool, field) {
 			r.Failures = append(r.Failures, entry.Failure{Code: entry.BuiltAndRawInput, Direction: schema.Direction(direction)})
 			tool = tool.With(field, track.None)
 		}
 	}
 	r.ReadMCPTool(r.Env.Encode(m, r.Form.Type, tool))
 	r.Concurrent = r.Env.AtLeast(mcpGoModule, "v0.38.0") // before that, only over HTTP
-	if d, ok := library.Data[*track.Derived](tool.Get(derivedField + "input")); ok {
+	if d, ok := library.Data[*track.Derived](tool.Get(failedDerivationField + "input")); ok {
 		r.Input, r.Handwritten = d.Results[schema.Input], false
 	}
-	if d, ok := library.Data[*track.Derived](tool.Get(derivedField + "output")); ok {
+	if d, ok := library.Data[*track.Derived](tool.Get(failedDerivationField + "output")); ok {
 		r.Output = d.Results[schema.Output]
 	}
 	// Where the output schema disagrees with what is encoded, that is a problem only if the server validates results.
@@ -162,9 +162,9 @@ func readMCPGo(r *track.Reader, v eval.Value) {
 // isSet reports whether v is certainly not zero.
 func isSet(r *track.Reader, v eval.Value) bool { return !r.Machine.May(r.Machine.IsZeroValue(v), true) }
 
-// isBuilt reports whether mcp-go certainly takes a tool's InputSchema or OutputSchema, as field says, to be in use.
+// usesStructuredSchema reports whether mcp-go certainly takes a tool's InputSchema or OutputSchema, as field says, to be in use.
 // Before v1.7.0 it looks only at the schema's Type.
-func isBuilt(r *track.Reader, tool *eval.Struct, field string) bool {
+func usesStructuredSchema(r *track.Reader, tool *eval.Struct, field string) bool {
 	if isSet(r, r.Machine.Field(tool, field, "Type")) {
 		return true
 	}

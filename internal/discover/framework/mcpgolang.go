@@ -40,7 +40,7 @@ var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangM
 			return d
 		}))
 	}
-	env.EvalModel.Means = append(env.EvalModel.Means, mcpGolangModule+".Server")
+	env.EvalModel.Prerequisites = append(env.EvalModel.Prerequisites, mcpGolangModule+".Server")
 	env.Fallbacks[mcpGolangModule] = env.ServerPackage()
 	env.DefineGoals(mcpGolangModule, map[string]eval.Builtin{
 		"NewServer": func(c *eval.Call) eval.Value {

@@ -21,9 +21,9 @@ import (
 // A serverOption stands for an option of mcp-go's server that affects what it lists, or how it calls its handlers. Each
 // option sets only the fields that concern it.
 type serverOption struct {
-	// closesInputs is set by WithStrictInputSchemaDefault, validates by WithInputSchemaValidation, and checksResults by
+	// strictInputs is set by WithStrictInputSchemaDefault, validates by WithInputSchemaValidation, and checksResults by
 	// WithOutputSchemaValidation.
-	closesInputs, validates, checksResults bool
+	strictInputs, validates, checksResults bool
 	// kind is the kind of entry that filter, hooks or completer applies to.
 	kind kinds.Kind
 	// filter is the view of WithToolFilter or WithPromptFilter. hooks is that of WithHooks, if a hook may see the list.
@@ -65,7 +65,7 @@ func (env *env) mcpGoOptions() map[string]eval.Builtin {
 		}
 	}
 	return map[string]eval.Builtin{
-		"WithStrictInputSchemaDefault":   func(c *eval.Call) eval.Value { return edits(c, serverOption{closesInputs: true}) },
+		"WithStrictInputSchemaDefault":   func(c *eval.Call) eval.Value { return edits(c, serverOption{strictInputs: true}) },
 		"WithInputSchemaValidation":      func(*eval.Call) eval.Value { return harmless(serverOption{validates: true}) },
 		"WithOutputSchemaValidation":     func(*eval.Call) eval.Value { return harmless(serverOption{checksResults: true}) },
 		"WithInstructions":               func(c *eval.Call) eval.Value { return harmless(serverOption{instructions: c.Arg(0)}) },
@@ -78,7 +78,7 @@ func (env *env) mcpGoOptions() map[string]eval.Builtin {
 			if !track.IsUsed(c.Program(), mcpGoListResult.Elem().ID()) { // no code can get at the list
 				return harmless(serverOption{hookSet: c.Arg(0)})
 			}
-			return edits(c, serverOption{kind: kinds.Tool, hooks: listHooks(c.Arg(0)), hookSet: c.Arg(0)})
+			return edits(c, serverOption{kind: kinds.Tool, hooks: hooksView(c.Arg(0)), hookSet: c.Arg(0)})
 		},
 	}
 }
@@ -87,7 +87,7 @@ func (env *env) mcpGoOptions() map[string]eval.Builtin {
 func (env *env) mcpGoMiddleware() map[string]eval.Builtin {
 	wraps := func(kind kinds.Kind) eval.Builtin {
 		return func(c *eval.Call) eval.Value {
-			env.Keep(c.Machine, c.Arg(0))
+			env.QueueCallbacks(c.Machine, c.Arg(0))
 			return &eval.Native{Data: &serverOption{middleware: track.MiddlewareIn(c.Machine, c.Arg(0), handling.Wrapper, kind)}}
 		}
 	}
@@ -107,8 +107,8 @@ func (env *env) mcpGoMiddleware() map[string]eval.Builtin {
 	}
 }
 
-// takeMiddleware adds the middleware, the recovery and the hooks of one option to a server.
-func takeMiddleware(s *track.Server, m *eval.Machine, o *serverOption) {
+// applyMiddleware adds the middleware, the recovery and the hooks of one option to a server.
+func applyMiddleware(s *track.Server, m *eval.Machine, o *serverOption) {
 	s.Middleware, s.Recovers = append(s.Middleware, o.middleware...), append(s.Recovers, o.recovers...)
 	if o.hookSet == nil {
 		return
@@ -133,7 +133,7 @@ func (env *env) newMCPGoServer(c *eval.Call) *track.Server {
 		for _, v := range alternatives {
 			o, isKnown := library.Data[*serverOption](v)
 			if isKnown {
-				takeMiddleware(s, c.Machine, o)
+				applyMiddleware(s, c.Machine, o)
 			}
 			switch u, _ := v.(*eval.Unknown); {
 			case !isKnown:
@@ -160,10 +160,10 @@ func (env *env) newMCPGoServer(c *eval.Call) *track.Server {
 	return s
 }
 
-// asKept returns a tool as the server stores it, given the server's options. With WithStrictInputSchemaDefault, a built
+// asStored returns a tool as the server stores it, given the server's options. With WithStrictInputSchemaDefault, a built
 // input schema that has no additionalProperties gets the value false. With WithOutputSchemaValidation, the tool gets
 // validatedField.
-func asKept(m *eval.Machine, s *track.Server, v eval.Value) eval.Value {
+func asStored(m *eval.Machine, s *track.Server, v eval.Value) eval.Value {
 	tool, ok := v.(*eval.Struct)
 	if !ok {
 		return v
@@ -171,7 +171,7 @@ func asKept(m *eval.Machine, s *track.Server, v eval.Value) eval.Value {
 	if may, _ := hasOption(m, s, func(o *serverOption) bool { return o.checksResults }); may {
 		tool = tool.With(validatedField, eval.True)
 	}
-	may, certain := hasOption(m, s, func(o *serverOption) bool { return o.closesInputs })
+	may, certain := hasOption(m, s, func(o *serverOption) bool { return o.strictInputs })
 	if !may {
 		return tool
 	}
@@ -202,9 +202,9 @@ func hasOption(m *eval.Machine, s *track.Server, test func(*serverOption) bool) 
 // mcpGoListResult is the type of the answer to tools/list.
 var mcpGoListResult = ir.PointerTo(ir.Hidden(mcpGoPackage, "ListToolsResult"))
 
-// listHooks returns the view that a *server.Hooks is of the list of tools. The view calls the OnSuccess and
+// hooksView returns the view that a *server.Hooks is of the list of tools. The view calls the OnSuccess and
 // OnAfterListTools hooks with the answer to tools/list, which they may edit.
-func listHooks(hooks eval.Value) track.View {
+func hooksView(hooks eval.Value) track.View {
 	return func(m *eval.Machine, tools eval.Value) eval.Value {
 		result, request := m.New(new(eval.Struct).With("Tools", tools)), m.Unknown("a request")
 		callEach := func(field string, args ...eval.Value) {

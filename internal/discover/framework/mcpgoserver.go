@@ -12,14 +12,14 @@ import (
 )
 
 // This file is the model of mcp-go's MCPServer. The server has a family of methods for each kind of entry, such as
-// AddTool, AddTools, SetTools, DeleteTools and ListTools, so mcpGoList describes the family once for all kinds. The
+// AddTool, AddTools, SetTools, DeleteTools and ListTools, so mcpGoMethods describes the family once for all kinds. The
 // functions of the package that have no builtin get the fallback of track.Env.ServerPackage, for which ServeStdio,
 // Listen and Start start to serve.
 
 const mcpGoName = "mcp-go"
 
-// An mcpGoList makes the builtins for the methods by which mcp-go's server manages one kind of entry.
-type mcpGoList struct {
+// An mcpGoMethods makes the builtins for the methods by which mcp-go's server manages one kind of entry.
+type mcpGoMethods struct {
 	*env
 	form *track.Form
 	// field names the field that holds the entry in the struct that pairs it with its handler, such as Tool in
@@ -28,7 +28,7 @@ type mcpGoList struct {
 }
 
 func installMCPGoServer(env *env, tool *track.Form) {
-	env.EvalModel.Means = append(env.EvalModel.Means, mcpGoServer+".MCPServer", mcpGoServer+".ServerTool")
+	env.EvalModel.Prerequisites = append(env.EvalModel.Prerequisites, mcpGoServer+".MCPServer", mcpGoServer+".ServerTool")
 	env.Fallbacks[mcpGoServer] = env.ServerPackage("ServeStdio", "Listen", "Start")
 	hookFields := map[string]string{
 		"Hooks.AddOnSuccess": "OnSuccess", "Hooks.AddAfterListTools": "OnAfterListTools", "Hooks.AddBeforeCallTool": "OnBeforeCallTool",
@@ -36,7 +36,7 @@ func installMCPGoServer(env *env, tool *track.Form) {
 	for method, field := range hookFields {
 		env.ChangesReceiver(mcpGoServer + "." + method)
 		env.Define(mcpGoServer, map[string]eval.Builtin{method: func(c *eval.Call) eval.Value {
-			env.Keep(c.Machine, c.Arg(1))
+			env.QueueCallbacks(c.Machine, c.Arg(1))
 			hooks := c.Address(c.Arg(0), field)
 			c.Store(hooks, c.Append(c.Load(hooks), c.NewSlice(c.Arg(1))))
 			return nil
@@ -45,7 +45,7 @@ func installMCPGoServer(env *env, tool *track.Form) {
 	env.DefineGoals(mcpGoServer, env.mcpGoOptions())
 	env.Define(mcpGoServer, env.mcpGoMiddleware())
 
-	tools := mcpGoList{env, tool, "Tool"}
+	tools := mcpGoMethods{env, tool, "Tool"}
 	tools.install("Tool")
 	env.DefineGoals(mcpGoServer, map[string]eval.Builtin{
 		"NewMCPServer":          func(c *eval.Call) eval.Value { return &eval.Native{Data: env.newMCPGoServer(c)} },
@@ -63,7 +63,7 @@ func installMCPGoServer(env *env, tool *track.Form) {
 	for _, k := range track.ListedKinds {
 		f := env.TrackListed(mcpGoPackage, mcpGoName, k, func(r *track.Reader, v eval.Value) *library.Encoded { return env.Encode(r.Machine, r.Form.Type, v) })
 		f.Type = cmp.Or(env.DeclaredType(mcpGoPackage, k.TypeName), &ir.Declared{Type: ir.Hidden(mcpGoPackage, k.TypeName)}).Type
-		list := mcpGoList{env, f, k.TypeName}
+		list := mcpGoMethods{env, f, k.TypeName}
 		if k.Kind == kinds.Template {
 			list.field, f.NameOf = "Template", mcpGoTemplateText
 		}
@@ -87,7 +87,7 @@ func mcpGoTemplateText(m *eval.Machine, v eval.Value) eval.Value {
 }
 
 // install defines the builtins for the family of methods whose names are built from typeName, such as "Prompt".
-func (l mcpGoList) install(typeName string) {
+func (l mcpGoMethods) install(typeName string) {
 	l.DefineGoals(mcpGoServer, map[string]eval.Builtin{
 		"MCPServer.Add" + typeName:        l.method(l.addLast),
 		"MCPServer.Add" + typeName + "s":  l.method(l.addAll),
@@ -104,7 +104,7 @@ func (l mcpGoList) install(typeName string) {
 
 // method returns the builtin for a method of MCPServer, which calls f with each server that the receiver may be. It
 // also sets the order in which that server tries its templates.
-func (l mcpGoList) method(f func(*eval.Call, *track.Server)) eval.Builtin {
+func (l mcpGoMethods) method(f func(*eval.Call, *track.Server)) eval.Builtin {
 	return func(c *eval.Call) eval.Value {
 		l.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
 			s.Order = track.ChanceOrder
@@ -119,7 +119,7 @@ func (l mcpGoList) method(f func(*eval.Call, *track.Server)) eval.Builtin {
 
 // forSession is like method, for the methods that add entries for one session alone. Those entries go to a new
 // [track.Server] with the same options, so that they do not replace the server's own.
-func (l mcpGoList) forSession(f func(*eval.Call, *track.Server)) eval.Builtin {
+func (l mcpGoMethods) forSession(f func(*eval.Call, *track.Server)) eval.Builtin {
 	return func(c *eval.Call) eval.Value {
 		l.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
 			session := l.NewServer(c.Machine)
@@ -132,12 +132,12 @@ func (l mcpGoList) forSession(f func(*eval.Call, *track.Server)) eval.Builtin {
 }
 
 // addLast adds the entry and the handler that are a call's last two arguments.
-func (l mcpGoList) addLast(c *eval.Call, s *track.Server) {
+func (l mcpGoMethods) addLast(c *eval.Call, s *track.Server) {
 	l.add(c, s, c.Arg(len(c.Args)-2), c.Arg(len(c.Args)-1))
 }
 
 // addAll adds each element of the call's last argument, a slice of structs that pair an entry with its handler.
-func (l mcpGoList) addAll(c *eval.Call, s *track.Server) {
+func (l mcpGoMethods) addAll(c *eval.Call, s *track.Server) {
 	for _, item := range c.Items(c.Arg(len(c.Args) - 1)).List {
 		c.IfThere(item, func() {
 			c.Each(item.Value, func(v eval.Value) eval.Value { l.add(c, s, c.Field(v, l.field), c.Field(v, "Handler")); return nil })
@@ -145,10 +145,10 @@ func (l mcpGoList) addAll(c *eval.Call, s *track.Server) {
 	}
 }
 
-func (l mcpGoList) add(c *eval.Call, s *track.Server, v, handler eval.Value) {
+func (l mcpGoMethods) add(c *eval.Call, s *track.Server, v, handler eval.Value) {
 	c.Each(v, func(v eval.Value) eval.Value {
 		if l.form.Kind == kinds.Tool {
-			v = asKept(c.Machine, s, v)
+			v = asStored(c.Machine, s, v)
 		}
 		l.Register(c.Machine, l.form, v, s, handler)
 		return nil
@@ -157,7 +157,7 @@ func (l mcpGoList) add(c *eval.Call, s *track.Server, v, handler eval.Value) {
 
 // copies stands in for ListTools and its like. It returns a map from each name to a copy of the entry and its handler.
 // The copies are shallow, so an edit of a map inside one changes what the server lists.
-func (l mcpGoList) copies(c *eval.Call) eval.Value {
+func (l mcpGoMethods) copies(c *eval.Call) eval.Value {
 	var all eval.Value = c.NewMap()
 	l.EachServer(c.Machine, c.Arg(0), func(s *track.Server) {
 		// The server's tools were added by code that was not followed, so any edit that the caller makes to them is not

@@ -16,7 +16,7 @@ const openAIModule = "github.com/openai/openai-go"
 // openAIRoots has the import path of the SDK's root package in each major version.
 var openAIRoots = []string{openAIModule, openAIModule + "/v2", openAIModule + "/v3"}
 
-var openAI = framework{module: openAIModule, packages: within(openAIRoots, "", "/shared", "/responses", "/realtime", "/live"), install: installOpenAI}
+var openAI = framework{module: openAIModule, packages: importPaths(openAIRoots, "", "/shared", "/responses", "/realtime", "/live"), install: installOpenAI}
 
 // openAITools lists the struct types that describe a function tool, relative to the root package. Each of OpenAI's APIs
 // has its own, and readOpenAI reads them all.
@@ -31,8 +31,8 @@ func installOpenAI(env *env) {
 		for _, name := range openAITools {
 			env.Track(root+name, &track.Form{Kind: kinds.Tool, Library: "openai-go", Read: readOpenAI, NameOf: openAIName})
 		}
-		for _, pkg := range within([]string{root}, "", "/responses", "/realtime", "/live") {
-			env.Fallbacks[pkg] = env.sends
+		for _, pkg := range importPaths([]string{root}, "", "/responses", "/realtime", "/live") {
+			env.Fallbacks[pkg] = env.registerSentTools
 		}
 		function := func(pkg, name string) eval.Builtin {
 			return func(c *eval.Call) eval.Value {

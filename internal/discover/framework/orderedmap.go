@@ -103,7 +103,7 @@ func encodeOrdered(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value
 func decodeOrdered(d *library.Decoder, t *ir.Type, tree *jsontree.Value) eval.Value {
 	pairs := d.NewMap()
 	for _, member := range tree.Pairs() {
-		key := d.Made(member.Key)
+		key := d.NewString(member.Key)
 		d.SetKey(pairs, key, newPair(d.Machine, key, d.Value(t.Args[1], member.Value, track.None)))
 	}
 	return new(eval.Struct).With(pairsField, pairs)

@@ -22,8 +22,8 @@ const (
 	langChainModule = "github.com/tmc/langchaingo"
 )
 
-// within returns each of the roots joined with each of the suffixes.
-func within(roots []string, suffixes ...string) (paths []string) {
+// importPaths returns each of the roots joined with each of the suffixes.
+func importPaths(roots []string, suffixes ...string) (paths []string) {
 	for _, root := range roots {
 		for _, suffix := range suffixes {
 			paths = append(paths, root+suffix)
@@ -34,12 +34,12 @@ func within(roots []string, suffixes ...string) (paths []string) {
 
 var goOpenAI = framework{module: goOpenAIModule, packages: []string{goOpenAIModule}, followed: []string{goOpenAIModule + "/jsonschema"}, install: func(env *env) {
 	env.trackSent(goOpenAIModule+".FunctionDefinition", "go-openai", "Parameters")
-	env.Fallbacks[goOpenAIModule] = env.sends
+	env.Fallbacks[goOpenAIModule] = env.registerSentTools
 }}
 
 var langChain = framework{module: langChainModule, packages: []string{langChainModule + "/llms"}, followed: []string{langChainModule + "/jsonschema"}, install: func(env *env) {
 	env.trackSent(langChainModule+"/llms.FunctionDefinition", "langchaingo", "Parameters")
-	env.Fallbacks[langChainModule+"/llms"] = env.sends
+	env.Fallbacks[langChainModule+"/llms"] = env.registerSentTools
 }}
 
 // optionalText returns the string that a field points to, or the empty one if the field is nil.
@@ -66,7 +66,7 @@ var bedrock = framework{module: bedrockModule, packages: []string{bedrockModule,
 		r.Strict = r.ReadFlag("strict", r.Machine.Field(v, "Strict"))
 	}})
 	f.NameOf = func(m *eval.Machine, v eval.Value) eval.Value { return optionalText(m, v, "Name") }
-	env.Fallbacks[bedrockModule] = env.sends
+	env.Fallbacks[bedrockModule] = env.registerSentTools
 	env.Define(bedrockModule+"/document", map[string]eval.Builtin{"NewLazyDocument": func(c *eval.Call) eval.Value { return c.Arg(0) }})
 	pointerTo := func(c *eval.Call) eval.Value { return c.New(c.Arg(0)) }
 	env.Define("github.com/aws/aws-sdk-go-v2/aws", map[string]eval.Builtin{"String": pointerTo, "Bool": pointerTo})
@@ -86,7 +86,7 @@ var genAI = framework{module: genAIModule, packages: []string{genAIModule, inter
 		r.ReadInput(either("Parameters"))
 		r.ReadOutput(either("Response"))
 	}})
-	env.Fallbacks[genAIModule] = env.sends
+	env.Fallbacks[genAIModule] = env.registerSentTools
 	// A genai.Schema is in OpenAPI's form, with types in capitals. Convert it, since toolvet's document has JSON
 	// Schema.
 	env.Encoders[genAIModule+".Schema"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
@@ -116,13 +116,13 @@ func installInteractions(env *env) {
 	env.Define(interactionsPackage, map[string]eval.Builtin{"NewTool": newUnion})
 	env.Define(operationsPackage, map[string]eval.Builtin{"NewCreateInteractionRequestBody": newUnion})
 	env.Define(genAIModule, map[string]eval.Builtin{"Ptr": func(c *eval.Call) eval.Value { return c.New(c.Arg(0)) }})
-	env.Define(genAIModule+"/interactions", map[string]eval.Builtin{"Interactions.Create": env.sends})
+	env.Define(genAIModule+"/interactions", map[string]eval.Builtin{"Interactions.Create": env.registerSentTools})
 }
 
 var ollama = framework{module: ollamaModule, packages: []string{ollamaModule + "/api"}, install: func(env *env) {
 	const api = ollamaModule + "/api"
 	env.trackSent(api+".ToolFunction", "ollama", "Parameters")
-	env.Fallbacks[api] = env.sends
+	env.Fallbacks[api] = env.registerSentTools
 	// A PropertyType is a list of type names, and is encoded as a string if it has only one.
 	env.Encoders[api+".PropertyType"] = func(e *library.Encoder, t *ir.Type, v eval.Value) *jsontree.Value {
 		names := e.Plain(t, v)

@@ -22,9 +22,9 @@ func (env *env) trackSent(typeName, library, input string) {
 	}})
 }
 
-// sends is the fallback for the functions of such a library. It registers each tool that the arguments can reach. A
+// registerSentTools is the fallback for the functions of such a library. It registers each tool that the arguments can reach. A
 // call with no tools is treated as one that is not followed.
-func (env *env) sends(c *eval.Call) eval.Value {
+func (env *env) registerSentTools(c *eval.Call) eval.Value {
 	tools := env.ToolsIn(c.Machine, c.Args...)
 	for _, tool := range tools {
 		_, f := env.FormOf(tool)
@@ -36,10 +36,10 @@ func (env *env) sends(c *eval.Call) eval.Value {
 	return c.Unfollowed()
 }
 
-// forwardedTool returns the result of a constructor that has registered a tool: an unknown value that is not nil, and
+// registeredToolValue returns the result of a constructor that has registered a tool: an unknown value that is not nil, and
 // whose cause is [eval.Forwarded]. If the program reads a definition back from that value and hands it to another
 // library, [track.Env.Register] ignores it, since it is no new tool.
-func forwardedTool(c *eval.Call) eval.Value {
+func registeredToolValue(c *eval.Call) eval.Value {
 	u := library.Something(c)
 	u.Why.What, u.Why.Kind = "tools that are registered elsewhere", eval.Forwarded
 	return u

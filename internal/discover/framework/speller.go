@@ -58,9 +58,9 @@ func (s *Speller) Spell(typ *types.TypeName, value constant.Value) (text string,
 		return "", NotKnown
 	}
 	s.m.Run(nil, bounds.Root, nil, func(eval.Value) {
-		text, verdict = s.write(typ, v, value)
+		text, verdict = s.textOf(typ, v, value)
 		if verdict == Accepted {
-			verdict = s.readsBack(typ, text, v)
+			verdict = s.roundTrips(typ, text, v)
 		}
 		if s.m.Exceeded() != nil {
 			verdict = NotKnown
@@ -83,9 +83,9 @@ func (s *Speller) method(typ *types.TypeName, name string, variable *eval.Pointe
 	return bound, s.m.Signature(bound).Detail()
 }
 
-// write returns the text of v, which is the constant value as the evaluator holds it. It uses MarshalText if the type
+// textOf returns the text of v, which is the constant value as the evaluator holds it. It uses MarshalText if the type
 // has that. Otherwise a string is its own text, and an integer needs a String method.
-func (s *Speller) write(typ *types.TypeName, v eval.Value, value constant.Value) (string, Verdict) {
+func (s *Speller) textOf(typ *types.TypeName, v eval.Value, value constant.Value) (string, Verdict) {
 	text, verdict := v, Accepted
 	if marshal, signature := s.method(typ, "MarshalText", s.m.New(v)); marshal != nil && len(signature.Results) == 2 {
 		results := s.m.Call(marshal)
@@ -105,8 +105,8 @@ func (s *Speller) write(typ *types.TypeName, v eval.Value, value constant.Value)
 	return spelled, verdict
 }
 
-// readsBack says whether the type's UnmarshalText turns text into want. A type without that method is [Accepted].
-func (s *Speller) readsBack(typ *types.TypeName, text string, want eval.Value) Verdict {
+// roundTrips says whether the type's UnmarshalText turns text into want. A type without that method is [Accepted].
+func (s *Speller) roundTrips(typ *types.TypeName, text string, want eval.Value) Verdict {
 	variable := s.m.New(eval.Zero{})
 	unmarshal, signature := s.method(typ, "UnmarshalText", variable)
 	if unmarshal == nil || len(signature.Params) != 1 {
@@ -140,9 +140,9 @@ func (s *Speller) judge(succeeds eval.Value) Verdict {
 	return Accepted
 }
 
-// Returned evaluates a method with no parameters and one result, and returns the JSON of that result. It returns nil if
+// ReturnedJSON evaluates a method with no parameters and one result, and returns the JSON of that result. It returns nil if
 // the result is not wholly known from the method's own code.
-func Returned(pass *analysis.Pass, decl *ast.FuncDecl) (tree *jsontree.Value) {
+func ReturnedJSON(pass *analysis.Pass, decl *ast.FuncDecl) (tree *jsontree.Value) {
 	// Lower only this method and the helpers that return a pointer to their argument. The loader keeps no other bodies
 	// in a dependency, and every driver must give the same answer.
 	unit := lower.Unit(pass, lower.Options{Only: func(other *ast.FuncDecl) bool { return other == decl || lower.IsPointerHelper(other) }})

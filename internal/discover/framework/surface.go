@@ -85,7 +85,7 @@ func IsUndescribed(obj types.Object, of *types.TypeName) bool {
 	case *types.Var:
 		matters = of != nil && (isTracked(of) || IsAPI(path) && slices.Contains(f.surface.options, of.Name()))
 	case *types.Func:
-		matters = !Followed(path) && f.bearsOnTools(obj.Signature(), IsAPI(path)) && allModels().Builtin(lower.ID(obj)) == nil
+		matters = !Followed(path) && f.mayAffectTools(obj.Signature(), IsAPI(path)) && allModels().Builtin(lower.ID(obj)) == nil
 	}
 	return matters && !knownNames()[owner+" "+SurfaceName(obj, of)]
 }
@@ -101,10 +101,10 @@ func SurfaceName(obj types.Object, of *types.TypeName) string {
 // isTracked reports whether some model tracks the literals of a struct type.
 func isTracked(t *types.TypeName) bool { return allModels().Forms[lower.ID(t)] != nil }
 
-// bearsOnTools reports whether a function of the library may affect tools, going by its signature. It may if it returns
+// mayAffectTools reports whether a function of the library may affect tools, going by its signature. It may if it returns
 // a tracked type, a tool or a server. In an API package of a library with servers, it also may if it takes a tracked
 // type or a server.
-func (f *framework) bearsOnTools(signature *types.Signature, isAPI bool) bool {
+func (f *framework) mayAffectTools(signature *types.Signature, isAPI bool) bool {
 	isAmong := func(v *types.Var, names []string) bool {
 		t := elementName(v.Type())
 		return t != nil && t.Pkg() != nil && Owner(t.Pkg().Path()) == f.module && (slices.Contains(names, t.Name()) || isTracked(t))

@@ -44,7 +44,7 @@ func (env *env) wrapperSchema(c *eval.Call, w *marker.Wrapper, typeArg int, dire
 	}
 	var dialect schema.Dialect = schema.Invopop{Library: "invopop/jsonschema", V014: env.AtLeast(invopopModule, "v0.14.0"), RequiredByTag: w.RequiredByTag}
 	if w.Dialect == "google" {
-		dialect = env.google("google/jsonschema-go", "returns an error")
+		dialect = env.googleDialect("google/jsonschema-go", "returns an error")
 	}
 	return env.AsValue(c.Machine, env.Derive(c.Machine, c.Type(typeArg), [3]any{track.WrapperLibrary, dialect, direction}, func(t types.Type) *track.Derived {
 		return env.Infer(typeref.Deref(t), dialect, direction)

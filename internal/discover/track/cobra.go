@@ -41,7 +41,7 @@ var (
 // installCobra installs the fallback for all of cobra's functions. Those that it does not know are not followed.
 func (env *Env) installCobra() {
 	for _, name := range cobraExecutors {
-		env.EvalModel.Means = append(env.EvalModel.Means, cobraCommand+name)
+		env.EvalModel.Prerequisites = append(env.EvalModel.Prerequisites, cobraCommand+name)
 	}
 	env.Fallbacks[cobraPackage] = func(c *eval.Call) eval.Value {
 		method, isMethod := strings.CutPrefix(c.ID, cobraCommand)

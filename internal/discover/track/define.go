@@ -27,8 +27,8 @@ import (
 type Open struct {
 	// Func is the function's ID.
 	Func string
-	// Wraps says that the callers give the entry's name, so that each call defines an entry of its own.
-	Wraps bool
+	// CallersGiveName says that the callers give the entry's name, so that each call defines an entry of its own.
+	CallersGiveName bool
 }
 
 // ownOpen returns the open functions of the package under analysis, sorted by ID.
@@ -44,11 +44,11 @@ func (f *finder) ownOpen() (list []Open) {
 // noteOpen marks a root as open if a caller may know more of the entries that it gave.
 func (f *finder) noteOpen(fn *ir.Func, entries []*entry.Entry) {
 	for _, e := range entries {
-		dependsOnCaller := func(g entry.Gap) bool { return g.Key != entry.Serving && (g.Open || g.Shared) }
+		dependsOnCaller := func(g entry.Gap) bool { return g.Key != entry.Serving && (g.Open || g.FromPackageVariable) }
 		// A root in a dependency has a small bound, so an entry that it leaves nameless is worth another try from the
 		// user's code.
 		if e.OpenHandler || e.Reason != "" && !f.own.Local || slices.ContainsFunc(e.Gaps, dependsOnCaller) {
-			f.open[fn.ID] = Open{fn.ID, f.open[fn.ID].Wraps || e.Reason != ""}
+			f.open[fn.ID] = Open{fn.ID, f.open[fn.ID].CallersGiveName || e.Reason != ""}
 		}
 	}
 }
@@ -56,7 +56,7 @@ func (f *finder) noteOpen(fn *ir.Func, entries []*entry.Entry) {
 // makesEntry reports whether a function's own code makes a tool or calls a framework, refers to an open function whose
 // callers name the tool, or refers to a variable for which holdsRegistrars is true.
 func (f *finder) makesEntry(fn *ir.Func) bool {
-	return f.program.MentionsGoal(fn) || f.mapMakers[fn.ID] || slices.ContainsFunc(fn.Refs, func(id string) bool { return f.open[id].Wraps || f.holdsRegistrars(id) })
+	return f.program.MentionsGoal(fn) || f.mapMakers[fn.ID] || slices.ContainsFunc(fn.Refs, func(id string) bool { return f.open[id].CallersGiveName || f.holdsRegistrars(id) })
 }
 
 // holdsRegistrars reports whether id names one of the package's variables that may hold functions which register tools,
@@ -202,7 +202,9 @@ func (f *finder) wasEvaluated(fn *ir.Func) bool {
 }
 
 // hasOwnAccount reports whether all that a function can define, for any arguments, has been seen from other roots.
-func (f *finder) hasOwnAccount(fn *ir.Func) bool { return f.wasEvaluated(fn) && !f.open[fn.ID].Wraps }
+func (f *finder) hasOwnAccount(fn *ir.Func) bool {
+	return f.wasEvaluated(fn) && !f.open[fn.ID].CallersGiveName
+}
 
 // isLeftToMain reports whether a library may cut a long call of fn without reporting a gap, even if the callers of fn
 // name its tools. That holds if fn has been evaluated and leads to no server. The function's own account then says

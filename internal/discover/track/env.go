@@ -102,14 +102,14 @@ func NewEnv(in Input, models *Models) *Env {
 	env.EvalModel.IsHandler = env.answersRequests
 	env.EvalModel.IsDefinition = func(name string) bool { return env.Forms[name] != nil || strings.HasSuffix(name, "/jsonschema.Schema") }
 	env.initDeriver()
-	env.Forms, env.accounts, env.unseenServers = make(map[string]*Form), make(map[*eval.Origin]int), make(map[eval.Value]*Server)
+	env.Forms, env.lastEventOf, env.unseenServers = make(map[string]*Form), make(map[*eval.Origin]int), make(map[eval.Value]*Server)
 	models.Install(env)
 	env.installWire()
 	env.installURITemplates()
 	env.installCobra()
 	env.watchEncoding()
 	env.watchStdout()
-	env.kept, env.paired = make(map[handling.Key]bool), make(map[*eval.Origin]eval.Value)
+	env.queuedHandlers, env.paired = make(map[handling.Key]bool), make(map[*eval.Origin]eval.Value)
 	env.unsettled = make(map[*handling.Setup]eval.Value)
 	return env
 }
@@ -165,6 +165,6 @@ func (env *Env) DeclaredType(pkg, name string) *ir.Declared {
 // arguments in it. A builtin is otherwise taken only to read its arguments.
 func (env *Env) ChangesReceiver(ids ...string) {
 	for _, id := range ids {
-		env.EvalModel.Changes[id] = summary.Access{Changes: []int{0}, Keeps: true}
+		env.EvalModel.Changes[id] = summary.Access{Changes: []int{0}, StoresArguments: true}
 	}
 }

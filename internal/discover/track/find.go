@@ -37,7 +37,7 @@ type Found struct {
 	Conversions []Conversion
 	// Open lists the package's functions that leave a definition for their callers to finish.
 	Open []Open
-	// Setups has the handlers of the entries. See [entry.Entry.Setup].
+	// Setups has the handlers of the entries. See [entry.Entry.SetupNumber].
 	Setups []*handling.Setup
 	// Prints lists the writes to standard output that come before a server starts to serve on it.
 	Prints []entry.Print
@@ -131,7 +131,7 @@ func (f *finder) best() []*entry.Entry {
 			if e.Dead && !other.Dead {
 				return true
 			}
-			return other.Root == e.Root && other.Pos == e.Pos && e.Earlier == nil && reflect.DeepEqual(other.Entry, e.Entry)
+			return other.Root == e.Root && other.Pos == e.Pos && e.Overwrites == nil && reflect.DeepEqual(other.Entry, e.Entry)
 		})
 		if !repeated {
 			list, byKey[e.Key] = append(list, e), append(byKey[e.Key], e)

@@ -24,7 +24,7 @@ import (
 
 // handlers is the part of an [Env] that keeps the package's handlers.
 type handlers struct {
-	// setups holds a setup for each handler that has been paired with an entry, in any root. See [entry.Entry.Setup].
+	// setups holds a setup for each handler that has been paired with an entry, in any root. See [entry.Entry.SetupNumber].
 	setups []*handling.Setup
 	// unsettled maps each setup of the current root that still lacks its final snapshot to its handler.
 	unsettled map[*handling.Setup]eval.Value
@@ -49,9 +49,9 @@ func setupKeys(m *eval.Machine, e *entry.Entry, handler eval.Value) (key, schema
 	return key, schemas
 }
 
-// pair makes the setup for an entry's handler, as yet without a snapshot, and stores its number in the entry. It
+// newSetup makes the setup for an entry's handler, as yet without a snapshot, and stores its number in the entry. It
 // returns nil if there is no handler to call. If the handler's code is not known, it also adds a gap to the entry.
-func (env *Env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handling.Setup {
+func (env *Env) newSetup(m *eval.Machine, e *entry.Entry, handler eval.Value) *handling.Setup {
 	handler = handling.Unboxed(m, handler)
 	if u, ok := handler.(*eval.Unknown); ok && u.Why.Parameter {
 		e.OpenHandler = true
@@ -72,9 +72,9 @@ func (env *Env) pair(m *eval.Machine, e *entry.Entry, handler eval.Value) *handl
 		return nil
 	}
 	setup := &handling.Setup{Signature: m.Signature(handler), Code: m.Parts(handler)}
-	setup.Key, setup.Schemas = setupKeys(m, e, handler)
+	setup.Key, setup.SchemaKey = setupKeys(m, e, handler)
 	env.setups, env.unsettled[setup] = append(env.setups, setup), handler
-	e.Setup = len(env.setups)
+	e.SetupNumber = len(env.setups)
 	return setup
 }
 

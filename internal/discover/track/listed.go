@@ -31,7 +31,7 @@ var ListedKinds = []ListedKind{{kinds.Prompt, "Prompt", "Name"}, {kinds.Resource
 // TrackListed is [Env.Track] for the struct type of one listed kind in the package pkg. sdk is the framework's name,
 // and encode returns the JSON that the SDK lists for a struct.
 func (env *Env) TrackListed(pkg, sdk string, k ListedKind, encode func(r *Reader, v eval.Value) *library.Encoded) *Form {
-	env.EvalModel.Data = append(env.EvalModel.Data, pkg+"."+k.TypeName)
+	env.EvalModel.PassiveGoals = append(env.EvalModel.PassiveGoals, pkg+"."+k.TypeName)
 	return env.Track(pkg+"."+k.TypeName, &Form{
 		Kind: k.Kind, Library: sdk,
 		NameOf: func(m *eval.Machine, v eval.Value) eval.Value { return m.Field(v, k.keyField) },
@@ -63,7 +63,7 @@ func (env *Env) RegisterInstructions(m *eval.Machine, sdk string, s *Server, nam
 		return
 	}
 	f := &Form{Kind: kinds.Server, Library: sdk, Read: func(r *Reader, v eval.Value) {
-		r.Instructions, r.Indescribable = r.ReadText("instructions", r.Machine.Field(v, "Instructions")), true
+		r.Instructions, r.NoDescriptionField = r.ReadText("instructions", r.Machine.Field(v, "Instructions")), true
 	}}
 	env.Register(m, f, new(eval.Struct).With("Name", name).With("Instructions", instructions), s, None)
 }
@@ -72,7 +72,7 @@ func (env *Env) RegisterInstructions(m *eval.Machine, sdk string, s *Server, nam
 // purpose becomes the entry's name, and tells apart the handlers of one server: mcp-go has one for prompts and one for
 // templates.
 func (env *Env) RegisterCompletions(m *eval.Machine, sdk string, s *Server, purpose string, handler eval.Value) {
-	f := &Form{Kind: kinds.Completion, Library: sdk, Read: func(r *Reader, _ eval.Value) { r.Indescribable, r.Concurrent = true, true }}
+	f := &Form{Kind: kinds.Completion, Library: sdk, Read: func(r *Reader, _ eval.Value) { r.NoDescriptionField, r.Concurrent = true, true }}
 	m.Each(handler, func(handler eval.Value) eval.Value {
 		if m.Code(handler) != nil {
 			env.Register(m, f, new(eval.Struct).With("Name", eval.String(purpose)), s, handler)
@@ -97,15 +97,15 @@ const (
 	ChanceOrder
 )
 
-// noteRivals sets [entry.Entry.Rivals] for each of a server's templates: the other templates that the server certainly
+// noteRivals sets [entry.Entry.ShadowedBy] for each of a server's templates: the other templates that the server certainly
 // has whenever it has this one, and may try first. The templates must be in the order of their registration.
 func (s *Server) noteRivals(m *eval.Machine, templates []*Registration) {
-	if s.Order == unknownOrder || s.several || len(templates) < 2 {
+	if s.Order == unknownOrder || s.standsForMany || len(templates) < 2 {
 		return
 	}
 	for i, reg := range templates {
 		own := reg.entry
-		own.Rivals, own.RivalsByChance = nil, s.Order == ChanceOrder
+		own.ShadowedBy, own.RivalsByChance = nil, s.Order == ChanceOrder
 		m.If(m.Load(reg.Alive), func() eval.Value {
 			for j, other := range templates {
 				text := other.entry.URITemplate
@@ -119,7 +119,7 @@ func (s *Server) noteRivals(m *eval.Machine, templates []*Registration) {
 					isFirst = true
 				}
 				if isFirst && text != own.URITemplate && text != "" && !m.May(m.Load(other.Alive), false) {
-					own.Rivals = append(own.Rivals, text)
+					own.ShadowedBy = append(own.ShadowedBy, text)
 				}
 			}
 			return nil

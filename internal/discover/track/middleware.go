@@ -41,7 +41,7 @@ func MiddlewareInSlice(m *eval.Machine, slice eval.Value, form handling.Middlewa
 // OnBeforeCallTool hooks come first in the list. The caller must have called refreshFreezer.
 func (env *Env) aroundHandlers(m *eval.Machine, s *Server) *handling.Server {
 	around := &handling.Server{
-		IsWhole: env.Package.Name() == "main" && !s.IsUnseen, Recovers: s.Recovers,
+		HasAllMiddleware: env.Package.Name() == "main" && !s.IsUnseen, Recovers: s.Recovers,
 		ReadsErrors: slices.ContainsFunc(env.models.ErrorReaders, func(id string) bool { return IsUsed(m.Program(), id) }),
 	}
 	list := s.Middleware

@@ -39,7 +39,7 @@ type Step struct{ Func, Package, Name string }
 // is the innermost function on the read's call stack that leads to a goal. If the root r was itself trying a
 // conversion, the new one is r.second, and there is none if that is not set.
 func (f *finder) noteSource(source *eval.Source, r root) {
-	isLastTrial := r.doubt != nil && r.second.Func == ""
+	isLastTrial := r.unconfirmedBy != nil && r.second.Func == ""
 	if source == nil || source.Stack == nil || isLastTrial || r.dead {
 		return
 	}
@@ -55,7 +55,7 @@ func (f *finder) noteSource(source *eval.Source, r root) {
 		return
 	}
 	c := Conversion{Step: Step{stack.Func.ID, source.Type.Package, source.Type.Name}}
-	if r.doubt != nil {
+	if r.unconfirmedBy != nil {
 		c.Func, c.Then = r.second.Func, r.second.Then
 	}
 	if c.Then.Package == c.Package && c.Then.Name == c.Name {
@@ -165,7 +165,7 @@ func (f *finder) convertOwnTools() {
 				continue
 			}
 			from := len(f.entries)
-			r := root{id: id, doubt: why, declared: convert == nil, body: func() { f.convert(by, d.Type, c) }}
+			r := root{id: id, unconfirmedBy: why, declared: convert == nil, body: func() { f.convert(by, d.Type, c) }}
 			if by.fn != nil && convert != nil && c.Then.Func == "" && by.fn.Role != ir.Variable {
 				r.second = Conversion{Step: Step{Func: by.fn.ID}, Then: c.Step}
 			}
@@ -212,7 +212,7 @@ func (f *finder) convert(by maker, t *ir.Type, c Conversion) {
 				if next := f.DeclaredType(c.Then.Package, c.Then.Name); next != nil && f.program.Func(c.Then.Func) != nil {
 					f.convert(maker{of: next.Type, fn: conversion}, next.Type, Conversion{Step: c.Then})
 				} else {
-					m.Escape(m.CallAlone(conversion))
+					m.Escape(m.CallWithUnknownArgs(conversion))
 				}
 			})
 		})
@@ -228,19 +228,19 @@ func (f *finder) literals(by maker) (values []eval.Value) {
 			if s, ok := v.(*eval.Struct); ok && s.Origin != nil && s.Origin.Type.ID() == by.of.ID() && s.Origin.Site.Func == by.fn {
 				values = append(values, s)
 			}
-		}, m.CallAlone(by.start()))
+		}, m.CallWithUnknownArgs(by.start()))
 		return values
 	}
 	type ownValue struct{ *eval.Origin }
-	f.wanted = func(s *eval.Struct) {
+	f.onLiteral = func(s *eval.Struct) {
 		if s.Origin.Type.ID() == by.of.ID() && s.Origin.Site.Func.ID == by.fn.ID {
 			m.Emit(ownValue{s.Origin})
 		}
 	}
-	defer func(was bool) { f.wanted, f.reading = nil, was }(f.reading)
-	f.reading = true
+	defer func(was bool) { f.onLiteral, f.suppressSightings = nil, was }(f.suppressSightings)
+	f.suppressSightings = true
 	from := len(m.Events())
-	m.Maybe(func() { m.CallAlone(by.start()) })
+	m.Maybe(func() { m.CallWithUnknownArgs(by.start()) })
 	for _, event := range m.Events()[from:] {
 		if made, ok := event.(ownValue); ok {
 			values = append(values, made.Latest)

@@ -71,8 +71,8 @@ type Reader struct {
 // It returns nil for a sighted struct with an empty name, such as the zero value that a function returns beside an
 // error, and for a struct that has no position in any source.
 func (env *Env) read(m *eval.Machine, f *Form, v, name eval.Value, served bool) *entry.Entry {
-	defer func(was bool) { env.reading = was }(env.reading)
-	env.reading = true
+	defer func(was bool) { env.suppressSightings = was }(env.suppressSightings)
+	env.suppressSightings = true
 	r := &Reader{Entry: &entry.Entry{Kind: f.Kind}, Env: env, Machine: m, Form: f, IsServed: served}
 	site, stack := m.Site(), m.Stack()
 	s, isStruct := v.(*eval.Struct)
@@ -98,7 +98,7 @@ func (env *Env) read(m *eval.Machine, f *Form, v, name eval.Value, served bool) 
 	r.Source = manifest.Source{Package: site.Func.Unit.Path, Function: site.Func.Name, File: site.Func.File, Framework: f.Library}
 	r.Line, r.Col = site.Func.Position(site.Pos)
 	r.Key, r.Foreign, r.Pos = place(site).String()+" "+r.Name, !site.Func.Unit.Local, env.nearest(stack, site, anchor)
-	r.Via = via(stack, anchor)
+	r.CallChain = via(stack, anchor)
 	switch f.Kind {
 	case kinds.Resource:
 		r.URI, r.Name = r.Name, ""
@@ -134,7 +134,7 @@ func (env *Env) nearest(stack *eval.Stack, sites ...eval.Site) token.Pos {
 }
 
 // via returns one place for each of the user's packages on a call stack: the innermost site in that package. The list
-// starts with the innermost package. See [entry.Entry.Via].
+// starts with the innermost package. See [entry.Entry.CallChain].
 func via(stack *eval.Stack, innermost eval.Site) (places []entry.Place) {
 	for site := innermost; ; site, stack = stack.Call, stack.Caller {
 		isKnown := func(p entry.Place) bool { return p.Package == site.Func.Unit.Path }
@@ -153,7 +153,7 @@ func (env *Env) locate(site eval.Site, stack *eval.Stack) entry.Spot {
 }
 
 func (env *Env) newGap(key string, why *eval.Why) entry.Gap {
-	return entry.Gap{Key: key, Cause: why.What, Place: place(why.Site), Open: why.Parameter, Shared: why.Shared, Pos: env.nearest(nil, why.Site)}
+	return entry.Gap{Key: key, Cause: why.What, Place: place(why.Site), Open: why.Parameter, FromPackageVariable: why.Shared, Pos: env.nearest(nil, why.Site)}
 }
 
 func (r *Reader) gap(key string, why *eval.Why) { r.Gaps = append(r.Gaps, r.Env.newGap(key, why)) }
@@ -162,8 +162,8 @@ func (r *Reader) gap(key string, why *eval.Why) { r.Gaps = append(r.Gaps, r.Env.
 // unresolved already. It also records the environment variables whose values are a part of the unknown text.
 func (r *Reader) LeaveUnresolved(key string, why *eval.Why) {
 	for _, variable := range why.Quotes {
-		if quote := (entry.Quote{Variable: variable, Key: key}); !slices.Contains(r.Quoted, quote) {
-			r.Quoted = append(r.Quoted, quote)
+		if quote := (entry.EnvReference{Variable: variable, Key: key}); !slices.Contains(r.ExposedVariables, quote) {
+			r.ExposedVariables = append(r.ExposedVariables, quote)
 		}
 	}
 	if r.Known(key) {
@@ -283,16 +283,16 @@ func (r *Reader) ReadInput(e *library.Encoded) {
 	r.InputSchema, r.Input, isDerived = r.schema(schema.Input, e)
 	r.Partial = !e.Complete() && (r.Input == nil || !r.Input.Unresolved)
 	if r.Partial {
-		r.Lacking = lacking(e)
+		r.UnknownKeywords = lacking(e)
 	}
 	r.Handwritten = !isDerived && (e.Complete() || r.InputSchema != nil)
 	if !r.Handwritten {
 		return
 	}
-	r.Properties = make(map[string]entry.Spot)
+	r.PropertySpots = make(map[string]entry.Spot)
 	e.Tree.Walk(func(path string, at jsontree.Child) {
 		if at.Keyword == "properties" {
-			r.Properties[path] = r.Env.locate(r.Env.Sites[at.Schema], nil)
+			r.PropertySpots[path] = r.Env.locate(r.Env.Sites[at.Schema], nil)
 		}
 	})
 }

@@ -17,7 +17,7 @@ import (
 //
 // finder.evaluate runs the root. It then does what unknown callers and the framework may do next: it lists the servers,
 // runs the queued callbacks, and lets the results escape. finder.served picks the entries from the events.
-// finder.noteCode records which functions were followed and which were cut, which decides what else becomes a root.
+// finder.noteCoverage records which functions were followed and which were cut, which decides what else becomes a root.
 
 // A root describes one evaluation. Each begins in the state that start-up leaves.
 type root struct {
@@ -33,8 +33,8 @@ type root struct {
 	isMain bool
 	// dead says that nothing in the program refers to fn. See dead.go.
 	dead bool
-	// doubt is set only for the roots of convertOwnTools. It says why their tools are unconfirmed.
-	doubt *eval.Why
+	// unconfirmedBy is set only for the roots of convertOwnTools. It says why their tools are unconfirmed.
+	unconfirmedBy *eval.Why
 	// declared says that a register directive defines the tools, so that they are not unconfirmed in spite of doubt.
 	// Their accounts are still tentative, and so yield to one that sees them served.
 	declared bool
@@ -51,12 +51,12 @@ func (f *finder) run(r root) {
 	if !r.dead {
 		f.strayPrints = addStrayPrints(f.strayPrints, events)
 	}
-	entries := f.served(events, r)
+	entries := f.entriesOf(events, r)
 	if exceeded != nil {
 		f.cutShort = true
-		entries = append(entries, f.unread(cmp.Or(r.fn, f.own.Content().Funcs[0]), &eval.Why{What: exceeded.String()}))
+		entries = append(entries, f.cutEntry(cmp.Or(r.fn, f.own.Content().Funcs[0]), &eval.Why{What: exceeded.String()}))
 	}
-	entries = append(entries, f.noteCode(events, r, entries)...)
+	entries = append(entries, f.noteCoverage(events, r, entries)...)
 	if r.isMain {
 		markAlways(entries, events)
 	}
@@ -65,9 +65,9 @@ func (f *finder) run(r root) {
 	}
 	for _, e := range entries {
 		// An account from dead code or from a conversion yields to any other account of the same entry.
-		e.Tentative = e.Tentative || r.dead || r.doubt != nil
-		if r.doubt != nil && !r.declared {
-			f.doubt(e, r.doubt)
+		e.Tentative = e.Tentative || r.dead || r.unconfirmedBy != nil
+		if r.unconfirmedBy != nil && !r.declared {
+			f.markUnconfirmed(e, r.unconfirmedBy)
 		}
 		e.Root, e.Dead, e.FromMain, e.Unnamed = r.id, r.dead, r.isMain, e.Reason != ""
 		e.IsAPI = r.fn != nil && r.fn.Exported && !f.isCommand && r.fn.Role != ir.Variable
@@ -79,17 +79,17 @@ func (f *finder) run(r root) {
 // list of servers and the pending callbacks are as they were before.
 func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) {
 	m := f.machine()
-	servers, pending, prints, reflected, from := len(f.servers), slices.Clone(f.pending), len(f.prints), len(f.reflected), 0
+	servers, pending, prints, reflected, from := len(f.servers), slices.Clone(f.pendingCallbacks), len(f.prints), len(f.reflected), 0
 	if !r.withStartUp {
-		f.pending, f.subcommands, from = nil, nil, len(m.Events())
+		f.pendingCallbacks, f.subcommands, from = nil, nil, len(m.Events())
 	}
-	clear(f.accounts)
+	clear(f.lastEventOf)
 	clear(f.paired)
-	clear(f.kept)
+	clear(f.queuedHandlers)
 	steps := bounds.Root
 	if !f.own.Local {
 		steps = bounds.Dependency
-	} else if r.doubt != nil && !r.declared {
+	} else if r.unconfirmedBy != nil && !r.declared {
 		steps = bounds.Conversion
 	}
 	m.Run(r.fn, steps, r.before, func(results eval.Value) {
@@ -114,7 +114,7 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 			f.exposed[name] = f.exposed[name] || !r.dead
 		}
 	})
-	f.servers, f.pending, f.prints, f.reflected = f.servers[:servers], pending, f.prints[:prints], f.reflected[:reflected]
+	f.servers, f.pendingCallbacks, f.prints, f.reflected = f.servers[:servers], pending, f.prints[:prints], f.reflected[:reflected]
 	clear(f.unseenServers)
 	return events, exceeded
 }
@@ -124,7 +124,7 @@ func (f *finder) evaluate(r root) (events []eval.Event, exceeded *bounds.Bound) 
 // changed them. firstEvent is the index of the root's first event.
 func (f *finder) finishReturned(r root, results eval.Value, firstEvent int) {
 	m := f.m
-	f.serve(m, f.servers, false)
+	f.listAndRunCallbacks(m, f.servers, false)
 	if tuple, ok := results.(eval.Tuple); ok {
 		f.notePair(m, tuple)
 	}
@@ -133,8 +133,8 @@ func (f *finder) finishReturned(r root, results eval.Value, firstEvent int) {
 	if !r.isMain {
 		m.Escape(f.subcommands...)
 	}
-	f.leaveVariables(r)
-	f.serve(m, f.servers, false)
+	f.escapeVariables(r)
+	f.listAndRunCallbacks(m, f.servers, false)
 	f.sightUnused(m, m.Events()[firstEvent:], r.fn != nil && (!f.program.IsTextOnly(r.fn) || f.cut[r.fn]))
 }
 
@@ -145,17 +145,17 @@ func (f *finder) finishEnded(r root, firstEvent int) {
 	m := f.m
 	m.Revive()
 	f.sightUnused(m, m.Events()[firstEvent:], false)
-	f.leaveVariables(r)
-	if len(f.pending) > 0 {
-		f.serve(m, nil, false)
+	f.escapeVariables(r)
+	if len(f.pendingCallbacks) > 0 {
+		f.listAndRunCallbacks(m, nil, false)
 	}
 }
 
-// leaveVariables makes a package variable escape if the root has left a tool in it, or a function that leads to a
+// escapeVariables makes a package variable escape if the root has left a tool in it, or a function that leads to a
 // framework, and if code that was not followed may read the variable. The tools in it are thereby sighted.
-func (f *finder) leaveVariables(r root) {
+func (f *finder) escapeVariables(r root) {
 	m := f.m
-	if r.doubt != nil { // the root has only tried a conversion
+	if r.unconfirmedBy != nil { // the root has only tried a conversion
 		return
 	}
 	for id, address := range m.Globals {
@@ -201,7 +201,7 @@ func (f *finder) reachesNewTool(v eval.Value, r root) (holds bool) {
 	return holds
 }
 
-// served returns the entries that a root's events amount to.
+// entriesOf returns the entries that a root's events amount to.
 //
 //   - A registration on a server that was listed gives the entries that the listings show for it. There are none if the
 //     tool was always removed or filtered out.
@@ -209,7 +209,7 @@ func (f *finder) reachesNewTool(v eval.Value, r root) (holds bool) {
 //   - A sighting gives its entry, unless the same tool was also registered.
 //
 // It also records the conversions and the editing servers that the events reveal.
-func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
+func (f *finder) entriesOf(events []eval.Event, r root) []*entry.Entry {
 	registered, origins := make(map[*Registration]bool), make(map[*eval.Origin]bool)
 	// A server is certain if it has a listing that is not doubtful. Its doubtful listings are then ignored.
 	wasListed, certain := make(map[*Server]bool), make(map[*Server]bool)
@@ -241,7 +241,7 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 	for _, event := range events {
 		switch event := event.(type) {
 		case *Registration:
-			if event.source != nil && f.Wrappers[event.source.Type.QualifiedName()] != nil && r.doubt == nil {
+			if event.source != nil && f.Wrappers[event.source.Type.QualifiedName()] != nil && r.unconfirmedBy == nil {
 				continue // the directive on its type says which tools these are
 			}
 			list := lists[event]
@@ -250,7 +250,7 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 			}
 			for _, e := range list {
 				if old := event.replaced; old != nil && registered[old] && wasListed[event.server] && lists[old] == nil {
-					e.Earlier = old.entry
+					e.Overwrites = old.entry
 				}
 				e.ServerUnknown = event.server != nil && event.server.IsUnseen
 			}
@@ -269,12 +269,12 @@ func (f *finder) served(events []eval.Event, r root) []*entry.Entry {
 	return entries
 }
 
-// noteCode records which functions a root has followed (f.entered), which it has cut (f.cut), and whose own accounts it
+// noteCoverage records which functions a root has followed (f.entered), which it has cut (f.cut), and whose own accounts it
 // supersedes (f.covers). It returns a nameless entry for each cut function that may hide tools.
-func (f *finder) noteCode(events []eval.Event, r root, entries []*entry.Entry) (unread []*entry.Entry) {
+func (f *finder) noteCoverage(events []eval.Event, r root, entries []*entry.Entry) (unread []*entry.Entry) {
 	wasCut := make(map[string]bool)
 	for _, event := range events {
-		if deferred, ok := event.(eval.Deferred); ok {
+		if deferred, ok := event.(eval.CutAsFruitless); ok {
 			// The function's tools are in its own account, or in that of a caller from its own package. So this root
 			// must supersede neither.
 			f.cut[deferred.Func] = true
@@ -285,14 +285,14 @@ func (f *finder) noteCode(events []eval.Event, r root, entries []*entry.Entry) (
 		}
 		if cut, ok := event.(eval.Cut); ok {
 			if !f.hidesNothing(cut.Func) {
-				f.cut[cut.Func], unread = true, append(unread, f.unread(cut.Func, cut.Why))
+				f.cut[cut.Func], unread = true, append(unread, f.cutEntry(cut.Func, cut.Why))
 			}
 			if !f.program.IsTextOnly(cut.Func) {
 				f.markReached(cut.Func, wasCut)
 			}
 		}
 	}
-	if r.doubt != nil || r.dead || len(entries) == 0 && !f.isCommand {
+	if r.unconfirmedBy != nil || r.dead || len(entries) == 0 && !f.isCommand {
 		return unread
 	}
 	// A command may call a definer for some other purpose than to serve its tools, as an example program may. If it has
@@ -346,9 +346,9 @@ func (f *finder) markReached(fn *ir.Func, reached map[string]bool) {
 	}
 }
 
-// unread returns a nameless entry that stands for whatever a function would have registered, had it not been cut. The
+// cutEntry returns a nameless entry that stands for whatever a function would have registered, had it not been cut. The
 // entry carries the gap that tells the user of the bound.
-func (f *finder) unread(fn *ir.Func, why *eval.Why) *entry.Entry {
+func (f *finder) cutEntry(fn *ir.Func, why *eval.Why) *entry.Entry {
 	site := eval.Site{Func: fn, Pos: fn.Pos}
 	e := &entry.Entry{Kind: kinds.Tool, Reason: "the function was not followed to its end, because of " + why.What, Foreign: !fn.Unit.Local}
 	e.Source = manifest.Source{Package: fn.Unit.Path, Function: fn.Name, File: fn.File}

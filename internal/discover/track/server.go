@@ -44,9 +44,9 @@ type Server struct {
 	// IsUnseen says that the server's options are not known: it was made by code that was not followed, or a caller of
 	// the root gives some of them.
 	IsUnseen bool
-	// several says that this Server stands for any number of unknown servers, so that no tool on it certainly replaces
+	// standsForMany says that this Server stands for any number of unknown servers, so that no tool on it certainly replaces
 	// another.
-	several bool
+	standsForMany bool
 	// Validates says that the server may check each call against its tool's input schema.
 	Validates bool
 	// OnStdio says that the server was made with a transport on standard output.
@@ -123,7 +123,7 @@ func (env *Env) EachServer(m *eval.Machine, v eval.Value, f func(*Server)) {
 			s = env.unseenServers[v]
 			if s == nil {
 				s = env.NewServer(m)
-				s.IsUnseen, s.several, env.unseenServers[v] = true, several, s
+				s.IsUnseen, s.standsForMany, env.unseenServers[v] = true, several, s
 			}
 		}
 		f(s)
@@ -133,7 +133,7 @@ func (env *Env) EachServer(m *eval.Machine, v eval.Value, f func(*Server)) {
 
 // add puts a registration on the server. On the current path it replaces any earlier one of the same kind and name.
 func (s *Server) add(m *eval.Machine, reg *Registration) {
-	if key := keyOf(reg.entry); reg.entry.Reason == "" && !s.several {
+	if key := keyOf(reg.entry); reg.entry.Reason == "" && !s.standsForMany {
 		for _, old := range s.byKey[key] {
 			if !m.May(m.Load(old.Alive), false) {
 				reg.replaced = old
@@ -152,7 +152,7 @@ func (s *Server) Remove(m *eval.Machine, kind kinds.Kind, names eval.Value) {
 	for _, item := range m.Items(names).List {
 		m.Each(item.Value, func(v eval.Value) eval.Value {
 			name := eval.AsConst(v)
-			if name == nil || name.Soft() || item.Maybe {
+			if name == nil || name.IsReplaceable() || item.Maybe {
 				s.mayRemove(m, kind, name)
 				return nil
 			}
@@ -169,7 +169,7 @@ func (s *Server) Remove(m *eval.Machine, kind kinds.Kind, names eval.Value) {
 func (s *Server) mayRemove(m *eval.Machine, kind kinds.Kind, name *eval.Const) {
 	m.Maybe(func() {
 		for _, reg := range OfKind(s.Registrations, kind) {
-			if name == nil || name.Soft() || name.Text == reg.entry.ID() {
+			if name == nil || name.IsReplaceable() || name.Text == reg.entry.ID() {
 				m.Store(reg.Alive, None)
 			}
 		}
@@ -180,7 +180,7 @@ func (s *Server) mayRemove(m *eval.Machine, kind kinds.Kind, name *eval.Const) {
 // another one, and so they stay.
 func (s *Server) Clear(m *eval.Machine, kind kinds.Kind) {
 	for _, reg := range OfKind(s.Registrations, kind) {
-		m.Store(reg.Alive, eval.Bool(s.several && m.May(m.Load(reg.Alive), true)))
+		m.Store(reg.Alive, eval.Bool(s.standsForMany && m.May(m.Load(reg.Alive), true)))
 	}
 }
 
@@ -246,7 +246,7 @@ func (env *Env) reread(m *eval.Machine, reg *Registration, tool eval.Value) (too
 			if e.Reason != "" { // the name is no longer known, as when the tool has escaped: keep the old entry, unconfirmed
 				clone := *reg.entry
 				e = &clone
-				env.doubt(e, m.Cause(reg.form.NameIn(m, Deref(m, tool))))
+				env.markUnconfirmed(e, m.Cause(reg.form.NameIn(m, Deref(m, tool))))
 			}
 			sameSchemas := bytes.Equal(e.InputSchema, reg.entry.InputSchema) && bytes.Equal(e.OutputSchema, reg.entry.OutputSchema)
 			if sameSchemas && slices.Equal(e.Arguments, reg.entry.Arguments) {
@@ -255,7 +255,7 @@ func (env *Env) reread(m *eval.Machine, reg *Registration, tool eval.Value) (too
 			e.Handler, e.Server = reg.entry.Handler, reg.entry.Server
 			if e.ID() == reg.entry.ID() {
 				e.Source, e.Line, e.Col, e.Pos = reg.entry.Source, reg.entry.Line, reg.entry.Col, reg.entry.Pos
-				e.Key, e.Foreign, e.Via = reg.entry.Key, reg.entry.Foreign, reg.entry.Via
+				e.Key, e.Foreign, e.CallChain = reg.entry.Key, reg.entry.Foreign, reg.entry.CallChain
 			}
 			tools = append(tools, listed{reg, e})
 		})
@@ -263,10 +263,10 @@ func (env *Env) reread(m *eval.Machine, reg *Registration, tool eval.Value) (too
 	return tools
 }
 
-// serve lists the given servers, and then runs the pending callbacks, which may change any server while it serves. With
+// listAndRunCallbacks lists the given servers, and then runs the pending callbacks, which may change any server while it serves. With
 // doubtful set, the callbacks run only if one of the servers may be serving.
-func (env *Env) serve(m *eval.Machine, servers []*Server, doubtful bool) {
-	if env.reading {
+func (env *Env) listAndRunCallbacks(m *eval.Machine, servers []*Server, doubtful bool) {
+	if env.suppressSightings {
 		return
 	}
 	for _, s := range servers {
@@ -275,10 +275,10 @@ func (env *Env) serve(m *eval.Machine, servers []*Server, doubtful bool) {
 	if doubtful && !slices.ContainsFunc(servers, func(s *Server) bool { return m.May(m.Load(s.serving), true) }) {
 		return
 	}
-	if !env.runningLater {
-		env.runningLater = true
+	if !env.runningPending {
+		env.runningPending = true
 		env.runPending(m, nil)
-		env.runningLater = false
+		env.runningPending = false
 	}
 }
 
@@ -286,8 +286,8 @@ func (env *Env) serve(m *eval.Machine, servers []*Server, doubtful bool) {
 // server after it. It then recurses on the callbacks which that one has queued. ancestors holds the code of the
 // callbacks that led to the current batch.
 func (env *Env) runPending(m *eval.Machine, ancestors []*ir.Func) {
-	batch := env.pending
-	env.pending = nil
+	batch := env.pendingCallbacks
+	env.pendingCallbacks = nil
 	for _, f := range batch {
 		if m.Dead() {
 			return
@@ -314,13 +314,13 @@ func (env *Env) runPending(m *eval.Machine, ancestors []*ir.Func) {
 // the servers are listed, since the call that serves them may not have been recognized.
 func (env *Env) ending(m *eval.Machine, panicked bool) {
 	if !panicked {
-		env.serve(m, env.servers, true)
+		env.listAndRunCallbacks(m, env.servers, true)
 	}
 }
 
 // ServerPackage returns the fallback for a server library's package: the builtin for all its functions that have none
 // of their own. Such a function is taken to change none of its arguments, so they do not escape. Callbacks among them
-// are queued with [Env.Keep].
+// are queued with [Env.QueueCallbacks].
 //
 // blocking names the functions and methods that serve until the program is done, such as ServeStdio. A call of one
 // lists the servers that it is given. Any function whose name starts with New is taken to wrap its servers in a
@@ -334,7 +334,7 @@ func (env *Env) ServerPackage(blocking ...string) eval.Builtin {
 		for _, arg := range c.Args {
 			switch arg.(type) {
 			case *eval.Closure, *eval.Func:
-				env.Keep(c.Machine, arg)
+				env.QueueCallbacks(c.Machine, arg)
 			case *eval.Native, *eval.Unknown, *eval.Choice:
 				if s := env.unseenServers[arg]; s != nil {
 					given = append(given, s)
@@ -346,7 +346,7 @@ func (env *Env) ServerPackage(blocking ...string) eval.Builtin {
 				}, arg)
 			case *eval.Pointer: // a struct of options
 				if options, ok := c.Load(arg).(*eval.Struct); ok {
-					env.Keep(c.Machine, options.Fields...)
+					env.QueueCallbacks(c.Machine, options.Fields...)
 				}
 			}
 		}
@@ -369,7 +369,7 @@ func (env *Env) ServerPackage(blocking ...string) eval.Builtin {
 				noteRevision(c.Machine, slices.Concat(servers, given))
 			}
 			doubtOwnWriter(c, servers)
-			env.serve(c.Machine, servers, false)
+			env.listAndRunCallbacks(c.Machine, servers, false)
 		}
 		return c.Result(reach...)
 	}

@@ -96,7 +96,7 @@ func (env *Env) noteStrayPrints(m *eval.Machine, servers []*Server) {
 		// A child process that is given standard output counts even so, since there the setting names what the child
 		// runs.
 		done := m.Load(p.done)
-		if m.May(done, true) && (m.ByChance(done) || p.What == handling.GivesChildStdout) {
+		if m.May(done, true) && (m.DependsOnlyOnOutcomes(done) || p.What == handling.GivesChildStdout) {
 			p.Pos = cmp.Or(p.Pos, env.nearest(m.Stack(), m.Site()))
 			m.Emit(strayPrint(p.Print))
 		}

@@ -30,20 +30,20 @@ type tracker struct {
 	// unseenServers maps an unknown value that is used as a server to the Server that [Env.EachServer] made for it. The
 	// nil key holds the one that stands for all servers which cannot be told apart.
 	unseenServers map[eval.Value]*Server
-	// pending holds the callbacks that a framework will call once it serves, and that may register tools. [Env.Keep]
+	// pendingCallbacks holds the callbacks that a framework will call once it serves, and that may register tools. [Env.QueueCallbacks]
 	// adds to it, and runPending empties it.
-	pending []eval.Value
-	// kept holds the setup keys of the handlers that keepHandler has queued in the current root.
-	kept map[handling.Key]bool
-	// runningLater is set by serve while the pending callbacks run.
-	runningLater bool
-	// wanted, if not nil, is called with each struct literal that is evaluated. finder.literals sets it.
-	wanted func(*eval.Struct)
-	// accounts holds, for each tool, the index among the machine's events of its last registration or sighting.
-	accounts map[*eval.Origin]int
-	// reading is set while toolvet evaluates code for its own ends: to read an entry, to apply a server's views, or to
+	pendingCallbacks []eval.Value
+	// queuedHandlers holds the setup keys of the handlers that queueHandler has queued in the current root.
+	queuedHandlers map[handling.Key]bool
+	// runningPending is set by serve while the pending callbacks run.
+	runningPending bool
+	// onLiteral, if not nil, is called with each struct literal that is evaluated. finder.literals sets it.
+	onLiteral func(*eval.Struct)
+	// lastEventOf holds, for each tool, the index among the machine's events of its last registration or sighting.
+	lastEventOf map[*eval.Origin]int
+	// suppressSightings is set while toolvet evaluates code for its own ends: to read an entry, to apply a server's views, or to
 	// collect literals. A tool that escapes or is encoded meanwhile is not sighted.
-	reading bool
+	suppressSightings bool
 }
 
 // A Registration is the event that a library was given a tool. [Env.Register] makes it, and a [Server] keeps it.
@@ -132,7 +132,7 @@ func (env *Env) eachEntry(m *eval.Machine, f *Form, tool eval.Value, served bool
 					var e *entry.Entry
 					edited := m.Reads(func() { e = env.read(m, f, m.Resolve(Deref(m, tool)), name, served) })
 					if e != nil && served && !certain {
-						env.doubt(e, m.Cause(names))
+						env.markUnconfirmed(e, m.Cause(names))
 					}
 					if e != nil {
 						visit(tool, name, e, edited)
@@ -183,9 +183,9 @@ func soleChoice(m *eval.Machine, tool eval.Value) eval.Value {
 	return choice
 }
 
-// doubt marks an entry as unconfirmed, and adds a gap with the given cause. It does nothing to an entry that is
+// markUnconfirmed marks an entry as unconfirmed, and adds a gap with the given cause. It does nothing to an entry that is
 // unconfirmed already, or whose name is not known.
-func (env *Env) doubt(e *entry.Entry, why *eval.Why) {
+func (env *Env) markUnconfirmed(e *entry.Entry, why *eval.Why) {
 	if e.Unconfirmed || e.Reason != "" {
 		return
 	}
@@ -229,10 +229,10 @@ func (env *Env) Register(m *eval.Machine, f *Form, tool eval.Value, on *Server, 
 		if on != nil && e.Kind == kinds.Server && e.Instructions == "" && e.Known("instructions") {
 			return
 		}
-		env.keepHandler(m, e, handler)
+		env.queueHandler(m, e, handler)
 		e.NilHandler = on != nil && handling.HasHandler(e.Kind) && m.Resolve(handler) == None
-		reg.setup = env.pair(m, e, handler)
-		env.account(m, reg.origin, reg)
+		reg.setup = env.newSetup(m, e, handler)
+		env.emitAccount(m, reg.origin, reg)
 		if on == nil {
 			env.settle(m, reg.setup)
 		} else {
@@ -241,29 +241,29 @@ func (env *Env) Register(m *eval.Machine, f *Form, tool eval.Value, on *Server, 
 	})
 }
 
-// keepHandler is [Env.Keep] for the handler of a tool. A handler may register itself again, as one that refreshes the
+// queueHandler is [Env.QueueCallbacks] for the handler of a tool. A handler may register itself again, as one that refreshes the
 // list of tools does. It is not queued again then, since a second run would show nothing new.
-func (env *Env) keepHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) {
+func (env *Env) queueHandler(m *eval.Machine, e *entry.Entry, handler eval.Value) {
 	handler = handling.Unboxed(m, handler)
 	if !m.Leads(handler) {
 		return
 	}
 	key, _ := setupKeys(m, e, handler)
-	if isRepeat := env.runningLater && env.kept[key]; !isRepeat {
-		env.Keep(m, handler)
+	if isRepeat := env.runningPending && env.queuedHandlers[key]; !isRepeat {
+		env.QueueCallbacks(m, handler)
 	}
-	env.kept[key] = true
+	env.queuedHandlers[key] = true
 }
 
-// Keep queues callbacks that a framework will call while it serves, so that the tools which they register are seen. It
+// QueueCallbacks queues callbacks that a framework will call while it serves, so that the tools which they register are seen. It
 // ignores values that are not functions which lead to a framework, and those that are queued already.
-func (env *Env) Keep(m *eval.Machine, values ...eval.Value) {
+func (env *Env) QueueCallbacks(m *eval.Machine, values ...eval.Value) {
 	for _, v := range values {
 		if boxed, ok := v.(*eval.Interface); ok {
 			v = boxed.Value
 		}
-		if m.Leads(v) && !slices.ContainsFunc(env.pending, func(f eval.Value) bool { return eval.Same(f, v) }) {
-			env.pending = append(env.pending, v)
+		if m.Leads(v) && !slices.ContainsFunc(env.pendingCallbacks, func(f eval.Value) bool { return eval.Same(f, v) }) {
+			env.pendingCallbacks = append(env.pendingCallbacks, v)
 		}
 	}
 }
@@ -312,12 +312,12 @@ func (env *Env) sight(m *eval.Machine, s *eval.Struct, why *eval.Why) {
 		}
 		if stack := s.Origin.Stack; f.ServedFrom == "" || !calledFrom(stack, f.ServedFrom) {
 			e.Tentative = true
-			env.doubt(e, why)
+			env.markUnconfirmed(e, why)
 		}
 		if handler := env.paired[s.Origin]; handler != nil && !halfBuilt {
-			env.settle(m, env.pair(m, e, handler))
+			env.settle(m, env.newSetup(m, e, handler))
 		}
-		env.account(m, s.Origin, &sighting{s.Origin, e, sourceOf(name)})
+		env.emitAccount(m, s.Origin, &sighting{s.Origin, e, sourceOf(name)})
 	})
 }
 
@@ -347,7 +347,7 @@ func withoutContent(e manifest.Entry) manifest.Entry {
 // escaping is the evaluator's hook for each struct, map and native value that escapes. A tool is sighted. A server is
 // taken to be serving from then on, since code that is not followed may start it.
 func (env *Env) escaping(m *eval.Machine, v eval.Value) {
-	if env.reading {
+	if env.suppressSightings {
 		return
 	}
 	var tools []*eval.Struct
@@ -376,7 +376,7 @@ func (env *Env) watchEncoding() {
 	for _, name := range []string{"Marshal", "MarshalIndent", "Encoder.Encode"} {
 		encode := env.Builtin("encoding/json." + name)
 		env.Define("encoding/json", map[string]eval.Builtin{name: func(c *eval.Call) eval.Value {
-			if !env.reading && len(env.Forms) > 0 {
+			if !env.suppressSightings && len(env.Forms) > 0 {
 				for _, tool := range env.ToolsIn(c.Machine, c.Args...) {
 					if _, f := env.FormOf(tool); env.wireForms[f] {
 						env.Register(c.Machine, f, tool, nil, None)
@@ -393,13 +393,13 @@ func (env *Env) watchEncoding() {
 // made is the evaluator's hook for each struct literal. It checks whether a field is given standard output. For a tool
 // that is made after start-up, it emits the origin as an event, so that sightUnused can find the tool later.
 func (env *Env) made(m *eval.Machine, s *eval.Struct) {
-	if env.wanted != nil && s.Origin.Site.Func != nil {
-		env.wanted(s)
+	if env.onLiteral != nil && s.Origin.Site.Func != nil {
+		env.onLiteral(s)
 	}
 	for i, field := range s.Names {
 		env.noteAssignment(m, s.Origin.Type, field, s.Fields[i])
 	}
-	if tool, _ := env.FormOf(s); tool != nil && !env.reading && !m.Starting() {
+	if tool, _ := env.FormOf(s); tool != nil && !env.suppressSightings && !m.Starting() {
 		m.Emit(s.Origin)
 	}
 }
@@ -427,9 +427,9 @@ func (env *Env) sightUnused(m *eval.Machine, events []eval.Event, all bool) {
 	}
 }
 
-// account emits the registration or the sighting of a tool, and remembers the event's index for isAccountedFor.
-func (env *Env) account(m *eval.Machine, origin *eval.Origin, event eval.Event) {
-	env.accounts[origin] = len(m.Events())
+// emitAccount emits the registration or the sighting of a tool, and remembers the event's index for isAccountedFor.
+func (env *Env) emitAccount(m *eval.Machine, origin *eval.Origin, event eval.Event) {
+	env.lastEventOf[origin] = len(m.Events())
 	m.Emit(event)
 }
 
@@ -438,7 +438,7 @@ func (env *Env) account(m *eval.Machine, origin *eval.Origin, event eval.Event) 
 //
 // The machine drops the events of a call or a loop round that it abandons, so the remembered index may be out of date.
 func (env *Env) isAccountedFor(m *eval.Machine, s *eval.Struct, f *Form) bool {
-	i, ok := env.accounts[s.Origin]
+	i, ok := env.lastEventOf[s.Origin]
 	if !ok || i >= len(m.Events()) {
 		return false
 	}

@@ -41,8 +41,8 @@ func (env *Env) throughViews(m *eval.Machine, views []View, held []*Registration
 	for _, reg := range held {
 		items.List = append(items.List, eval.Item{Value: reg.Value, Maybe: m.May(m.Load(reg.Alive), false)})
 	}
-	defer func(was bool) { env.reading = was }(env.reading)
-	env.reading = true
+	defer func(was bool) { env.suppressSightings = was }(env.suppressSightings)
+	env.suppressSightings = true
 	lost := m.Unknown("a filter of the " + string(held[0].entry.Kind) + " list that toolvet cannot follow").Why
 	m.Try(bounds.View, func() {
 		var shown eval.Value = m.NewList(items)
@@ -68,7 +68,7 @@ func (env *Env) throughViews(m *eval.Machine, views []View, held []*Registration
 	for _, reg := range held {
 		if shown := slices.ContainsFunc(tools, func(l listed) bool { return l.registration == reg }); lost != nil && !shown {
 			clone := *reg.entry
-			env.doubt(&clone, lost)
+			env.markUnconfirmed(&clone, lost)
 			tools = append(tools, listed{reg, &clone})
 		}
 	}

@@ -46,7 +46,7 @@ func (env *Env) installWire() {
 			continue
 		}
 		env.wireForms[env.Track(w.ID, structForm(w))] = true
-		env.EvalModel.Data = append(env.EvalModel.Data, w.ID)
+		env.EvalModel.PassiveGoals = append(env.EvalModel.PassiveGoals, w.ID)
 	}
 	if len(env.mapMakers) == 0 {
 		return

@@ -21,7 +21,7 @@ func doubtOwnWriter(c *eval.Call, servers []*Server) {
 	var rewriter *ir.Func
 	c.Reachable(func(v eval.Value) {
 		if boxed, ok := v.(*eval.Interface); ok && boxed.Type.Method("Write") != nil {
-			if write := c.Program().Func(boxed.Type.Deref().QualifiedName() + ".Write"); write != nil && !write.Unit.Library && !handsOn(write) {
+			if write := c.Program().Func(boxed.Type.Deref().QualifiedName() + ".Write"); write != nil && !write.Unit.Library && !forwardsBytes(write) {
 				rewriter = write
 			}
 		}
@@ -51,9 +51,9 @@ func transportsIn(c *eval.Call) (transports []eval.Value) {
 	return transports
 }
 
-// handsOn reports whether a Write method passes its parameter to another Write method, and never assigns to that
+// forwardsBytes reports whether a Write method passes its parameter to another Write method, and never assigns to that
 // parameter or to its elements. It only inspects the method's own code.
-func handsOn(write *ir.Func) (forwards bool) {
+func forwardsBytes(write *ir.Func) (forwards bool) {
 	code := write.Code()
 	isBytes := func(n *ir.Node) bool {
 		if n != nil && n.Op == ir.OpDeref { // a closure has captured the parameter

@@ -90,7 +90,7 @@ func declarations(result *driver.Result, byLabel map[string]*item) (map[types.Ob
 			for _, field := range cmp.Or(e.Input, new(schema.Result)).Fields {
 				addOnce(byObject, types.Object(field.Var.Origin()), it)
 			}
-			for path, at := range e.Properties {
+			for path, at := range e.PropertySpots {
 				addOnce(byLine, propertyLine{at.Place.Package, at.Place.File, at.Place.Line, path[strings.LastIndexByte(path, '.')+1:]}, it)
 			}
 		}

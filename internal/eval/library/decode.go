@@ -158,7 +158,7 @@ func (d *Decoder) plain(t *ir.Type, tree *jsontree.Value, old eval.Value) eval.V
 			old = d.NewMap()
 		}
 		for _, member := range tree.Members {
-			d.SetKey(old, d.Made(member.Key), d.Value(t.Elem(), member.Value, eval.Zero{}))
+			d.SetKey(old, d.NewString(member.Key), d.Value(t.Elem(), member.Value, eval.Zero{}))
 		}
 		return old
 	case t.Kind == ir.Struct && tree.Is(jsontree.KindObject):

@@ -70,7 +70,7 @@ func sprint(c *eval.Call, form string, args []eval.Value) eval.Value {
 		if b.lost != nil || showsTypes.MatchString(layout) || strings.Contains(text, "%!") && !b.onlyPredeclared(operands) {
 			return c.Computed(append([]eval.Value{b.lost}, values...)...)
 		}
-		return c.Inherit(c.Made(text, b.texts...), eval.Data, values...)
+		return c.Inherit(c.NewString(text, b.texts...), eval.Data, values...)
 	})
 }
 

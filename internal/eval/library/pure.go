@@ -107,7 +107,7 @@ func (b *bridge) lose(v eval.Value) {
 }
 
 func (b *bridge) soft() bool {
-	return slices.ContainsFunc(b.texts, func(v eval.Value) bool { return v.(*eval.Const).Soft() })
+	return slices.ContainsFunc(b.texts, func(v eval.Value) bool { return v.(*eval.Const).IsReplaceable() })
 }
 
 // eachOf calls f with each combination of what the values may be, as long as there are few.
@@ -253,11 +253,11 @@ func (b *bridge) fromReal(v reflect.Value) eval.Value {
 	case kind == reflect.String && b.standIns != nil:
 		return fromTexts(b.Call, []string{v.String()}, b.isProbe, b.operands...)
 	case kind == reflect.String:
-		return b.Made(v.String(), b.texts...)
+		return b.NewString(v.String(), b.texts...)
 	case kind == reflect.Slice && v.IsNil():
 		return eval.Zero{}
 	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
-		return b.Convert(b.Made(string(v.Bytes()), b.texts...), ir.StringType, bytesType)
+		return b.Convert(b.NewString(string(v.Bytes()), b.texts...), ir.StringType, bytesType)
 	case kind == reflect.Slice && (!b.soft() || v.Len() > 0):
 		elems := make([]eval.Value, v.Len())
 		for i := range elems {

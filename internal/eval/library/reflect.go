@@ -72,9 +72,9 @@ func (l *Library) installReflection() {
 		case len(t.Args) > 0:
 			return nil
 		case t.Name == "" && t.Basic != types.Invalid:
-			return c.Made(kindOf(t).String())
+			return c.NewString(kindOf(t).String())
 		}
-		return c.Made(t.ShortName())
+		return c.NewString(t.ShortName())
 	})
 	method("rtype.Field", func(c *eval.Call, t *ir.Type) eval.Value {
 		f := at(t.Detail().Fields, c.Arg(1))
@@ -126,7 +126,7 @@ func (l *Library) structField(c *eval.Call, f ir.Field, index eval.Value) eval.V
 	if !f.Exported {
 		pkgPath = Something(c)
 	}
-	return new(eval.Struct).With("Name", c.Made(f.Name)).With("Tag", c.Made(f.Tag)).With("Type", l.TypeValue(c.Machine, f.Type)).
+	return new(eval.Struct).With("Name", c.NewString(f.Name)).With("Tag", c.NewString(f.Tag)).With("Type", l.TypeValue(c.Machine, f.Type)).
 		With("Anonymous", eval.Bool(f.Embedded)).With("PkgPath", pkgPath).With("Index", index).With("Offset", c.Result())
 }
 

@@ -15,7 +15,7 @@ func (l *Library) installSorting() {
 		"split":     func(c *eval.Call) eval.Value { return callReal(c, strings.Split) },
 		"fields":    func(c *eval.Call) eval.Value { return callReal(c, strings.Fields) },
 		"sortBy": func(c *eval.Call) eval.Value {
-			s := c.Single(c.Arg(0))
+			s := c.MergeSlices(c.Arg(0))
 			sortSlice(c, s, !eval.IsZero(c.Arg(2)), func(i, j eval.Value) eval.Value { return c.Call(c.Arg(1), c.At(s, i), c.At(s, j)) })
 			return nil
 		},
@@ -31,7 +31,7 @@ func sortByIndex(c *eval.Call) eval.Value {
 	if !ok {
 		return c.Unfollowed()
 	}
-	s := c.Single(boxed.Value)
+	s := c.MergeSlices(boxed.Value)
 	if _, known := s.(*eval.Slice); !known && s != (eval.Zero{}) {
 		return c.Unfollowed()
 	}

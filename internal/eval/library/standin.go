@@ -157,7 +157,7 @@ func (ch *choices) next() bool {
 // fromTexts returns the string that has one of some texts, and is made of the given values.
 func fromTexts(c *eval.Call, texts []string, isProbe bool, from ...eval.Value) eval.Value {
 	if len(texts) == 1 && !eval.HasHole(texts[0]) && isProbe {
-		return c.Inherit(c.Made(texts[0]), eval.Data, from...)
+		return c.Inherit(c.NewString(texts[0]), eval.Data, from...)
 	}
 	u := c.Computed(from...)
 	if len(texts) == 1 {

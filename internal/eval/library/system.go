@@ -94,7 +94,7 @@ func listEmbedded(c *eval.Call) eval.Value {
 	slices.Sort(names)
 	var entries []eval.Value
 	for _, name := range slices.Compact(names) {
-		entry := new(eval.Struct).With("name", c.Made(name)).With("isDir", eval.Bool(isDir[name]))
+		entry := new(eval.Struct).With("name", c.NewString(name)).With("isDir", eval.Bool(isDir[name]))
 		entries = append(entries, &eval.Interface{Type: embeddedEntry, Value: entry})
 	}
 	return OK(c.NewSlice(entries...))

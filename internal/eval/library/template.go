@@ -59,7 +59,7 @@ func executeTemplate(c *eval.Call) eval.Value {
 		c.Invoke(c.Arg(1), "Write", c.Convert(fromTexts(c, []string{out.String()}, !eval.HasHole(out.String()), c.Arg(2)), ir.StringType, bytesType))
 		return nil
 	}
-	c.Invoke(c.Arg(1), "Write", c.Convert(c.Made(out.String(), b.texts...), ir.StringType, bytesType))
+	c.Invoke(c.Arg(1), "Write", c.Convert(c.NewString(out.String(), b.texts...), ir.StringType, bytesType))
 	return nil
 }
 

@@ -115,7 +115,7 @@ func fromURL(c *eval.Call, u *url.URL, text eval.Value) *eval.Struct {
 		case eval.HasHole(part):
 			v = fromTexts(c, []string{part}, c.IsProbe(text), text)
 		case part != "":
-			v = c.Inherit(c.Made(part), eval.Data, text)
+			v = c.Inherit(c.NewString(part), eval.Data, text)
 		default:
 			return
 		}
@@ -185,7 +185,7 @@ func parseQuery(c *eval.Call, query eval.Value) eval.Value {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		var list []eval.Value
 		for _, value := range values[key] {
-			list = append(list, c.Made(value, query))
+			list = append(list, c.NewString(value, query))
 		}
 		c.Put(mp, eval.String(key), c.NewSlice(list...))
 	}

@@ -53,14 +53,14 @@ type vertex struct {
 	argumentOf []*call
 	// literal is set if the vertex is a function literal, or a variable whose only assignment is one.
 	literal *body
-	// global says that the vertex outlives the function: it is a package variable or, if the graph is that of a
+	// outlivesCall says that the vertex outlives the function: it is a package variable or, if the graph is that of a
 	// function literal, a captured variable.
-	global bool
+	outlivesCall bool
 }
 
-// origin follows a chain of plain copies, such as g := f, back from v, to find out which function a called value is. It
+// copySource follows a chain of plain copies, such as g := f, back from v, to find out which function a called value is. It
 // stops at a vertex that has a known type, is a function literal, or is not a copy of exactly one other.
-func (v *vertex) origin() *vertex {
+func (v *vertex) copySource() *vertex {
 	seen := make(map[*vertex]bool)
 	for v != nil && v.typ == nil && v.literal == nil && len(v.aliases) == 1 && !seen[v] && slices.Contains(v.aliases[0].edges, edge{v, copied}) {
 		seen[v], v = true, v.aliases[0]
@@ -109,7 +109,7 @@ func newGraph(fn *ir.Func) *graph {
 	b := &builder{graph: &graph{globals: make(map[string]*vertex), funcs: make(map[string][]*vertex)}}
 	b.top = b.function(fn.Code())
 	for i := range fn.Code().Captures { // what a literal stores in a captured variable outlives its call
-		b.top.slots[i].global = true
+		b.top.slots[i].outlivesCall = true
 	}
 	if b.appends {
 		for _, v := range b.shortened {
@@ -265,7 +265,7 @@ func (b *builder) base(place *ir.Node) (*vertex, *ir.Type) {
 	switch place.Op {
 	case ir.OpGlobal:
 		if b.globals[place.Text] == nil {
-			b.globals[place.Text] = &vertex{global: true}
+			b.globals[place.Text] = &vertex{outlivesCall: true}
 		}
 		return b.globals[place.Text], place.Type
 	case ir.OpField:

@@ -38,8 +38,8 @@ type Access struct {
 	Described bool
 	// Changes lists, by index, the arguments that the function writes through. A receiver has index 0.
 	Changes []int
-	// Keeps says that the function stores its other arguments in the memory of those in Changes.
-	Keeps bool
+	// StoresArguments says that the function stores its other arguments in the memory of those in Changes.
+	StoresArguments bool
 	// Shallow says that it changes only the elements of the arguments in Changes, as a sort does, and not what they
 	// refer to.
 	Shallow bool
@@ -50,18 +50,18 @@ type Access struct {
 type Analysis struct {
 	program  Program
 	graphs   map[*ir.Func]*graph
-	memories map[string]*memory // by the IDs of the types that they are made from
+	memories map[string]*memoryTypes // by the IDs of the types that they are made from
 
 	ofType map[string][]*ir.Func // see [Analysis.candidates]
 	// provisional lists the summaries that were started since the outermost one in progress. They may rest on an
 	// assumption about a recursive call (see [Analysis.summary]). depth counts the summaries in progress.
-	provisional []parameter
+	provisional []summaryKey
 	depth       int
 }
 
 // New returns the analysis of a program.
 func New(program Program) *Analysis {
-	return &Analysis{program: program, graphs: make(map[*ir.Func]*graph), memories: make(map[string]*memory), ofType: make(map[string][]*ir.Func)}
+	return &Analysis{program: program, graphs: make(map[*ir.Func]*graph), memories: make(map[string]*memoryTypes), ofType: make(map[string][]*ir.Func)}
 }
 
 // Writers returns the functions that may change a package variable, or any memory that it refers to.
@@ -72,7 +72,7 @@ func (a *Analysis) Writers(variable *ir.Func) []*ir.Func {
 	// Until something writes to the variable, its interfaces hold the dynamic types of its initializer. If no writer is
 	// found on that assumption, there can be no first write. Otherwise search again, with interfaces that may hold
 	// anything.
-	if boxed := boxedAtFirst(variable); boxed != nil && a.search(variable, boxed) == nil {
+	if boxed := initialDynamicTypes(variable); boxed != nil && a.search(variable, boxed) == nil {
 		return nil
 	}
 	return a.search(variable, nil)
@@ -81,15 +81,15 @@ func (a *Analysis) Writers(variable *ir.Func) []*ir.Func {
 // search returns the writers of a variable. boxed lists the dynamic types that its interfaces hold, or is nil for any
 // type.
 func (a *Analysis) search(variable *ir.Func, boxed []*ir.Type) []*ir.Func {
-	s := &search{Analysis: a, variable: variable, boxed: boxed, flows: make(map[*ir.Func]*flow), givers: make(map[*ir.Func][]*ir.Func)}
+	s := &search{Analysis: a, variable: variable, boxed: boxed, flows: make(map[*ir.Func]*flow), referenceSources: make(map[*ir.Func][]*ir.Func)}
 	for _, fn := range a.program.Users(variable.ID) {
 		switch use, isUsed := fn.UseOf(variable.ID); {
 		case use.Assigns:
-			s.blame(fn)
+			s.addWriter(fn)
 		case isUsed:
 			f := s.flowOf(fn)
-			f.reach(f.variable, touches)
-			s.conclude(f)
+			f.reach(f.variable, pointsInto)
+			s.propagateOutcome(f)
 		}
 	}
 	return s.writers
@@ -100,22 +100,22 @@ type search struct {
 	*Analysis
 
 	variable *ir.Func
-	boxed    []*ir.Type // see [memory]
+	boxed    []*ir.Type // see [memoryTypes]
 	// flows holds the flow of each function that the search has entered.
 	flows map[*ir.Func]*flow
-	// givers holds, for each function, the functions that hand it a reference to the variable's memory.
-	givers map[*ir.Func][]*ir.Func
-	// handed holds the part of each function's outcome that has been propagated to its users. [search.conclude] sets
+	// referenceSources holds, for each function, the functions that hand it a reference to the variable's memory.
+	referenceSources map[*ir.Func][]*ir.Func
+	// handed holds the part of each function's outcome that has been propagated to its users. [search.propagateOutcome] sets
 	// it.
-	handed map[*ir.Func]handover
-	// writers is the result. [search.blame] adds to it.
+	handed map[*ir.Func]outcomeDigest
+	// writers is the result. [search.addWriter] adds to it.
 	writers []*ir.Func
 }
 
-// A handover is a comparable digest of an [outcome], with the lengths of its lists in place of the lists. Outcomes only
+// An outcomeDigest is a comparable digest of an [outcome], with the lengths of its lists in place of the lists. Outcomes only
 // grow, so an unchanged digest means that there is nothing new to propagate.
-type handover struct {
-	returned, stored, passed contact
+type outcomeDigest struct {
+	returned, stored, passed aliasLevel
 	storedIn, passedTo       int
 }
 
@@ -137,31 +137,31 @@ func (s *search) flowOf(fn *ir.Func) *flow {
 	return s.flows[fn]
 }
 
-// blame adds fn to the writers, together with the functions that handed it a reference, directly or not.
-func (s *search) blame(fn *ir.Func) {
+// addWriter adds fn to the writers, together with the functions that handed it a reference, directly or not.
+func (s *search) addWriter(fn *ir.Func) {
 	if slices.Contains(s.writers, fn) {
 		return
 	}
 	s.writers = append(s.writers, fn)
-	for _, giver := range s.givers[fn] {
-		s.blame(giver)
+	for _, giver := range s.referenceSources[fn] {
+		s.addWriter(giver)
 	}
 }
 
-// conclude acts on the current outcome of a flow. If the function writes, it is added to the writers. Otherwise any
+// propagateOutcome acts on the current outcome of a flow. If the function writes, it is added to the writers. Otherwise any
 // references that it newly hands out are propagated to its users.
-func (s *search) conclude(f *flow) {
+func (s *search) propagateOutcome(f *flow) {
 	o := f.finish()
 	if o.writes {
-		s.blame(f.fn)
+		s.addWriter(f.fn)
 		return
 	}
-	now := handover{o.returned, o.stored, o.passed, len(o.storedIn), len(o.passedTo)}
+	now := outcomeDigest{o.returned, o.stored, o.passed, len(o.storedIn), len(o.passedTo)}
 	if now == s.handed[f.fn] {
 		return
 	}
 	if s.handed == nil {
-		s.handed = make(map[*ir.Func]handover)
+		s.handed = make(map[*ir.Func]outcomeDigest)
 	}
 	s.handed[f.fn] = now
 	users, method := s.program.Users(f.fn.ID), ""
@@ -170,14 +170,14 @@ func (s *search) conclude(f *flow) {
 		users = s.program.MethodUsers(method)
 	}
 	for _, user := range users {
-		s.handOver(f.fn, method, o, user)
+		s.propagateToUser(f.fn, method, o, user)
 	}
 }
 
-// handOver propagates the outcome o of giver into user, a function that mentions it. The user may call giver, take it
+// propagateToUser propagates the outcome o of giver into user, a function that mentions it. The user may call giver, take it
 // as a function value, or read it if giver is a package variable. method is giver's name if it is a method, for
 // matching calls through interfaces.
-func (s *search) handOver(giver *ir.Func, method string, o *outcome, user *ir.Func) {
+func (s *search) propagateToUser(giver *ir.Func, method string, o *outcome, user *ir.Func) {
 	f := s.flowOf(user)
 	isGiven := false
 	for _, c := range f.graph.calls {
@@ -188,19 +188,19 @@ func (s *search) handOver(giver *ir.Func, method string, o *outcome, user *ir.Fu
 		}
 	}
 	if v := f.graph.globals[giver.ID]; v != nil {
-		f.reach(v, min(o.returned, holds))
+		f.reach(v, min(o.returned, containsReference))
 		isGiven = true
 	}
 	for _, v := range f.graph.funcs[giver.ID] {
-		f.reach(v, min(max(o.returned, o.stored, o.passed), holds))
+		f.reach(v, min(max(o.returned, o.stored, o.passed), containsReference))
 		isGiven = true
 	}
 	if !isGiven {
 		return
 	}
-	s.givers[user] = append(s.givers[user], giver)
+	s.referenceSources[user] = append(s.referenceSources[user], giver)
 	if slices.Contains(s.writers, user) {
-		s.blame(giver)
+		s.addWriter(giver)
 	}
-	s.conclude(f)
+	s.propagateOutcome(f)
 }

@@ -66,7 +66,7 @@ func Plan(pkg fragment.Loaded) (*File, error) {
 	for _, e := range pkg.Declared.Entries {
 		switch {
 		case !e.Marked() || e.InTest:
-		case e.Binding.Unsupplied:
+		case e.Binding.RegistryCannotCall:
 			file.Skipped = append(file.Skipped, fmt.Sprintf("%s is left out: it takes a context of its own kind, or a request or result of another library than go-sdk, which the registry cannot supply", e.Label()))
 		default:
 			entries = append(entries, e)

@@ -133,7 +133,7 @@ func (*judged[Tag]) String() string { return "judged" }
 
 // judge turns the findings of a package into reports. It adds their IDs to those that are known.
 func judge(pass *analysis.Pass, pkg *fragment.Package, findings []finding.Finding, known map[string]bool) *Result {
-	sieve := &finding.Sieve{Pass: pass, Ignores: pkg.Ignores, Neighbours: pkg.Neighbours, Judged: known}
+	sieve := &finding.Sieve{Pass: pass, Ignores: pkg.Ignores, Neighbours: pkg.Neighbours, SeenIDs: known}
 	result := new(Result)
 	result.reports, result.Used = sieve.Sift(findings)
 	result.Fatal = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Fatal })

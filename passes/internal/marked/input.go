@@ -30,7 +30,7 @@ func (s *deriver) input() {
 	args := slices.DeleteFunc(slices.Collect(s.Func.Signature().Params().Variables()), func(v *types.Var) bool {
 		if isContext(v.Type()) {
 			if typeref.Name(v.Type()) != "context.Context" {
-				s.Binding.Protocol, s.Binding.Unsupplied = true, true
+				s.Binding.UsesProtocolTypes, s.Binding.RegistryCannotCall = true, true
 			}
 			return true
 		}
@@ -58,7 +58,7 @@ func (s *deriver) checkInputType(t types.Type, args []*types.Var) {
 	case s.Kind == kinds.Graph: // its function may only build it
 	case !schema.IsObject(t, s.in(schema.Input)):
 		s.problem(entry.InputNotObject, t)
-	case len(args) == 0 && s.Binding.Protocol:
+	case len(args) == 0 && s.Binding.UsesProtocolTypes:
 	case len(args) != 1 || !holds(args[0].Type(), t):
 		s.problem(entry.InputNotReceived, t)
 	case types.IsInterface(args[0].Type()):

@@ -19,7 +19,7 @@ func (s *deriver) listed() {
 	if s.Kind.IsCallable() {
 		return
 	}
-	s.Binding.Unsupplied = s.Binding.Protocol // the registry supplies only a tool's request
+	s.Binding.RegistryCannotCall = s.Binding.UsesProtocolTypes // the registry supplies only a tool's request
 	if s.Kind == kinds.Prompt {
 		s.prompt()
 		return

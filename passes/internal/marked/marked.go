@@ -95,7 +95,7 @@ func (s *deriver) isProtocol(v *types.Var) bool {
 	is := slices.Contains(protocolTypes, name)
 	// The registry serves through the official SDK, and so can supply its pointers for a call of a tool.
 	isSupplied := strings.HasPrefix(name, "github.com/modelcontextprotocol/") && typeref.Deref(v.Type()) != v.Type() && strings.Contains(v.Type().String(), "CallTool")
-	s.Binding.Protocol, s.Binding.Unsupplied = s.Binding.Protocol || is, s.Binding.Unsupplied || is && !isSupplied
+	s.Binding.UsesProtocolTypes, s.Binding.RegistryCannotCall = s.Binding.UsesProtocolTypes || is, s.Binding.RegistryCannotCall || is && !isSupplied
 	return is
 }
 

@@ -37,7 +37,7 @@ func (s *deriver) output() {
 	describedEach := false
 	switch declared := s.marker.OutputType; {
 	case declared != nil:
-		if s.Kind != kinds.Graph && !s.Binding.Protocol && (t == nil || !holds(t, declared)) {
+		if s.Kind != kinds.Graph && !s.Binding.UsesProtocolTypes && (t == nil || !holds(t, declared)) {
 			s.problem(entry.OutputNotReturned, declared)
 		}
 		s.Output = schema.Of(declared, s.in(schema.Output))
@@ -45,7 +45,7 @@ func (s *deriver) output() {
 		fields := s.resultFields(results)
 		describedEach = s.describeResults(fields)
 		s.Output = schema.OfParams(fields, s.in(schema.Output))
-	case t == nil, s.Binding.Protocol && types.IsInterface(t): // to an MCP SDK, any means no structured output
+	case t == nil, s.Binding.UsesProtocolTypes && types.IsInterface(t): // to an MCP SDK, any means no structured output
 		if s.marker.Doc.Returns != "" && s.Description == s.marker.Doc.Description { // there is no schema to hold it
 			s.Description = strings.TrimSpace(s.Description + "\n\nReturns: " + s.marker.Doc.Returns)
 		}
