@@ -44,6 +44,7 @@ func TestPrograms(t *testing.T) {
 		"closures":      func(p program) bool { return p.lists("list_issues", "list_pulls", "list_repos", "list_users") },
 		"latecallback":  func(p program) bool { return p.lists("a", "b", "c") || p.doc.Unresolved != nil },
 		"latewrite":     func(p program) bool { return p.findings == "" },
+		"mocks":         func(p program) bool { return p.isExact("titles") && p.findings == "" },
 		"loopescape":    func(p program) bool { return p.lists("get") && !p.isExact("get") },
 		"twoservers":    func(p program) bool { return p.lists("admin_get", "public_get") },
 		"manyhandlers":  func(p program) bool { return p.finds(`"loud".*\(stdio\)`) },

@@ -128,13 +128,14 @@ func (m *Machine) markEscapedAt(c *cell, path []step, settled *cell) {
 
 // markEscaped returns the marker for a place that escapes while it holds v. The marker keeps v and its marks.
 func (m *Machine) markEscaped(v Value) *escaped {
-	return &escaped{was: v, marks: m.MarksOf(v), why: &Why{Site: m.site, What: "code that is not followed, which may change it", observed: m.observer != nil}}
+	why := &Why{Site: m.site, What: "code that is not followed, which may change it", observed: m.observer != nil}
+	return &escaped{was: v, marks: m.MarksOf(v), why: why}
 }
 
 // alsoEscaped joins the content of a place that has escaped on one path with the value v that it holds on another. The
-// place counts as escaped. If v may refer to memory, the marker remembers v, since that memory has not escaped yet.
+// place counts as escaped, and has the marks of both. The marker remembers v, since memory that v refers to has not escaped yet.
 func (m *Machine) alsoEscaped(state *escaped, v Value) *escaped {
-	if !mayRefer(v) {
+	if !mayRefer(v) && len(state.marks.Union(m.MarksOf(v))) == len(state.marks) {
 		return state
 	}
 	return &escaped{was: Tuple{state, v}, why: state.why, marks: state.marks.Union(m.MarksOf(v))}

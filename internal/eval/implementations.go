@@ -32,17 +32,25 @@ func (p *Program) findImplementations(id string) (methods []*ir.Func) {
 			}
 		}
 	}
-	// A struct type that only its own methods mention is never instantiated. Most often it is a mock for tests.
+	// A struct type is never instantiated if only its own methods mention it, and constructors that nothing calls.
+	// Most often it is a mock for tests.
 	isNeverMade := func(method *ir.Func) bool {
 		receiver := p.declared(strings.TrimSuffix(method.ID, "."+name))
 		return receiver.Kind == ir.Struct && !slices.ContainsFunc(p.Users(receiver.QualifiedName()), func(user *ir.Func) bool {
-			return !strings.HasPrefix(user.ID, receiver.QualifiedName()+".")
+			return !strings.HasPrefix(user.ID, receiver.QualifiedName()+".") && !p.isUnusedConstructor(user, receiver)
 		})
 	}
 	if made := slices.DeleteFunc(slices.Clone(methods), isNeverMade); len(made) > 0 {
 		return made
 	}
 	return methods
+}
+
+// isUnusedConstructor reports whether fn returns the type t, or a pointer to it, and no code mentions fn.
+func (p *Program) isUnusedConstructor(fn *ir.Func, t *ir.Type) bool {
+	signature := fn.Code().Signature
+	isT := func(result *ir.Type) bool { return result.Deref().QualifiedName() == t.QualifiedName() }
+	return signature != nil && slices.ContainsFunc(signature.Detail().Results, isT) && p.Users(fn.ID) == nil
 }
 
 // declared returns the type of the given ID, if the program has the code of its package, and else nil.

@@ -75,7 +75,10 @@ func (m *Machine) index(t *ir.Type, container, index Value) Value {
 					return m.Resolve(container.get(i))
 				}
 			case *Const:
-				if i, known := m.inRange(index, len(container.Text)); known && !container.IsReplaceable() {
+				if container.IsReplaceable() { // the real string may be longer
+					break
+				}
+				if i, known := m.inRange(index, len(container.Text)); known {
 					return Int(int(container.Text[i]))
 				}
 			case Zero:

@@ -442,10 +442,10 @@ func (m *Machine) convertEach(v Value, from, to *ir.Type) Value {
 func (m *Machine) runesToString(v Value) Value {
 	values, exact := m.Items(v).Exact()
 	runes := make([]rune, len(values))
-	for i, v := range values {
-		c := AsConst(v)
+	for i, element := range values {
+		c := AsConst(element)
 		if c == nil || !exact {
-			return m.Computed(v)
+			return m.Computed(element, v)
 		}
 		runes[i] = rune(c.Int)
 	}

@@ -171,10 +171,10 @@ func (m *Machine) Bytes(v Value) (text Value, note any) {
 		}
 		values, exact := m.Items(v).Exact()
 		data := make([]byte, len(values))
-		for i, v := range values {
-			c := AsConst(v)
+		for i, element := range values {
+			c := AsConst(element)
 			if c == nil || !exact {
-				return m.Computed(v)
+				return m.Computed(element, v)
 			}
 			data[i] = byte(c.Int)
 		}

@@ -199,6 +199,7 @@ const (
 	Truncated             // the remainder of a partly known string whose texts were too many or too long to keep
 	Encoded               // a query string that url.Values has encoded
 	Opaque                // a result that cannot be computed from its inputs, such as that of an outside call
+	Input                 // a value that an observed call is given, such as the argument of a tool
 	Quotient              // a float that comes from a division, and so may be NaN or infinite
 	Forwarded             // a library's own value for tools that have been registered already
 	Returned              // a value that leaves the root in a result or a variable, without being registered

@@ -122,7 +122,7 @@ func (w *walker) value(v Value) {
 
 func (w *walker) pointer(p *Pointer) {
 	w.m.thawCell(p.cell)
-	at := field{cell: p.cell}
+	at := field{cell: p.cell, step: step{index: -1}} // the whole cell, which is not its element 0
 	if len(p.path) == 1 {
 		at.step = p.path[0]
 	}

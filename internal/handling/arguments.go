@@ -222,7 +222,7 @@ func (r *recorder) unknownValue(key string, t *ir.Type) eval.Value {
 		return r.newArgumentMap(key, ir.AnyType)
 	}
 	u := r.unknownNonZero()
-	u.Marks = r.marksOf(key)
+	u.Marks, u.Why.Kind = r.marksOf(key), eval.Input
 	u.NonZero, r.arguments.own[u] = slices.Contains(r.exploration.Given, key), key
 	return u
 }

@@ -223,7 +223,7 @@ func (r *recorder) sendAll(c *eval.Call) (isAny bool) {
 func (r *recorder) noteUnsent() {
 	for _, u := range r.unsent {
 		for _, e := range u.effects {
-			if r.record.EffectsAt(e.Location) == nil {
+			if len(r.record.EffectsAt(e.Location)) == 0 {
 				r.record.Effects = append(r.record.Effects, e)
 			}
 		}

@@ -195,10 +195,11 @@ func (r *recorder) callEncoder(c *eval.Call) eval.Value {
 	case "encoding/json.Encoder.SetIndent", "encoding/json.Encoder.SetEscapeHTML":
 		return eval.Zero{}
 	case "encoding/json.Encoder.Encode":
-		if receiver == nil || receiver.Note == nil {
+		known, isKnown := noteOf[*encoder](receiver)
+		if !isKnown {
 			return nil
 		}
-		c.Invoke(receiver.Note.(*encoder).writer, "Write", encoded(c.Arg(1)))
+		c.Invoke(known.writer, "Write", encoded(c.Arg(1)))
 		return encodingError(c.Arg(1))
 	case "encoding/base64.Encoding.EncodeToString":
 		text, inner := encoded(c.Arg(1)), r.describe(c.Arg(1), nil)

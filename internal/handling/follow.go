@@ -187,6 +187,7 @@ func (r *recorder) callMethod(c *eval.Call) eval.Value {
 	}
 	receiver := c.CopyOf(c.Computed(c.Arg(0)), c.Arg(0))
 	receiver.NonZero = true
+	r.record.GuessesCallee = true
 	var either eval.Value
 	for _, method := range methods {
 		either = c.Join(either, &eval.Func{ID: method.ID, Receiver: receiver})

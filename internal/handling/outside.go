@@ -75,7 +75,7 @@ func (r *recorder) callOutside(c *eval.Call, proceed func() eval.Value) eval.Val
 // function's name suggests synchronization, and lets a concrete call suggest repairs. It records the call as an
 // [Operation], unless the callee is a logger, a closure or in mcp-go's package mcp, or the caller is itself a library.
 func (r *recorder) noteLibraryCall(c *eval.Call) {
-	r.record.Synchronizes = r.record.Synchronizes || slices.Contains([]string{"Lock", "TryLock", "Acquire", "CompareAndSwap", "Do"}, ir.LastName(c.ID)) && !strings.HasPrefix(c.ID, "net/")
+	r.record.Synchronizes = r.record.Synchronizes || synchronizes(c.ID)
 	if r.isConcrete() {
 		r.suggestRepairForCall(c)
 	}
@@ -87,6 +87,13 @@ func (r *recorder) noteLibraryCall(c *eval.Call) {
 	if r.options.WithOperations || !r.isConcrete() && r.sources.keysFlowingInto(c.MarksOf(c.Args...)) != nil {
 		r.addOperation(&r.record.Operations, c.ID, nil, c.Args, parameterTypes(c))
 	}
+}
+
+// synchronizes reports whether a library's function takes a lock, or runs a callback for only one of its callers.
+func synchronizes(id string) bool {
+	isOfSyncPackage := strings.HasPrefix(id, "sync.") || strings.Contains(id, "/singleflight.")
+	name := ir.LastName(id)
+	return slices.Contains([]string{"Lock", "TryLock", "Acquire", "CompareAndSwap"}, name) || name == "Do" && isOfSyncPackage
 }
 
 // mayDoIO reports whether the callee looks as if it does I/O. By Go's conventions, such a function takes a context

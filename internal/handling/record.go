@@ -99,6 +99,9 @@ type Record struct {
 	// registers it. A package that calls that root knows the parameter, and so may learn more. HasOpenText says that
 	// some text in the target of an effect, such as a base URL, comes from such a parameter.
 	IsOpen, HasOpenText bool
+	// GuessesCallee says that the handler calls an interface whose dynamic type is unknown, and that the implementations
+	// in sight were followed. A command may know which one it uses, or have one that this package cannot see.
+	GuessesCallee bool
 
 	// visited has the locations at which a concrete call has executed one of the general call's operations.
 	// [recorder.noteVisit] adds them, and [Handler.Reach] reads them.

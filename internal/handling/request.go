@@ -78,8 +78,13 @@ func isProtocolResult(t *ir.Type) bool {
 	return slices.Contains([]string{"CallToolResult", "GetPromptResult", "PromptMessage", "ReadResourceResult", "ResourceContents"}, t.Deref().Name)
 }
 
-func isContext(t *ir.Type) bool { return strings.HasSuffix(t.Deref().Name, "Context") }
-func isError(t *ir.Type) bool   { return t.Name == "error" && t.Package == "" }
+// isContext reports whether a type is context.Context, or a framework's own kind of it. A program's input may have such
+// a name too, as the struct ProjectContext does.
+func isContext(t *ir.Type) bool {
+	return strings.HasSuffix(t.Deref().Name, "Context") && (t.Kind == ir.Interface || t.Deref().Name == "ToolContext" || t.Deref().Name == "Context")
+}
+
+func isError(t *ir.Type) bool { return t.Name == "error" && t.Package == "" }
 
 // IsHandler reports whether a type is that of an untyped MCP tool handler: a function of two parameters, of which the
 // second is the request, and of two results, of which the first is a tool's result.
@@ -200,7 +205,7 @@ func (r *recorder) requestURI() eval.Value {
 		return eval.String(r.uri(*r.record.Call)).Marked(marks)
 	}
 	u := r.unknownNonZero()
-	u.Marks = marks
+	u.Marks, u.Why.Kind = marks, eval.Input
 	return u
 }
 

@@ -193,6 +193,9 @@ type Piece struct {
 	// IsOpaque says that the part is the result of an unfollowed call which was given that argument, and which may have
 	// checked or escaped it.
 	IsOpaque bool
+	// IsLost says that the part is unknown for another cause than the argument, such as memory that has escaped. The
+	// argument has only been near it, and need not be in it.
+	IsLost bool
 	// IsRest says that the part stands for text that was dropped, because it had too many possible forms to keep.
 	IsRest bool
 	// IsErrorText says that an unknown part is the text of an error.

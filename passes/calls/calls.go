@@ -152,7 +152,7 @@ func inherit(pass *analysis.Pass) *inherited {
 				continue
 			}
 			seen[identity{s.Key, s.Package}], known.all = true, append(known.all, s)
-			if earlier := known.byKey[s.Key]; earlier == nil || earlier.IsOpen || earlier.HasOpenText && !s.IsOpen {
+			if earlier := known.byKey[s.Key]; earlier == nil || earlier.IsOpen || earlier.hasOpenEffects() && !s.IsOpen {
 				known.byKey[s.Key] = s
 			}
 			known.bySchemas[s.Schemas] = append(known.bySchemas[s.Schemas], s)

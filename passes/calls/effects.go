@@ -68,10 +68,13 @@ var unknowns = regexp.MustCompile(`(\{\})+`)
 
 // TargetOf spells an effect's target as the document does.
 func TargetOf(e handling.Effect) string {
+	e.Target = withoutLost(e.Target)
 	text := e.Target.String()
 	switch e.Kind {
 	case effect.HTTP:
-		text = withoutQuery(e.Target).String()
+		if text = withoutQuery(e.Target).String(); e.Method == "" && saysNothing.MatchString(text) {
+			return "{}"
+		}
 	case effect.Command:
 		words := make([]string, len(e.Words))
 		for i, word := range e.Words {
@@ -85,6 +88,20 @@ func TargetOf(e handling.Effect) string {
 	default:
 	}
 	return unknowns.ReplaceAllString(handling.WithoutCredentials(text), "{}")
+}
+
+// saysNothing matches a URL of which no more than the scheme and some slashes are known.
+var saysNothing = regexp.MustCompile(`^(https?)?(\{\}|[:/])*$`)
+
+// withoutLost returns a text that names an argument only where that is seen to be.
+func withoutLost(text handling.Text) handling.Text {
+	text = slices.Clone(text)
+	for i, piece := range text {
+		if piece.IsLost {
+			text[i].Argument = ""
+		}
+	}
+	return text
 }
 
 // withoutQuery returns a URL up to its query or its fragment.
@@ -106,7 +123,7 @@ func Controllers(e handling.Effect) []string {
 
 func controls(key string, e handling.Effect) bool {
 	const word = "the_argument"
-	if slices.ContainsFunc(slices.Concat(append(slices.Clip(e.Words), e.Target)...), func(p handling.Piece) bool { return p.Argument == key && p.IsOpaque }) {
+	if slices.ContainsFunc(slices.Concat(append(slices.Clip(e.Words), e.Target)...), func(p handling.Piece) bool { return p.Argument == key && (p.IsOpaque || p.IsLost) }) {
 		return false
 	}
 	spell := func(text handling.Text) string {

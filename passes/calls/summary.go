@@ -27,9 +27,12 @@ type Summary struct {
 	Prints, AsksClient bool
 	// MayPanic says that an argument may make it panic.
 	MayPanic bool
-	// IsOpen and HasOpenText are as in [handling.Record].
-	IsOpen, HasOpenText bool
+	// IsOpen, HasOpenText and GuessesCallee are as in [handling.Record].
+	IsOpen, HasOpenText, GuessesCallee bool
 }
+
+// hasOpenEffects reports whether a command may know more of the effects than the package that made the summary.
+func (s *Summary) hasOpenEffects() bool { return s.HasOpenText || s.GuessesCallee }
 
 // summarize gives the handler its summary: that of an import if this package can learn no more, and else a new one.
 func (h *Handler) summarize(known *inherited, wantsWholeText bool) {
@@ -37,7 +40,7 @@ func (h *Handler) summarize(known *inherited, wantsWholeText bool) {
 	whole := known.complete[h.Entry.Key]
 	h.wasComplete = whole != nil
 	h.IsJudged = h.imported != nil && !h.imported.IsOpen && (h.imported.Key == h.Setup.Key || h.hasOnlyIdleWrappers())
-	if h.IsJudged && !(h.imported.HasOpenText && wantsWholeText) {
+	if mayLearnEffects := h.IsJudged && wantsWholeText && h.imported.hasOpenEffects(); h.IsJudged && !mayLearnEffects {
 		h.Summary = new(*h.imported)
 		h.Summary.Key, h.Summary.Package = h.Setup.Key, h.Package()
 		return
@@ -50,9 +53,12 @@ func (h *Handler) summarize(known *inherited, wantsWholeText bool) {
 	h.Summary = &Summary{
 		Key: h.Setup.Key, Entry: h.Entry.Key, Package: h.Package(), Schemas: h.Setup.SchemaKey, Function: h.Start().Place(),
 		Behaviour: behaviourOf(h.Handler), Gap: h.gap(), Prints: general.Prints != nil, AsksClient: general.ClientRequests != nil,
-		MayPanic: general.Panics != nil && !h.Input.IsEnforced, IsOpen: general.IsOpen, HasOpenText: general.HasOpenText,
+		MayPanic: (general.Panics != nil || slices.ContainsFunc(general.Operations, isDivision)) && !h.Input.IsEnforced,
+		IsOpen:   general.IsOpen, HasOpenText: general.HasOpenText, GuessesCallee: general.GuessesCallee,
 	}
 }
+
+func isDivision(op handling.Operation) bool { return op.Operator == "/" || op.Operator == "%" }
 
 // hasOnlyIdleWrappers reports whether the wrappers that this package puts around an imported handler do nothing
 // that a rule or the document would show, as those that only log or count calls do not.

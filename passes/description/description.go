@@ -131,7 +131,8 @@ func checkEntry(e *entry.Entry) []finding.Finding {
 	var visit func(s *jsontree.Value, path string)
 	visit = func(s *jsontree.Value, path string) {
 		for child := range s.Children() {
-			if !child.IsPart() {
+			// A value that is no schema at all is a finding of the schematag check.
+			if isSchema := child.Schema.Is(jsontree.KindObject) || child.Schema.Is(jsontree.KindBool); !child.IsPart() || !isSchema {
 				continue
 			}
 			at, text := child.Path(path), child.Schema.Get("description").Str()

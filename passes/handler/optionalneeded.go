@@ -27,7 +27,7 @@ func optionalNeeded(h *calls.Handler) (findings []finding.Finding) {
 	}
 	optional := slices.DeleteFunc(h.Input.Optional(), func(key string) bool { return !general.IsRead(key) })
 	// The smallest call has made-up values, which the handler may refuse. An exploration allows for any.
-	if optional == nil || h.Explore(handling.Exploration{Omitted: optional}).MaySucceed() || smallest.Panics != nil {
+	if len(optional) == 0 || h.Explore(handling.Exploration{Omitted: optional}).MaySucceed() || smallest.Panics != nil {
 		return nil
 	}
 	for _, key := range neededAmong(h, optional) {

@@ -202,7 +202,9 @@ func isFixedLimit(op handling.Operation) func(*handling.Value) bool {
 func missingParts(h *calls.Handler) (findings []finding.Finding) {
 	report := func(record, control *handling.Record, subject, text string) {
 		for _, event := range record.Panics {
-			if _, panicsAnyway := control.PanicAt(event.Location); !panicsAnyway && isCertain(record, event.Location) {
+			// The rest of such a request, as the kind of thing that is to be completed, is not known, so other paths may end well.
+			isForSomeRequest := record.Options.IsBare && !event.NeedsOutsideResult
+			if _, panicsAnyway := control.PanicAt(event.Location); !panicsAnyway && (isCertain(record, event.Location) || isForSomeRequest) {
 				f := h.AboutArgument(rule.HandlerPanic, subject, event.Location, "panics %s", text).As(h.LevelOfPanic(record, event, ""))
 				findings = append(findings, f.ShownBy(h.Evidence(record, "", event.Location, "panics")))
 				return

@@ -32,10 +32,15 @@ func deliveries(r *handling.Record) (list []delivery) {
 		}
 	}
 	for _, op := range r.Operations {
-		if !slices.ContainsFunc(r.Unfollowed, func(call handling.Unfollowed) bool { return call.Is(op.Location) }) && !op.IsOfDependency() {
+		isUnfollowed := slices.ContainsFunc(r.Unfollowed, func(call handling.Unfollowed) bool { return call.Is(op.Location) })
+		if !isUnfollowed && !op.IsOfDependency() && !encodesRequestBody(r, op) {
 			continue
 		}
-		for _, operand := range op.Operands {
+		operands := op.Operands
+		if op.Operator == encodeJSON {
+			operands = leavesOf(op.Operands[0])
+		}
+		for _, operand := range operands {
 			for _, text := range operand.Strings() {
 				d := delivery{handling.Effect{Event: op.Event, Function: op.Operator, Target: text, InTarget: operand.Arguments}, true}
 				if sink.IsSQL(text.String()) {
@@ -43,13 +48,34 @@ func deliveries(r *handling.Record) (list []delivery) {
 				} else if sink.IsScript(text.String()) {
 					d.Kind = scriptKind
 				}
-				if d.Kind != "" && r.EffectsAt(op.Location) == nil {
+				if d.Kind != "" && len(r.EffectsAt(op.Location)) == 0 {
 					list = append(list, d)
 				}
 			}
 		}
 	}
 	return list
+}
+
+const encodeJSON = "encoding/json.Marshal"
+
+// leavesOf returns the parts of a value, at any depth, that have neither parts nor alternatives themselves.
+func leavesOf(whole *handling.Value) (leaves []*handling.Value) {
+	for _, v := range whole.All() {
+		if v.Parts == nil && v.Alternatives == nil {
+			leaves = append(leaves, v)
+		}
+	}
+	return leaves
+}
+
+// encodesRequestBody reports whether an operation encodes arguments as JSON in a function that also makes a request
+// with them. A statement in such a body is for the server behind it to run.
+func encodesRequestBody(r *handling.Record, op handling.Operation) bool {
+	return op.Operator == encodeJSON && slices.ContainsFunc(r.Effects, func(e handling.Effect) bool {
+		hasArgument := slices.ContainsFunc(op.Arguments(), func(key string) bool { return slices.Contains(e.Arguments, key) })
+		return e.Kind == effect.HTTP && hasArgument && slices.Contains(e.Functions(), op.Site.Func)
+	})
 }
 
 // like returns the deliveries of a record that are the same one of the source as d, and that have the given argument in their text.
@@ -70,6 +96,9 @@ func (d delivery) options() handling.Options { return handling.Options{WithOpera
 // text returns the target with a harmless stand-in for each part that is not known. One at the start is a base address or a directory.
 func (d delivery) text() string {
 	text := d.Target
+	if d.Kind == effect.HTTP && strings.HasPrefix(text.String(), "/") { // the setting for the base address is empty on this path
+		text = append(handling.Text{{}}, text...)
+	}
 	if len(text) == 0 || text[0].Constant != "" {
 		return text.Fill("x")
 	}
@@ -97,6 +126,8 @@ func (d delivery) hides(key string) bool {
 func (d delivery) happens() string {
 	target := d.Target.String()
 	switch {
+	case d.Function == encodeJSON:
+		return "puts into the body of a request the text " + target
 	case d.isGuessed:
 		return "hands " + cmp.Or(eval.ShortName(d.Function), "a function that is not known") + " the text " + target
 	case d.Kind == effect.HTTP:

@@ -41,7 +41,7 @@ var mcpGolang = framework{module: mcpGolangModule, packages: []string{mcpGolangM
 		}))
 	}
 	env.EvalModel.Prerequisites = append(env.EvalModel.Prerequisites, mcpGolangModule+".Server")
-	env.Fallbacks[mcpGolangModule] = env.ServerPackage()
+	env.Fallbacks[mcpGolangModule] = env.ServerPackage("Serve")
 	env.DefineGoals(mcpGolangModule, map[string]eval.Builtin{
 		"NewServer": func(c *eval.Call) eval.Value {
 			s := env.NewServer(c.Machine)

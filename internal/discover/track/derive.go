@@ -45,8 +45,6 @@ type Derived struct {
 	// ours says that the type was met in the source of the package under analysis. If not, another package has checked
 	// it.
 	ours bool
-	// from is the type that the schema was derived from.
-	from *ir.Type
 }
 
 // initDeriver sets up the deriver. A type that is rebuilt is not in [Input.Index], so its notes are taken from the unit
@@ -95,7 +93,7 @@ func (env *Env) Derive(m *eval.Machine, t *ir.Type, key any, build func(types.Ty
 	d := env.derived[id]
 	if d == nil || key == nil {
 		d = build(env.Rebuilder.Type(t))
-		d.ours, d.from, env.derived[id] = t.SeenIn(env.Package), t, d
+		d.ours, env.derived[id] = t.SeenIn(env.Package), d
 	}
 	// A program that calls a reflector itself may copy the properties into another schema. See copiedFrom.
 	if d.Results[schema.Input] != nil && key == nil {

@@ -20,7 +20,7 @@ var keepsText = setOf(
 	"strings.Trim", "strings.TrimLeft", "strings.TrimRight", "strings.TrimPrefix", "strings.TrimSuffix", "strings.TrimSpace",
 	"strconv.Quote", "html.EscapeString", "net.JoinHostPort", "github.com/lib/pq.QuoteIdentifier", "github.com/lib/pq.QuoteLiteral",
 	"path.Join", "path.Clean", "path/filepath.Join", "path/filepath.Clean", "path/filepath.ToSlash", "path/filepath.FromSlash",
-	"net/url.QueryEscape", "net/url.PathEscape", "net/url.JoinPath",
+	"net/url.QueryEscape", "net/url.PathEscape", "net/url.JoinPath", "regexp.Regexp.ReplaceAllStringFunc",
 )
 
 // keepsContent lists the other functions whose result is their argument in another form. Any result that is no text is a test of it.

@@ -278,8 +278,8 @@ func (a *Analysis) summary(m *memoryTypes, p summaryKey) *outcome {
 	}
 	result := f.finish()
 	// The summaries that were computed meanwhile may rest on the provisional one, which wrongly said that the function
-	// does not write. Drop those that found no write, so that they are computed again.
-	if result.writes {
+	// neither writes nor hands on its argument. Drop those that found no write, so that they are computed again.
+	if result.writes || result.storedIn != nil || result.passedTo != nil {
 		for _, other := range a.provisional[first:] {
 			if !m.summaries[other].writes {
 				delete(m.summaries, other)

@@ -62,7 +62,8 @@ func OnCalls[Tag any](name, docGo string, input *analysis.Analyzer, revisit Revi
 		c := &Calls{Pass: pass, Package: pass.ResultOf[input].(*fragment.Package), All: pass.ResultOf[calls.Analyzer].(*calls.Result).Handlers}
 		var revisited []string
 		for _, h := range c.All {
-			isRevisited := pass.Pkg.Name() == "main" && known.faulty[h.Entry.Key] && (!h.IsJudged || h.IsImported() && revisit(c, h)) && !h.IsWorseThanImported()
+			mayKnowBetter := func() bool { return !h.IsJudged || h.IsImported() && (h.Summary.GuessesCallee || revisit(c, h)) }
+			isRevisited := pass.Pkg.Name() == "main" && known.faulty[h.Entry.Key] && mayKnowBetter() && !h.IsWorseThanImported()
 			if isRevisited {
 				revisited = append(revisited, h.Entry.Key)
 			}

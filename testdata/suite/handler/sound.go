@@ -47,21 +47,6 @@ func addSound(s *server.MCPServer) {
 	s.AddTool(mcp.NewTool("conditional", options...), func(_ context.Context, r request) (*result, error) {
 		return text(r.GetString("tenant", ""))
 	})
-	jobs := make(chan func())
-	go func() { (<-jobs)() }()
-	s.AddTool(mcp.NewTool("worker_sets_it", mcp.WithString("note")), func(_ context.Context, r request) (*result, error) {
-		var set *string
-		note, done := r.GetString("note", ""), make(chan bool)
-		jobs <- func() { set = &note; done <- true }
-		<-done
-		return text(*set)
-	})
-	s.AddTool(mcp.NewTool("confirms", mcp.WithBoolean("confirmed")), func(_ context.Context, r request) (*result, error) {
-		if !r.GetBool("confirmed", false) { // want `^note: .*fails without the argument "confirmed"`
-			return mcp.NewToolResultError("ask the user first"), nil
-		}
-		return text()
-	})
 	s.AddTool(mcp.NewTool("refuses"), func(_ context.Context, r request) (*result, error) {
 		if _, ok := r.GetArguments()["token"]; ok {
 			return mcp.NewToolResultError("tokens are not taken here"), nil

@@ -33,6 +33,21 @@ func Add(s *server.MCPServer, lines []string) {
 		visits[r.GetString("page", "")]++ // want `writes to a map that outlives the call, with no lock`
 		return text(len(visits))
 	})
+	jobs := make(chan func())
+	go func() { (<-jobs)() }()
+	s.AddTool(mcp.NewTool("worker_sets_it", mcp.WithString("note")), func(_ context.Context, r request) (*result, error) {
+		var set *string
+		note, done := r.GetString("note", ""), make(chan bool)
+		jobs <- func() { set = &note; done <- true }
+		<-done
+		return text(*set)
+	})
+	s.AddTool(mcp.NewTool("confirms", mcp.WithBoolean("confirmed")), func(_ context.Context, r request) (*result, error) {
+		if !r.GetBool("confirmed", false) { // want `^note: .*fails without the argument "confirmed"`
+			return mcp.NewToolResultError("ask the user first"), nil
+		}
+		return text()
+	})
 	either := func(_ context.Context, r request) (*result, error) {
 		id, name := r.GetString("id", ""), r.GetString("name", "")
 		if id == "" && name == "" {
