@@ -191,7 +191,8 @@ func (m *Machine) TextsOf(v Value) (texts []string) {
 }
 
 // Generalized collapses a choice between wholly unknown values and constants into one unknown value, which has the
-// marks of all and the identity of the first unknown one. An argument with a default is such a choice:
+// marks of all. It has the cause and the identity of the first unknown one, or of the first [Input] if there is one.
+// An argument with a default is such a choice:
 //
 //	if format == "" { format = "json" }
 //
@@ -211,14 +212,16 @@ func (m *Machine) Generalized(v Value) Value {
 		case AsConst(leaf) != nil && !m.isConcrete:
 		case !isUnknown || u.Texts() != nil:
 			return v
-		case first == nil:
+		case first == nil, u.Why.Kind == Input && first.Why.Kind != Input:
 			first = u
 		}
 	}
 	if first == nil {
 		return v
 	}
-	return m.CopyOf(m.Computed(choice), first)
+	merged := m.Computed(choice)
+	merged.Why = first.Why
+	return m.CopyOf(merged, first)
 }
 
 // concatenated sets the texts of sum, the unknown result of x + y, to each text of x followed by each text of y.

@@ -34,7 +34,7 @@ func (r *recorder) describe(v eval.Value, t *ir.Type) *Value {
 	return d.value(v, t)
 }
 
-// describeResult is like [recorder.describe], for a result of the handler. It always uses the larger bound, and sets
+// describeResult is like [recorder.describe], for a result of the handler or a value that it encodes. It always uses the larger bound, and sets
 // [Record.HasCutResult] if that is exceeded.
 func (r *recorder) describeResult(v eval.Value, t *ir.Type) *Value {
 	d := describer{recorder: r, limit: bounds.Parts.Limit}

@@ -198,6 +198,9 @@ const (
 	Decode        = "decode"         // an argument is decoded into a field of type T
 )
 
+// EncodeJSON is the operator of a call of json.Marshal.
+const EncodeJSON = "encoding/json.Marshal"
+
 // Arguments returns the keys of the arguments that the operands are computed from.
 func (op Operation) Arguments() []string {
 	all := new(Value)

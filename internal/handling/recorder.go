@@ -295,8 +295,12 @@ func (r *recorder) noteVisit() {
 // that is not known.
 func (r *recorder) addOperation(list *[]Operation, operator string, t *ir.Type, operands []eval.Value, types []*ir.Type) {
 	op := Operation{Event: r.event(), Operator: operator, Type: t}
+	describe := r.describe
+	if operator == EncodeJSON && r.isGeneral { // a statement may be deep inside the body of a request
+		describe = r.describeResult
+	}
 	for i, operand := range operands {
-		op.Operands = append(op.Operands, r.describe(operand, types[i]))
+		op.Operands = append(op.Operands, describe(operand, types[i]))
 	}
 	*list = append(*list, op)
 	if r.isGeneral {

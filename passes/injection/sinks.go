@@ -37,7 +37,7 @@ func deliveries(r *handling.Record) (list []delivery) {
 			continue
 		}
 		operands := op.Operands
-		if op.Operator == encodeJSON {
+		if op.Operator == handling.EncodeJSON {
 			operands = leavesOf(op.Operands[0])
 		}
 		for _, operand := range operands {
@@ -57,8 +57,6 @@ func deliveries(r *handling.Record) (list []delivery) {
 	return list
 }
 
-const encodeJSON = "encoding/json.Marshal"
-
 // leavesOf returns the parts of a value, at any depth, that have neither parts nor alternatives themselves.
 func leavesOf(whole *handling.Value) (leaves []*handling.Value) {
 	for _, v := range whole.All() {
@@ -72,7 +70,7 @@ func leavesOf(whole *handling.Value) (leaves []*handling.Value) {
 // encodesRequestBody reports whether an operation encodes arguments as JSON in a function that also makes a request
 // with them. A statement in such a body is for the server behind it to run.
 func encodesRequestBody(r *handling.Record, op handling.Operation) bool {
-	return op.Operator == encodeJSON && slices.ContainsFunc(r.Effects, func(e handling.Effect) bool {
+	return op.Operator == handling.EncodeJSON && slices.ContainsFunc(r.Effects, func(e handling.Effect) bool {
 		hasArgument := slices.ContainsFunc(op.Arguments(), func(key string) bool { return slices.Contains(e.Arguments, key) })
 		return e.Kind == effect.HTTP && hasArgument && slices.Contains(e.Functions(), op.Site.Func)
 	})
@@ -126,7 +124,7 @@ func (d delivery) hides(key string) bool {
 func (d delivery) happens() string {
 	target := d.Target.String()
 	switch {
-	case d.Function == encodeJSON:
+	case d.Function == handling.EncodeJSON:
 		return "puts into the body of a request the text " + target
 	case d.isGuessed:
 		return "hands " + cmp.Or(eval.ShortName(d.Function), "a function that is not known") + " the text " + target
