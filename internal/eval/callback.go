@@ -130,7 +130,8 @@ func (m *Machine) runCallback(cb *callback) {
 	for _, a := range accesses {
 		isProgramMemory := a.cell.kind != localCell && a.cell.kind != flagCell
 		if w := (watcher{cb, a.field}); a.kind.reads() && isProgramMemory && !slices.Contains(a.cell.watchers, w) {
-			a.cell.details().watchers = append(a.cell.watchers, w)
+			details := a.cell.details()
+			details.watchers = append(details.watchers, w)
 		}
 	}
 	for _, p := range changed {

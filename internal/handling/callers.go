@@ -47,7 +47,8 @@ type mention struct {
 // isCallableFromOutside reports whether another package may call a function: it is exported, and is not in the main
 // package under analysis.
 func (p *Program) isCallableFromOutside(fn *ir.Func) bool {
-	return fn.Exported && !(fn.Unit.Is(p.pkg) && p.pkg.Name() == "main")
+	isInCommand := fn.Unit.Is(p.pkg) && p.pkg.Name() == "main"
+	return fn.Exported && !isInCommand
 }
 
 // mentionsOf returns the mentions of a function in its own package. For a method, they include each selection of an

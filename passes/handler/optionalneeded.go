@@ -34,7 +34,7 @@ func optionalNeeded(h *calls.Handler) (findings []finding.Finding) {
 		read, _ := general.FirstRead(key)
 		f := h.AboutArgument(rule.HandlerOptionalNeeded, key, read,
 			"fails without %s, which is optional; require it, or give it a default", h.Argument(key))
-		if isConfirmation(h, smallest, key) {
+		if isConfirmation(h, key) {
 			f = f.As(rule.Note)
 		}
 		findings = append(findings, f.ShownBy(h.Evidence(smallest, "", read, "finds that "+key+" is missing")))
@@ -50,14 +50,14 @@ func optionalNeeded(h *calls.Handler) (findings []finding.Finding) {
 	return []finding.Finding{f.Once(h.Entry.ID()).ShownBy(h.Evidence(smallest, "", endOf(h, smallest), "fails"))}
 }
 
-// isConfirmation reports whether an argument is a boolean whose absence is refused just as false is.
+// isConfirmation reports whether an argument is a boolean for which false is refused too.
 // To require it, or to give it a default, would then mend nothing.
-func isConfirmation(h *calls.Handler, without *handling.Record, key string) bool {
+func isConfirmation(h *calls.Handler, key string) bool {
 	if !h.Input.Sample(key).Is(jsontree.KindBool) {
 		return false
 	}
-	refused := h.Try(h.With(*without.Call, key, jsontree.Bool(false)), handling.Options{})
-	return !refused.MaySucceed() && endOf(h, refused).Is(endOf(h, without))
+	ordinary := h.Ordinary(key)
+	return ordinary != nil && !h.Try(h.With(*ordinary.Call, key, jsontree.Bool(false)), handling.Options{}).MaySucceed()
 }
 
 // neededAmong returns those of some arguments without which no call succeeds.

@@ -55,18 +55,18 @@ func prints(h *calls.Handler) (findings []finding.Finding) {
 var debugVariable = regexp.MustCompile(`(?i)debug|verbos|trace`)
 
 // levelOf returns the level of a print that a concrete call reaches.
-func levelOf(print handling.Event) rule.Level {
+func levelOf(write handling.Event) rule.Level {
 	// A switch, such as a flag for debugging or the name of a mode, is the operator's to leave off.
 	isSwitch := func(c *handling.Condition) bool {
 		return c.IsSetting && (c.IsBooleanTest || debugVariable.MatchString(c.Variable))
 	}
 	isSetting := func(c *handling.Condition) bool { return c.IsSetting && c.Holds }
 	switch {
-	case slices.ContainsFunc(print.Conditions, isSwitch):
+	case slices.ContainsFunc(write.Conditions, isSwitch):
 		return rule.Note
-	case print.IsInDependency() && print.NeedsOutsideResult: // a client's own switch is a field whose value is not known
+	case write.IsInDependency() && write.NeedsOutsideResult: // a client's own switch is a field whose value is not known
 		return rule.Note
-	case slices.ContainsFunc(print.Conditions, isSetting), print.NeedsOutsideResult, print.IsInDependency():
+	case slices.ContainsFunc(write.Conditions, isSetting), write.NeedsOutsideResult, write.IsInDependency():
 		return rule.Warning
 	}
 	return rule.Error

@@ -167,7 +167,7 @@ var (
 	ResourceScheme = define("resource/scheme", Warning, "a URI with no scheme, or with one that is not valid.")
 )
 
-// The rule of the stdio check.
+// StdioPrint is the rule of the stdio check.
 var StdioPrint = define("stdio/print", Error,
 	"a print, a logger or a child process on standard output, before serving or in a handler. "+
 		"It is a warning if it depends on a setting's having a value, and a note if a switch turns it on.")
@@ -204,7 +204,7 @@ var (
 	GeneratedSchema = define("generated/schema", Warning, "a schema or a description that is out of date in the generated file.")
 )
 
-// The rule of the unresolved check.
+// Gap is the rule of the unresolved check.
 var Gap = define("unresolved/gap", Warning,
 	"with -complete, a key that is not known, a tool that is not seen to be served, a handler that was not read to its end, "+
 		"or a part of a framework that toolvet does not know.")

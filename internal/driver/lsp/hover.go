@@ -55,11 +55,11 @@ func (it *item) describe() string {
 		parts = append(parts, "Clients take it to be "+effectiveHints(it.Annotations)+".")
 	}
 	if it.kind.HasEffects() {
-		effects := "Effects:\n"
+		effects := []string{"Effects:\n"}
 		for _, line := range fragment.BehaviourOf(it.records).Lines() {
-			effects += "\n- " + display.Markdown(line)
+			effects = append(effects, "- "+display.Markdown(line))
 		}
-		parts = append(parts, effects)
+		parts = append(parts, strings.Join(effects, "\n"))
 	}
 	if data, err := jsontree.Encode(shown, 2); err == nil && shown != nil {
 		// No line of JSON starts with a backquote, so none can end the block.
