@@ -93,7 +93,9 @@ func (t *trial) judgeURL() *splice {
 		s.isInHost, t.hints[r] = part == sink.InHost, max(0, slices.Index(markers, firstText(s.marked.Call.Get(t.key))))
 	}
 	if route, _, _ := strings.Cut(usual, "?"); s == nil && strings.Contains(route+"/", "/"+t.value+"/") {
-		if s = t.send(rule.InjectionDots, []string{sink.Parent}, compare); s != nil && s.arrived.Method != "DELETE" {
+		// As the last segment, it names the item's collection. In the middle of a route, it seldom leads to another that exists.
+		isLast := strings.HasSuffix(strings.TrimSuffix(route, "/"), "/"+t.value)
+		if s = t.send(rule.InjectionDots, []string{sink.Parent}, compare); s != nil && (s.arrived.Method != "DELETE" || !isLast) {
 			s.level = rule.Note
 		}
 	}

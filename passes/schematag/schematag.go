@@ -84,8 +84,8 @@ func unreadTags(f *schema.Field, result *schema.Result) (faults []tagFault) {
 			report("has a %s tag, which %s does not read; %s", pair.Key, library, stateIt(reads, pair.Key))
 		}
 	}
-	for _, key := range retag.DescriptionKeys {
-		if f.Description == "" && f.Tag.Get(key) != "" || overwritten(f, key, reads) {
+	for _, key := range retag.DescriptionKeys(f) {
+		if f.Description == "" || overwritten(f, key, reads) {
 			report("has its description in the tag %s, which %s does not read; copy it into the %s tag", key, library, descriptionTag(reads))
 		}
 	}

@@ -34,6 +34,9 @@ func Schema(schema *jsontree.Value, report func(path string, code problem.Code))
 // ownProblems returns the problems of one schema, less those of the schemas inside it.
 func ownProblems(at jsontree.Child, root *jsontree.Value) []problem.Code {
 	s := at.Schema
+	if at.Keyword == "items" && !s.IsSchema() { // it is a problem of the schema that has the keyword
+		return nil
+	}
 	if err := validate.Keywords(s, root); err != nil {
 		return []problem.Code{problem.InvalidSchema{Err: err}}
 	}

@@ -22,8 +22,14 @@ import (
 	"github.com/toolvet/toolvet/internal/schema"
 )
 
-// DescriptionKeys lists the tags that people put descriptions in, besides jsonschema.
-var DescriptionKeys = []string{"jsonschema_description", "description", "mcp", "desc"}
+// DescriptionKeys returns those of a field's tags that hold a description, besides jsonschema.
+// A tag that only spells the field's name, as mcp:"peer_id" does for PeerID, holds none.
+func DescriptionKeys(f *schema.Field) []string {
+	return slices.DeleteFunc([]string{"jsonschema_description", "description", "mcp", "desc"}, func(key string) bool {
+		text := f.Tag.Get(key)
+		return text == "" || key == "mcp" && strings.EqualFold(strings.ReplaceAll(text, "_", ""), f.Var.Name())
+	})
+}
 
 // A use is how the tools of a package use a field.
 type use struct {
@@ -130,7 +136,7 @@ func (u *use) rewrite(pairs tags.Pairs) (tags.Pairs, bool) {
 	if tag.Text != "" && tag.Text != description {
 		return nil, false // there are two
 	}
-	for _, key := range DescriptionKeys {
+	for _, key := range DescriptionKeys(u.field) {
 		if description == "" && u.field.Description == "" || description == "" && u.reads.OnlyText() && pairs.Get(key) != "" {
 			description = tags.Parse(pairs.Get(key)).Description() // that tag stays, since another library may read it
 		}
@@ -236,5 +242,5 @@ func (u *use) asTextWithEnums(pairs tags.Pairs, description string, keywords []t
 
 // HasStrayDescription reports whether a field has one of the [DescriptionKeys] in its tag.
 func HasStrayDescription(f *schema.Field) bool {
-	return slices.ContainsFunc(DescriptionKeys, func(key string) bool { return f.Tag.Get(key) != "" })
+	return len(DescriptionKeys(f)) > 0
 }
