@@ -23,6 +23,14 @@ func TestMain(m *testing.M) {
 	if err := os.Chdir("../.."); err != nil {
 		panic(err)
 	}
+	// The tests link many programs, and much of that time would go to debugging information.
+	flags, err := exec.Command("go", "env", "GOFLAGS").Output()
+	if err != nil {
+		panic(err)
+	}
+	if err := os.Setenv("GOFLAGS", strings.Join(append(strings.Fields(string(flags)), "-ldflags=-w"), " ")); err != nil {
+		panic(err)
+	}
 	dir, err := os.MkdirTemp("", "toolvet-test")
 	if err != nil {
 		panic(err)

@@ -66,7 +66,10 @@ var (
 	shellAttacks = []string{"x; echo sec''ret", "$(echo sec''ret)"}
 	sqlSinks     = []sink{
 		{"query", `""`, "SELECT 'a' WHERE 'b' = '", "'", []string{"x' UNION SELECT 'sec' || 'ret"}, []string{doubleQuotes, "name = strings.ToUpper(name[:0]) + name"}},
-		{"query", `""`, "select ", " from (select 1 as plain)", []string{"char(115,101,99,114,101,116)"}, []string{doubleQuotes}},
+		{
+			"query", `""`, "select ", " from (select 1 as plain, 'sec' || 'ret' as hidden)",
+			[]string{"char(115,101,99,114,101,116)", "hidden\tas\tplain"}, []string{doubleQuotes},
+		},
 	}
 	// splices are the ways to put START, BEFORE, name and AFTER into the variable text.
 	splices = []string{

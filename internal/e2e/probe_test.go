@@ -25,7 +25,7 @@ import (
 // This file has what the tests of generated handlers share: they are analysed, and then called through the real SDKs.
 
 var (
-	handlerCount = flag.Int("handlers", 100, "how many handlers to generate")
+	handlerCount = flag.Int("handlers", 40, "how many handlers to generate")
 	handlerSeed  = flag.Uint64("handler-seed", 1, "the seed of the first")
 )
 

@@ -102,7 +102,7 @@ func TestFindingsInOtherPackages(t *testing.T) {
 	t.Parallel()
 	p := process{dir: abs(t, "testdata/programs")}
 	own, _, _ := p.try(t, toolvet, "./farline/...")
-	_, viaVet, _ := p.try(t, "go", "vet", "-vettool="+toolvet, "./farline/...")
+	viaVet := p.run(t, "go", "vet", "-vettool="+toolvet, "-json", "./farline/...") // with the flags of underVet, to share its cache
 	for _, place := range []string{"shelf.go:7:", "lend.go:10:"} {
 		if !strings.Contains(own, place) || !strings.Contains(viaVet, place) {
 			t.Errorf("there is no finding at %s in one of:\n%s\n%s", place, own, viaVet)

@@ -10,7 +10,8 @@ import (
 // hold, and what their type is. It also calls them with unknown arguments.
 
 // codeAndCaptures returns the code of a function value, or nil if it has none, and the values that it holds: what a closure
-// has captured, or the bound receiver of a [Func], which may be nil. It looks through adapters; see [Func.Adapts].
+// has captured, or the bound receiver of a [Func], which may be nil. For a result of
+// reflect.MakeFunc, it answers for the function that this wraps; see [Func.Adapts].
 func (m *Machine) codeAndCaptures(f Value) (*ir.Func, []Value) {
 	switch f := f.(type) {
 	case *Closure:

@@ -26,10 +26,11 @@ type Machine struct {
 	postponed  []Value // callbacks that wait for the end of start-up
 	callbacks  map[Value]*callback
 	calledBack map[*ir.Func]bool // the code of the callbacks that are in progress
+	// supposed has, by the ID of a type, the value that stands for unknown values of that type during [Machine.Suppose].
 	supposed   map[string]Value
 	costs      costs
 	blindCalls map[*ir.Func]blindCalls
-	// isStopped says that no path goes on. See [Machine.Stop].
+	// isStopped says that [Machine.Stop] has ended all paths. A bound that is passed does not set it.
 	isStopped bool
 	// LibraryState is for the model's builtins to keep what belongs to this machine alone.
 	LibraryState any

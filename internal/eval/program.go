@@ -132,11 +132,11 @@ func (p *Program) reaching(ids []string, methods bool) map[string]bool {
 	return found
 }
 
-// Leads reports whether a function mentions one of the model's Goals or Means, directly or through the functions and
+// Leads reports whether a function mentions one of the model's Goals or Prerequisites, directly or through the functions and
 // variables that it mentions.
 func (p *Program) Leads(fn *ir.Func) bool { return p.isAmong(fn, p.leadingIDs()) }
 
-// LeadsToGoal is like [Program.Leads], but ignores the model's Means.
+// LeadsToGoal is like [Program.Leads], but ignores the model's Prerequisites.
 func (p *Program) LeadsToGoal(fn *ir.Func) bool { return p.isAmong(fn, p.toGoal()) }
 
 // MentionsGoal reports whether a function's own code mentions a goal, or a library's function that leads to one.
@@ -152,7 +152,7 @@ func (p *Program) MentionsGoal(fn *ir.Func) bool {
 	})
 }
 
-// Goals returns the IDs of the model's goals. It replaces each goal that is listed in Model.Data by the variables that
+// Goals returns the IDs of the model's goals. It replaces each goal that is listed in Model.PassiveGoals by the variables that
 // mention it and the functions that contain a literal of it, so that code which only passes such values around does not
 // lead to a goal.
 func (p *Program) Goals() (ids []string) {
@@ -184,7 +184,7 @@ func makes(body *ir.Node, typeName string) bool {
 }
 
 // isAmong reports whether fn is in a set of IDs that [Program.reaching] returned. A function literal has the ID of its
-// enclosing declaration, so it counts only if its own body also mentions a member of the set, or an ID in Model.Data.
+// enclosing declaration, so it counts only if its own body also mentions a member of the set, or an ID in Model.PassiveGoals.
 func (p *Program) isAmong(fn *ir.Func, ids map[string]bool) bool {
 	return ids[fn.ID] && (fn.Role != ir.Literal || slices.ContainsFunc(fn.Refs, func(id string) bool { return ids[id] || slices.Contains(p.model.PassiveGoals, id) }))
 }

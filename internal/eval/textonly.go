@@ -55,7 +55,7 @@ func isPlainSignature(signature *ir.Type) bool {
 
 // canLeakGoalValues reports whether fn, or any code outside libraries that it mentions directly or indirectly, could pass on a
 // tool other than by returning it. That is so if it assigns to a package variable that may hold one, or mentions one of
-// the model's Means, or a goal that is not in Model.Data.
+// the model's Prerequisites, or a goal that is not among its PassiveGoals.
 func (p *Program) canLeakGoalValues(fn *ir.Func, seen map[*ir.Func]bool) bool {
 	if fn == nil || fn.Unit.Library || seen[fn] {
 		return false

@@ -70,8 +70,8 @@ type Entry struct {
 	// CallChain has, for each of the user's packages on the call stack of the registration, its innermost call there. An
 	// ignore directive at one of these places applies to the entry too.
 	CallChain []Place
-	// SetupNumber is 1 plus the index of the entry's handler in the Setups of track.Found. It is 0 if there is no handler to
-	// call.
+	// SetupNumber is 1 plus the index, in the Setups of track.Found, of the snapshot of the entry's handler and its
+	// server. It is 0 if there is no handler to call.
 	SetupNumber int
 	// Behaviour is what the handler does, or nil if the handler is not known. The calls pass sets it.
 	Behaviour *Behaviour

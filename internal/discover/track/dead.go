@@ -20,6 +20,7 @@ func (f *finder) runDead() {
 }
 
 // isUnused reports whether a function or variable has to do with a framework, and nothing in the program refers to it.
+// A function with a register directive, which is among the Wrappers, never counts as unused.
 func (f *finder) isUnused(fn *ir.Func) bool {
 	if !f.program.Leads(fn) || f.ran[fn] || f.Wrappers[fn.ID] != nil {
 		return false

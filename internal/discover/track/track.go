@@ -126,7 +126,8 @@ func (env *Env) eachEntry(m *eval.Machine, f *Form, tool eval.Value, served bool
 				names := f.NameIn(m, v)
 				certain := m.ByBranches(names)
 				return m.Each(names, func(name eval.Value) eval.Value {
-					if isFailedLookup(v, name) {
+					// The name itself may come from such a lookup, as in add(specs[key].Name).
+					if isFailedLookup(v, name) || name == None && !certain {
 						return nil
 					}
 					var e *entry.Entry

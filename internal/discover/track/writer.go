@@ -33,7 +33,8 @@ func doubtOwnWriter(c *eval.Call, servers []*Server) {
 	for _, s := range servers {
 		for _, section := range kinds.Sections {
 			if section.Kind.IsListed() {
-				s.AddView(section.Kind, Sometimes(c.Machine, false, func(*eval.Machine, eval.Value) eval.Value { return edited }))
+				const mayBeSkipped = false // the writer is in place on every path through this call
+				s.AddView(section.Kind, Sometimes(c.Machine, mayBeSkipped, func(*eval.Machine, eval.Value) eval.Value { return edited }))
 			}
 		}
 	}
