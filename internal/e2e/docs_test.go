@@ -104,6 +104,10 @@ func TestDocumentSchema(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+	withEffects := run(t, suiteDir(t), toolvet, "export", "-effects", "./injection/...")
+	if err := validator.Validate([]byte(withEffects)); err != nil || !strings.Contains(withEffects, `"kind": "sql"`) {
+		t.Errorf("a document with effects: %v", err)
+	}
 	if validator.Validate([]byte(`{"version": 1, "agents": {}, "tools": {"a": {}}, "graphs": {}}`)) == nil {
 		t.Error("an empty entry is valid")
 	}

@@ -127,7 +127,8 @@ func (m *merger) choose(records []*Record) []*Record {
 	}
 	records = slices.DeleteFunc(records, func(r *Record) bool { return served[r] })
 	slices.SortStableFunc(records, func(a, b *Record) int {
-		return cmp.Or(compareBools(b.Marked, a.Marked), compareBools(a.Tentative, b.Tentative), a.Place.Compare(b.Place), compareBools(a.isOpen(), b.isOpen()))
+		return cmp.Or(compareBools(b.Marked, a.Marked), compareBools(a.Tentative, b.Tentative), a.Place.Compare(b.Place),
+			compareBools(a.isOpen(), b.isOpen()), compareBools(a.lacksInput(), b.lacksInput()))
 	})
 	return records
 }
@@ -252,4 +253,10 @@ func sameEntry(a, b *manifest.Entry) bool {
 // others at its place, which may know more.
 func (r *Record) isOpen() bool {
 	return slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Open })
+}
+
+// lacksInput reports whether a record's input schema is not fully known. One definition may be converted for several
+// providers, and the form that is known should then be the entry, with the others as its variants.
+func (r *Record) lacksInput() bool {
+	return slices.ContainsFunc(r.Gaps, func(g entry.Gap) bool { return g.Key == "input_schema" })
 }

@@ -57,3 +57,15 @@ func TestMergeKeepsTheBestAccount(t *testing.T) {
 		}
 	}
 }
+
+func TestKnownFormComesFirst(t *testing.T) {
+	lost, known := record(t, "lost", entry.Account{Key: "a"}), record(t, "known", entry.Account{Key: "b"})
+	lost[0].Gaps = []entry.Gap{{Key: "input_schema"}}
+	doc, _, err := fragment.Merge([]*fragment.Fragment{{Package: "lib", Records: append(lost, known...)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e := doc.Tools["t"]; e.Description != "known" || len(e.Variants) != 1 {
+		t.Errorf("got %+v", e)
+	}
+}
