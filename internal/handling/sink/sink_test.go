@@ -1,0 +1,63 @@
+package sink
+
+import (
+	"net/url"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// TestMarkersAndEscapes finds, for each syntax, that some marker changes a text into which it is spliced,
+// and that none does once it has been escaped.
+func TestMarkersAndEscapes(t *testing.T) {
+	const plain = "foo"
+	for name, syntax := range map[string]struct {
+		template string
+		markers  []string
+		compare  func(plain, marked string) Verdict
+		escape   func(string) string
+	}{
+		"path of a URL":  {"https://host/shelves/@/summary", PathMarkers(plain), CompareURLs, url.PathEscape},
+		"query of a URL": {"https://host/shelves?name=@&page=1", QueryMarkers(plain), CompareURLs, url.QueryEscape},
+		"SQL":            {"SELECT a FROM b WHERE c = '@'", SQLMarkers(plain), CompareSQL, strings.NewReplacer("'", "''").Replace},
+		"shell":          {"echo '@' done", ShellMarkers(plain), CompareShell, strings.NewReplacer("'", `'\''`).Replace},
+		"script":         {`find("@")`, ScriptMarkers(plain), CompareScripts, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace},
+		"file path": {
+			"/srv/reviews/@", FileMarkers(plain), func(usual, marked string) Verdict { return ComparePaths(usual, marked, plain) }, path.Base,
+		},
+	} {
+		verdictOn := func(value string) Verdict {
+			return syntax.compare(strings.ReplaceAll(syntax.template, "@", plain), strings.ReplaceAll(syntax.template, "@", value))
+		}
+		if !slices.ContainsFunc(syntax.markers, func(marker string) bool { return verdictOn(marker) == Changed }) {
+			t.Errorf("%s: no marker changes the text", name)
+		}
+		for _, marker := range syntax.markers {
+			if verdictOn(syntax.escape(marker)) == Changed {
+				t.Errorf("%s: %q changes the text though it is escaped", name, marker)
+			}
+		}
+	}
+}
+
+// TestShellAgreesWithSh finds that a marker counts as a change exactly if a real shell runs the text in it.
+func TestShellAgreesWithSh(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("there is no sh")
+	}
+	for _, template := range []string{`printf %s @`, `printf %s "@"`, `printf %s '@'`} {
+		for _, marker := range ShellMarkers("foo") {
+			if !strings.Contains(marker, "echo") { // what it runs prints nothing
+				continue
+			}
+			script := strings.ReplaceAll(template, "@", marker)
+			output, err := exec.CommandContext(t.Context(), "sh", "-c", script).Output()
+			hasRunEcho := err == nil && !strings.Contains(string(output), "echo")
+			if isChanged := CompareShell(strings.ReplaceAll(template, "@", "foo"), script) == Changed; isChanged != hasRunEcho {
+				t.Errorf("%s: it counts as changed: %t; but sh prints %q (%v)", script, isChanged, output, err)
+			}
+		}
+	}
+}
