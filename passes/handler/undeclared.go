@@ -81,7 +81,7 @@ func (n *neighbours) undeclared(h *calls.Handler) (findings []finding.Finding) {
 		case isNeeded(h, key):
 			f = h.AboutArgument(rule.HandlerUndeclared, key, read.Location,
 				"needs %s, which %s does not declare, so every call fails%s", h.Argument(key), declarer, hint(h, key))
-		case !isExcused && (isAlias(h, read) || isOnlyRefused(h, key)):
+		case isOverwritten(h, key), !isExcused && (isAlias(h, read) || isOnlyRefused(h, key)):
 			continue
 		default:
 			f = h.AboutArgument(rule.HandlerUndeclared, key, read.Location,
@@ -131,6 +131,17 @@ func isAlias(h *calls.Handler, read handling.Read) bool {
 	with := h.Explore(handling.Exploration{Given: []string{read.Key}})
 	isPassedOver := func(name string) bool { return h.General().IsRead(name) && !with.IsRead(name) }
 	return with.MaySucceed() && slices.ContainsFunc(h.Input.Names, isPassedOver) || h.General().AreAlternatives(read.Key, h.Input.Names)
+}
+
+// isOverwritten reports whether an argument's value reaches nothing, though the field that it is decoded into is read.
+// The handler has then put a value of its own there, as it does with the ID of a new record.
+func isOverwritten(h *calls.Handler, key string) bool {
+	general := h.General()
+	use := general.Uses[key]
+	decodes := func(op handling.Operation) bool {
+		return op.Operator == handling.Decode && slices.Contains(op.Arguments(), key)
+	}
+	return general.Gap == nil && slices.ContainsFunc(general.Operations, decodes) && (use == nil || *use == handling.Use{})
 }
 
 // isOnlyRefused reports whether a handler looks for an argument only to tell the caller that it does not take it.

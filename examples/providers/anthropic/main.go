@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log"
 	"os"
@@ -27,7 +26,7 @@ func main() {
 	tools, err := registry.Default.Format("anthropic", true)
 	check(err)
 	// The JSON is sent as it is. Some releases of the SDK drop additionalProperties when they decode it into params.Tools.
-	withTools := option.WithJSONSet("tools", json.RawMessage(tools))
+	withTools := option.WithJSONSet("tools", tools)
 	for {
 		message, err := client.Messages.New(ctx, params, withTools)
 		check(err)

@@ -48,6 +48,14 @@ func Add(s *server.MCPServer, lines []string) {
 		}
 		return text()
 	})
+	s.AddTool(mcp.NewTool("overwrites", mcp.WithString("title")), func(_ context.Context, r request) (*result, error) {
+		var book struct{ ID, Title string }
+		if err := r.BindArguments(&book); err != nil {
+			return mcp.NewToolResultError(err.Error()), nil
+		}
+		book.ID = lines[0]
+		return text(book.ID, book.Title)
+	})
 	either := func(_ context.Context, r request) (*result, error) {
 		id, name := r.GetString("id", ""), r.GetString("name", "")
 		if id == "" && name == "" {
