@@ -8,8 +8,12 @@ import (
 	"testing"
 )
 
-// intendedBreak comes of Options.Key, which is a slice. CHANGELOG.md has its upgrade step.
-const intendedBreak = "- ./registry/mcpserver.Options: old is comparable, new is not\n"
+// withoutIntendedBreaks removes the changes that CHANGELOG.md has upgrade steps for.
+var withoutIntendedBreaks = strings.NewReplacer(
+	"- ./registry/mcpserver.Options: old is comparable, new is not\n", "",
+	"- ./passes/registrations.Scope.ReadFile: removed\n", "",
+	"- ./examples/mistakes.Register: removed\n", "",
+)
 
 // TestReleasedAPIs has apidiff compare the exported names with those of each release.
 func TestReleasedAPIs(t *testing.T) {
@@ -22,7 +26,7 @@ func TestReleasedAPIs(t *testing.T) {
 		run(t, checkout, "git", "checkout", "--quiet", filepath.Base(dir))
 		run(t, checkout, apidiff, "-m", "-w", api, modulePath)
 		changes := run(t, ".", apidiff, "-m", "-incompatible", api, modulePath)
-		if changes = strings.ReplaceAll(changes, intendedBreak, ""); changes != "" {
+		if changes = withoutIntendedBreaks.Replace(changes); changes != "" {
 			t.Errorf("programs written against %s may no longer build:\n%s", filepath.Base(dir), changes)
 		}
 	}
