@@ -8,6 +8,7 @@ import (
 	"github.com/toolvet/toolvet/internal/catalog/kinds"
 	"github.com/toolvet/toolvet/internal/catalog/rule"
 	"github.com/toolvet/toolvet/internal/handling"
+	"github.com/toolvet/toolvet/internal/support/bounds"
 	"github.com/toolvet/toolvet/internal/support/jsontree"
 	"github.com/toolvet/toolvet/passes/calls"
 )
@@ -18,7 +19,7 @@ import (
 //	city, err := req.RequireString("city")    // the call fails without it
 func optionalNeeded(h *calls.Handler) (findings []finding.Finding) {
 	general := h.General()
-	if !h.Input.IsPlain || !general.MaySucceed() {
+	if !h.Input.IsPlain || !general.MaySucceed() || len(h.Input.Keys) > bounds.Properties.Limit { // past that bound there is a gap
 		return nil
 	}
 	smallest := h.Try(h.Minimal(), handling.Options{})
