@@ -89,7 +89,7 @@ func (m *Machine) isBlind(call invocation) bool {
 	return call.closure == nil && call.types == nil && !slices.ContainsFunc(call.args, func(arg Value) bool { return m.reachesKnown(arg, 0) })
 }
 
-// maxLookDepth is how deep reachesKnown and teaches look into a value. They take what lies deeper to be known.
+// maxLookDepth is how deep reachesKnown and hasKnownPart look into a value. They take what lies deeper to be known.
 const maxLookDepth = 6
 
 // reachesKnown reports whether a value is, or may refer to, something that a callee could make use of: a function, a

@@ -215,6 +215,9 @@ func (op Operation) IsOfDependency() bool {
 	return strings.Contains(op.Operator, "/") && len(op.Operator) > 1 && !isStandard(packageOf(op.Operator))
 }
 
+// IsDivision reports whether the operation is / or %.
+func (op Operation) IsDivision() bool { return op.Operator == "/" || op.Operator == "%" }
+
 // IsComparison reports whether the operation is one such as == or <.
 func (op Operation) IsComparison() bool {
 	return slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, op.Operator)

@@ -53,12 +53,10 @@ func (h *Handler) summarize(known *inherited, wantsWholeText bool) {
 	h.Summary = &Summary{
 		Key: h.Setup.Key, Entry: h.Entry.Key, Package: h.Package(), Schemas: h.Setup.SchemaKey, Function: h.Start().Place(),
 		Behaviour: behaviourOf(h.Handler), Gap: h.gap(), Prints: general.Prints != nil, AsksClient: general.ClientRequests != nil,
-		MayPanic: (general.Panics != nil || slices.ContainsFunc(general.Operations, isDivision)) && !h.Input.IsEnforced,
+		MayPanic: (general.Panics != nil || slices.ContainsFunc(general.Operations, handling.Operation.IsDivision)) && !h.Input.IsEnforced,
 		IsOpen:   general.IsOpen, HasOpenText: general.HasOpenText, GuessesCallee: general.GuessesCallee,
 	}
 }
-
-func isDivision(op handling.Operation) bool { return op.Operator == "/" || op.Operator == "%" }
 
 // hasOnlyIdleWrappers reports whether the wrappers that this package puts around an imported handler do nothing
 // that a rule or the document would show, as those that only log or count calls do not.

@@ -17,7 +17,7 @@ import (
 func divisor(h *calls.Handler) (findings []finding.Finding) {
 	blamed := make(map[string]bool)
 	for _, op := range h.General().Operations {
-		if isDivision := op.Operator == "/" || op.Operator == "%"; !isDivision || op.Type.Kind != ir.Int {
+		if !op.IsDivision() || op.Type.Kind != ir.Int {
 			continue
 		}
 		for _, key := range h.Input.Declared(op.Operands[1].Arguments) {
